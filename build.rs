@@ -1,0 +1,18 @@
+//! Turns the grammars and the data tables into Rust, so that nothing is built at start-up.
+
+#[path = "build/codes.rs"]
+mod codes;
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    println!("cargo::rerun-if-changed=grammar");
+    println!("cargo::rerun-if-changed=tables");
+    lalrpop::Configuration::new()
+        .set_in_dir("grammar")
+        .set_out_dir(&out)
+        .process()?;
+    fs::write(out.join("codes.rs"), codes::generate())?;
+    Ok(())
+}

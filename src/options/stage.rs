@@ -1,0 +1,134 @@
+//! The stages of a pipeline.
+
+use crate::codes::ExecutionModel;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    Vertex,
+    TessControl,
+    TessEvaluation,
+    Geometry,
+    Fragment,
+    Compute,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+    Task,
+    Mesh,
+}
+
+/// The stage, its file extension, its name in prose, and its execution model.
+const STAGES: [(Stage, &str, &str, ExecutionModel); 14] = [
+    (Stage::Vertex, "vert", "vertex", ExecutionModel::Vertex),
+    (
+        Stage::TessControl,
+        "tesc",
+        "tessellation control",
+        ExecutionModel::TessellationControl,
+    ),
+    (
+        Stage::TessEvaluation,
+        "tese",
+        "tessellation evaluation",
+        ExecutionModel::TessellationEvaluation,
+    ),
+    (
+        Stage::Geometry,
+        "geom",
+        "geometry",
+        ExecutionModel::Geometry,
+    ),
+    (
+        Stage::Fragment,
+        "frag",
+        "fragment",
+        ExecutionModel::Fragment,
+    ),
+    (Stage::Compute, "comp", "compute", ExecutionModel::GLCompute),
+    (
+        Stage::RayGeneration,
+        "rgen",
+        "ray-generation",
+        ExecutionModel::RayGenerationKHR,
+    ),
+    (
+        Stage::Intersection,
+        "rint",
+        "intersection",
+        ExecutionModel::IntersectionKHR,
+    ),
+    (Stage::AnyHit, "rahit", "any-hit", ExecutionModel::AnyHitKHR),
+    (
+        Stage::ClosestHit,
+        "rchit",
+        "closest-hit",
+        ExecutionModel::ClosestHitKHR,
+    ),
+    (Stage::Miss, "rmiss", "miss", ExecutionModel::MissKHR),
+    (
+        Stage::Callable,
+        "rcall",
+        "callable",
+        ExecutionModel::CallableKHR,
+    ),
+    (Stage::Task, "task", "task", ExecutionModel::TaskEXT),
+    (Stage::Mesh, "mesh", "mesh", ExecutionModel::MeshEXT),
+];
+
+impl Stage {
+    pub fn all() -> impl Iterator<Item = Stage> {
+        STAGES.iter().map(|row| row.0)
+    }
+
+    pub fn from_extension(extension: &str) -> Option<Stage> {
+        Self::all().find(|stage| stage.extension() == extension)
+    }
+
+    pub fn extension(self) -> &'static str {
+        STAGES[self as usize].1
+    }
+
+    pub fn name(self) -> &'static str {
+        STAGES[self as usize].2
+    }
+
+    pub fn execution_model(self) -> ExecutionModel {
+        STAGES[self as usize].3
+    }
+}
+
+/// A set of stages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stages(u16);
+
+impl Stages {
+    pub const ALL: Self = Self((1 << STAGES.len()) - 1);
+    /// Those that run in workgroups.
+    pub const WORKGROUP: Self = Self::of(&[Stage::Compute, Stage::Task, Stage::Mesh]);
+    pub const RAY: Self = Self::of(&[
+        Stage::RayGeneration,
+        Stage::Intersection,
+        Stage::AnyHit,
+        Stage::ClosestHit,
+        Stage::Miss,
+        Stage::Callable,
+    ]);
+
+    pub const fn of(stages: &[Stage]) -> Self {
+        match stages {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u16 | Self::of(rest).0),
+        }
+    }
+
+    pub fn contains(self, stage: Stage) -> bool {
+        self.0 >> stage as u16 & 1 != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Stage> {
+        Stage::all().filter(move |&stage| self.contains(stage))
+    }
+}

@@ -1,0 +1,102 @@
+//! Errors and warnings as data. How they look is the business of whoever shows them.
+
+use super::{Span, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning(Lint),
+}
+
+/// A kind of warning, which flags turn on, off, or into an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lint {
+    /// `#warning`, and `#extension` with `warn` or with a name that we do not know.
+    Directive,
+    MacroRedefined,
+    Deprecated,
+    /// An attribute or a qualifier that has no effect where it stands.
+    Ignored,
+    Truncation,
+    MissingReturn,
+    Uninitialised,
+    UnwrittenOutput,
+    SharedBinding,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// Starts in lower case, has no full stop, and puts source text in backticks.
+    pub message: String,
+    pub span: Span,
+    /// Other places that matter, such as the earlier declaration.
+    pub labels: Vec<(Span, String)>,
+    pub helps: Vec<String>,
+}
+
+impl Diagnostic {
+    pub fn label(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
+        if !span.is_none() {
+            self.labels.push((span, text.into()));
+        }
+        self
+    }
+
+    pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
+        self.helps.push(text.into());
+        self
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    #[cold]
+    pub fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.errors += 1;
+        if self.errors > limits::ERRORS {
+            self.list.pop();
+        }
+        self.add(Severity::Error, span, message.into())
+    }
+
+    #[cold]
+    pub fn warn(&mut self, lint: Lint, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.add(Severity::Warning(lint), span, message.into())
+    }
+
+    fn add(&mut self, severity: Severity, span: Span, message: String) -> &mut Diagnostic {
+        let (labels, helps) = Default::default();
+        let index = self.list.len();
+        self.list.push(Diagnostic {
+            severity,
+            message,
+            span,
+            labels,
+            helps,
+        });
+        &mut self.list[index]
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether a stage should stop looking for more.
+    pub fn is_full(&self) -> bool {
+        self.errors >= limits::ERRORS
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.list.iter()
+    }
+}

@@ -1,0 +1,22 @@
+//! Files, spans, interned names and diagnostics: what every stage shares.
+//!
+//! Nothing here knows a language.
+
+mod arena;
+mod diagnostic;
+mod files;
+pub mod limits;
+mod names;
+
+pub use arena::{Arena, Handle, List, Pool};
+pub use diagnostic::{Diagnostic, Diagnostics, Lint, Severity};
+pub use files::{FileId, Files, LineMark, Location, Span};
+pub use names::{Names, Symbol, SymbolMap};
+
+/// The text of one compile, and what has been found wrong with it.
+#[derive(Default)]
+pub struct Session {
+    pub files: Files,
+    pub names: Names,
+    pub diagnostics: Diagnostics,
+}

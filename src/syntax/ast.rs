@@ -1,0 +1,251 @@
+//! The AST of both languages. It holds no types, so a template's body can be checked many times.
+//!
+//! A chain of operators is a left spine, and an `else if` ladder a right one, of any length: loop
+//! down them. All other nesting is within [`limits::NESTING`](crate::source::limits::NESTING).
+
+use crate::{
+    preprocess::Punct,
+    source::{Arena, Handle, List, Pool, Span, Symbol},
+};
+
+pub type ExprId = Handle<Expr>;
+pub type StmtId = Handle<Stmt>;
+pub type TypeId = Handle<Type>;
+pub type DeclarationId = Handle<Declaration>;
+
+#[derive(Default)]
+pub struct Ast {
+    pub items: Vec<Item>,
+    pub exprs: Arena<Expr>,
+    pub stmts: Arena<Stmt>,
+    pub types: Arena<Type>,
+    pub declarations: Arena<Declaration>,
+    pub expr_lists: Pool<ExprId>,
+    pub stmt_lists: Pool<StmtId>,
+    pub declaration_lists: Pool<DeclarationId>,
+    pub declarators: Pool<Declarator>,
+    pub qualifiers: Pool<Qualifier>,
+    pub attributes: Pool<Attribute>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    pub declaration: DeclarationId,
+    /// How many tokens had been read at its end, which says which directives apply to it.
+    pub position: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Name {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    /// An operator's own token; of anything else, all of it.
+    pub span: Span,
+    pub depth: u16,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind {
+    /// Already reported.
+    Error,
+    Number(Symbol),
+    Bool(bool),
+    String(Symbol),
+    Name(Symbol),
+    /// A type where a call's callee or a template's argument stands.
+    Type(TypeId),
+    Member(ExprId, Name),
+    Index(ExprId, ExprId),
+    /// A method call has a member as its callee.
+    Call(ExprId, List<ExprId>),
+    Prefix(Punct, ExprId),
+    Postfix(Punct, ExprId),
+    /// The comma is one of these.
+    Binary(Punct, ExprId, ExprId),
+    Assign(Punct, ExprId, ExprId),
+    Conditional(ExprId, ExprId, ExprId),
+    Cast(TypeId, ExprId),
+    /// `{ a, b }`
+    List(List<ExprId>),
+    /// What stands between the brackets of `a[]`.
+    Absent,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+    pub attributes: List<Attribute>,
+    pub depth: u16,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind {
+    /// A lone `;`, or what was skipped after an error.
+    Empty,
+    Expr(ExprId),
+    Declaration(DeclarationId),
+    Block(List<StmtId>),
+    If {
+        condition: Condition,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    While {
+        condition: Condition,
+        body: StmtId,
+    },
+    DoWhile {
+        body: StmtId,
+        condition: ExprId,
+    },
+    For {
+        start: StmtId,
+        condition: Option<Condition>,
+        step: Option<ExprId>,
+        body: StmtId,
+    },
+    /// The labels are among the statements.
+    Switch {
+        selector: Condition,
+        body: List<StmtId>,
+    },
+    /// `case`, or with none `default`.
+    Label(Option<ExprId>),
+    Return(Option<ExprId>),
+    /// `break`, `continue`, `discard` and their kin.
+    Jump(Jump),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jump {
+    Break,
+    Continue,
+    Discard,
+    Demote,
+    TerminateInvocation,
+    TerminateRay,
+    IgnoreIntersection,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Condition {
+    Expr(ExprId),
+    /// One variable with an initialiser.
+    Declaration(DeclarationId),
+}
+
+/// `[[unroll]]`, `[numthreads(8, 8, 1)]`, `location = 0` in a layout, or `register(t0)` after a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute {
+    pub namespace: Option<Symbol>,
+    pub name: Name,
+    pub arguments: List<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Qualifier {
+    /// The keyword.
+    pub name: Name,
+    /// The `name = value` entries in its parentheses.
+    pub settings: List<Attribute>,
+    /// The plain expressions in its parentheses.
+    pub arguments: List<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    /// What stands between `<` and `>`.
+    pub arguments: Option<List<ExprId>>,
+    /// Outermost first.
+    pub dimensions: List<ExprId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TypeKind {
+    /// A built-in or a declared type.
+    Named(Symbol),
+    Struct {
+        name: Option<Name>,
+        members: List<DeclarationId>,
+    },
+    /// GLSL's `spirv_type(...)`.
+    Spelled(Qualifier),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub attributes: List<Attribute>,
+    pub qualifiers: List<Qualifier>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum DeclarationKind {
+    /// A lone `;`, or what was skipped after an error.
+    Empty,
+    /// Also a member, and a parameter, which has at most one declarator.
+    Variables {
+        ty: TypeId,
+        declarators: List<Declarator>,
+    },
+    Function {
+        result: TypeId,
+        name: Name,
+        parameters: List<DeclarationId>,
+        semantics: List<Attribute>,
+        body: Option<List<StmtId>>,
+    },
+    /// An interface block or a `cbuffer`.
+    Block {
+        name: Name,
+        members: List<DeclarationId>,
+        semantics: List<Attribute>,
+        instance: Option<Declarator>,
+    },
+    /// Qualifiers without a type: for all that follows, or for the names given.
+    Qualifiers(List<Declarator>),
+    Precision(TypeId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Declarator {
+    pub name: Name,
+    /// Outermost first.
+    pub dimensions: List<ExprId>,
+    /// What follows each `:` in HLSL.
+    pub semantics: List<Attribute>,
+    pub initialiser: Option<ExprId>,
+}
+
+macro_rules! index_by {
+    ($($handle:ty => $field:ident: $item:ty),* $(,)?) => {$(
+        impl std::ops::Index<$handle> for Ast {
+            type Output = $item;
+            fn index(&self, handle: $handle) -> &$item {
+                &self.$field[handle]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    ExprId => exprs: Expr,
+    StmtId => stmts: Stmt,
+    TypeId => types: Type,
+    DeclarationId => declarations: Declaration,
+    List<ExprId> => expr_lists: [ExprId],
+    List<StmtId> => stmt_lists: [StmtId],
+    List<DeclarationId> => declaration_lists: [DeclarationId],
+    List<Declarator> => declarators: [Declarator],
+    List<Qualifier> => qualifiers: [Qualifier],
+    List<Attribute> => attributes: [Attribute],
+}

@@ -1,0 +1,343 @@
+//! What the actions of both grammars build the AST with.
+
+use std::cell::{Cell, RefCell};
+
+use super::ast::{
+    Ast, Attribute, Condition, Declaration, DeclarationId, DeclarationKind, Declarator, Expr,
+    ExprId, ExprKind, Qualifier, Stmt, StmtId, StmtKind, Type, TypeId, TypeKind,
+};
+use crate::{
+    preprocess::Punct,
+    source::{Diagnostics, List, Span, Symbol, SymbolMap, limits},
+};
+
+/// What the parser tells the token stream, and the stream the parser, while both run.
+#[derive(Default)]
+pub struct Feedback {
+    pub type_names: RefCell<TypeNames>,
+    /// How many tokens the stream has read.
+    pub position: Cell<u32>,
+}
+
+/// The names that are types in the current scope.
+#[derive(Default)]
+pub struct TypeNames {
+    is_type: SymbolMap<bool>,
+    changed: Vec<Symbol>,
+    scopes: Vec<usize>,
+}
+
+impl TypeNames {
+    pub fn contains(&self, name: Symbol) -> bool {
+        self.is_type.get(name)
+    }
+
+    /// A name that is declared as anything else hides the type.
+    pub fn declare(&mut self, name: Symbol, is_type: bool) {
+        if self.contains(name) != is_type {
+            *self.is_type.slot(name) = is_type;
+            self.changed.push(name);
+        }
+    }
+
+    pub fn enter(&mut self) {
+        self.scopes.push(self.changed.len());
+    }
+
+    pub fn leave(&mut self) {
+        let start = self.scopes.pop().unwrap_or(self.changed.len());
+        for name in self.changed.drain(start..) {
+            *self.is_type.slot(name) ^= true;
+        }
+    }
+}
+
+/// A list that a rule is still adding to: the start of its items on a stack, since lists nest.
+#[derive(Clone, Copy, Debug)]
+pub struct Open(u32);
+
+/// An item of a list in the AST.
+pub trait Listed: Sized {
+    fn stack<'b>(builder: &'b mut Builder) -> &'b mut Vec<Self>;
+    fn close(builder: &mut Builder, list: Open) -> List<Self>;
+}
+
+macro_rules! builder {
+    ($($item:ty => $field:ident),*) => {
+        #[derive(Default)]
+        struct Stacks { $($field: Vec<$item>),* }
+
+        $(impl Listed for $item {
+            fn stack<'b>(builder: &'b mut Builder) -> &'b mut Vec<Self> {
+                &mut builder.stacks.$field
+            }
+
+            fn close(builder: &mut Builder, Open(start): Open) -> List<Self> {
+                let stack = &mut builder.stacks.$field;
+                builder.ast.$field.add(stack.drain((start as usize).min(stack.len())..))
+            }
+        })*
+    };
+}
+
+builder! {
+    ExprId => expr_lists, StmtId => stmt_lists, DeclarationId => declaration_lists,
+    Declarator => declarators, Qualifier => qualifiers, Attribute => attributes
+}
+
+pub struct Builder<'a> {
+    pub ast: Ast,
+    pub diagnostics: &'a mut Diagnostics,
+    pub feedback: &'a Feedback,
+    stacks: Stacks,
+    /// Left operands that wait for the end of their right ones, with their operators.
+    waiting: Vec<(ExprId, Punct, Span)>,
+    too_deep: bool,
+}
+
+/// A flat run of operands and binary operators, read up to its `last` operand.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    start: u32,
+    last: ExprId,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(diagnostics: &'a mut Diagnostics, feedback: &'a Feedback, tokens: usize) -> Self {
+        let ast = Ast {
+            exprs: crate::source::Arena::with_capacity(tokens / 2),
+            ..Ast::default()
+        };
+        Self {
+            ast,
+            diagnostics,
+            feedback,
+            stacks: Stacks::default(),
+            waiting: Vec::new(),
+            too_deep: false,
+        }
+    }
+
+    pub fn open<T: Listed>(&mut self) -> Open {
+        Open(T::stack(self).len() as u32)
+    }
+
+    pub fn push<T: Listed>(&mut self, list: Open, item: T) -> Open {
+        T::stack(self).push(item);
+        list
+    }
+
+    pub fn start<T: Listed>(&mut self, first: T) -> Open {
+        let list = self.open::<T>();
+        self.push(list, first)
+    }
+
+    pub fn close<T: Listed>(&mut self, list: Open) -> List<T> {
+        T::close(self, list)
+    }
+
+    pub fn one<T: Listed>(&mut self, item: T) -> List<T> {
+        let list = self.start(item);
+        self.close(list)
+    }
+
+    pub fn span(&self, expr: ExprId) -> Span {
+        self.ast[expr].span
+    }
+
+    pub fn declare(&self, name: Symbol, is_type: bool) {
+        self.feedback.type_names.borrow_mut().declare(name, is_type);
+    }
+
+    pub fn enter_scope(&self) {
+        self.feedback.type_names.borrow_mut().enter();
+    }
+
+    pub fn leave_scope(&self) {
+        self.feedback.type_names.borrow_mut().leave();
+    }
+
+    /// Whether a node of this depth may be built. The first that may not is reported.
+    fn admits(&mut self, depth: u16, span: Span) -> bool {
+        if depth > limits::NESTING && !std::mem::replace(&mut self.too_deep, true) {
+            self.diagnostics.error(
+                span,
+                format!("this is nested more than {} deep", limits::NESTING),
+            );
+        }
+        depth <= limits::NESTING
+    }
+
+    fn deepest(&self, exprs: List<ExprId>) -> u16 {
+        self.ast[exprs]
+            .iter()
+            .map(|&expr| self.ast[expr].depth)
+            .max()
+            .unwrap_or(0)
+    }
+
+    fn type_depth(&self, ty: TypeId) -> u16 {
+        let Type {
+            arguments,
+            dimensions,
+            ..
+        } = self.ast[ty];
+        self.deepest(arguments.unwrap_or_default())
+            .max(self.deepest(dimensions))
+    }
+
+    pub fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        let of = |expr: ExprId| self.ast[expr].depth;
+        let depth = 1 + match kind {
+            ExprKind::Binary(_, left, right) => (of(left) - 1).max(of(right)),
+            ExprKind::Member(only, _) | ExprKind::Prefix(_, only) | ExprKind::Postfix(_, only) => {
+                of(only)
+            }
+            ExprKind::Index(first, second) | ExprKind::Assign(_, first, second) => {
+                of(first).max(of(second))
+            }
+            ExprKind::Conditional(condition, then, otherwise) => {
+                of(condition).max(of(then)).max(of(otherwise))
+            }
+            ExprKind::Call(callee, arguments) => of(callee).max(self.deepest(arguments)),
+            ExprKind::Cast(ty, operand) => self.type_depth(ty).max(of(operand)),
+            ExprKind::Type(ty) => self.type_depth(ty),
+            ExprKind::List(items) => self.deepest(items),
+            _ => 0,
+        };
+        let (kind, depth) = if self.admits(depth, span) {
+            (kind, depth)
+        } else {
+            (ExprKind::Error, 1)
+        };
+        self.ast.exprs.push(Expr { kind, span, depth })
+    }
+
+    pub fn stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
+        let of = |stmt: StmtId| self.ast[stmt].depth;
+        let depth = 1 + match kind {
+            StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.ast[body]
+                .iter()
+                .map(|&stmt| of(stmt))
+                .max()
+                .unwrap_or(0),
+            StmtKind::If {
+                then,
+                otherwise: Some(rest),
+                ..
+            } => {
+                let is_ladder = matches!(self.ast[rest].kind, StmtKind::If { .. });
+                of(then).max(of(rest) - u16::from(is_ladder))
+            }
+            StmtKind::If { then: body, .. }
+            | StmtKind::While { body, .. }
+            | StmtKind::DoWhile { body, .. }
+            | StmtKind::For { body, .. } => of(body),
+            StmtKind::Expr(expr) | StmtKind::Return(Some(expr)) => self.ast[expr].depth - 1,
+            _ => 0,
+        };
+        let (kind, depth) = if self.admits(depth, span) {
+            (kind, depth)
+        } else {
+            (StmtKind::Empty, 1)
+        };
+        self.ast.stmts.push(Stmt {
+            kind,
+            span,
+            attributes: List::EMPTY,
+            depth,
+        })
+    }
+
+    pub fn attributed(&mut self, stmt: StmtId, attributes: List<Attribute>) -> StmtId {
+        self.ast.stmts[stmt].attributes = attributes;
+        stmt
+    }
+
+    pub fn ty(&mut self, kind: TypeKind, arguments: Option<List<ExprId>>, span: Span) -> TypeId {
+        self.ast.types.push(Type {
+            kind,
+            arguments,
+            dimensions: List::EMPTY,
+            span,
+        })
+    }
+
+    pub fn declaration(
+        &mut self,
+        qualifiers: List<Qualifier>,
+        kind: DeclarationKind,
+        span: Span,
+    ) -> DeclarationId {
+        self.ast.declarations.push(Declaration {
+            kind,
+            attributes: List::EMPTY,
+            qualifiers,
+            span,
+        })
+    }
+
+    /// `T name = value` in the parentheses of an `if` or a loop.
+    pub fn declared_condition(
+        &mut self,
+        qualifiers: List<Qualifier>,
+        ty: TypeId,
+        declarator: Declarator,
+    ) -> Condition {
+        let declarators = self.one(declarator);
+        Condition::Declaration(self.declaration(
+            qualifiers,
+            DeclarationKind::Variables { ty, declarators },
+            declarator.name.span,
+        ))
+    }
+
+    pub fn start_run(&self, first: ExprId) -> Run {
+        Run {
+            start: self.waiting.len() as u32,
+            last: first,
+        }
+    }
+
+    pub fn extend_run(&mut self, run: Run, operator: Punct, span: Span, operand: ExprId) -> Run {
+        let left = self.reduce_run(run, precedence(operator));
+        self.waiting.push((left, operator, span));
+        Run {
+            last: operand,
+            ..run
+        }
+    }
+
+    pub fn finish_run(&mut self, run: Run) -> ExprId {
+        self.reduce_run(run, 0)
+    }
+
+    /// Joins the waiting operands whose operators bind at least as tightly as `level`.
+    fn reduce_run(&mut self, Run { start, mut last }: Run, level: u8) -> ExprId {
+        while self.waiting.len() > start as usize
+            && let Some((left, operator, span)) = self
+                .waiting
+                .pop_if(|&mut (_, operator, _)| precedence(operator) >= level)
+        {
+            last = self.expr(ExprKind::Binary(operator, left, last), span);
+        }
+        last
+    }
+}
+
+fn precedence(operator: Punct) -> u8 {
+    use Punct::*;
+    match operator {
+        Star | Slash | Percent => 11,
+        Plus | Minus => 10,
+        ShiftLeft | ShiftRight => 9,
+        Less | Greater | LessEqual | GreaterEqual => 8,
+        EqualEqual | BangEqual => 7,
+        Amp => 6,
+        Caret => 5,
+        Pipe => 4,
+        AmpAmp => 3,
+        CaretCaret => 2,
+        _ => 1,
+    }
+}

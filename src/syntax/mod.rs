@@ -1,0 +1,7 @@
+//! Tokens in, one untyped AST out, by a grammar for each language.
+//!
+//! A parse returns a tree and errors. The parsers know which names are types, and nothing else of meaning.
+
+pub mod ast;
+mod build;
+mod error;

@@ -1,0 +1,320 @@
+//! Typed expressions.
+//!
+//! A chain of operators is a left spine of any length: whoever walks one must loop down it.
+
+use super::{
+    Bits, FunctionId, Number, Precision, Qualifiers, Scalar, Shape, Type, TypeId, Unit, VariableId,
+};
+use crate::source::{Handle, List, Span, Symbol};
+
+pub type ExprId = Handle<Expr>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: TypeId,
+    /// An operator's own token; of anything else, all of it.
+    pub span: Span,
+    pub precision: Precision,
+    pub flags: ExprFlags,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct ExprFlags: u8 {
+        /// Computed from specialisation constants, by operations that a module can do at that time.
+        const SPECIALISED = 1;
+        const NON_UNIFORM = 2;
+        /// Feeds a `precise` variable.
+        const PRECISE = 4;
+        /// A constant that was written as a literal without a suffix, or computed from such alone.
+        const LITERAL = 8;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind {
+    Error,
+    Constant(List<Bits>),
+    String(Symbol),
+    Variable(VariableId),
+    /// A function as an operand of a built-in.
+    Function(FunctionId),
+    Member {
+        base: ExprId,
+        index: u32,
+    },
+    /// Of an array, a matrix, a vector, or a cooperative type.
+    Index {
+        base: ExprId,
+        index: ExprId,
+    },
+    /// Of a vector or a scalar; or of a matrix, whose components count column by column.
+    Swizzle {
+        base: ExprId,
+        swizzle: Swizzle,
+    },
+    /// The block that a reference or a buffer points to.
+    Deref(ExprId),
+    /// The block of a buffer's counter.
+    Counter(ExprId),
+    /// A texel as a place that can be read and written.
+    Texel {
+        image: ExprId,
+        coordinate: ExprId,
+        sample: Option<ExprId>,
+    },
+    /// The length of what has none until run time: a runtime array, or a cooperative type.
+    Length(ExprId),
+    Unary(UnaryOp, ExprId),
+    /// The operands have the same scalar, but for a shift's. They have the same shape or one is a
+    /// scalar, but for a product of matrices. A reference may be offset by a 64-bit count of bytes.
+    Binary(BinaryOp, ExprId, ExprId),
+    /// With an operator, the target is converted to the value's scalar and the result back.
+    Assign {
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+    },
+    /// Evaluates both sides if `eager`, which a vector condition must be.
+    Select {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+        eager: bool,
+    },
+    /// Another scalar in the same shape; an address from or to a reference or an acceleration
+    /// structure; or an aggregate from one with parts that convert so.
+    Convert(ExprId),
+    /// An aggregate from its parts; a combined sampler from its two; a vector or a matrix from the
+    /// leading components of the arguments, which have its scalar. As in GLSL, a lone scalar fills a
+    /// vector or a matrix's diagonal, and a lone matrix is cut or padded with the identity.
+    Construct(List<ExprId>),
+    /// An argument has its parameter's type, but one that is copied out may need converting.
+    Call {
+        function: FunctionId,
+        arguments: List<ExprId>,
+    },
+    Builtin {
+        row: RowId,
+        instance: Instance,
+        arguments: List<ExprId>,
+    },
+}
+
+/// A row of the built-in function tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowId(pub u16);
+
+/// What a row's type variables stand for in one call.
+#[derive(Clone, Copy, Debug)]
+pub struct Instance {
+    pub scalars: [Scalar; 2],
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Negate,
+    /// Logical, on each component.
+    Not,
+    Complement,
+    PreIncrement,
+    PreDecrement,
+    PostIncrement,
+    PostDecrement,
+}
+
+impl UnaryOp {
+    pub fn writes(self) -> bool {
+        !matches!(self, Self::Negate | Self::Not | Self::Complement)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    /// By component.
+    Multiply,
+    /// The product of linear algebra, where one side is a matrix and neither is a scalar.
+    MatrixProduct,
+    Divide,
+    /// Has the sign of the dividend.
+    Remainder,
+    /// Has the sign of the divisor.
+    Modulo,
+    ShiftLeft,
+    ShiftRight,
+    /// Bitwise; on booleans, logical with both sides evaluated.
+    And,
+    Or,
+    Xor,
+    /// On scalars, and the right side only if it matters.
+    LogicalAnd,
+    LogicalOr,
+    /// By component, unless the result is a scalar: then of the whole.
+    Equal,
+    NotEqual,
+    Less,
+    Greater,
+    LessEqual,
+    GreaterEqual,
+    Comma,
+}
+
+impl BinaryOp {
+    pub fn is_comparison(self) -> bool {
+        matches!(
+            self,
+            Self::Equal
+                | Self::NotEqual
+                | Self::Less
+                | Self::Greater
+                | Self::LessEqual
+                | Self::GreaterEqual
+        )
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRight)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Swizzle {
+    components: [u8; 4],
+    len: u8,
+}
+
+impl Swizzle {
+    pub fn components(&self) -> &[u8] {
+        &self.components[..self.len.into()]
+    }
+
+    pub fn repeats(&self) -> bool {
+        let all = self.components();
+        (1..all.len()).any(|at| all[..at].contains(&all[at]))
+    }
+}
+
+/// Takes the first four.
+impl FromIterator<u8> for Swizzle {
+    fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
+        let mut swizzle = Self::default();
+        for (slot, component) in swizzle.components.iter_mut().zip(components) {
+            *slot = component;
+            swizzle.len += 1;
+        }
+        swizzle
+    }
+}
+
+impl Unit {
+    pub fn constant(&self, expr: ExprId) -> Option<&[Bits]> {
+        match self[expr].kind {
+            ExprKind::Constant(scalars) => Some(&self[scalars]),
+            _ => None,
+        }
+    }
+
+    /// The value of a constant that is one number.
+    pub fn number(&self, expr: ExprId) -> Option<Number> {
+        match self.constant(expr)? {
+            &[bits] => Some(self[expr].ty.scalar()?.decode(bits)),
+            _ => None,
+        }
+    }
+
+    /// The value of a constant that is one integer.
+    pub fn integer(&self, expr: ExprId) -> Option<i128> {
+        self[expr]
+            .ty
+            .scalar()
+            .filter(|scalar| scalar.is_integer())?;
+        self.number(expr).map(Number::to_int)
+    }
+
+    pub fn is_specialised(&self, expr: ExprId) -> bool {
+        self[expr].flags.contains(ExprFlags::SPECIALISED)
+    }
+
+    /// Whether it is a constant or a specialisation constant.
+    pub fn is_constant(&self, expr: ExprId) -> bool {
+        self.constant(expr).is_some() || self.is_specialised(expr)
+    }
+
+    /// What `expr` selects a part of.
+    pub fn base(&self, expr: ExprId) -> Option<ExprId> {
+        match self[expr].kind {
+            ExprKind::Member { base, .. }
+            | ExprKind::Index { base, .. }
+            | ExprKind::Swizzle { base, .. } => Some(base),
+            _ => None,
+        }
+    }
+
+    /// `expr`, what it is a part of, and so on out to the whole.
+    pub fn access_path(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(expr), |&part| self.base(part))
+    }
+
+    /// The variable that `expr` is, or is a part of.
+    pub fn root_variable(&self, expr: ExprId) -> Option<VariableId> {
+        match self[self.access_path(expr).last()?].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The qualifiers of the variable, member or block that `expr` itself names.
+    pub fn qualifiers(&self, expr: ExprId) -> Option<&Qualifiers> {
+        match (self[expr].kind, self.types.get(self[expr].ty)) {
+            (ExprKind::Variable(variable), _) => Some(&self[variable].qualifiers),
+            (ExprKind::Member { base, index }, _) => {
+                Some(&self.types.as_struct(self[base].ty)?.members[index as usize].qualifiers)
+            }
+            (ExprKind::Deref(_), Type::Struct(block)) => self.types[block].block.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The expressions that `expr` is computed from, in order.
+    pub fn operands(&self, expr: ExprId) -> smallvec::SmallVec<[ExprId; 4]> {
+        use ExprKind::*;
+        match self[expr].kind {
+            Error | Constant(_) | String(_) | Variable(_) | Function(_) => Default::default(),
+            Member { base: only, .. }
+            | Swizzle { base: only, .. }
+            | Deref(only)
+            | Counter(only)
+            | Length(only)
+            | Unary(_, only)
+            | Convert(only) => [only][..].into(),
+            Index {
+                base: first,
+                index: second,
+            }
+            | Binary(_, first, second)
+            | Assign {
+                target: first,
+                value: second,
+                ..
+            } => [first, second][..].into(),
+            Texel {
+                image,
+                coordinate,
+                sample,
+            } => [image, coordinate].into_iter().chain(sample).collect(),
+            Select {
+                condition,
+                then,
+                otherwise,
+                ..
+            } => [condition, then, otherwise][..].into(),
+            Construct(arguments) | Call { arguments, .. } | Builtin { arguments, .. } => {
+                self[arguments].into()
+            }
+        }
+    }
+}

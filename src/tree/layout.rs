@@ -1,0 +1,233 @@
+//! Where a block's members lie in memory. Every packing is a set of parameters of one function.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    LayoutKey, Length, MatrixOrder, Packing, Scalar, Shape, StructId, Type, TypeId, Types,
+};
+
+/// What a type's offsets and strides depend on, beside the type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub packing: Packing,
+    pub order: MatrixOrder,
+}
+
+/// Sizes saturate, so that an absurd type stays too large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Footprint {
+    pub size: u64,
+    pub alignment: u64,
+}
+
+impl Layout {
+    /// The layout of a member that may state its own matrix order.
+    pub fn ordered(self, order: Option<MatrixOrder>) -> Self {
+        Self {
+            order: order.unwrap_or(self.order),
+            ..self
+        }
+    }
+
+    /// Arrays, matrices and structs are aligned to 16 bytes (GL 4.6, 7.6.2.2).
+    fn pads_aggregates(self) -> bool {
+        use Packing::*;
+        matches!(
+            self.packing,
+            Shared | Packed | Std140 | Relaxed140 | DirectXConstants
+        )
+    }
+
+    fn is_scalar(self) -> bool {
+        matches!(self.packing, Packing::Scalar | Packing::DirectXStructured)
+    }
+
+    fn relaxes_vectors(self) -> bool {
+        matches!(
+            self.packing,
+            Packing::Relaxed140 | Packing::Relaxed430 | Packing::DirectXConstants
+        )
+    }
+
+    /// The next member may start in the padding that ends an aggregate.
+    fn reuses_padding(self) -> bool {
+        matches!(self.packing, Packing::Scalar | Packing::DirectXConstants)
+    }
+}
+
+/// Measures types, and remembers the structs, so that nesting costs no more than the declarations.
+pub struct Measurer<'a> {
+    types: &'a Types,
+    structs: FxHashMap<(StructId, Layout), Footprint>,
+}
+
+impl<'a> Measurer<'a> {
+    pub fn new(types: &'a Types) -> Self {
+        Self {
+            types,
+            structs: FxHashMap::default(),
+        }
+    }
+
+    pub fn footprint(&mut self, ty: TypeId, layout: Layout) -> Footprint {
+        match self.types.get(ty) {
+            Type::Numeric(scalar, shape) => match Self::matrix_vectors(shape, layout) {
+                Some((count, size)) => {
+                    repeated(vector(scalar, size.into(), layout), count.into(), layout)
+                }
+                None => vector(scalar, shape.components().into(), layout),
+            },
+            Type::Array(element, length) => {
+                let count = if let Length::Known(extent) = length {
+                    extent.value
+                } else {
+                    1
+                };
+                repeated(self.footprint(element, layout), count.into(), layout)
+            }
+            Type::Struct(id) => match self.structs.get(&(id, layout)) {
+                Some(&known) => known,
+                None => {
+                    let footprint = self.place(id, layout, |_| {});
+                    self.structs.insert((id, layout), footprint);
+                    footprint
+                }
+            },
+            Type::Reference(_) => Footprint {
+                size: 8,
+                alignment: 8,
+            },
+            _ => self.other_footprint(ty, layout),
+        }
+    }
+
+    fn other_footprint(&self, ty: TypeId, layout: Layout) -> Footprint {
+        let definition = self.types.parametric(ty);
+        if let Some((scalar, length)) =
+            definition.and_then(|ty| ty.component().zip(ty.vector_length()))
+        {
+            return vector(scalar, length.value.into(), layout);
+        }
+        let (size, alignment) = definition.and_then(|ty| ty.footprint).unwrap_or((8, 8));
+        Footprint {
+            size: size.into(),
+            alignment: alignment.max(1).into(),
+        }
+    }
+
+    /// How many vectors of what size a matrix is stored as. None for what is stored as one vector.
+    fn matrix_vectors(shape: Shape, layout: Layout) -> Option<(u8, u8)> {
+        match (shape.machine(), layout.order) {
+            (Shape::Matrix { columns, rows }, MatrixOrder::Column) => Some((columns, rows)),
+            (Shape::Matrix { columns, rows }, MatrixOrder::Row) => Some((rows, columns)),
+            _ => None,
+        }
+    }
+
+    pub fn array_stride(&mut self, element: TypeId, layout: Layout) -> u64 {
+        stride(self.footprint(element, layout), layout)
+    }
+
+    /// The stride of the matrix that `ty` is, or is an array of.
+    pub fn matrix_stride(&self, ty: TypeId, layout: Layout) -> Option<u64> {
+        let (scalar, shape) = self.types.innermost(ty).numeric()?;
+        let (_, size) = Self::matrix_vectors(shape, layout)?;
+        Some(stride(vector(scalar, size.into(), layout), layout))
+    }
+
+    pub fn offsets(&mut self, id: StructId, layout: Layout) -> Vec<u64> {
+        let mut offsets = Vec::with_capacity(self.types[id].members.len());
+        self.place(id, layout, |offset| offsets.push(offset));
+        offsets
+    }
+
+    /// The first offset from `end` on at which a member of this type may start.
+    pub fn next_offset(&mut self, end: u64, ty: TypeId, layout: Layout) -> u64 {
+        let Footprint { size, alignment } = self.footprint(ty, layout);
+        match ty.numeric() {
+            Some((scalar, shape)) if layout.relaxes_vectors() && !shape.machine().is_matrix() => {
+                let offset = round_up(end, scalar.bytes().into());
+                let straddles = offset % 16 != 0 && offset % 16 + size > 16;
+                if straddles {
+                    round_up(offset, 16)
+                } else {
+                    offset
+                }
+            }
+            _ => round_up(end, alignment),
+        }
+    }
+
+    fn place(&mut self, id: StructId, layout: Layout, mut found: impl FnMut(u64)) -> Footprint {
+        let mut whole = Footprint {
+            size: 0,
+            alignment: if layout.pads_aggregates() { 16 } else { 1 },
+        };
+        let mut end = 0;
+        for member in &self.types[id].members {
+            let layout = layout.ordered(member.qualifiers.matrix_order);
+            let footprint = self.footprint(member.ty, layout);
+            let stated = |key| member.qualifiers.get(key).map(u64::from);
+            let offset = stated(LayoutKey::Offset)
+                .unwrap_or_else(|| self.next_offset(end, member.ty, layout));
+            let offset = round_up(offset, stated(LayoutKey::Align).unwrap_or(1));
+            found(offset);
+            end = offset.saturating_add(footprint.size);
+            whole = Footprint {
+                size: whole.size.max(end),
+                alignment: whole.alignment.max(footprint.alignment),
+            };
+        }
+        if !layout.reuses_padding() {
+            whole.size = round_up(whole.size, whole.alignment);
+        }
+        whole
+    }
+}
+
+fn round_up(value: u64, alignment: u64) -> u64 {
+    value
+        .checked_next_multiple_of(alignment)
+        .unwrap_or(u64::MAX)
+}
+
+fn vector(scalar: Scalar, size: u64, layout: Layout) -> Footprint {
+    let bytes = u64::from(scalar.bytes());
+    let aligned_as = if layout.is_scalar() {
+        1
+    } else {
+        size.next_power_of_two().min(4)
+    };
+    Footprint {
+        size: bytes * size,
+        alignment: bytes * aligned_as,
+    }
+}
+
+fn element_alignment(element: Footprint, layout: Layout) -> u64 {
+    if layout.pads_aggregates() {
+        element.alignment.max(16)
+    } else {
+        element.alignment
+    }
+}
+
+fn stride(element: Footprint, layout: Layout) -> u64 {
+    round_up(element.size, element_alignment(element, layout))
+}
+
+fn repeated(element: Footprint, count: u64, layout: Layout) -> Footprint {
+    let stride = stride(element, layout);
+    let last = if layout.reuses_padding() {
+        element.size
+    } else {
+        stride
+    };
+    let size = stride
+        .saturating_mul(count.saturating_sub(1))
+        .saturating_add(last);
+    Footprint {
+        size,
+        alignment: element_alignment(element, layout),
+    }
+}

@@ -1,0 +1,209 @@
+//! The typed tree: language-neutral, fully resolved, and shaped like the source.
+//!
+//! Conversions are nodes, constants are folded, and every name is a handle. Nothing that reads a
+//! [`Unit`] asks which language it came from, but for the `-i` printer.
+
+mod constant;
+mod expr;
+pub mod layout;
+mod qualifiers;
+mod scalar;
+mod stmt;
+mod type_name;
+mod types;
+
+pub use constant::{Bits, Number};
+pub use expr::{BinaryOp, Expr, ExprFlags, ExprId, ExprKind, Instance, RowId, Swizzle, UnaryOp};
+pub use qualifiers::{
+    Annotation, Flags, LayoutKey, MatrixOrder, Packing, Precision, Qualifiers, Storage,
+};
+pub use scalar::{Class, Scalar, Shape};
+pub use stmt::{Case, Control, Jump, Local, Loop, Stmt, StmtId, StmtKind};
+pub use types::{
+    Buffer, Extent, Image, ImageUse, Length, Member, Opaque, Parametric, Struct, StructId, Type,
+    TypeArgument, TypeId, Types,
+};
+
+use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
+
+use crate::{
+    codes::{Capability, ExecutionMode, ExecutionModel, Op},
+    options::{Language, Profile, Stage},
+    source::{Arena, Handle, List, Pool, Span, Symbol},
+};
+
+pub type VariableId = Handle<Variable>;
+pub type FunctionId = Handle<Function>;
+
+/// One source file and all that it includes.
+#[derive(Default)]
+pub struct Unit {
+    pub origin: Origin,
+    pub types: Types,
+    pub exprs: Arena<Expr>,
+    pub stmts: Arena<Stmt>,
+    pub variables: Arena<Variable>,
+    pub functions: Arena<Function>,
+    pub expr_lists: Pool<ExprId>,
+    pub stmt_lists: Pool<StmtId>,
+    pub locals: Pool<Local>,
+    pub cases: Pool<Case>,
+    pub constants: Pool<Bits>,
+    /// Function definitions and the initialisers of globals, in source order.
+    pub items: Vec<Item>,
+    /// The global variables that the source declares, in order. A built-in that is only used is not one.
+    pub globals: Vec<VariableId>,
+    pub entry_points: Vec<EntryPoint>,
+    /// What the source asks of the module by name or by pragma.
+    pub capabilities: Vec<Capability>,
+    pub spirv_extensions: Vec<Symbol>,
+    pub vulkan_memory_model: bool,
+    pub storage_buffer_class: bool,
+    /// A composite whose parts are all one value is built by replication.
+    pub replicated_composites: bool,
+}
+
+/// What a module and the dump record of where a unit came from.
+pub struct Origin {
+    pub language: Language,
+    pub version: u16,
+    pub profile: Profile,
+    /// The extensions that the source enabled, sorted.
+    pub extensions: Vec<&'static str>,
+}
+
+impl Default for Origin {
+    fn default() -> Self {
+        Self {
+            language: Language::Hlsl,
+            version: 500,
+            profile: Profile::None,
+            extensions: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Item {
+    Function(FunctionId),
+    /// A [`StmtKind::Declare`], which runs before the entry point's body.
+    Initialiser(StmtId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// Empty for a block without an instance name.
+    pub name: Symbol,
+    pub ty: TypeId,
+    pub qualifiers: Qualifiers,
+    pub span: Span,
+    /// The value of a constant, the default of a specialisation constant, the expression of one that
+    /// is computed from others, or the initial value of an OpenGL uniform.
+    pub value: Option<ExprId>,
+    /// The counter of a [`Buffer`] that has one: a buffer variable of its own.
+    pub counter: Option<VariableId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Symbol,
+    /// Each has the storage of a parameter.
+    pub parameters: Vec<VariableId>,
+    pub result: TypeId,
+    pub precision: Precision,
+    pub body: Body,
+    pub span: Span,
+    /// SPIR-V's function control mask.
+    pub control: u32,
+    /// The functions that the body calls or names, and where.
+    pub calls: Vec<(FunctionId, Span)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Body {
+    /// Only declared.
+    Missing,
+    Statements(List<StmtId>),
+    /// A call is one instruction, of the extended set if one is named.
+    Instruction {
+        set: Option<Symbol>,
+        op: Op,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub stage: Stage,
+    /// The stage's own, but for NVIDIA's mesh and task stages.
+    pub model: ExecutionModel,
+    /// Takes nothing and returns nothing. None in a unit that must be linked to one that has it.
+    pub function: Option<FunctionId>,
+    pub name: Symbol,
+    pub modes: Vec<Mode>,
+    /// The inputs and outputs that are listed even if unused.
+    pub interface: Vec<VariableId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mode {
+    pub mode: ExecutionMode,
+    pub operands: SmallVec<[Operand; 3]>,
+}
+
+/// An operand of a mode or a decoration that the source spells out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    Literal(u32),
+    /// A constant or a specialisation constant, by id.
+    Id(ExprId),
+    String(Symbol),
+}
+
+impl EntryPoint {
+    pub fn mode(&self, mode: ExecutionMode) -> Option<&[Operand]> {
+        self.modes
+            .iter()
+            .find(|set| set.mode == mode)
+            .map(|set| &set.operands[..])
+    }
+
+    /// Sets a mode with literal operands, in place of an earlier setting of it.
+    pub fn set_mode(&mut self, mode: ExecutionMode, literals: &[u32]) {
+        self.modes.retain(|set| set.mode != mode);
+        self.modes.push(Mode {
+            mode,
+            operands: literals.iter().copied().map(Operand::Literal).collect(),
+        });
+    }
+}
+
+macro_rules! index_by {
+    ($($handle:ty => $field:ident: $item:ty),* $(,)?) => {$(
+        impl Index<$handle> for Unit {
+            type Output = $item;
+            fn index(&self, handle: $handle) -> &$item {
+                &self.$field[handle]
+            }
+        }
+
+        impl IndexMut<$handle> for Unit {
+            fn index_mut(&mut self, handle: $handle) -> &mut $item {
+                &mut self.$field[handle]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    ExprId => exprs: Expr,
+    StmtId => stmts: Stmt,
+    VariableId => variables: Variable,
+    FunctionId => functions: Function,
+    List<ExprId> => expr_lists: [ExprId],
+    List<StmtId> => stmt_lists: [StmtId],
+    List<Local> => locals: [Local],
+    List<Case> => cases: [Case],
+    List<Bits> => constants: [Bits],
+}

@@ -1,0 +1,501 @@
+//! Interned types. Two are the same exactly if their ids are equal.
+
+use std::ops::{Index, IndexMut};
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Qualifiers, Scalar, Shape, VariableId};
+use crate::{
+    codes::{Dim, ImageFormat, Op},
+    source::{Arena, Handle, Span, Symbol},
+};
+
+/// A numeric type's id is computed from its scalar and shape, so it needs no table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TypeId(u32);
+
+const SHAPE_BITS: u32 = 5;
+const NUMERIC_END: u32 = (Scalar::ALL.len() as u32) << SHAPE_BITS;
+const INTERNED_START: u32 = NUMERIC_END + 3;
+
+impl TypeId {
+    /// The type of an expression that has been reported. It converts to anything in silence.
+    pub const ERROR: Self = Self(NUMERIC_END);
+    pub const VOID: Self = Self(NUMERIC_END + 1);
+    pub const STRING: Self = Self(NUMERIC_END + 2);
+    pub const BOOL: Self = Self::of(Scalar::Bool);
+    pub const INT: Self = Self::of(Scalar::I32);
+    pub const UINT: Self = Self::of(Scalar::U32);
+    pub const FLOAT: Self = Self::of(Scalar::F32);
+
+    pub const fn new(scalar: Scalar, shape: Shape) -> Self {
+        let shape = match shape {
+            Shape::Scalar => 0,
+            Shape::Vector(size) => size,
+            Shape::Matrix { columns, rows } => columns * 4 + rows,
+        };
+        Self((scalar as u32) << SHAPE_BITS | shape as u32)
+    }
+
+    pub const fn of(scalar: Scalar) -> Self {
+        Self::new(scalar, Shape::Scalar)
+    }
+
+    /// A vector, or a scalar if `size` is 1.
+    pub const fn vector(scalar: Scalar, size: u8) -> Self {
+        Self::new(scalar, Shape::of(size))
+    }
+
+    pub fn numeric(self) -> Option<(Scalar, Shape)> {
+        let scalar = *Scalar::ALL.get((self.0 >> SHAPE_BITS) as usize)?;
+        let shape = match (self.0 & ((1 << SHAPE_BITS) - 1)) as u8 {
+            0 => Shape::Scalar,
+            size @ 1..=4 => Shape::Vector(size),
+            code => Shape::Matrix {
+                columns: (code - 1) / 4,
+                rows: (code - 1) % 4 + 1,
+            },
+        };
+        Some((scalar, shape))
+    }
+
+    /// The scalar of a scalar, vector or matrix.
+    pub fn scalar(self) -> Option<Scalar> {
+        self.numeric().map(|(scalar, _)| scalar)
+    }
+
+    pub fn shape(self) -> Option<Shape> {
+        self.numeric().map(|(_, shape)| shape)
+    }
+
+    pub fn is_scalar(self) -> bool {
+        self.shape() == Some(Shape::Scalar)
+    }
+
+    pub fn is_matrix(self) -> bool {
+        self.shape().is_some_and(Shape::is_matrix)
+    }
+
+    /// A number that is small and distinct for each type.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Error,
+    Void,
+    String,
+    Numeric(Scalar, Shape),
+    Array(TypeId, Length),
+    Struct(StructId),
+    /// The address of a block in physical storage.
+    Reference(StructId),
+    Buffer(Buffer),
+    Image(Image),
+    Sampler {
+        comparison: bool,
+    },
+    Opaque(Opaque),
+    /// See [`Types::parametric`].
+    Parametric(ParametricId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Known(Extent),
+    /// Not stated, and not yet found from an initialiser or from use.
+    Implicit,
+    Runtime,
+}
+
+/// A size that is known when the pipeline is made, if not sooner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Extent {
+    /// The size, or its default.
+    pub value: u32,
+    pub specialised: Option<VariableId>,
+}
+
+impl From<u32> for Extent {
+    fn from(value: u32) -> Self {
+        Self {
+            value,
+            specialised: None,
+        }
+    }
+}
+
+impl From<u32> for Length {
+    fn from(value: u32) -> Self {
+        Self::Known(value.into())
+    }
+}
+
+/// A handle to a descriptor's block that can be copied and passed, as HLSL's buffers can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Buffer {
+    pub block: StructId,
+    /// A storage buffer, and not a uniform one.
+    pub storage: bool,
+    /// The block of its counter, which has one `int` member.
+    pub counter: Option<StructId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Image {
+    pub usage: ImageUse,
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    /// SPIR-V's `Depth` operand: 1 for a shadow sampler, 2 for unknown.
+    pub depth: u8,
+    /// What a read gives: four components in GLSL, the template argument in HLSL.
+    pub texel: TypeId,
+    pub format: ImageFormat,
+    /// The `samplerExternalOES` and `__samplerExternal2DY2YEXT` of OpenGL ES.
+    pub external: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageUse {
+    /// Sampled with a separate sampler.
+    Texture,
+    /// Has its sampler with it.
+    Combined,
+    /// Read or written without one: storage images and attachments.
+    Storage,
+}
+
+impl Image {
+    /// The components of a direction or a position in one layer.
+    pub fn spatial_size(&self) -> u8 {
+        match self.dim {
+            Dim::Dim1D | Dim::DimBuffer => 1,
+            Dim::Dim3D | Dim::DimCube => 3,
+            _ => 2,
+        }
+    }
+
+    /// The components of a coordinate, with its layer. A storage cube folds the layer into the face.
+    pub fn coordinate_size(&self) -> u8 {
+        let folded = self.dim == Dim::DimCube && self.usage == ImageUse::Storage;
+        self.spatial_size() + u8::from(self.arrayed && !folded)
+    }
+
+    /// The components of the answer to a size query.
+    pub fn extent_size(&self) -> u8 {
+        self.spatial_size() - u8::from(self.dim == Dim::DimCube) + u8::from(self.arrayed)
+    }
+
+    pub fn is_shadow(&self) -> bool {
+        self.depth == 1
+    }
+
+    pub fn has_mipmaps(&self) -> bool {
+        self.usage != ImageUse::Storage
+            && !self.multisampled
+            && !matches!(self.dim, Dim::DimBuffer | Dim::DimRect)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Opaque {
+    AtomicCounter,
+    AccelerationStructure,
+    RayQuery,
+    HitObjectNv,
+    HitObject,
+}
+
+pub type ParametricId = Handle<Parametric>;
+
+/// A type that is one SPIR-V instruction with its operands: a cooperative matrix or vector, a
+/// long vector, a tensor, or a type that the source spells out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Parametric {
+    pub op: Op,
+    /// The source's name for it, for messages.
+    pub name: Symbol,
+    pub arguments: Vec<TypeArgument>,
+    /// Its size and alignment in a buffer, where the source states them.
+    pub footprint: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeArgument {
+    Type(TypeId),
+    /// The id of a constant of this type.
+    Constant(Scalar, Extent),
+    Literal(u32),
+}
+
+impl Parametric {
+    /// Whether operators and conversions apply to each of its components.
+    pub fn is_arithmetic(&self) -> bool {
+        matches!(
+            self.op,
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeVectorIdEXT
+        )
+    }
+
+    pub fn component(&self) -> Option<Scalar> {
+        match self.arguments.first() {
+            Some(TypeArgument::Type(ty)) => ty.scalar(),
+            _ => None,
+        }
+    }
+
+    pub fn extent(&self, position: usize) -> Option<Extent> {
+        match self.arguments.get(position) {
+            Some(&TypeArgument::Constant(_, extent)) => Some(extent),
+            _ => None,
+        }
+    }
+
+    /// The length of a cooperative or long vector.
+    pub fn vector_length(&self) -> Option<Extent> {
+        self.extent(1).filter(|_| self.op == Op::TypeVectorIdEXT)
+    }
+}
+
+pub type StructId = Handle<Struct>;
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    pub name: Symbol,
+    pub members: Vec<Member>,
+    /// Of an interface block, the qualifiers of its declaration; among them its packing.
+    pub block: Option<Qualifiers>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: Symbol,
+    pub ty: TypeId,
+    pub qualifiers: Qualifiers,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub struct Types {
+    interned: IndexSet<Type, FxBuildHasher>,
+    parametrics: IndexSet<Parametric, FxBuildHasher>,
+    pub structs: Arena<Struct>,
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        match ty {
+            Type::Error => TypeId::ERROR,
+            Type::Void => TypeId::VOID,
+            Type::String => TypeId::STRING,
+            Type::Numeric(scalar, shape) => TypeId::new(scalar, shape),
+            Type::Array(TypeId::ERROR, _) => TypeId::ERROR,
+            _ => TypeId(INTERNED_START + self.interned.insert_full(ty).0 as u32),
+        }
+    }
+
+    pub fn get(&self, id: TypeId) -> Type {
+        match (id, id.numeric()) {
+            (_, Some((scalar, shape))) => Type::Numeric(scalar, shape),
+            (TypeId::ERROR, _) => Type::Error,
+            (TypeId::VOID, _) => Type::Void,
+            (TypeId::STRING, _) => Type::String,
+            _ => self.interned[(id.0 - INTERNED_START) as usize],
+        }
+    }
+
+    pub fn array(&mut self, element: TypeId, length: impl Into<Length>) -> TypeId {
+        self.intern(Type::Array(element, length.into()))
+    }
+
+    pub fn add_struct(&mut self, definition: Struct) -> (StructId, TypeId) {
+        let id = self.structs.push(definition);
+        (id, self.intern(Type::Struct(id)))
+    }
+
+    pub fn add_parametric(&mut self, definition: Parametric) -> TypeId {
+        let id = Handle::from_index(self.parametrics.insert_full(definition).0);
+        self.intern(Type::Parametric(id))
+    }
+
+    pub fn parametric(&self, ty: TypeId) -> Option<&Parametric> {
+        match self.get(ty) {
+            Type::Parametric(id) => Some(&self.parametrics[id.index()]),
+            _ => None,
+        }
+    }
+
+    pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
+        match self.get(ty) {
+            Type::Struct(id) => Some(&self[id]),
+            _ => None,
+        }
+    }
+
+    pub fn as_array(&self, ty: TypeId) -> Option<(TypeId, Length)> {
+        match self.get(ty) {
+            Type::Array(element, length) => Some((element, length)),
+            _ => None,
+        }
+    }
+
+    pub fn as_image(&self, ty: TypeId) -> Option<Image> {
+        match self.get(ty) {
+            Type::Image(image) => Some(image),
+            _ => None,
+        }
+    }
+
+    /// What is left when every array dimension is taken off.
+    pub fn innermost(&self, mut ty: TypeId) -> TypeId {
+        while let Some((element, _)) = self.as_array(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// The same array dimensions around another innermost type.
+    pub fn with_innermost(&mut self, ty: TypeId, innermost: TypeId) -> TypeId {
+        match self.as_array(ty) {
+            Some((element, length)) => {
+                let element = self.with_innermost(element, innermost);
+                self.array(element, length)
+            }
+            None => innermost,
+        }
+    }
+
+    /// The scalar of a type that arithmetic applies to.
+    pub fn component(&self, ty: TypeId) -> Option<Scalar> {
+        ty.scalar().or_else(|| {
+            self.parametric(ty)
+                .filter(|ty| ty.is_arithmetic())?
+                .component()
+        })
+    }
+
+    /// The same shape of another scalar.
+    pub fn with_component(&mut self, ty: TypeId, scalar: Scalar) -> TypeId {
+        if let Some(shape) = ty.shape() {
+            return TypeId::new(scalar, shape);
+        }
+        let Some(mut changed) = self.parametric(ty).cloned() else {
+            return ty;
+        };
+        changed.arguments[0] = TypeArgument::Type(TypeId::of(scalar));
+        self.add_parametric(changed)
+    }
+
+    /// The type of what indexing gives.
+    pub fn element(&self, ty: TypeId) -> Option<TypeId> {
+        match self.get(ty) {
+            Type::Array(element, _) => Some(element),
+            Type::Numeric(_, Shape::Scalar) => None,
+            Type::Numeric(scalar, Shape::Matrix { rows, .. }) => {
+                Some(TypeId::new(scalar, Shape::Vector(rows)))
+            }
+            _ => self.component(ty).map(TypeId::of),
+        }
+    }
+
+    /// How many members, elements, columns or components a composite has; the default, if specialised.
+    pub fn part_count(&self, ty: TypeId) -> Option<u32> {
+        match self.get(ty) {
+            Type::Array(_, Length::Known(extent)) => Some(extent.value),
+            Type::Numeric(_, Shape::Vector(count) | Shape::Matrix { columns: count, .. }) => {
+                Some(count.into())
+            }
+            Type::Struct(id) => Some(self[id].members.len() as u32),
+            _ => self
+                .parametric(ty)?
+                .vector_length()
+                .map(|extent| extent.value),
+        }
+    }
+
+    pub fn part(&self, ty: TypeId, index: u32) -> TypeId {
+        match self.as_struct(ty) {
+            Some(definition) => definition.members[index as usize].ty,
+            None => self.element(ty).unwrap_or(ty),
+        }
+    }
+
+    /// Whether `test` holds for the type, or for an element or member of it at any depth.
+    pub fn contains(&self, ty: TypeId, test: impl Fn(Type) -> bool) -> bool {
+        let mut pending = smallvec::SmallVec::<[TypeId; 8]>::from_slice(&[ty]);
+        // A struct is visited once, or one that doubles at each level would take for ever.
+        let mut seen = rustc_hash::FxHashSet::default();
+        while let Some(next) = pending.pop() {
+            match self.get(next) {
+                found if test(found) => return true,
+                Type::Array(element, _) => pending.push(element),
+                Type::Struct(id) if next == ty || seen.insert(id) => {
+                    pending.extend(self[id].members.iter().map(|member| member.ty))
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    pub fn contains_resource(&self, ty: TypeId) -> bool {
+        ty.numeric().is_none() && self.contains(ty, |ty| self.is_resource(ty))
+    }
+
+    /// Whether a value of the type is a descriptor, or stands for one.
+    pub fn is_resource(&self, ty: Type) -> bool {
+        match ty {
+            Type::Image(_) | Type::Sampler { .. } | Type::Buffer(_) => true,
+            Type::Opaque(opaque) => matches!(
+                opaque,
+                Opaque::AtomicCounter | Opaque::AccelerationStructure
+            ),
+            Type::Parametric(id) => self.parametrics[id.index()].op == Op::TypeTensorARM,
+            _ => false,
+        }
+    }
+
+    /// The scalars in a value, or none if there are more than `limit` or it is not all plain data.
+    pub fn scalar_count(&self, ty: TypeId, limit: u64) -> Option<u64> {
+        let count = match self.get(ty) {
+            Type::Numeric(_, shape) => shape.components().into(),
+            Type::Array(
+                element,
+                Length::Known(Extent {
+                    value,
+                    specialised: None,
+                }),
+            ) => self
+                .scalar_count(element, limit)?
+                .checked_mul(value.into())?,
+            Type::Struct(id) => self[id].members.iter().try_fold(0, |sum, member| {
+                Some(sum + self.scalar_count(member.ty, limit.checked_sub(sum)?)?)
+            })?,
+            _ => self
+                .parametric(ty)?
+                .vector_length()
+                .filter(|length| length.specialised.is_none())?
+                .value
+                .into(),
+        };
+        (count <= limit).then_some(count)
+    }
+}
+
+impl Index<StructId> for Types {
+    type Output = Struct;
+    fn index(&self, id: StructId) -> &Struct {
+        &self.structs[id]
+    }
+}
+
+impl IndexMut<StructId> for Types {
+    fn index_mut(&mut self, id: StructId) -> &mut Struct {
+        &mut self.structs[id]
+    }
+}
