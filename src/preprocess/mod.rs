@@ -2,8 +2,25 @@
 //!
 //! The directives that a language gives meaning to are handed on, each with its place in the tokens.
 
+mod condition;
+mod conditional;
+mod define;
+mod directive;
+mod expand;
+mod include;
+mod lexer;
+mod macros;
+mod reader;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod text;
 mod token;
 
+pub use directive::find_version;
+pub use include::{IncludeRequest, Included, Includer};
+pub use reader::run;
+pub use text::text;
 pub use token::{Punct, Token, TokenKind};
 
 use crate::source::{Span, Symbol};
@@ -15,6 +32,18 @@ pub struct Preprocessed {
     pub directives: Vec<Directive>,
     /// The end of the main file.
     pub end: Span,
+    pub outcome: Outcome,
+}
+
+/// How much of the source the tokens stand for. Anything but the whole comes with an error.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outcome {
+    #[default]
+    Whole,
+    /// An included file is missing, so most further errors would be echoes of that one.
+    Incomplete,
+    /// A limit was passed.
+    Abandoned,
 }
 
 #[derive(Clone, Debug)]
@@ -55,4 +84,27 @@ pub struct Rules<'a> {
     pub glsl: Option<(u16, bool)>,
     /// The value of a predefined macro. Asked once a name, so that none is defined at start-up.
     pub predefined: &'a dyn Fn(&str) -> Option<i32>,
+    /// The operands of `##` are expanded first, as in FXC and glslang's HLSL.
+    pub expands_before_pasting: bool,
+}
+
+impl Rules<'_> {
+    fn is_glsl(&self) -> bool {
+        self.glsl.is_some()
+    }
+
+    fn is_es(&self) -> bool {
+        self.glsl.is_some_and(|(_, es)| es)
+    }
+
+    /// Whether the language is HLSL, or GLSL of at least one of these versions.
+    fn since(&self, desktop: u16, es: u16) -> bool {
+        self.glsl
+            .is_none_or(|(version, is_es)| version >= if is_es { es } else { desktop })
+    }
+
+    /// What to add to the number in `#line` to get the next line's.
+    fn line_bias(&self) -> u32 {
+        u32::from(!self.since(330, 100))
+    }
 }

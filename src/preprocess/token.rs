@@ -1,6 +1,6 @@
 //! Tokens as the preprocessor knows them: a keyword is still an identifier, and a number is text.
 
-use crate::source::{Span, Symbol};
+use crate::source::{Names, Span, Symbol};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
@@ -21,27 +21,57 @@ pub enum TokenKind {
     Stray(char),
 }
 
+impl TokenKind {
+    /// Appends the token as the source spells it.
+    pub fn spell(self, names: &Names, text: &mut String) {
+        match self {
+            Self::Identifier(word) | Self::Number(word) => *text += &names[word],
+            Self::String(inside) => text.extend(["\"", &names[inside], "\""]),
+            Self::Character(inside) => text.extend(["'", &names[inside], "'"]),
+            Self::Punct(punct) => *text += punct.text(),
+            Self::Stray(character) => text.push(character),
+        }
+    }
+
+    pub fn spelling(self, names: &Names) -> String {
+        let mut text = String::new();
+        self.spell(names, &mut text);
+        text
+    }
+}
+
 macro_rules! punctuation {
-    ($($name:ident $text:literal)*) => {
+    ($($name:ident $($byte:literal)+)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Punct { $($name),* }
 
         impl Punct {
             pub fn text(self) -> &'static str {
-                match self { $(Self::$name => $text),* }
+                match self { $(Self::$name => concat!($($byte),+)),* }
+            }
+
+            /// The punctuation that `bytes` start with, and its length.
+            #[inline]
+            pub(super) fn at_start_of(bytes: &[u8]) -> Option<(Self, usize)> {
+                let character = |at: usize| bytes.get(at).map_or('\0', |&byte| char::from(byte));
+                match [character(0), character(1), character(2)] {
+                    $([$($byte),+, ..] => Some((Self::$name, [$($byte),+].len())),)*
+                    _ => None,
+                }
             }
         }
     };
 }
 
+// The longest come first.
 punctuation! {
-    LeftParen "(" RightParen ")" LeftBracket "[" RightBracket "]" LeftBrace "{" RightBrace "}"
-    Dot "." Ellipsis "..." Comma "," Colon ":" ColonColon "::" Semicolon ";" Question "?"
-    Plus "+" Minus "-" Star "*" Slash "/" Percent "%" Tilde "~" Bang "!"
-    PlusPlus "++" MinusMinus "--" Amp "&" Pipe "|" Caret "^" ShiftLeft "<<" ShiftRight ">>"
-    AmpAmp "&&" PipePipe "||" CaretCaret "^^"
-    Less "<" Greater ">" LessEqual "<=" GreaterEqual ">=" EqualEqual "==" BangEqual "!="
-    Equal "=" PlusEqual "+=" MinusEqual "-=" StarEqual "*=" SlashEqual "/=" PercentEqual "%="
-    AmpEqual "&=" PipeEqual "|=" CaretEqual "^=" ShiftLeftEqual "<<=" ShiftRightEqual ">>="
-    Hash "#" HashHash "##"
+    Ellipsis '.' '.' '.' ShiftLeftEqual '<' '<' '=' ShiftRightEqual '>' '>' '=' ColonColon ':' ':'
+    PlusPlus '+' '+' MinusMinus '-' '-' ShiftLeft '<' '<' ShiftRight '>' '>' AmpAmp '&' '&'
+    PipePipe '|' '|' CaretCaret '^' '^' LessEqual '<' '=' GreaterEqual '>' '=' EqualEqual '=' '='
+    BangEqual '!' '=' PlusEqual '+' '=' MinusEqual '-' '=' StarEqual '*' '=' SlashEqual '/' '='
+    PercentEqual '%' '=' AmpEqual '&' '=' PipeEqual '|' '=' CaretEqual '^' '=' HashHash '#' '#'
+    LeftParen '(' RightParen ')' LeftBracket '[' RightBracket ']' LeftBrace '{' RightBrace '}'
+    Dot '.' Comma ',' Colon ':' Semicolon ';' Question '?' Plus '+' Minus '-' Star '*' Slash '/'
+    Percent '%' Tilde '~' Bang '!' Amp '&' Pipe '|' Caret '^' Less '<' Greater '>' Equal '='
+    Hash '#'
 }

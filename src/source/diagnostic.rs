@@ -14,6 +14,8 @@ pub enum Lint {
     /// `#warning`, and `#extension` with `warn` or with a name that we do not know.
     Directive,
     MacroRedefined,
+    /// A name that the language keeps for itself.
+    Reserved,
     Deprecated,
     /// An attribute or a qualifier that has no effect where it stands.
     Ignored,

@@ -78,6 +78,8 @@ pub struct Files {
     /// Each file's `base`, for searching.
     bases: Vec<u32>,
     end: u32,
+    /// Each use of a macro in the text, with the macro's name in its definition.
+    expansions: Vec<(Span, Span)>,
 }
 
 impl Files {
@@ -106,6 +108,20 @@ impl Files {
 
     pub fn mark_line(&mut self, file: FileId, mark: LineMark) {
         self.files[file].marks.push(mark);
+    }
+
+    pub fn note_expansion(&mut self, user: Span, definition: Span) {
+        self.expansions.push((user, definition));
+    }
+
+    /// The definitions of the macros in whose use a span lies, innermost first.
+    pub fn macros_around(&self, span: Span) -> impl Iterator<Item = Span> {
+        let around =
+            move |(user, _): &&(Span, Span)| user.start <= span.start && span.end <= user.end;
+        self.expansions
+            .iter()
+            .filter(around)
+            .map(|&(_, definition)| definition)
     }
 
     pub fn file_at(&self, offset: u32) -> Option<FileId> {

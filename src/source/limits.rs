@@ -17,3 +17,14 @@ pub const LISTED_ELEMENTS: usize = 65_532;
 
 /// Errors reported by one compile.
 pub const ERRORS: usize = 500;
+
+/// Tokens that all the macros of a compile read and make, counted at each step of expansion.
+pub const EXPANDED_TOKENS: usize = 12_000_000;
+
+pub const MACRO_PARAMETERS: usize = 1024;
+
+/// Files that include each other.
+pub const INCLUDE_DEPTH: usize = 200;
+
+/// Included text, counted each time that it is read.
+pub const INCLUDED_BYTES: usize = 64 << 20;
