@@ -2,6 +2,8 @@
 
 #[path = "build/codes.rs"]
 mod codes;
+#[path = "build/tables/mod.rs"]
+mod tables;
 
 use std::{env, error::Error, fs, path::PathBuf};
 
@@ -14,5 +16,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         .set_out_dir(&out)
         .process()?;
     fs::write(out.join("codes.rs"), codes::generate())?;
+    tables::generate(&out)?;
     Ok(())
 }

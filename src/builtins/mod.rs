@@ -1,1 +1,59 @@
-//! See `docs/architecture.md`.
+//! What the languages predeclare, as static tables that `build.rs` makes from `tables/`.
+//!
+//! The tables hold no pointers, so they cost nothing at start-up. `tables/README.md` has their format.
+
+mod function;
+mod hash;
+mod needs;
+mod recipe;
+
+pub use function::{
+    Count, GLSL_FUNCTIONS, HLSL_FUNCTIONS, ImageSet, Mode, Parameter, Pattern, Role, Row,
+    ScalarPattern, ShapePattern,
+};
+pub use needs::{Conditions, EXTENSIONS, Extension, Extensions, Needs, NeedsId};
+pub use recipe::{ImageOp, InstructionSet, Special, Step};
+
+/// Rows by name. One name may have several, which need different things.
+pub struct Table<T: 'static> {
+    /// All names, sorted.
+    pub text: &'static str,
+    /// A hash table of indices into `starts`; 0 is a free slot.
+    pub slots: &'static [u16],
+    /// Where each name ends in `text`, and its rows in `rows`, after a first entry of zeros.
+    pub starts: &'static [(u32, u32)],
+    pub rows: &'static [(NeedsId, T)],
+}
+
+impl<T> Table<T> {
+    pub fn get(&self, name: &str) -> &'static [(NeedsId, T)] {
+        let taken = hash::probes(name, self.slots.len())
+            .map(|slot| self.slots[slot])
+            .take_while(|&entry| entry != 0);
+        taken
+            .map(|entry| self.entry(usize::from(entry) - 1))
+            .find(|entry| entry.0 == name)
+            .map_or(&[], |entry| entry.1)
+    }
+
+    /// The name that is `index`th in sorted order, and its rows.
+    pub fn entry(&self, index: usize) -> (&'static str, &'static [(NeedsId, T)]) {
+        let (start, end) = (self.starts[index], self.starts[index + 1]);
+        (
+            &self.text[start.0 as usize..end.0 as usize],
+            &self.rows[start.1 as usize..end.1 as usize],
+        )
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &'static [(NeedsId, T)])> {
+        (0..self.starts.len() - 1).map(|index| self.entry(index))
+    }
+}
+
+/// The [`Table`] that `build.rs` made from `tables/LANGUAGE/NAME.rows`, given `"LANGUAGE_NAME"`.
+macro_rules! table {
+    ($name:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"))
+    };
+}
+pub(crate) use table;

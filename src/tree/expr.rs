@@ -3,9 +3,12 @@
 //! A chain of operators is a left spine of any length: whoever walks one must loop down it.
 
 use super::{
-    Bits, FunctionId, Number, Precision, Qualifiers, Scalar, Shape, Type, TypeId, Unit, VariableId,
+    Bits, FunctionId, Number, Precision, Qualifiers, Scalar, Type, TypeId, Unit, VariableId,
 };
-use crate::source::{Handle, List, Span, Symbol};
+use crate::{
+    codes::Op,
+    source::{Handle, List, Span, Symbol},
+};
 
 pub type ExprId = Handle<Expr>;
 
@@ -110,7 +113,8 @@ pub struct RowId(pub u16);
 #[derive(Clone, Copy, Debug)]
 pub struct Instance {
     pub scalars: [Scalar; 2],
-    pub shape: Shape,
+    /// A type of the call's shape, which may be a long vector.
+    pub shape: TypeId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +132,18 @@ pub enum UnaryOp {
 impl UnaryOp {
     pub fn writes(self) -> bool {
         !matches!(self, Self::Negate | Self::Not | Self::Complement)
+    }
+
+    /// The opcode that computes the new value of each component of that scalar.
+    pub fn opcode(self, scalar: Scalar) -> Op {
+        match self {
+            Self::Negate if scalar.is_float() => Op::FNegate,
+            Self::Negate => Op::SNegate,
+            Self::Not => Op::LogicalNot,
+            Self::Complement => Op::Not,
+            Self::PreIncrement | Self::PostIncrement => BinaryOp::Add.opcode(scalar),
+            Self::PreDecrement | Self::PostDecrement => BinaryOp::Subtract.opcode(scalar),
+        }
     }
 }
 
@@ -174,6 +190,57 @@ impl BinaryOp {
                 | Self::LessEqual
                 | Self::GreaterEqual
         )
+    }
+
+    /// The opcode that does it to each component of that scalar.
+    pub fn opcode(self, scalar: Scalar) -> Op {
+        scalar.choose(match self {
+            Self::Add => [Op::FAdd, Op::IAdd, Op::IAdd, Op::LogicalOr],
+            Self::Subtract => [Op::FSub, Op::ISub, Op::ISub, Op::LogicalNotEqual],
+            Self::Multiply | Self::MatrixProduct => [Op::FMul, Op::IMul, Op::IMul, Op::LogicalAnd],
+            Self::Divide => [Op::FDiv, Op::SDiv, Op::UDiv, Op::Nop],
+            Self::Remainder => [Op::FRem, Op::SRem, Op::UMod, Op::Nop],
+            Self::Modulo => [Op::FMod, Op::SMod, Op::UMod, Op::Nop],
+            Self::ShiftLeft => [Op::ShiftLeftLogical; 4],
+            Self::ShiftRight => [
+                Op::Nop,
+                Op::ShiftRightArithmetic,
+                Op::ShiftRightLogical,
+                Op::Nop,
+            ],
+            Self::And | Self::LogicalAnd => {
+                [Op::Nop, Op::BitwiseAnd, Op::BitwiseAnd, Op::LogicalAnd]
+            }
+            Self::Or | Self::LogicalOr => [Op::Nop, Op::BitwiseOr, Op::BitwiseOr, Op::LogicalOr],
+            Self::Xor => [Op::Nop, Op::BitwiseXor, Op::BitwiseXor, Op::LogicalNotEqual],
+            Self::Equal => [Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual],
+            Self::NotEqual => [
+                Op::FUnordNotEqual,
+                Op::INotEqual,
+                Op::INotEqual,
+                Op::LogicalNotEqual,
+            ],
+            Self::Less => [Op::FOrdLessThan, Op::SLessThan, Op::ULessThan, Op::Nop],
+            Self::Greater => [
+                Op::FOrdGreaterThan,
+                Op::SGreaterThan,
+                Op::UGreaterThan,
+                Op::Nop,
+            ],
+            Self::LessEqual => [
+                Op::FOrdLessThanEqual,
+                Op::SLessThanEqual,
+                Op::ULessThanEqual,
+                Op::Nop,
+            ],
+            Self::GreaterEqual => [
+                Op::FOrdGreaterThanEqual,
+                Op::SGreaterThanEqual,
+                Op::UGreaterThanEqual,
+                Op::Nop,
+            ],
+            Self::Comma => [Op::Nop; 4],
+        })
     }
 
     pub fn is_shift(self) -> bool {
@@ -279,10 +346,10 @@ impl Unit {
         }
     }
 
-    /// The expressions that `expr` is computed from, in order.
-    pub fn operands(&self, expr: ExprId) -> smallvec::SmallVec<[ExprId; 4]> {
+    /// The expressions that a node is computed from, in order.
+    pub fn operands(&self, kind: ExprKind) -> smallvec::SmallVec<[ExprId; 4]> {
         use ExprKind::*;
-        match self[expr].kind {
+        match kind {
             Error | Constant(_) | String(_) | Variable(_) | Function(_) => Default::default(),
             Member { base: only, .. }
             | Swizzle { base: only, .. }

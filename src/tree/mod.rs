@@ -55,6 +55,8 @@ pub struct Unit {
     pub items: Vec<Item>,
     /// The global variables that the source declares, in order. A built-in that is only used is not one.
     pub globals: Vec<VariableId>,
+    /// The functions that the initialisers of globals call, and where.
+    pub initialiser_calls: Vec<(FunctionId, Span)>,
     pub entry_points: Vec<EntryPoint>,
     /// What the source asks of the module by name or by pragma.
     pub capabilities: Vec<Capability>,

@@ -84,6 +84,20 @@ impl Scalar {
         }
     }
 
+    /// Picks from the opcodes for floats, signed and unsigned integers, and booleans.
+    pub fn choose<T: Copy>(self, [float, signed, unsigned, boolean]: [T; 4]) -> T {
+        match self.class() {
+            Class::Float => float,
+            Class::Signed => signed,
+            Class::Unsigned => unsigned,
+            Class::Bool => boolean,
+        }
+    }
+
+    pub fn is_signed(self) -> bool {
+        self.class() == Class::Signed
+    }
+
     pub fn bytes(self) -> u32 {
         self.bits().div_ceil(8)
     }

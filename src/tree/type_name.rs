@@ -1,8 +1,6 @@
 //! Types as each language spells them, for messages.
 
-use super::{
-    Class, Image, ImageUse, Length, Opaque, Scalar, Shape, Type, TypeArgument, TypeId, Unit,
-};
+use super::{Image, ImageUse, Length, Opaque, Scalar, Shape, Type, TypeArgument, TypeId, Unit};
 use crate::{codes::Dim, options::Language, source::Names};
 
 impl Scalar {
@@ -40,10 +38,6 @@ impl Scalar {
             Shape::Matrix { columns, rows } if columns == rows => format!("{prefix}mat{rows}"),
             Shape::Matrix { columns, rows } => format!("{prefix}mat{columns}x{rows}"),
         }
-    }
-
-    pub fn is_signed(self) -> bool {
-        self.class() == Class::Signed
     }
 }
 

@@ -1,0 +1,110 @@
+//! How a call of a built-in becomes SPIR-V: the steps of a small stack machine.
+//!
+//! Lowering runs them on ids, and folding on constants.
+
+use super::Pattern;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    /// Starts the operands of an `Emit` or a `Special`.
+    Begin,
+    /// Pushes the arguments of a parameter, which may be none or many.
+    Argument(u8),
+    Literal(u32),
+    /// Pushes a `uint` constant.
+    Word(u32),
+    /// Pushes a constant with that value in every component.
+    Constant(Pattern, f64),
+    /// Pops a value, and gives it the next number for `Named`.
+    Name,
+    Named(u8),
+    /// Pops a value into an `out` parameter.
+    Assign(u8),
+    /// With a `second` type that is not void, the result is a struct of the two.
+    Emit {
+        set: InstructionSet,
+        opcodes: [u16; 4],
+        ty: Pattern,
+        second: Pattern,
+    },
+    Special(Special, Pattern),
+    /// Takes the arguments by their roles.
+    Image(ImageOp, Pattern),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InstructionSet {
+    Core,
+    Glsl,
+    Printf,
+    AmdBallot,
+    AmdGcn,
+    AmdMinmax,
+    AmdVertex,
+}
+
+impl InstructionSet {
+    /// The name by which a module imports it.
+    pub fn import_name(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Core => return None,
+            Self::Glsl => "GLSL.std.450",
+            Self::Printf => "NonSemantic.DebugPrintf",
+            Self::AmdBallot => "SPV_AMD_shader_ballot",
+            Self::AmdGcn => "SPV_AMD_gcn_shader",
+            Self::AmdMinmax => "SPV_AMD_shader_trinary_minmax",
+            Self::AmdVertex => "SPV_AMD_shader_explicit_vertex_parameter",
+        })
+    }
+}
+
+/// What no single instruction does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Special {
+    /// `(x)`: a scalar in every component of the type.
+    Splat,
+    /// `(x)`: converted to the type's scalar, as a constructor would.
+    Convert,
+    /// `(condition, a, b)`, for any target version and any shape of condition.
+    Select,
+    /// `(x)`: whether all, or any, of a scalar or vector of booleans is true.
+    All,
+    Any,
+    /// `(a, b)`: for scalars too, and for integers without a capability.
+    Dot,
+    /// `()`: the widest scope that the memory model gives without a capability.
+    DeviceScope,
+    /// `(a, b, …)`: the union of constant masks.
+    Mask,
+    /// `(array, index)`: a pointer to an element.
+    Element,
+    /// `(array)`: the memory operands of a read, or a write, of a `ref` argument.
+    ReadAccess,
+    WriteAccess,
+    /// `(location)`: the variable at that location.
+    Payload,
+    CallableData,
+    /// `()`: the task payload, if the unit has one.
+    TaskPayload,
+    /// `(combined)`: its image.
+    Image,
+    /// `(image, coordinate, sample)`: a pointer to a texel of the result's type.
+    TexelPointer,
+    /// `()`: a tessellation control shader's barrier, which depends on the memory model.
+    PatchBarrier,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageOp {
+    Sample,
+    /// Samples with a projective coordinate.
+    Project,
+    Gather,
+    /// Reads a texel by its integer coordinate, from an image of any use.
+    Fetch,
+    Write,
+    Size,
+    Levels,
+    Samples,
+    QueryLod,
+}

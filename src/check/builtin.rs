@@ -1,0 +1,353 @@
+//! Matches the generic rows of built-in functions against a call.
+
+use smallvec::SmallVec;
+
+use super::{Builder, Conversions, Direction, Tournament};
+use crate::{
+    builtins::{Mode, Parameter, Pattern, Row, ScalarPattern, ShapePattern},
+    source::Span,
+    tree::{ExprId, ExprKind, Instance, RowId, Scalar, Shape, Type, TypeId},
+};
+
+/// A row, with what its type variables stand for.
+#[derive(Clone, Copy, Debug)]
+pub struct Resolved {
+    pub row: RowId,
+    pub instance: Instance,
+}
+
+type Signature = SmallVec<[(TypeId, Direction); 6]>;
+
+impl Builder<'_> {
+    /// Enters the instances of `rows` that could take the tournament's arguments, each under the key that `key` gives it.
+    pub fn enter_builtins<K: Copy>(
+        &mut self,
+        tournament: &mut Tournament<K, impl Conversions>,
+        rows: impl Iterator<Item = RowId> + Clone,
+        key: impl Fn(Resolved) -> K,
+    ) {
+        let arguments = tournament.arguments;
+        let guesses = |builder: &Self, row: RowId| {
+            builder
+                .guess(row.get(), arguments)
+                .map(|instance| Resolved { row, instance })
+        };
+        // Most calls need no conversion, and are done with after one instance a row.
+        for exact_only in [true, false] {
+            for row in rows.clone() {
+                let Some(guess) = guesses(self, row) else {
+                    continue;
+                };
+                let [firsts, seconds] = [0, 1].map(|variable| {
+                    let guessed = guess.instance.scalars[variable];
+                    let is_free = !exact_only
+                        && row.get().constrains(variable)
+                        && !(variable == 0 && has_image(row.get()));
+                    let choices = if is_free {
+                        Scalar::ALL
+                    } else {
+                        std::slice::from_ref(&Scalar::ALL[guessed as usize])
+                    };
+                    choices
+                        .iter()
+                        .filter(move |&&scalar| row.get().admits(variable, scalar))
+                });
+                for scalars in
+                    firsts.flat_map(|&first| seconds.clone().map(move |&second| [first, second]))
+                {
+                    let resolved = Resolved {
+                        row,
+                        instance: Instance {
+                            scalars,
+                            ..guess.instance
+                        },
+                    };
+                    if (exact_only || scalars != guess.instance.scalars)
+                        && let Some(signature) = self.signature(resolved, arguments)
+                    {
+                        tournament.enter(&self.unit, key(resolved), signature);
+                    }
+                }
+                if tournament.exact().is_some() {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// The instance that the arguments suggest, unless their number or their shapes rule the row out.
+    fn guess(&self, row: &Row, arguments: &[ExprId]) -> Option<Instance> {
+        if !row.takes(arguments.len()) {
+            return None;
+        }
+        let (mut scalars, mut shape) = ([None; 2], None::<TypeId>);
+        let (mut columns, mut rows) = (None, None);
+        let size = |ty: TypeId| ty.shape().map_or(u8::MAX, Shape::components);
+        for (&argument, parameter) in arguments.iter().zip(row.parameter_sequence()) {
+            let given = self.ty(argument);
+            let (scalar, pattern, ty) = match parameter.ty {
+                Pattern::Image(set) => {
+                    let image = self
+                        .unit
+                        .types
+                        .as_image(given)
+                        .filter(|&image| set.admits(image))?;
+                    (ScalarPattern::Variable(0), ShapePattern::Any, image.texel)
+                }
+                Pattern::Numeric(scalar, pattern) => (scalar, pattern, given),
+                Pattern::Array(scalar, pattern, _) => {
+                    (scalar, pattern, self.unit.types.as_array(given)?.0)
+                }
+                _ => continue,
+            };
+            if let ScalarPattern::Variable(index) = scalar {
+                scalars[usize::from(index)].get_or_insert(self.unit.types.component(ty)?);
+            }
+            match (pattern, ty.shape()) {
+                (
+                    ShapePattern::ScalarOrVector | ShapePattern::Vector,
+                    Some(Shape::Matrix { .. }),
+                ) => return None,
+                (ShapePattern::ScalarOrVector | ShapePattern::Vector, None)
+                    if self.unit.types.part_count(ty).is_none() =>
+                {
+                    return None;
+                }
+                // HLSL widens a scalar and truncates the larger of two vectors. In GLSL the shapes must agree anyway.
+                (ShapePattern::ScalarOrVector | ShapePattern::Vector | ShapePattern::Any, _) => {
+                    let yields = |held: TypeId| {
+                        !has_image(row)
+                            && size(ty) > 1
+                            && (size(held) == 1 || size(ty) < size(held))
+                    };
+                    shape = shape.filter(|&held| !yields(held)).or(Some(ty));
+                }
+                (
+                    ShapePattern::Matrix | ShapePattern::Square,
+                    Some(Shape::Matrix {
+                        columns: c,
+                        rows: r,
+                    }),
+                ) => (columns, rows) = (columns.or(Some(c)), rows.or(Some(r))),
+                (ShapePattern::Columns, Some(Shape::Vector(size))) => {
+                    columns = columns.or(Some(size))
+                }
+                (ShapePattern::Rows, Some(Shape::Vector(size))) => rows = rows.or(Some(size)),
+                _ => {}
+            }
+        }
+        let matrix = columns
+            .zip(rows)
+            .map(|(columns, rows)| TypeId::new(Scalar::F32, Shape::Matrix { columns, rows }));
+        // A row without `T` picks its opcodes by its first argument.
+        let first = arguments
+            .first()
+            .and_then(|&first| self.unit.types.component(self.ty(first)));
+        let scalars = scalars.map(|scalar| scalar.or(first).unwrap_or(Scalar::F32));
+        Some(Instance {
+            scalars,
+            shape: matrix.or(shape).unwrap_or(TypeId::FLOAT),
+        })
+    }
+
+    /// The type that a pattern stands for in a call; none where that is whatever the argument is.
+    pub fn instantiate(
+        &mut self,
+        pattern: Pattern,
+        instance: Instance,
+        arguments: &[ExprId],
+    ) -> Option<TypeId> {
+        let image = arguments
+            .iter()
+            .find_map(|&argument| self.unit.types.as_image(self.ty(argument)));
+        let types = &mut self.unit.types;
+        match pattern {
+            Pattern::Void => Some(TypeId::VOID),
+            Pattern::String => Some(TypeId::STRING),
+            Pattern::Numeric(_, ShapePattern::Vector) if instance.shape.is_scalar() => None,
+            Pattern::Numeric(scalar, shape) => Some(match shape.bound(instance, image) {
+                Some(shape) => TypeId::new(scalar.bound(instance), shape),
+                None => types.with_component(instance.shape, scalar.bound(instance)),
+            }),
+            Pattern::Array(scalar, shape, length @ 1..) => {
+                let element =
+                    self.instantiate(Pattern::Numeric(scalar, shape), instance, arguments)?;
+                Some(self.unit.types.array(element, u32::from(length)))
+            }
+            Pattern::Opaque(opaque) => Some(types.intern(Type::Opaque(opaque))),
+            Pattern::SameAs(index) => arguments
+                .get(usize::from(index))
+                .map(|&argument| self.ty(argument)),
+            _ => None,
+        }
+    }
+
+    fn parameter_type(
+        &mut self,
+        parameter: &Parameter,
+        argument: ExprId,
+        instance: Instance,
+        arguments: &[ExprId],
+    ) -> Option<TypeId> {
+        let given = self.ty(argument);
+        let fits = match parameter.ty {
+            Pattern::Any => given != TypeId::VOID,
+            Pattern::Function => matches!(self.unit[argument].kind, ExprKind::Function(_)),
+            Pattern::Image(set) => self
+                .unit
+                .types
+                .as_image(given)
+                .is_some_and(|image| set.admits(image)),
+            // GLSL lets either kind of sampler stand for the other; a language that does not, checks.
+            Pattern::Sampler { .. } => matches!(self.unit.types.get(given), Type::Sampler { .. }),
+            Pattern::Parametric(op) => self
+                .unit
+                .types
+                .parametric(given)
+                .is_some_and(|ty| ty.op == op),
+            Pattern::Array(scalar, shape, 0) => {
+                let element =
+                    self.instantiate(Pattern::Numeric(scalar, shape), instance, arguments);
+                self.unit
+                    .types
+                    .as_array(given)
+                    .is_some_and(|(held, _)| Some(held) == element)
+            }
+            pattern => return self.instantiate(pattern, instance, arguments),
+        };
+        fits.then_some(given)
+    }
+
+    /// The parameters that the arguments go to, unless one is of a kind that its argument is not.
+    pub fn signature(
+        &mut self,
+        Resolved { row, instance }: Resolved,
+        arguments: &[ExprId],
+    ) -> Option<Signature> {
+        let pairs = arguments.iter().zip(row.get().parameter_sequence());
+        let typed = pairs.map(|(&argument, parameter)| {
+            let direction = match parameter.mode {
+                Mode::In | Mode::Const | Mode::Literal => Direction::In,
+                Mode::Out => Direction::Out,
+                Mode::Inout => Direction::InOut,
+                Mode::Ref => Direction::Reference,
+            };
+            Some((
+                self.parameter_type(parameter, argument, instance, arguments)?,
+                direction,
+            ))
+        });
+        typed.collect()
+    }
+
+    /// The call. `convert` is the language's implicit conversion, which is known to be allowed.
+    pub fn call_builtin(
+        &mut self,
+        resolved: Resolved,
+        arguments: &[ExprId],
+        span: Span,
+        mut convert: impl FnMut(&mut Self, ExprId, TypeId) -> ExprId,
+    ) -> ExprId {
+        let Resolved { row, instance } = resolved;
+        let signature = self.signature(resolved, arguments).unwrap_or_default();
+        let mut converted = SmallVec::<[ExprId; 6]>::new();
+        for ((&argument, (ty, direction)), parameter) in arguments
+            .iter()
+            .zip(signature)
+            .zip(row.get().parameter_sequence())
+        {
+            let argument = if direction == Direction::In {
+                convert(self, argument, ty)
+            } else {
+                argument
+            };
+            let is_fit = match parameter.mode {
+                Mode::Const => self.unit.is_constant(argument),
+                Mode::Literal => self.unit.constant(argument).is_some(),
+                Mode::Out | Mode::Inout if !self.require_writable(argument) => {
+                    return self.poison(span);
+                }
+                _ => true,
+            };
+            if !is_fit {
+                let message = format!(
+                    "argument {} of `{}` must be a constant",
+                    converted.len() + 1,
+                    row.get().name()
+                );
+                return self.fail(self.span(argument), message);
+            }
+            converted.push(argument);
+        }
+        let ty = self
+            .instantiate(row.get().result, instance, arguments)
+            .unwrap_or(TypeId::VOID);
+        let arguments = self.list(&converted);
+        self.node(
+            ExprKind::Builtin {
+                row,
+                instance,
+                arguments,
+            },
+            ty,
+            span,
+        )
+    }
+
+    /// How a row would read for a call like this one, for a message.
+    pub fn describe_builtin(&mut self, row: RowId, arguments: &[ExprId]) -> String {
+        let first = arguments
+            .iter()
+            .map(|&argument| self.ty(argument))
+            .find(|ty| ty.numeric().is_some());
+        let mut instance = self.guess(row.get(), arguments).unwrap_or(Instance {
+            scalars: [Scalar::F32; 2],
+            shape: first.unwrap_or(TypeId::FLOAT),
+        });
+        for (variable, scalar) in instance.scalars.iter_mut().enumerate() {
+            let usual = [*scalar, Scalar::F32, Scalar::I32, Scalar::U32];
+            *scalar = usual
+                .iter()
+                .chain(Scalar::ALL)
+                .copied()
+                .find(|&scalar| row.get().admits(variable, scalar))
+                .unwrap_or(*scalar);
+        }
+        let names: Vec<_> = row
+            .get()
+            .parameters()
+            .iter()
+            .enumerate()
+            .map(|(index, parameter)| {
+                let own = arguments.get(index).and_then(|&argument| {
+                    self.parameter_type(parameter, argument, instance, arguments)
+                });
+                match (
+                    own.or_else(|| self.instantiate(parameter.ty, instance, arguments)),
+                    parameter.ty,
+                ) {
+                    (Some(ty), _) => self.type_name(ty),
+                    (None, Pattern::Image(_)) => "a texture".into(),
+                    (None, Pattern::Sampler { .. }) => "a sampler".into(),
+                    (None, Pattern::Numeric(..)) => "a vector".into(),
+                    (None, Pattern::Array(..)) => "an array".into(),
+                    (None, _) => "…".into(),
+                }
+            })
+            .collect();
+        format!("{}({})", row.get().name(), names.join(", "))
+    }
+
+    /// Whether a row has an image parameter that the arguments rule out, so that it is no use in a message.
+    pub fn is_for_other_image(&self, row: RowId, arguments: &[ExprId]) -> bool {
+        arguments.iter().zip(row.get().parameters()).any(|(&argument, parameter)| {
+            matches!((parameter.ty, self.unit.types.as_image(self.ty(argument))), (Pattern::Image(set), Some(image)) if !set.admits(image))
+        })
+    }
+}
+
+fn has_image(row: &Row) -> bool {
+    row.parameters()
+        .first()
+        .is_some_and(|first| matches!(first.ty, Pattern::Image(_)))
+}

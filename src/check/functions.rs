@@ -1,0 +1,231 @@
+//! The source's own functions: their overloads, their calls, and the graph of those.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::{Builder, Direction, Mismatch};
+use crate::{
+    source::{Span, Symbol},
+    tree::{Body, ExprId, ExprKind, FunctionId, TypeId, Unit},
+};
+
+/// How many candidates a message lists.
+const LISTED_CANDIDATES: usize = 6;
+
+/// Functions by name, and by name and parameter types, so that a thousand overloads cost no more than one.
+#[derive(Default)]
+pub struct Overloads {
+    by_name: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
+    by_signature: FxHashMap<u64, SmallVec<[FunctionId; 1]>>,
+}
+
+fn signature_hash(name: Symbol, types: impl Iterator<Item = TypeId>) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    name.hash(&mut hasher);
+    types.for_each(|ty| ty.hash(&mut hasher));
+    hasher.finish()
+}
+
+impl Unit {
+    pub fn parameter_types(&self, function: FunctionId) -> impl Iterator<Item = TypeId> + Clone {
+        self[function]
+            .parameters
+            .iter()
+            .map(|&parameter| self[parameter].ty)
+    }
+
+    pub fn signature(&self, function: FunctionId) -> impl Iterator<Item = (TypeId, Direction)> {
+        self[function].parameters.iter().map(|&parameter| {
+            (
+                self[parameter].ty,
+                self[parameter].qualifiers.storage.into(),
+            )
+        })
+    }
+
+    /// The functions that `roots` call, at any depth, and the roots: each after those that it calls.
+    /// `cycle` hears of each call that closes one.
+    pub fn callees_first(
+        &self,
+        roots: impl IntoIterator<Item = FunctionId>,
+        mut cycle: impl FnMut(FunctionId, Span),
+    ) -> Vec<FunctionId> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            New,
+            Open,
+            Done,
+        }
+        let (mut visits, mut order) = (vec![Visit::New; self.functions.len()], Vec::new());
+        let mut path = Vec::new();
+        for root in roots {
+            if visits[root.index()] == Visit::New {
+                path.push((root, self[root].calls.iter()));
+            }
+            while let Some((caller, calls)) = path.last_mut() {
+                visits[caller.index()] = Visit::Open;
+                match calls.next() {
+                    Some(&(callee, _)) if visits[callee.index()] == Visit::New => {
+                        path.push((callee, self[callee].calls.iter()))
+                    }
+                    Some(&(callee, span)) if visits[callee.index()] == Visit::Open => {
+                        cycle(callee, span)
+                    }
+                    Some(_) => {}
+                    None => {
+                        visits[caller.index()] = Visit::Done;
+                        order.push(*caller);
+                        path.pop();
+                    }
+                }
+            }
+        }
+        order
+    }
+}
+
+impl Overloads {
+    pub fn add(&mut self, unit: &Unit, name: Symbol, function: FunctionId) {
+        self.by_name.entry(name).or_default().push(function);
+        self.by_signature
+            .entry(signature_hash(name, unit.parameter_types(function)))
+            .or_default()
+            .push(function);
+    }
+
+    pub fn named(&self, name: Symbol) -> &[FunctionId] {
+        self.by_name.get(&name).map_or(&[], |functions| functions)
+    }
+
+    /// The function whose parameters have exactly these types.
+    pub fn exact(
+        &self,
+        unit: &Unit,
+        name: Symbol,
+        types: impl Iterator<Item = TypeId> + Clone,
+    ) -> Option<FunctionId> {
+        let alike = self
+            .by_signature
+            .get(&signature_hash(name, types.clone()))?;
+        alike
+            .iter()
+            .copied()
+            .find(|&function| unit.parameter_types(function).eq(types.clone()))
+    }
+}
+
+impl Builder<'_> {
+    /// A call from `caller`, which is none in a global's initialiser. `convert` is the language's implicit conversion.
+    pub fn call(
+        &mut self,
+        caller: Option<FunctionId>,
+        function: FunctionId,
+        arguments: &[ExprId],
+        span: Span,
+        mut convert: impl FnMut(&mut Self, ExprId, TypeId) -> ExprId,
+    ) -> ExprId {
+        let signature: SmallVec<[_; 6]> = self.unit.signature(function).collect();
+        let converted: SmallVec<[ExprId; 6]> = arguments
+            .iter()
+            .zip(signature)
+            .map(|(&argument, (ty, direction))| match direction {
+                Direction::In => convert(self, argument, ty),
+                Direction::Out | Direction::InOut if !self.require_writable(argument) => {
+                    self.poison(span)
+                }
+                _ => argument,
+            })
+            .collect();
+        self.note_call(caller, function, span);
+        let arguments = self.list(&converted);
+        self.node(
+            ExprKind::Call {
+                function,
+                arguments,
+            },
+            self.unit[function].result,
+            span,
+        )
+    }
+
+    pub fn note_call(&mut self, caller: Option<FunctionId>, callee: FunctionId, span: Span) {
+        match caller {
+            Some(caller) => self.unit[caller].calls.push((callee, span)),
+            None => self.unit.initialiser_calls.push((callee, span)),
+        }
+    }
+
+    pub fn describe_function(&self, function: FunctionId) -> String {
+        format!(
+            "{}{}",
+            self.name(self.unit[function].name),
+            self.type_list(self.unit.parameter_types(function))
+        )
+    }
+
+    /// Reports a call that fits no candidate, or several. A candidate is its description and its declaration.
+    pub fn mismatched_call(
+        &mut self,
+        name: &str,
+        arguments: &[ExprId],
+        mismatch: Mismatch,
+        mut candidates: Vec<(String, Span)>,
+        span: Span,
+    ) -> ExprId {
+        let given = self.type_list(arguments.iter().map(|&argument| self.ty(argument)));
+        candidates.dedup();
+        let error = self.error(
+            span,
+            match (mismatch, candidates.len()) {
+                (Mismatch::Ambiguous, _) => {
+                    format!("the call `{name}{given}` fits more than one overload")
+                }
+                (Mismatch::NoneFits, 1) => format!("`{name}` cannot take {given}"),
+                (Mismatch::NoneFits, _) => format!("no overload of `{name}` takes {given}"),
+            },
+        );
+        for (description, declared) in candidates.into_iter().take(LISTED_CANDIDATES) {
+            match declared.is_none() {
+                true => error.help(format!("there is `{description}`")),
+                false => error.label(declared, format!("there is `{description}`")),
+            };
+        }
+        self.poison(span)
+    }
+}
+
+/// Reports recursion among the functions that `roots` reach, and calls there of one that has no body.
+pub fn check_calls(
+    unit: &Unit,
+    roots: impl IntoIterator<Item = FunctionId>,
+    session: &mut crate::source::Session,
+) {
+    let name = |function: FunctionId| &session.names[unit[function].name];
+    let roots = roots
+        .into_iter()
+        .chain(unit.initialiser_calls.iter().map(|call| call.0));
+    let reached = unit.callees_first(roots, |callee, span| {
+        session.diagnostics.error(
+            span,
+            format!(
+                "`{}` calls itself, and shaders cannot recurse",
+                name(callee)
+            ),
+        );
+    });
+    let calls = reached
+        .iter()
+        .flat_map(|&caller| &unit[caller].calls)
+        .chain(&unit.initialiser_calls);
+    for &(callee, span) in calls.filter(|call| matches!(unit[call.0].body, Body::Missing)) {
+        session
+            .diagnostics
+            .error(
+                span,
+                format!("`{}` is called, but has no body", name(callee)),
+            )
+            .label(unit[callee].span, "declared here");
+    }
+}
