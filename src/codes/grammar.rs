@@ -25,7 +25,7 @@ impl Run {
 }
 
 /// A kind of operand. The opcodes are one, and so is each extended instruction set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kind(u8);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

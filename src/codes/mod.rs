@@ -4,6 +4,7 @@
 
 #![allow(non_upper_case_globals)]
 
+mod families;
 mod grammar;
 
 pub use grammar::{Category, Count, Entry, Expected, Extension, Kind, Slot};

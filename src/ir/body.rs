@@ -26,6 +26,13 @@ pub struct Region {
     pub exit: Exit,
 }
 
+impl Region {
+    /// Whether it does nothing but yield.
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty() && matches!(self.exit, Exit::Yield(_))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Node {
     Inst(Id),

@@ -9,10 +9,12 @@
 
 mod body;
 mod inst;
+mod query;
 mod types;
 
 pub use body::{Case, Exit, Function, If, Loop, Node, Region, Switch, Values};
 pub use inst::{Flags, Id, Inst, Operand, Text};
+pub use query::{ImageType, literal_words};
 
 use std::{
     hash::BuildHasher,

@@ -1,1 +1,7 @@
-//! See `docs/architecture.md`.
+//! SPIR-V's binary and text forms.
+
+mod features;
+mod words;
+mod write;
+
+pub use write::write;

@@ -1,0 +1,187 @@
+//! Questions about instructions that the passes and the writer both ask.
+
+use super::{Id, Module, Operand};
+use crate::codes::{
+    Decoration, Dim, FpEncoding, ImageFormat, ImageOperands, Kind, Op, StorageClass,
+};
+
+#[derive(Clone, Copy)]
+pub struct ImageType {
+    pub texel: Id,
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    /// It is read or written without a sampler.
+    pub storage: bool,
+    pub format: ImageFormat,
+}
+
+/// One of a module's decorations.
+pub struct Decorated<'a> {
+    pub target: Id,
+    pub member: Option<u32>,
+    pub decoration: Decoration,
+    pub values: &'a [Operand],
+}
+
+impl Decorated<'_> {
+    pub fn literal(&self) -> Option<u32> {
+        self.values.first()?.literal()
+    }
+}
+
+/// A number as a literal: the low word first, and a narrow signed one extended to fill its word.
+pub fn literal_words(value: u64, bits: u32, signed: bool) -> impl Iterator<Item = u32> {
+    let spare = 64 - bits;
+    let value = match signed {
+        true => ((value << spare).cast_signed() >> spare).cast_unsigned(),
+        false => value << spare >> spare,
+    };
+    [value as u32, (value >> 32) as u32]
+        .into_iter()
+        .take(bits.div_ceil(32) as usize)
+}
+
+impl Module {
+    pub fn id_operands(&self, id: Id) -> impl DoubleEndedIterator<Item = Id> + Clone {
+        self.operands(id).iter().filter_map(|operand| operand.id())
+    }
+
+    fn literal(&self, id: Id, index: usize) -> Option<u32> {
+        self.operands(id).get(index)?.literal()
+    }
+
+    pub fn decorations(&self) -> impl Iterator<Item = Decorated<'_>> {
+        self.annotations.iter().filter_map(|&id| {
+            let (member, rest) = match (self[id].op, self.operands(id)) {
+                (Op::Name | Op::MemberName, _) => return None,
+                (
+                    Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT,
+                    [_, member, rest @ ..],
+                ) => (member.literal(), rest),
+                (_, operands) => (None, operands.get(1..)?),
+            };
+            let (decoration, values) = rest.split_first()?;
+            Some(Decorated {
+                target: self.operands(id)[0].id()?,
+                member,
+                decoration: Decoration(decoration.literal()?),
+                values,
+            })
+        })
+    }
+
+    /// Whether a value is known when the module is written, which a specialisation constant is not.
+    pub fn is_constant(&self, value: Id) -> bool {
+        matches!(
+            self[value].op,
+            Op::Constant
+                | Op::ConstantTrue
+                | Op::ConstantFalse
+                | Op::ConstantComposite
+                | Op::ConstantNull
+        )
+    }
+
+    /// The storage class of a variable that is outside every function.
+    pub fn global_class(&self, id: Id) -> Option<StorageClass> {
+        let is_variable = matches!(self[id].op, Op::Variable | Op::UntypedVariableKHR);
+        let class = is_variable.then(|| self.literal(id, 0))??;
+        Some(StorageClass(class)).filter(|&class| class != StorageClass::Function)
+    }
+
+    /// The instruction set that an `OpExtInstImport` names.
+    pub fn set_kind(&self, import: Id) -> Option<Kind> {
+        let &[Operand::Text(name)] = self.operands(import) else {
+            return None;
+        };
+        Kind::set(self.text(name))
+    }
+
+    /// Where an image instruction has its mask, and the value that it gives for one of the mask's bits.
+    #[inline]
+    pub fn image_operand(&self, id: Id, which: ImageOperands) -> Option<(usize, Id)> {
+        if !self[id].op.has_image_operands() {
+            return None;
+        }
+        let operands = self.operands(id);
+        let position = operands
+            .iter()
+            .position(|operand| operand.literal().is_some())?;
+        let mask = operands[position]
+            .literal()
+            .filter(|mask| mask & which.0 != 0)?;
+        let earlier = Kind::ImageOperands
+            .entries_in(mask & (which.0 - 1))
+            .flatten();
+        let skipped: usize = earlier.map(|entry| entry.slots().len()).sum();
+        Some((position, operands.get(position + 1 + skipped)?.id()?))
+    }
+
+    pub fn is_array(&self, ty: Id) -> bool {
+        matches!(self[ty].op, Op::TypeArray | Op::TypeRuntimeArray)
+    }
+
+    pub fn is_aggregate(&self, ty: Id) -> bool {
+        self.is_array(ty) || self[ty].op == Op::TypeStruct
+    }
+
+    /// The type under all of `ty`'s array dimensions.
+    pub fn innermost_element(&self, mut ty: Id) -> Id {
+        while let Some(element) = self.part_type(ty, 0).filter(|_| self.is_array(ty)) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// The members, elements, columns or components of a type, if their number is known.
+    pub fn part_count(&self, ty: Id) -> Option<u32> {
+        match self[ty].op {
+            Op::TypeStruct => Some(self.operands(ty).len() as u32),
+            Op::TypeVector | Op::TypeMatrix => self.literal(ty, 1),
+            Op::TypeArray => self.constant_word(self.operands(ty)[1].id()?),
+            _ => None,
+        }
+    }
+
+    /// A vector's component type, or any other type itself.
+    pub fn component_type(&self, ty: Id) -> Id {
+        self.part_type(ty, 0)
+            .filter(|_| self[ty].op == Op::TypeVector)
+            .unwrap_or(ty)
+    }
+
+    /// The bits of a number, or of each component of a vector.
+    pub fn width(&self, ty: Id) -> u32 {
+        self.literal(self.component_type(ty), 0).unwrap_or_default()
+    }
+
+    /// The bits of an integer type, and whether it is signed.
+    pub fn integer(&self, ty: Id) -> Option<(u32, bool)> {
+        (self[ty].op == Op::TypeInt).then(|| (self.width(ty), self.literal(ty, 1) == Some(1)))
+    }
+
+    /// The encoding of a float or a vector of them, unless it is IEEE 754's.
+    pub fn float_encoding(&self, ty: Id) -> Option<FpEncoding> {
+        let ty = self.component_type(ty);
+        self.literal(ty, 1)
+            .filter(|_| self[ty].op == Op::TypeFloat)
+            .map(FpEncoding)
+    }
+
+    /// Describes an image type, with or without its sampler.
+    pub fn image(&self, ty: Id) -> Option<ImageType> {
+        match self[ty].op {
+            Op::TypeSampledImage => self.image(self.part_type(ty, 0)?),
+            Op::TypeImage => Some(ImageType {
+                texel: self.part_type(ty, 0)?,
+                dim: Dim(self.literal(ty, 1)? as u16),
+                arrayed: self.literal(ty, 3)? == 1,
+                multisampled: self.literal(ty, 4)? == 1,
+                storage: self.literal(ty, 5)? == 2,
+                format: ImageFormat(self.literal(ty, 6)? as u8),
+            }),
+            _ => None,
+        }
+    }
+}

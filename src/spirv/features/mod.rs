@@ -1,0 +1,150 @@
+//! Derives a module's capabilities and extensions from what is written into it.
+//!
+//! Most needs are in the grammar: each opcode and enumerant lists what enables it. The rest depend
+//! on types and stages, and are in [`rules`] and [`narrow`]. Where several things would do, the
+//! choice waits for [`resolve`], so that one that is needed anyway can serve.
+
+mod narrow;
+mod resolve;
+mod rules;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::{
+    codes::{Capability, Category, Decoration, Expected, Kind, Op},
+    ir::{Id, Module, Operand},
+    source::Span,
+};
+
+pub struct Features<'a> {
+    module: &'a Module,
+    /// The opcodes, enumerants and capabilities in use, each with the place of its first use.
+    needs: IndexMap<(Kind, u32), Span, FxBuildHasher>,
+    /// Extensions that no grammar entry leads to.
+    extensions: Vec<(&'a str, Span)>,
+    /// The common opcodes that have been met and need no second look.
+    settled: [bool; Op::Phi.0 as usize + 1],
+    decorated: rules::Decorated,
+    narrow: narrow::Types,
+    /// The place of the instruction in hand, or of the latest one that had a place.
+    span: Span,
+}
+
+impl<'a> Features<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let named = module.extensions.iter();
+        let mut features = Self {
+            module,
+            needs: IndexMap::with_capacity_and_hasher(96, FxBuildHasher),
+            extensions: named.map(|&name| (module.text(name), Span::NONE)).collect(),
+            settled: [false; Op::Phi.0 as usize + 1],
+            decorated: rules::Decorated::new(module),
+            narrow: narrow::Types::default(),
+            span: Span::NONE,
+        };
+        features.require(Capability::Shader);
+        for &capability in &module.capabilities {
+            features.require(capability);
+        }
+        if module.vulkan_memory_model {
+            features.require(Capability::VulkanMemoryModel);
+        }
+        if module.entry_points.is_empty() {
+            features.require(Capability::Linkage);
+        }
+        for entry_point in &module.entry_points {
+            features.span = module[entry_point.function].span;
+            features.note(Kind::ExecutionModel, entry_point.model.0);
+        }
+        features
+    }
+
+    /// Takes note of an instruction, as it is written with `operands`.
+    #[inline]
+    pub fn instruction(&mut self, id: Id, operands: &[Operand]) {
+        let inst = &self.module[id];
+        if !inst.span.is_none() {
+            self.span = inst.span;
+        }
+        if self.narrow.any() {
+            self.narrow_use(id);
+        }
+        let is_plain = match inst.op {
+            Op::Load => operands.len() == 1,
+            Op::Store => operands.len() == 2,
+            op => self.settled.get(usize::from(op.0)) == Some(&true),
+        };
+        if !is_plain {
+            let by_operands = self.grammar(inst.op, operands);
+            let by_rule = self.rule(id, operands);
+            if let Some(settled) = self.settled.get_mut(usize::from(inst.op.0)) {
+                *settled = !by_operands && !by_rule;
+            }
+        }
+    }
+
+    pub fn decoration(&mut self, decoration: Decoration, span: Span) {
+        self.needs
+            .entry((Kind::Decoration, decoration.0))
+            .or_insert(span);
+    }
+
+    pub fn loop_control(&mut self, mask: u32) {
+        self.enumerants(Kind::LoopControl, mask, &mut Expected::default());
+    }
+
+    fn note(&mut self, kind: Kind, number: u32) {
+        self.needs.entry((kind, number)).or_insert(self.span);
+    }
+
+    fn require(&mut self, capability: Capability) {
+        self.note(Kind::Capability, capability.0);
+    }
+
+    fn requires(&self, capability: Capability) -> bool {
+        self.needs.contains_key(&(Kind::Capability, capability.0))
+    }
+
+    /// Notes the opcode and its enumerants. Returns whether it can have any.
+    fn grammar(&mut self, op: Op, operands: &[Operand]) -> bool {
+        let Some(entry) = op.entry() else {
+            return false;
+        };
+        self.note(Kind::Op, entry.number);
+        let results = entry
+            .slots()
+            .iter()
+            .take_while(|slot| matches!(slot.kind, Kind::IdResultType | Kind::IdResult));
+        let slots = &entry.slots()[results.count()..];
+        let is_enumerated =
+            |kind: Kind| matches!(kind.category(), Category::Value | Category::Mask);
+        if !slots
+            .iter()
+            .any(|slot| is_enumerated(slot.kind) || slot.kind == Kind::IdScope)
+        {
+            return false;
+        }
+        let mut expected = Expected::default();
+        expected.push(slots);
+        for &operand in operands {
+            match (expected.take(), operand) {
+                (Some(Kind::IdScope), Operand::Id(scope)) => self.scope(op, scope),
+                (Some(kind), Operand::Literal(word)) if is_enumerated(kind) => {
+                    self.enumerants(kind, word, &mut expected);
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+
+    fn enumerants(&mut self, kind: Kind, word: u32, expected: &mut Expected) {
+        for entry in kind.entries_in(word).rev().flatten() {
+            expected.push(entry.slots());
+            if !self.enumerant_rule(kind, entry.number) {
+                self.note(kind, entry.number);
+            }
+        }
+    }
+}

@@ -1,0 +1,396 @@
+//! The needs that depend on types, stages and use, which the grammar cannot state.
+
+use super::Features;
+use crate::{
+    codes::{
+        BuiltIn, Capability, Decoration, Dim, ExecutionModel, Extension, FpEncoding,
+        GroupOperation, ImageFormat, ImageOperands, Kind, Op, Scope, StorageClass,
+    },
+    ir::{Flags, Id, ImageType, Module, Operand},
+};
+use rustc_hash::FxHashMap;
+
+/// The decorations that rules ask about.
+#[derive(Default)]
+pub struct Decorated {
+    /// `Block` or `BufferBlock`, by struct.
+    blocks: FxHashMap<Id, Decoration>,
+    /// Built-ins that need a capability only once they are used: the target, its member, and which.
+    on_use: Vec<(Id, Option<u32>, BuiltIn)>,
+}
+
+fn counts_on_use(built_in: BuiltIn) -> bool {
+    matches!(
+        built_in,
+        BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance
+    )
+}
+
+impl Decorated {
+    pub fn new(module: &Module) -> Self {
+        let mut found = Self::default();
+        for annotation in module.decorations() {
+            match (annotation.decoration, annotation.literal().map(BuiltIn)) {
+                (kind @ (Decoration::Block | Decoration::BufferBlock), _) => {
+                    found.blocks.insert(annotation.target, kind);
+                }
+                (Decoration::BuiltIn, Some(built_in)) if counts_on_use(built_in) => {
+                    found
+                        .on_use
+                        .push((annotation.target, annotation.member, built_in));
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    pub fn block(&self, ty: Id) -> Option<Decoration> {
+        self.blocks.get(&ty).copied()
+    }
+}
+
+impl Features<'_> {
+    /// Applies the opcode's rule. Returns whether it has one.
+    pub(super) fn rule(&mut self, id: Id, operands: &[Operand]) -> bool {
+        let module = self.module;
+        let first = operands.first().and_then(|operand| operand.id());
+        let literal = |index: usize| operands.get(index).and_then(|operand| operand.literal());
+        match module[id].op {
+            Op::TypeInt | Op::TypeFloat => self.scalar_type(id),
+            Op::TypeVector => self.require_if(literal(1) > Some(4), Capability::LongVectorEXT),
+            Op::TypeImage => self.image_type(id),
+            Op::TypeCooperativeMatrixKHR => {
+                match first.and_then(|component| module.float_encoding(component)) {
+                    Some(FpEncoding::BFloat16KHR) => {
+                        self.require(Capability::BFloat16CooperativeMatrixKHR)
+                    }
+                    Some(FpEncoding::Float8E4M3EXT | FpEncoding::Float8E5M2EXT) => {
+                        self.require(Capability::Float8CooperativeMatrixEXT)
+                    }
+                    _ => {}
+                }
+            }
+            Op::Variable => self.variable(id),
+            Op::AccessChain | Op::InBoundsAccessChain => self.access(id),
+            Op::ExtInstImport => self.import(operands),
+            Op::ExtInst => {
+                if let (Some(set), Some(number)) =
+                    (first.and_then(|import| module.set_kind(import)), literal(1))
+                {
+                    self.note(set, number);
+                }
+            }
+            Op::Dot => {
+                let encoding = module.float_encoding(module.type_of(id));
+                self.require_if(
+                    encoding == Some(FpEncoding::BFloat16KHR),
+                    Capability::BFloat16DotProductKHR,
+                );
+            }
+            op if (Op::SDot..=Op::SUDotAccSat).contains(&op) => self.integer_dot(first),
+            Op::FDot2MixAcc32VALVE | Op::FDot2MixAcc16VALVE => self.mixed_dot(id, first),
+            Op::ImageRead | Op::ImageSparseRead => {
+                self.texel_access(id, Capability::StorageImageReadWithoutFormat)
+            }
+            Op::ImageWrite => self.texel_access(id, Capability::StorageImageWriteWithoutFormat),
+            Op::ImageGather | Op::ImageSparseGather => {
+                let has = |operand| module.image_operand(id, operand).is_some();
+                self.require_if(
+                    has(ImageOperands::Bias) || has(ImageOperands::Lod),
+                    Capability::ImageGatherBiasLodAMD,
+                );
+            }
+            Op::ImageGatherQCOM => {
+                let mode = module
+                    .id_operands(id)
+                    .nth(3)
+                    .and_then(|mode| module.constant_word(mode));
+                self.require_if(
+                    mode.is_none_or(|mode| mode == 0),
+                    Capability::ImageGatherLinearQCOM,
+                );
+                self.require_if(mode != Some(0), Capability::ImageGatherExtendedModesQCOM);
+            }
+            op if op.is_atomic() => self.atomic(op, first),
+            op if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) => {
+                self.require_if(
+                    literal(1) <= Some(GroupOperation::ExclusiveScan.0),
+                    Capability::GroupNonUniformArithmetic,
+                );
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Returns whether the rule stands in for what the grammar says of the enumerant.
+    pub(super) fn enumerant_rule(&mut self, kind: Kind, number: u32) -> bool {
+        match (kind, BuiltIn(number)) {
+            // The instruction's own capability covers these.
+            (Kind::GroupOperation, _) => number <= GroupOperation::ExclusiveScan.0,
+            (Kind::BuiltIn, BuiltIn::Layer) => {
+                self.layering(Capability::ShaderLayer, Capability::Geometry)
+            }
+            (Kind::BuiltIn, BuiltIn::ViewportIndex) => {
+                self.layering(Capability::ShaderViewportIndex, Capability::MultiViewport)
+            }
+            (Kind::BuiltIn, built_in) => counts_on_use(built_in),
+            _ => false,
+        }
+    }
+
+    pub(super) fn scope(&mut self, op: Op, scope: Id) {
+        let Some(scope) = self
+            .module
+            .constant_word(scope)
+            .filter(|_| op != Op::ReadClockKHR)
+        else {
+            return;
+        };
+        self.note(Kind::Scope, scope);
+    }
+
+    /// Needs that only the whole module shows.
+    pub(super) fn closing_rules(&mut self) {
+        self.unstored_narrow_types();
+        // Their specifications define their memory accesses in the Vulkan model alone.
+        let cooperative = [Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV];
+        let has = |features: &Self, kind, number| features.needs.contains_key(&(kind, number));
+        if cooperative.iter().any(|&op| has(self, Kind::Op, op.into())) {
+            self.require(Capability::VulkanMemoryModel);
+        }
+        if self.requires(Capability::VulkanMemoryModel) && has(self, Kind::Scope, Scope::Device.0) {
+            self.require(Capability::VulkanMemoryModelDeviceScope);
+        }
+    }
+
+    pub(super) fn require_if(&mut self, condition: bool, capability: Capability) {
+        if condition {
+            self.require(capability);
+        }
+    }
+
+    fn layering(&mut self, before_geometry: Capability, from_geometry: Capability) -> bool {
+        for entry_point in &self.module.entry_points {
+            match entry_point.model {
+                ExecutionModel::Geometry | ExecutionModel::Fragment => self.require(from_geometry),
+                ExecutionModel::MeshEXT | ExecutionModel::MeshNV => {}
+                _ if self.module.target.has_spirv(5) => self.require(before_geometry),
+                _ => self.require(Capability::ShaderViewportIndexLayerEXT),
+            }
+        }
+        true
+    }
+
+    fn used_built_in(&mut self, target: Id, member: Option<u32>) {
+        let mut known = self.decorated.on_use.iter();
+        match known.find(|found| (found.0, found.1) == (target, member)) {
+            Some((.., BuiltIn::PointSize)) => {
+                for entry_point in &self.module.entry_points {
+                    match entry_point.model {
+                        ExecutionModel::Geometry => self.require(Capability::GeometryPointSize),
+                        ExecutionModel::TessellationControl
+                        | ExecutionModel::TessellationEvaluation => {
+                            self.require(Capability::TessellationPointSize);
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            Some(&(.., built_in)) => self.note(Kind::BuiltIn, built_in.0),
+            None => {}
+        }
+    }
+
+    fn import(&mut self, operands: &[Operand]) {
+        let &[Operand::Text(name)] = operands else {
+            return;
+        };
+        let name = self.module.text(name);
+        if name.starts_with("SPV_") {
+            self.extensions.push((name, self.span));
+        } else if name.starts_with("NonSemantic.") && !self.module.target.has_spirv(6) {
+            self.extensions
+                .push((Extension::KHR_non_semantic_info.name(), self.span));
+        }
+    }
+
+    fn image_type(&mut self, ty: Id) {
+        let Some(image) = self.module.image(ty) else {
+            return;
+        };
+        match (image.dim, image.storage) {
+            (Dim::Dim1D, true) => self.require(Capability::Image1D),
+            (Dim::DimRect, true) => self.require(Capability::ImageRect),
+            (Dim::DimBuffer, true) => self.require(Capability::ImageBuffer),
+            (Dim::DimCube, true) => self.require_if(image.arrayed, Capability::ImageCubeArray),
+            (Dim::DimCube, false) => self.require_if(image.arrayed, Capability::SampledCubeArray),
+            (Dim::Dim2D, true) if image.multisampled => {
+                self.require(Capability::StorageImageMultisample);
+                self.require_if(image.arrayed, Capability::ImageMSArray);
+            }
+            _ => {}
+        }
+        match (self.module[image.texel].op, self.module.width(image.texel)) {
+            (Op::TypeInt, 64) => self.require(Capability::Int64ImageEXT),
+            (Op::TypeFloat, 16) => self.require(Capability::Float16ImageAMD),
+            _ => {}
+        }
+    }
+
+    fn texel_access(&mut self, id: Id, without_format: Capability) {
+        let module = self.module;
+        let image = module
+            .id_operands(id)
+            .next()
+            .and_then(|image| module.image(module.type_of(image)));
+        let unknown = |image: ImageType| {
+            image.format == ImageFormat::Unknown && image.dim != Dim::DimSubpassData
+        };
+        self.require_if(image.is_some_and(unknown), without_format);
+        self.require_if(
+            module.image_operand(id, ImageOperands::Lod).is_some(),
+            Capability::ImageReadWriteLodAMD,
+        );
+    }
+
+    fn variable(&mut self, id: Id) {
+        let module = self.module;
+        let Some((class, pointee)) = module.pointer(module.type_of(id)) else {
+            return;
+        };
+        match class {
+            StorageClass::Input | StorageClass::Output => self.used_built_in(id, None),
+            StorageClass::Workgroup => {
+                self.require_if(
+                    self.decorated.block(pointee).is_some(),
+                    Capability::WorkgroupMemoryExplicitLayoutKHR,
+                );
+            }
+            _ if class.holds_descriptors() => {
+                self.require_if(
+                    module[pointee].op == Op::TypeRuntimeArray,
+                    Capability::RuntimeDescriptorArray,
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn access(&mut self, chain: Id) {
+        let module = self.module;
+        let mut operands = module.id_operands(chain);
+        let Some(base) = operands.next() else {
+            return;
+        };
+        let Some((class, mut ty)) = module.pointer(module.type_of(base)) else {
+            return;
+        };
+        if matches!(class, StorageClass::Input | StorageClass::Output) {
+            for index in operands.map(|index| module.constant_word(index)) {
+                if module[ty].op == Op::TypeStruct {
+                    return self.used_built_in(ty, index);
+                }
+                ty = module.part_type(ty, 0).unwrap_or(ty);
+            }
+        } else if class.holds_descriptors()
+            && module[base].op == Op::Variable
+            && module.is_array(ty)
+        {
+            let dynamic = operands
+                .next()
+                .is_some_and(|index| !module.is_constant(index));
+            let non_uniform = module[chain].flags.contains(Flags::NON_UNIFORM);
+            if dynamic
+                && let Some(capability) =
+                    self.indexing(class, module.innermost_element(ty), non_uniform)
+            {
+                self.require(capability);
+            }
+        }
+    }
+
+    /// What it takes to index an array of descriptors by a value.
+    fn indexing(&self, class: StorageClass, element: Id, non_uniform: bool) -> Option<Capability> {
+        use Capability as C;
+        let image = self
+            .module
+            .image(element)
+            .map(|image| (image.dim, image.storage));
+        let is_storage = class == StorageClass::StorageBuffer
+            || self.decorated.block(element) == Some(Decoration::BufferBlock);
+        let (uniformly, otherwise) = match (image, self.module[element].op) {
+            (Some((Dim::DimSubpassData, _)), _) => (
+                Some(C::InputAttachmentArrayDynamicIndexing),
+                C::InputAttachmentArrayNonUniformIndexing,
+            ),
+            (Some((Dim::DimBuffer, true)), _) => (
+                Some(C::StorageTexelBufferArrayDynamicIndexing),
+                C::StorageTexelBufferArrayNonUniformIndexing,
+            ),
+            (Some((Dim::DimBuffer, false)), _) => (
+                Some(C::UniformTexelBufferArrayDynamicIndexing),
+                C::UniformTexelBufferArrayNonUniformIndexing,
+            ),
+            (Some((_, true)), _) => (None, C::StorageImageArrayNonUniformIndexing),
+            (Some(_), _) | (_, Op::TypeSampler) => (None, C::SampledImageArrayNonUniformIndexing),
+            (_, Op::TypeStruct) if is_storage => (None, C::StorageBufferArrayNonUniformIndexing),
+            (_, Op::TypeStruct) => (None, C::UniformBufferArrayNonUniformIndexing),
+            (_, Op::TypeTensorARM) => (
+                Some(C::StorageTensorArrayDynamicIndexingARM),
+                C::StorageTensorArrayNonUniformIndexingARM,
+            ),
+            _ => return None,
+        };
+        if non_uniform {
+            Some(otherwise)
+        } else {
+            uniformly.filter(|_| self.module.target.is_vulkan())
+        }
+    }
+
+    fn atomic(&mut self, op: Op, pointer: Option<Id>) {
+        let module = self.module;
+        let Some((_, ty)) = pointer.and_then(|pointer| module.pointer(module.type_of(pointer)))
+        else {
+            return;
+        };
+        let is_extreme = matches!(op, Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
+        self.require(match (module[ty].op, module.width(ty)) {
+            (Op::TypeInt, 64) => Capability::Int64Atomics,
+            (Op::TypeVector, _) => Capability::AtomicFloat16VectorNV,
+            (_, 16) if op == Op::AtomicFAddEXT => Capability::AtomicFloat16AddEXT,
+            (_, 32) if op == Op::AtomicFAddEXT => Capability::AtomicFloat32AddEXT,
+            (_, 64) if op == Op::AtomicFAddEXT => Capability::AtomicFloat64AddEXT,
+            (_, 16) if is_extreme => Capability::AtomicFloat16MinMaxEXT,
+            (_, 32) if is_extreme => Capability::AtomicFloat32MinMaxEXT,
+            (_, 64) if is_extreme => Capability::AtomicFloat64MinMaxEXT,
+            _ => return,
+        });
+    }
+
+    fn integer_dot(&mut self, input: Option<Id>) {
+        let Some(ty) = input.map(|input| self.module.type_of(input)) else {
+            return;
+        };
+        self.require(match self.module.part_count(ty) {
+            None => Capability::DotProductInput4x8BitPacked,
+            Some(4) if self.module.width(ty) == 8 => Capability::DotProductInput4x8Bit,
+            Some(_) => Capability::DotProductInputAll,
+        });
+    }
+
+    fn mixed_dot(&mut self, id: Id, input: Option<Id>) {
+        let module = self.module;
+        self.require(
+            match input.and_then(|input| module.float_encoding(module.type_of(input))) {
+                Some(_) => Capability::DotProductBFloat16AccVALVE,
+                None if module[id].op == Op::FDot2MixAcc32VALVE => {
+                    Capability::DotProductFloat16AccFloat32VALVE
+                }
+                None => Capability::DotProductFloat16AccFloat16VALVE,
+            },
+        );
+    }
+}
