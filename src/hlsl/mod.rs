@@ -1,1 +1,1 @@
-//! See `docs/architecture.md`.
+//! HLSL's rules: AST in, typed tree out.

@@ -57,7 +57,7 @@ pub enum ExprKind {
     Bool(bool),
     String(Symbol),
     Name(Symbol),
-    /// A type where a call's callee or a template's argument stands.
+    /// A type as a callee or a template's argument. In HLSL, also any name with `::` or `<>` in it.
     Type(TypeId),
     Member(ExprId, Name),
     Index(ExprId, ExprId),
@@ -178,6 +178,26 @@ pub enum TypeKind {
     },
     /// GLSL's `spirv_type(...)`.
     Spelled(Qualifier),
+    /// `scope::name`, or with none `::name`.
+    Scoped(Option<ExprId>, Symbol),
+    /// `object.name`, before a template's arguments.
+    Method(ExprId, Name),
+    /// `unorm float4` in a cast or a template's argument.
+    Qualified(List<Qualifier>, TypeId),
+    /// HLSL's struct, whose members may be functions and types. With none it is only named.
+    Class {
+        name: Option<ExprId>,
+        bases: List<ExprId>,
+        members: Option<List<DeclarationId>>,
+    },
+    Enum {
+        name: Option<Name>,
+        is_scoped: bool,
+        underlying: Option<TypeId>,
+        values: List<Declarator>,
+    },
+    /// `typename`, as the type of a template's parameter.
+    Any,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -214,6 +234,32 @@ pub enum DeclarationKind {
     /// Qualifiers without a type: for all that follows, or for the names given.
     Qualifiers(List<Declarator>),
     Precision(TypeId),
+    /// `typedef`, and `using name = type`.
+    Alias {
+        ty: TypeId,
+        declarators: List<Declarator>,
+    },
+    /// `using a::b`, or all the names of a namespace.
+    Using {
+        path: ExprId,
+        is_namespace: bool,
+    },
+    Namespace {
+        name: Option<Name>,
+        members: List<DeclarationId>,
+    },
+    /// A parameter is declared as a variable, with its default as the initialiser.
+    Template {
+        parameters: List<DeclarationId>,
+        declaration: DeclarationId,
+    },
+    /// Defines or specialises what `path` names: `void S::f() {}`, `int f<int>() {}`.
+    Elsewhere {
+        path: TypeId,
+        declaration: DeclarationId,
+    },
+    /// The arguments of `static_assert`.
+    Assertion(List<ExprId>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -248,4 +294,22 @@ index_by! {
     List<Declarator> => declarators: [Declarator],
     List<Qualifier> => qualifiers: [Qualifier],
     List<Attribute> => attributes: [Attribute],
+}
+
+impl Ast {
+    /// The `c` of `a::b::c<T>`, with the span of it all.
+    pub fn last_name(&self, path: ExprId) -> Option<Name> {
+        let symbol = match self[path].kind {
+            ExprKind::Name(symbol) => symbol,
+            ExprKind::Type(ty) => match self[ty].kind {
+                TypeKind::Named(symbol) | TypeKind::Scoped(_, symbol) => symbol,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(Name {
+            symbol,
+            span: self[path].span,
+        })
+    }
 }

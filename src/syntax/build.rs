@@ -40,8 +40,26 @@ impl TypeNames {
         }
     }
 
+    /// Makes a name a type in every scope. It must not have been declared yet.
+    pub fn predeclare(&mut self, name: Symbol) {
+        *self.is_type.slot(name) = true;
+    }
+
+    pub fn depth(&self) -> usize {
+        self.scopes.len()
+    }
+
     pub fn enter(&mut self) {
         self.scopes.push(self.changed.len());
+    }
+
+    /// Leaves a scope, and hands the names that it made types to the one around it.
+    pub fn leave_keeping_types(&mut self) {
+        let start = self.scopes.last().copied().unwrap_or(self.changed.len());
+        let mut kept = self.changed[start..].to_vec();
+        kept.retain(|&name| self.contains(name));
+        self.leave();
+        kept.into_iter().for_each(|name| self.declare(name, true));
     }
 
     pub fn leave(&mut self) {
@@ -158,7 +176,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Whether a node of this depth may be built. The first that may not is reported.
-    fn admits(&mut self, depth: u16, span: Span) -> bool {
+    pub(super) fn admits(&mut self, depth: u16, span: Span) -> bool {
         if depth > limits::NESTING && !std::mem::replace(&mut self.too_deep, true) {
             self.diagnostics.error(
                 span,
@@ -178,12 +196,19 @@ impl<'a> Builder<'a> {
 
     fn type_depth(&self, ty: TypeId) -> u16 {
         let Type {
+            kind,
             arguments,
             dimensions,
             ..
         } = self.ast[ty];
+        let inner = match kind {
+            TypeKind::Scoped(Some(base), _) | TypeKind::Method(base, _) => self.ast[base].depth,
+            TypeKind::Qualified(_, plain) => self.type_depth(plain),
+            _ => 0,
+        };
         self.deepest(arguments.unwrap_or_default())
             .max(self.deepest(dimensions))
+            .max(inner)
     }
 
     pub fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {

@@ -5,3 +5,4 @@
 pub mod ast;
 mod build;
 mod error;
+pub mod hlsl;

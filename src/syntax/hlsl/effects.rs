@@ -1,0 +1,67 @@
+//! Finds the syntax of the effects framework, which says nothing to a shader and is skipped.
+
+use crate::preprocess::{Punct, Token, TokenKind};
+
+fn punct(token: Option<&Token>) -> Option<Punct> {
+    match token?.kind {
+        TokenKind::Punct(punct) => Some(punct),
+        _ => None,
+    }
+}
+
+fn is_name(token: Option<&Token>) -> bool {
+    matches!(
+        token.map(|token| token.kind),
+        Some(TokenKind::Identifier(_))
+    )
+}
+
+/// How many tokens there are up to and with the `}` that closes the first `{`.
+pub fn through_braces(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    let closes = |token: &Token| match punct(Some(token)) {
+        Some(Punct::LeftBrace) => {
+            depth += 1;
+            false
+        }
+        Some(Punct::RightBrace) => {
+            depth -= 1;
+            depth <= 0
+        }
+        _ => false,
+    };
+    tokens
+        .iter()
+        .position(closes)
+        .map_or(tokens.len(), |at| at + 1)
+}
+
+/// Whether `tokens` are `{ Filter = …` or `{ Name[0] = …`. No struct or buffer starts so.
+pub fn is_state_block(tokens: &[Token]) -> bool {
+    is_name(tokens.get(1))
+        && matches!(
+            punct(tokens.get(2)),
+            Some(Punct::Equal | Punct::LeftBracket)
+        )
+}
+
+/// The length of annotations: `< string name = "value"; >`. No comparison starts as they do.
+pub fn annotations(tokens: &[Token]) -> Option<usize> {
+    let starts = matches!(
+        punct(tokens.get(1)),
+        Some(Punct::Greater | Punct::Semicolon)
+    ) || is_name(tokens.get(1)) && is_name(tokens.get(2));
+    if !starts {
+        return None;
+    }
+    let ends = |pair: &[Token]| {
+        matches!(punct(pair.first()), Some(Punct::Less | Punct::Semicolon))
+            && punct(pair.get(1)) == Some(Punct::Greater)
+    };
+    Some(
+        tokens
+            .windows(2)
+            .position(ends)
+            .map_or(tokens.len(), |at| at + 2),
+    )
+}

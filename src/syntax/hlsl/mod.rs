@@ -1,0 +1,42 @@
+//! Parses HLSL.
+
+mod actions;
+mod effects;
+mod tokens;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports)]
+    grammar,
+    "/hlsl.rs"
+);
+
+use super::{
+    ast::Ast,
+    build::{Builder, Feedback},
+    error,
+};
+use crate::{preprocess::Preprocessed, source::Session};
+
+/// Gives no tree if the syntax is wrong. `is_builtin_type` is asked once a name.
+pub fn parse(
+    source: &Preprocessed,
+    is_builtin_type: &dyn Fn(&str) -> bool,
+    session: &mut Session,
+) -> Option<Ast> {
+    let errors_before = session.diagnostics.error_count();
+    let feedback = Feedback::default();
+    let context = actions::Context::new(&feedback, session.names.empty());
+    let stream = tokens::Stream::new(
+        &source.tokens,
+        &mut session.names,
+        &context,
+        is_builtin_type,
+    );
+    let mut builder = Builder::new(&mut session.diagnostics, &feedback, source.tokens.len());
+    let fatal = grammar::UnitParser::new().parse(&mut builder, &context, stream);
+    let ast = builder.ast;
+    for found in context.errors.take().into_iter().chain(fatal.err()) {
+        error::report(found, source.end, &session.files, &mut session.diagnostics);
+    }
+    (session.diagnostics.error_count() == errors_before).then_some(ast)
+}

@@ -1,0 +1,501 @@
+//! Turns the preprocessor's tokens into the terminals of HLSL's grammar.
+//!
+//! It looks ahead where one token is not enough: for casts, templates, and words that are
+//! qualifiers only before a type.
+
+use super::{actions::Context, effects};
+use crate::{
+    builtins::{Table, table},
+    preprocess::{self, Punct, TokenKind},
+    source::{Names, Symbol, SymbolMap},
+    syntax::ast::Jump,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token {
+    Identifier(Symbol),
+    Qualifier(Symbol),
+    Layout(Symbol),
+    Block(Symbol),
+    Number(Symbol),
+    String(Symbol),
+    Bool(bool),
+    Jump(Jump),
+    /// One that can only be binary, but for `<` and `>`.
+    Operator(Punct),
+    Sign(Punct),
+    Negation(Punct),
+    Step(Punct),
+    Compound(Punct),
+    Punct(Punct),
+    /// The `(` of a cast.
+    Cast,
+    /// A `::` that starts a name.
+    Root,
+    ArgumentsOpen,
+    ArgumentsClose,
+    Case,
+    Default,
+    Do,
+    Else,
+    Enum,
+    For,
+    If,
+    Namespace,
+    Return,
+    StaticAssert,
+    Struct,
+    Switch,
+    Template,
+    Typedef,
+    Typename,
+    Using,
+    While,
+    Stray,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Word {
+    #[default]
+    Unseen,
+    Name,
+    TemplateName,
+    Keyword(Token),
+    Qualifier,
+    /// A qualifier before a type, and elsewhere a name.
+    SoftQualifier,
+    /// A qualifier before a built-in type, and elsewhere a type.
+    Signedness,
+    Block,
+    Template,
+    Typename,
+    Operator,
+    Layout,
+    Access,
+    Technique,
+    States,
+}
+
+static WORDS: Table<Word> = table!("hlsl_keywords");
+
+/// How far the end of a template's arguments is looked for, which keeps the stream linear.
+const LOOKAHEAD: usize = 1024;
+
+pub struct Stream<'a> {
+    tokens: &'a [preprocess::Token],
+    at: usize,
+    names: &'a mut Names,
+    context: &'a Context<'a>,
+    is_builtin_type: &'a dyn Fn(&str) -> bool,
+    words: SymbolMap<Word>,
+    previous: Token,
+    /// Whether a `<` here would open a template's arguments.
+    after_template_name: bool,
+    /// Whether `template` has said that the next name is one.
+    promised_template: bool,
+    /// The first half of a `>>` has been given.
+    in_shift: bool,
+    /// Whether a `struct` or an `enum` awaits its `{`.
+    in_type_head: bool,
+    parentheses: u32,
+    /// How many parentheses were open at each open `<`.
+    angles: Vec<u32>,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(
+        tokens: &'a [preprocess::Token],
+        names: &'a mut Names,
+        context: &'a Context<'a>,
+        is_builtin_type: &'a dyn Fn(&str) -> bool,
+    ) -> Self {
+        Self {
+            tokens,
+            at: 0,
+            names,
+            context,
+            is_builtin_type,
+            words: SymbolMap::default(),
+            previous: Token::Punct(Punct::Semicolon),
+            after_template_name: false,
+            promised_template: false,
+            in_shift: false,
+            in_type_head: false,
+            parentheses: 0,
+            angles: Vec::new(),
+        }
+    }
+
+    fn word(&mut self, symbol: Symbol) -> Word {
+        if self.words.get(symbol) == Word::Unseen {
+            let text = &self.names[symbol];
+            if (self.is_builtin_type)(text) {
+                self.context
+                    .feedback
+                    .type_names
+                    .borrow_mut()
+                    .predeclare(symbol);
+                self.context.declared.borrow_mut().slot(symbol).as_type = true;
+            }
+            *self.words.slot(symbol) = WORDS.get(text).first().map_or(Word::Name, |row| row.1);
+        }
+        self.words.get(symbol)
+    }
+
+    fn kind(&self, at: usize) -> Option<TokenKind> {
+        self.tokens.get(at).map(|token| token.kind)
+    }
+
+    fn is(&self, at: usize, punct: Punct) -> bool {
+        self.kind(at) == Some(TokenKind::Punct(punct))
+    }
+
+    fn name_at(&self, at: usize) -> Option<Symbol> {
+        match self.kind(at)? {
+            TokenKind::Identifier(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    fn is_type(&mut self, symbol: Symbol, is_scoped: bool) -> bool {
+        self.word(symbol);
+        match is_scoped {
+            true => self.context.declared.borrow().get(symbol).as_type,
+            false => self.context.feedback.type_names.borrow().contains(symbol),
+        }
+    }
+
+    fn is_template(&mut self, symbol: Symbol, is_scoped: bool) -> bool {
+        self.is_type(symbol, is_scoped)
+            || self.word(symbol) == Word::TemplateName
+            || self.context.declared.borrow().get(symbol).as_template
+    }
+
+    /// The place after the `>` that closes the `<` at `open`.
+    fn after_arguments(&mut self, open: usize) -> Option<usize> {
+        let (mut angles, mut brackets) = (1, 0);
+        for at in open + 1..open + LOOKAHEAD {
+            let TokenKind::Punct(punct) = self.kind(at)? else {
+                continue;
+            };
+            match punct {
+                Punct::LeftParen | Punct::LeftBracket => brackets += 1,
+                Punct::RightParen | Punct::RightBracket if brackets > 0 => brackets -= 1,
+                Punct::RightParen
+                | Punct::RightBracket
+                | Punct::Semicolon
+                | Punct::LeftBrace
+                | Punct::RightBrace => return None,
+                _ if brackets > 0 => {}
+                Punct::Less
+                    if self
+                        .name_at(at - 1)
+                        .is_some_and(|name| self.is_template(name, true)) =>
+                {
+                    angles += 1
+                }
+                Punct::Greater => angles -= 1,
+                Punct::ShiftRight => angles -= 2,
+                _ => {}
+            }
+            if angles <= 0 {
+                return Some(at + 1);
+            }
+        }
+        None
+    }
+
+    /// The place after the bracket that closes the one at `open`.
+    fn after_brackets(&self, open: usize) -> Option<usize> {
+        let mut depth = 0;
+        (open..open + LOOKAHEAD).find_map(|at| {
+            match self.kind(at)? {
+                TokenKind::Punct(Punct::LeftParen | Punct::LeftBracket) => depth += 1,
+                TokenKind::Punct(Punct::RightParen | Punct::RightBracket) => depth -= 1,
+                _ => {}
+            }
+            (depth == 0).then_some(at + 1)
+        })
+    }
+
+    /// Whether a type, a `)` and an operand follow.
+    fn is_cast(&mut self, mut at: usize) -> Option<bool> {
+        while matches!(
+            self.word(self.name_at(at)?),
+            Word::Qualifier | Word::SoftQualifier | Word::Signedness | Word::Typename
+        ) && self.name_at(at + 1).is_some()
+        {
+            at += 1;
+        }
+        let (mut name, mut is_scoped) = (self.name_at(at)?, false);
+        loop {
+            at += 1;
+            if self.is(at, Punct::Less) && self.is_template(name, is_scoped) {
+                at = self.after_arguments(at)?;
+            }
+            if !self.is(at, Punct::ColonColon) {
+                break;
+            }
+            at += 1 + usize::from(self.word(self.name_at(at + 1)?) == Word::Template);
+            (name, is_scoped) = (self.name_at(at)?, true);
+        }
+        while self.is(at, Punct::LeftBracket) && self.is_type(name, is_scoped) {
+            at = self.after_brackets(at)?;
+        }
+        Some(
+            self.is(at, Punct::RightParen)
+                && match self.kind(at + 1)? {
+                    TokenKind::Punct(
+                        Punct::LeftParen
+                        | Punct::Plus
+                        | Punct::Minus
+                        | Punct::PlusPlus
+                        | Punct::MinusMinus
+                        | Punct::ColonColon,
+                    ) => self.is_type(name, is_scoped),
+                    TokenKind::Punct(next) => matches!(next, Punct::Bang | Punct::Tilde),
+                    _ => true,
+                },
+        )
+    }
+
+    /// None for a word that is skipped.
+    fn identifier(&mut self, symbol: Symbol) -> Option<Token> {
+        let is_member = matches!(self.previous, Token::Punct(Punct::Dot | Punct::ColonColon));
+        let next = self.name_at(self.at);
+        Some(match self.word(symbol) {
+            // `struct S s` means `S s`.
+            Word::Keyword(Token::Struct | Token::Enum)
+                if next.is_some_and(|next| self.is_type(next, false))
+                    && self.name_at(self.at + 1).is_some() =>
+            {
+                return None;
+            }
+            Word::Keyword(token) => {
+                self.in_type_head |=
+                    matches!(token, Token::Struct | Token::Enum) && self.angles.is_empty();
+                token
+            }
+            Word::Qualifier => Token::Qualifier(symbol),
+            Word::SoftQualifier
+                if (next.is_some()
+                    || self.is(self.at, Punct::LeftBracket)
+                        && self.is(self.at + 1, Punct::LeftBracket))
+                    && !self.is_type(symbol, false) =>
+            {
+                Token::Qualifier(symbol)
+            }
+            Word::Signedness
+                if next.is_some_and(|next| (self.is_builtin_type)(&self.names[next])) =>
+            {
+                Token::Qualifier(symbol)
+            }
+            Word::Block => Token::Block(symbol),
+            Word::Template if is_member => {
+                self.promised_template = true;
+                return None;
+            }
+            Word::Template => Token::Template,
+            Word::Typename
+                if self.is(self.at + 1, Punct::ColonColon) || self.is(self.at + 1, Punct::Less) =>
+            {
+                return None;
+            }
+            Word::Typename => Token::Typename,
+            Word::Operator => Token::Identifier(self.operator_name().unwrap_or(symbol)),
+            Word::Layout
+                if self.is(self.at, Punct::LeftParen)
+                    && self
+                        .after_brackets(self.at)
+                        .is_some_and(|after| self.name_at(after).is_some()) =>
+            {
+                Token::Layout(symbol)
+            }
+            Word::Access if self.in_type_head && next.is_some() => return None,
+            Word::Access
+                if self.is(self.at, Punct::Colon)
+                    && matches!(
+                        self.previous,
+                        Token::Punct(Punct::Semicolon | Punct::LeftBrace | Punct::RightBrace)
+                    ) =>
+            {
+                self.at += 1;
+                return None;
+            }
+            Word::Technique if next.is_some() || self.is(self.at, Punct::LeftBrace) => {
+                self.at += effects::through_braces(&self.tokens[self.at..]);
+                return None;
+            }
+            _ => {
+                let is_promised = std::mem::take(&mut self.promised_template);
+                self.after_template_name = self.is(self.at, Punct::Less)
+                    && (is_promised
+                        || match self.previous {
+                            Token::Punct(Punct::Dot) => {
+                                self.word(symbol) == Word::TemplateName
+                                    || self.context.declared.borrow().get(symbol).as_template
+                            }
+                            _ => self.is_template(symbol, is_member),
+                        });
+                Token::Identifier(symbol)
+            }
+        })
+    }
+
+    /// Takes what follows `operator`, and makes one name of it all.
+    fn operator_name(&mut self) -> Option<Symbol> {
+        let TokenKind::Punct(first) = self.kind(self.at)? else {
+            return None;
+        };
+        let second = match first {
+            Punct::LeftParen => ")",
+            Punct::LeftBracket => "]",
+            _ => "",
+        };
+        self.at = self.tokens.len().min(self.at + 1 + second.len());
+        Some(
+            self.names
+                .intern(&format!("operator{}{second}", first.text())),
+        )
+    }
+
+    fn closes_arguments(&mut self) -> bool {
+        self.angles
+            .pop_if(|depth| *depth == self.parentheses)
+            .is_some()
+    }
+
+    /// None for what is skipped.
+    fn punct(&mut self, punct: Punct) -> Option<Token> {
+        use Punct::*;
+        let rest = &self.tokens[self.at - 1..];
+        let after_name = matches!(self.previous, Token::Identifier(_) | Token::ArgumentsClose);
+        Some(match punct {
+            LeftParen => {
+                self.parentheses += 1;
+                let is_call = after_name
+                    || matches!(
+                        self.previous,
+                        Token::If | Token::While | Token::Switch | Token::For
+                    );
+                if !is_call && self.is_cast(self.at) == Some(true) {
+                    Token::Cast
+                } else {
+                    Token::Punct(punct)
+                }
+            }
+            RightParen => {
+                self.parentheses = self.parentheses.saturating_sub(1);
+                Token::Punct(punct)
+            }
+            Less if self.previous == Token::Template
+                || std::mem::take(&mut self.after_template_name)
+                    && self.after_arguments(self.at - 1).is_some() =>
+            {
+                self.angles.push(self.parentheses);
+                Token::ArgumentsOpen
+            }
+            Less if let Some(length) = effects::annotations(rest) => {
+                self.at += length - 1;
+                return None;
+            }
+            Greater if self.closes_arguments() => Token::ArgumentsClose,
+            ShiftRight if self.closes_arguments() => {
+                self.in_shift = true;
+                Token::ArgumentsClose
+            }
+            LeftBrace if !std::mem::take(&mut self.in_type_head) && self.opens_states(rest) => {
+                self.at += effects::through_braces(rest) - 1;
+                return None;
+            }
+            Equal
+                if self.is(self.at + 1, LeftBrace)
+                    && self
+                        .name_at(self.at)
+                        .is_some_and(|name| self.word(name) == Word::States) =>
+            {
+                self.at += effects::through_braces(rest) - 1;
+                return None;
+            }
+            Semicolon => {
+                self.angles.clear();
+                self.in_type_head = false;
+                Token::Punct(punct)
+            }
+            ColonColon if !after_name => Token::Root,
+            Plus | Minus => Token::Sign(punct),
+            Bang | Tilde => Token::Negation(punct),
+            PlusPlus | MinusMinus => Token::Step(punct),
+            Star | Slash | Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight | AmpAmp
+            | PipePipe | CaretCaret | LessEqual | GreaterEqual | EqualEqual | BangEqual => {
+                Token::Operator(punct)
+            }
+            PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual | AmpEqual
+            | PipeEqual | CaretEqual | ShiftLeftEqual | ShiftRightEqual => Token::Compound(punct),
+            Ellipsis | Hash | HashHash => Token::Stray,
+            _ => Token::Punct(punct),
+        })
+    }
+
+    /// Whether the `{` that `rest` starts with holds a sampler's states: it follows a global's declarator.
+    fn opens_states(&self, rest: &[preprocess::Token]) -> bool {
+        self.context.feedback.type_names.borrow().depth() == 0
+            && matches!(
+                self.previous,
+                Token::Identifier(_) | Token::Punct(Punct::RightParen | Punct::RightBracket)
+            )
+            && effects::is_state_block(rest)
+    }
+
+    /// Joins the strings that stand side by side.
+    fn string(&mut self, first: Symbol) -> Symbol {
+        let mut text = self.names[first].to_owned();
+        while let Some(TokenKind::String(next)) = self.kind(self.at) {
+            text += &self.names[next];
+            self.at += 1;
+        }
+        self.names.intern(&text)
+    }
+
+    fn character(&mut self, text: Symbol) -> Token {
+        let code = match *self.names[text].as_bytes() {
+            [only] => only,
+            [b'\\', b'0'] => 0,
+            [b'\\', escaped] => b"abtnvfr"
+                .iter()
+                .position(|&known| known == escaped)
+                .map_or(escaped, |at| 7 + at as u8),
+            _ => return Token::Stray,
+        };
+        Token::Number(self.names.intern(&code.to_string()))
+    }
+}
+
+impl Iterator for Stream<'_> {
+    type Item = (u32, Token, u32);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if std::mem::take(&mut self.in_shift) {
+            let span = self.tokens[self.at - 1].span;
+            self.previous = self.punct(Punct::Greater)?;
+            return Some((span.start, self.previous, span.end));
+        }
+        loop {
+            let preprocess::Token { kind, span } = *self.tokens.get(self.at)?;
+            self.context.feedback.position.set(self.at as u32);
+            self.at += 1;
+            let token = match kind {
+                TokenKind::Identifier(symbol) => self.identifier(symbol),
+                TokenKind::Punct(punct) => self.punct(punct),
+                TokenKind::Number(text) => Some(Token::Number(text)),
+                TokenKind::String(text) => Some(Token::String(self.string(text))),
+                TokenKind::Character(text) => Some(self.character(text)),
+                TokenKind::Stray(_) => Some(Token::Stray),
+            };
+            if let Some(token) = token {
+                self.previous = token;
+                return Some((span.start, token, span.end));
+            }
+        }
+    }
+}
