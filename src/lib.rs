@@ -9,10 +9,12 @@ mod hlsl;
 mod ir;
 mod link;
 mod lower;
-mod options;
+pub mod options;
 mod passes;
 mod preprocess;
 mod source;
 mod spirv;
 mod syntax;
 mod tree;
+
+pub use api::*;

@@ -1,1 +1,61 @@
-//! See `docs/architecture.md`.
+//! From checked units to a program: one unit a stage, each resource and stage variable with its place.
+//!
+//! Works on the tree. Nothing after it chooses a binding or a location.
+
+mod bindings;
+mod liveness;
+mod locations;
+mod numbers;
+mod resource;
+
+use crate::{
+    check::check_calls,
+    options::{Language, Options},
+    source::{Session, Span},
+    tree::Unit,
+};
+
+/// One unit for each stage, in pipeline order, each with the session that its names belong to.
+pub type Program<'a> = [(&'a mut Unit, &'a mut Session)];
+
+/// Leaves one unit, which has an entry point, or reports why not.
+pub fn join(units: &mut Vec<Unit>, _options: &Options, session: &mut Session) {
+    if units.len() > 1 {
+        session
+            .diagnostics
+            .error(Span::NONE, "joining units is not built yet");
+    }
+    if units[0].origin.language == Language::Glsl {
+        check_calls(
+            &units[0],
+            units[0]
+                .entry_points
+                .iter()
+                .filter_map(|entry| entry.function),
+            session,
+        );
+    }
+    for entry in units[0]
+        .entry_points
+        .iter()
+        .filter(|entry| entry.function.is_none())
+    {
+        let (stage, name) = (entry.stage.name(), &session.names[entry.name]);
+        session.diagnostics.error(
+            Span::NONE,
+            format!("the {stage} stage has no entry point: `{name}` is not defined"),
+        );
+    }
+}
+
+pub fn check_stages(_program: &mut Program, _options: &Options) {}
+
+/// Gives every resource its set and binding, and GLSL's variables the locations that they lack.
+pub fn assign(program: &mut Program, options: &Options) {
+    bindings::assign(program, options);
+    for (unit, session) in program {
+        if unit.origin.language == Language::Glsl && options.bindings.auto_locate {
+            locations::assign(unit, &session.names, options);
+        }
+    }
+}

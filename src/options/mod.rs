@@ -3,10 +3,14 @@
 mod hlsl;
 mod stage;
 mod target;
+mod warnings;
 
 pub use hlsl::{BufferLayout, HlslDialect, HlslOptions};
 pub use stage::{Stage, Stages};
 pub use target::{Client, SpirvVersion, Target};
+pub use warnings::WarningOptions;
+
+pub use crate::source::Lint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -22,10 +26,44 @@ pub struct Options {
     pub entry_point: Option<String>,
     /// The entry point's name in the source, where the two differ.
     pub source_entry_point: Option<String>,
+    /// The typed tree is printed, as by glslang's `-i`.
+    pub dump_tree: bool,
+    /// Checking goes on after an error that is likely to cause more, such as a missing include.
+    pub cascading_errors: bool,
+    /// Linking refuses an input that the stage before does not write, even if nothing reads it.
+    pub strict_stage_interfaces: bool,
+    pub preprocess: PreprocessOptions,
+    pub warnings: WarningOptions,
     pub glsl: GlslOptions,
     pub hlsl: HlslOptions,
     pub bindings: BindingOptions,
     pub codegen: CodegenOptions,
+}
+
+impl Options {
+    /// Adds what glslc and libshaderc imply: `#include`, desktop GLSL, and no names in optimised code.
+    pub fn adopt_shaderc_defaults(&mut self) {
+        self.glsl.includes_enabled = true;
+        self.glsl
+            .default_version
+            .get_or_insert((110, Profile::None));
+        let codegen = &mut self.codegen;
+        let strips =
+            codegen.optimisation != Optimisation::None && self.hlsl.dialect == HlslDialect::Glslang;
+        if strips && codegen.debug == DebugInfo::Names {
+            codegen.debug = DebugInfo::Stripped;
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PreprocessOptions {
+    /// Each macro's name, with its parameters if it has any, and its body; with none, it is undefined.
+    pub macros: Vec<(String, Option<String>)>,
+    /// Text that is read as if it stood just after `#version`.
+    pub preamble: String,
+    /// The operands of `##` are expanded first, as by FXC. In glslang's HLSL they always are.
+    pub expand_before_pasting: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,9 +96,11 @@ pub struct GlslOptions {
 }
 
 /// A kind of resource, by which bindings are shifted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ResourceClass {
     Sampler,
+    CombinedSampler,
+    AccelerationStructure,
     Texture,
     Image,
     UniformBuffer,
@@ -86,8 +126,18 @@ pub struct RegisterBinding {
     pub number: u32,
     /// With none, the register in any space.
     pub space: Option<u32>,
+    /// With none, in every stage.
+    pub stage: Option<Stage>,
     pub set: u32,
     pub binding: u32,
+}
+
+impl RegisterBinding {
+    /// The letter and the number of a register such as `t3`.
+    pub fn parse_register(text: &str) -> Option<(char, u32)> {
+        let kind = text.chars().next()?.to_ascii_lowercase();
+        Some((kind, text.get(1..)?.parse().ok()?)).filter(|_| "bstu".contains(kind))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,7 +149,16 @@ pub struct BindingOptions {
     pub shifts: Vec<BindingShift>,
     /// The set of resources that name none.
     pub default_set: Option<u32>,
+    /// The same for single stages.
+    pub stage_sets: Vec<(Stage, u32)>,
+    /// In DXC's dialect, if any are given then every resource needs one.
     pub registers: Vec<RegisterBinding>,
+    /// In DXC's dialect, shifts also apply to resources without a register.
+    pub shift_unregistered: bool,
+    /// Each class of resource counts its bindings from 0, as OpenGL's do.
+    pub count_by_class: bool,
+    /// HLSL's inputs and outputs share locations where they fit.
+    pub pack_locations: bool,
     /// The first location of OpenGL's loose uniforms, and the ones that are fixed by name.
     pub uniform_base: u32,
     pub uniform_locations: Vec<(String, u32)>,
@@ -114,7 +173,7 @@ pub enum Optimisation {
     Speed,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DebugInfo {
     /// Not even names.
     Stripped,
@@ -140,6 +199,12 @@ pub struct CodegenOptions {
     pub invert_y: bool,
     /// `min`, `max` and `clamp` prefer a number to a NaN.
     pub nan_clamp: bool,
+    /// No value is taken to be a NaN or an infinity.
+    pub finite_math: bool,
+    /// `discard` ends the invocation even where the target would demote it.
+    pub discard_terminates: bool,
+    /// The module may export functions to a linker, which no graphics API allows.
+    pub linkage: bool,
     /// Storage buffers use the `StorageBuffer` class even before SPIR-V 1.3.
     pub storage_buffer_class: bool,
     pub vulkan_memory_model: bool,

@@ -87,6 +87,25 @@ impl Stage {
         Self::all().find(|stage| stage.extension() == extension)
     }
 
+    /// The stage of a file extension, or of a name that glslc and `#pragma shader_stage` use.
+    pub fn from_name(name: &str) -> Option<Stage> {
+        Self::from_extension(match name {
+            "vertex" => "vert",
+            "tesscontrol" => "tesc",
+            "tesseval" => "tese",
+            "geometry" => "geom",
+            "fragment" => "frag",
+            "compute" => "comp",
+            "raygen" => "rgen",
+            "intersect" => "rint",
+            "anyhit" => "rahit",
+            "closest" => "rchit",
+            "miss" => "rmiss",
+            "callable" => "rcall",
+            extension => extension,
+        })
+    }
+
     pub fn extension(self) -> &'static str {
         STAGES[self as usize].1
     }
@@ -95,7 +114,7 @@ impl Stage {
         STAGES[self as usize].2
     }
 
-    pub fn execution_model(self) -> ExecutionModel {
+    pub(crate) fn execution_model(self) -> ExecutionModel {
         STAGES[self as usize].3
     }
 }

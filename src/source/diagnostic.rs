@@ -26,6 +26,27 @@ pub enum Lint {
     SharedBinding,
 }
 
+impl Lint {
+    /// Each with its name in `-W` flags, which is Clang's where DXC has the warning.
+    pub const ALL: [(Self, &str); 10] = [
+        (Self::Directive, "#warnings"),
+        (Self::MacroRedefined, "macro-redefined"),
+        (Self::Reserved, "reserved-identifier"),
+        (Self::Deprecated, "deprecated"),
+        (Self::Ignored, "vk-ignored-features"),
+        (Self::Truncation, "conversion"),
+        (Self::MissingReturn, "return-type"),
+        (Self::Uninitialised, "uninitialized"),
+        (Self::UnwrittenOutput, "unwritten-output"),
+        (Self::SharedBinding, "shared-binding"),
+    ];
+
+    /// Its name in `-W` flags.
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,

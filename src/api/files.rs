@@ -1,0 +1,98 @@
+//! Includes from the file system. Nothing else in the library touches it.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{IncludeRequest, Included, Includer};
+
+/// A file's bytes as text: UTF-8, or what a byte order mark says.
+///
+/// A byte that does not decode becomes U+FFFD, so a comment may be in any encoding.
+///
+/// ```
+/// assert_eq!(&*shaderc_rs::decode(b"\xff\xfeh\0i\0"), "hi");
+/// ```
+pub fn decode(bytes: &[u8]) -> Arc<str> {
+    encoding_rs::UTF_8.decode(bytes).0.into()
+}
+
+/// Finds included files on disk, and reads each once for as long as it lives.
+///
+/// `"name"` is looked for beside each open file, innermost first, and then in the folders.
+/// `<name>` is looked for in the folders first.
+#[derive(Default)]
+pub struct FileIncluder {
+    folders: Vec<PathBuf>,
+    /// What each path that was tried led to.
+    paths: FxHashMap<PathBuf, Option<Included>>,
+    /// The files by their length, to recognise one under a second path.
+    lengths: FxHashMap<usize, Vec<Included>>,
+}
+
+impl FileIncluder {
+    /// An includer with these folders, as `-I` gives them.
+    pub fn new(folders: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self {
+            folders: folders.into_iter().map(Into::into).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn open(&mut self, path: PathBuf) -> io::Result<Option<Included>> {
+        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        if let Some(known) = self.paths.get(&path) {
+            return Ok(known.clone());
+        }
+        let file = match fs::read(&path) {
+            Ok(bytes) => Some(self.identify(&path, decode(&bytes))),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => None,
+            Err(error) => return Err(error),
+        };
+        self.paths.insert(path, file.clone());
+        Ok(file)
+    }
+
+    /// `#pragma once` needs one name for a file. Paths are resolved only if two texts are equal.
+    fn identify(&mut self, path: &Path, text: Arc<str>) -> Included {
+        let alike = self.lengths.entry(text.len()).or_default();
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        let same =
+            |known: &&Included| known.text == text && real(Path::new(&*known.name)) == real(path);
+        alike.iter().find(same).cloned().unwrap_or_else(|| {
+            let file = Included {
+                name: path.to_string_lossy().into(),
+                text,
+            };
+            alike.push(file.clone());
+            file
+        })
+    }
+}
+
+impl Includer for FileIncluder {
+    fn include(&mut self, request: &IncludeRequest) -> Result<Included, String> {
+        let name = request.name.replace('\\', "/");
+        let beside = request
+            .stack
+            .iter()
+            .rev()
+            .filter_map(|file| Path::new(&**file).parent());
+        let mut candidates: Vec<_> = beside.map(|folder| folder.join(&name)).collect();
+        let position = if request.angled { 0 } else { candidates.len() };
+        candidates.splice(
+            position..position,
+            self.folders.iter().map(|folder| folder.join(&name)),
+        );
+        for path in candidates {
+            if let Some(file) = self.open(path).map_err(|error| error.to_string())? {
+                return Ok(file);
+            }
+        }
+        Err("there is no such file beside the source or in a folder of `-I`".to_owned())
+    }
+}

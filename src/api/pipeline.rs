@@ -1,0 +1,366 @@
+//! The one way through the compiler. Each stage of a program has a session of its own.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::{
+    Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice, diagnostic,
+    pending::{glsl, hlsl, lower, passes, tree},
+};
+use crate::{
+    link,
+    options::{HlslDialect, Language, Options, PreprocessOptions, Stage},
+    preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},
+    source::{FileId, Session, Span},
+    spirv,
+    tree::Unit,
+};
+
+impl Compiler {
+    /// Takes the sources of one program as far as `goal`.
+    ///
+    /// ```
+    /// use shaderc_rs::{Compiler, FileIncluder, Goal, Source, options::*};
+    ///
+    /// let source = Source::new("a.frag", "#version 450\n#define N 2\nint a = N;", Stage::Fragment);
+    /// let mut includer = FileIncluder::new(["shaders/common"]);
+    /// let build = Compiler::default().build(&[source], Goal::Preprocess, &Options::default(), &mut includer);
+    /// assert!(build.text.ends_with("int a = 2;\n"));
+    /// ```
+    pub fn build(
+        &self,
+        sources: &[Source],
+        goal: Goal,
+        options: &Options,
+        includer: &mut dyn Includer,
+    ) -> Build {
+        let targeted;
+        let mut options = options;
+        if goal == Goal::Spirv && options.target.is_none() {
+            targeted = Options {
+                target: Some(Default::default()),
+                ..options.clone()
+            };
+            options = &targeted;
+        }
+        let mut pipeline = Pipeline {
+            goal,
+            options,
+            includer,
+            build: Build::default(),
+            parts: Vec::new(),
+        };
+        pipeline.build.failure = pipeline.run(sources).err();
+        pipeline.finish()
+    }
+}
+
+/// The sources of one stage; before linking is asked for, one source.
+struct Part {
+    name: Arc<str>,
+    stage: Option<Stage>,
+    session: Session,
+    units: Vec<Unit>,
+}
+
+struct Pipeline<'a> {
+    goal: Goal,
+    options: &'a Options,
+    includer: &'a mut dyn Includer,
+    build: Build,
+    parts: Vec<Part>,
+}
+
+impl Pipeline<'_> {
+    fn run(&mut self, sources: &[Source]) -> Result<(), Failure> {
+        for source in sources {
+            self.read(source)?;
+        }
+        self.stop_at_errors(Failure::Compile)?;
+        if self.goal >= Goal::Link {
+            self.link()?;
+        }
+        if self.goal == Goal::Spirv {
+            self.generate();
+        }
+        self.stop_at_errors(Failure::Compile)
+    }
+
+    fn stop_at_errors(&self, failure: Failure) -> Result<(), Failure> {
+        match self
+            .parts
+            .iter()
+            .any(|part| part.session.diagnostics.has_errors())
+        {
+            true => Err(failure),
+            false => Ok(()),
+        }
+    }
+
+    /// Preprocesses and checks one source.
+    fn read(&mut self, source: &Source) -> Result<(), Failure> {
+        let stage = match source.stage {
+            StageChoice::Fixed(stage) => Ok(Some(stage)),
+            StageChoice::Library => Ok(None),
+            StageChoice::Pragma(fallback) if self.goal == Goal::Preprocess => Ok(fallback),
+            StageChoice::Pragma(fallback) => self.stage_by_pragma(source, fallback).map(Some),
+        };
+        let joined = self
+            .parts
+            .iter()
+            .position(|part| self.goal >= Goal::Link && Ok(part.stage) == stage);
+        let index = joined.unwrap_or(self.parts.len());
+        if joined.is_none() {
+            let stage = stage.clone().unwrap_or_default();
+            self.parts.push(Part {
+                name: source.name.clone(),
+                stage,
+                session: Session::default(),
+                units: Vec::new(),
+            });
+        }
+        let Part { session, units, .. } = &mut self.parts[index];
+        let stage = stage.map_err(|message| {
+            session.diagnostics.error(Span::NONE, message);
+            Failure::Stage
+        })?;
+        let front = FrontEnd::new(source, stage, self.options, session).ok_or(Failure::Compile)?;
+        let text = (self.goal == Goal::Preprocess).then_some(&mut self.build.text);
+        let preprocessed = front.preprocess(self.includer, session, text);
+        let worth_checking = match preprocessed.outcome {
+            Outcome::Whole => true,
+            Outcome::Incomplete => self.options.cascading_errors,
+            Outcome::Abandoned => false,
+        };
+        if self.goal > Goal::Preprocess && worth_checking {
+            let unit = front.check(&preprocessed, session);
+            if self.options.dump_tree && !session.diagnostics.has_errors() {
+                self.build.text +=
+                    &format!("{}\n{}\n", source.name, tree::dump(&unit, session, false));
+            }
+            units.push(unit);
+        }
+        Ok(())
+    }
+
+    /// A stage decides what is predefined, so the pragma is looked for in a run of its own.
+    fn stage_by_pragma(
+        &mut self,
+        source: &Source,
+        fallback: Option<Stage>,
+    ) -> Result<Stage, String> {
+        const PRAGMA: &str = "shader_stage";
+        if let Some(stage) = fallback.filter(|_| !source.text.contains(PRAGMA)) {
+            return Ok(stage);
+        }
+        let session = &mut Session::default();
+        let front = FrontEnd::new(source, fallback, self.options, session);
+        let preprocessed = front.map(|front| front.preprocess(self.includer, session, None));
+        let mut named = None;
+        for directive in preprocessed.unwrap_or_default().directives {
+            if let DirectiveKind::Pragma(tokens) = directive.kind
+                && let [pragma, _, stage, _] = tokens[..]
+                && pragma.kind.spelling(&session.names) == PRAGMA
+                && let TokenKind::Identifier(name) = stage.kind
+            {
+                let name = &session.names[name];
+                let stage = Stage::from_name(name)
+                    .ok_or_else(|| format!("`{name}` is not a shader stage"))?;
+                if named.replace(stage).is_some_and(|earlier| earlier != stage) {
+                    return Err("`#pragma shader_stage` names two different stages".to_owned());
+                }
+            }
+        }
+        let unknown = "the stage is unknown: give one, or write `#pragma shader_stage(…)`";
+        named.or(fallback).ok_or_else(|| unknown.to_owned())
+    }
+
+    fn link(&mut self) -> Result<(), Failure> {
+        self.parts.sort_by_key(|part| part.stage);
+        for part in &mut self.parts {
+            link::join(&mut part.units, self.options, &mut part.session);
+        }
+        self.stop_at_errors(Failure::Link)?;
+        let mut program: Vec<_> = self
+            .parts
+            .iter_mut()
+            .map(|part| (&mut part.units[0], &mut part.session))
+            .collect();
+        link::check_stages(&mut program, self.options);
+        if self.options.dump_tree {
+            let stages = program
+                .iter()
+                .filter_map(|(unit, _)| unit.entry_points.first());
+            self.build
+                .text
+                .extend(stages.map(|entry| format!("\nLinked {} stage:\n\n", entry.stage.name())));
+            self.build.text += "\n";
+            self.build.text.extend(
+                program
+                    .iter()
+                    .map(|(unit, session)| tree::dump(unit, session, true)),
+            );
+        }
+        if self.goal == Goal::Spirv {
+            link::assign(&mut program, self.options);
+        }
+        self.stop_at_errors(Failure::Link)
+    }
+
+    fn generate(&mut self) {
+        let codegen = &self.options.codegen;
+        for Part {
+            stage,
+            session,
+            units,
+            ..
+        } in &mut self.parts
+        {
+            let mut module = lower::lower(&units[0], self.options, session);
+            units.clear();
+            if !session.diagnostics.has_errors() {
+                passes::run(&mut module, codegen, &mut session.diagnostics);
+            }
+            if !session.diagnostics.has_errors() {
+                let words =
+                    spirv::write(&module, codegen, &session.files, &mut session.diagnostics);
+                self.build.modules.push(Module {
+                    stage: *stage,
+                    words,
+                });
+            }
+        }
+    }
+
+    fn finish(self) -> Build {
+        let mut build = self.build;
+        let mut included = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+        for Part { name, session, .. } in &self.parts {
+            build.diagnostics.extend(diagnostic::resolve(
+                &session.diagnostics,
+                &session.files,
+                name,
+                self.options,
+            ));
+            let files = session
+                .files
+                .iter()
+                .filter(|(_, file)| !file.included_from.is_none());
+            included.extend(files.map(|(_, file)| file.name.clone()));
+        }
+        build.included_files = included.into_iter().collect();
+        if build
+            .diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.severity == Severity::Error)
+        {
+            build.failure.get_or_insert(Failure::Compile);
+            build.modules.clear();
+        }
+        build
+    }
+}
+
+/// One source, and the language that it is read in.
+struct FrontEnd<'a> {
+    file: FileId,
+    stage: Option<Stage>,
+    options: &'a Options,
+    /// None for HLSL.
+    glsl: Option<glsl::Dialect>,
+}
+
+impl<'a> FrontEnd<'a> {
+    fn new(
+        source: &Source,
+        stage: Option<Stage>,
+        options: &'a Options,
+        session: &mut Session,
+    ) -> Option<Self> {
+        let Some(file) = session
+            .files
+            .add(source.name.clone(), source.text.clone(), Span::NONE)
+        else {
+            session
+                .diagnostics
+                .error(Span::NONE, "the sources hold more than 4 GB of text");
+            return None;
+        };
+        let may_be_glsl =
+            source.language != Some(Language::Hlsl) && source.stage != StageChoice::Library;
+        let version = may_be_glsl
+            .then(|| preprocess::find_version(file, session))
+            .flatten();
+        let is_glsl = may_be_glsl && (source.language.is_some() || version.is_some());
+        // Only text that is not checked can lack a stage.
+        let glsl = is_glsl
+            .then(|| glsl::Dialect::new(version, stage.unwrap_or(Stage::Vertex), options, session));
+        Some(Self {
+            file,
+            stage,
+            options,
+            glsl,
+        })
+    }
+
+    /// Also appends the result to `text`, if there is one.
+    fn preprocess(
+        &self,
+        includer: &mut dyn Includer,
+        session: &mut Session,
+        text: Option<&mut String>,
+    ) -> Preprocessed {
+        let options = self.options;
+        let predefined = |name: &str| match &self.glsl {
+            Some(dialect) => dialect.predefined(name),
+            None => hlsl::predefined(name, self.stage, options),
+        };
+        let glslang_hlsl = self.glsl.is_none() && options.hlsl.dialect == HlslDialect::Glslang;
+        let rules = Rules {
+            glsl: self
+                .glsl
+                .as_ref()
+                .map(|dialect| (dialect.version, dialect.is_es())),
+            predefined: &predefined,
+            expands_before_pasting: glslang_hlsl || options.preprocess.expand_before_pasting,
+        };
+        let preprocessed = preprocess::run(
+            self.file,
+            &rules,
+            &preamble(&options.preprocess),
+            includer,
+            session,
+        );
+        if let Some(text) = text.filter(|_| !session.diagnostics.has_errors()) {
+            *text += &preprocess::text(&preprocessed, &rules, session);
+        }
+        preprocessed
+    }
+
+    fn check(&self, preprocessed: &Preprocessed, session: &mut Session) -> Unit {
+        match &self.glsl {
+            Some(dialect) => glsl::check(preprocessed, dialect, self.options, session),
+            None => hlsl::check(preprocessed, self.stage, self.options, session),
+        }
+    }
+}
+
+/// The options' macros as directives. A later definition replaces an earlier one in silence.
+fn preamble(options: &PreprocessOptions) -> String {
+    let mut text = String::new();
+    for (head, body) in &options.macros {
+        text.extend(["#undef ", head.split('(').next().unwrap_or(head), "\n"]);
+        if let Some(body) = body {
+            // The second line end is for a body that ends in a backslash.
+            text.extend([
+                "#define ",
+                head,
+                " ",
+                &body.replace(['\n', '\r'], " "),
+                "\n\n",
+            ]);
+        }
+    }
+    text + &options.preamble
+}

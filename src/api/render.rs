@@ -1,0 +1,265 @@
+//! Diagnostics as text: for people, for what parses each replaced tool's log, and as JSON.
+
+use std::fmt::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde_json::{Value, json};
+
+use super::{Diagnostic, Place, Severity};
+
+/// A way to print diagnostics. The three tools' styles leave out [`Severity::Advice`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// With the source lines marked.
+    Human {
+        /// Whether to use a terminal's escape codes.
+        colour: bool,
+    },
+    /// `ERROR: a.frag:3: message`
+    Glslang {
+        /// Whether a column follows the line.
+        columns: bool,
+        /// Whether the main file is called `0`, as it is when glslang only checks.
+        numbered: bool,
+    },
+    /// `a.frag:3: error: message`
+    Glslc {
+        /// Whether a count of them comes last.
+        summary: bool,
+    },
+    /// `a.hlsl:3:7: error: message`, and the line.
+    Dxc,
+    /// One object a line.
+    Json,
+}
+
+/// The diagnostics in one style; nothing if there are none to show.
+pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
+    let mut text = String::new();
+    for diagnostic in diagnostics {
+        // Writing to a string cannot fail.
+        let _ = match style {
+            Style::Human { colour } => writeln!(text, "{}\n", human(diagnostic, colour)),
+            Style::Json => writeln!(text, "{}", object(diagnostic)),
+            _ if diagnostic.severity == Severity::Advice => continue,
+            Style::Glslang { columns, numbered } => {
+                glslang(&mut text, diagnostic, columns, numbered)
+            }
+            Style::Glslc { .. } => glslc(&mut text, diagnostic),
+            Style::Dxc => dxc(&mut text, diagnostic),
+        };
+    }
+    text + &summary(diagnostics, style)
+}
+
+fn summary(diagnostics: &[Diagnostic], style: Style) -> String {
+    let count = |severity| {
+        diagnostics
+            .iter()
+            .filter(|it| it.severity == severity)
+            .count()
+    };
+    let (warnings, errors) = (count(Severity::Warning), count(Severity::Error));
+    match style {
+        Style::Glslang { .. } if errors > 0 => {
+            format!("ERROR: {errors} compilation errors.  No code generated.\n\n")
+        }
+        Style::Glslc { summary: true } if warnings + errors > 0 => {
+            let counts = [(warnings, "warning"), (errors, "error")]
+                .into_iter()
+                .filter(|&(count, _)| count > 0);
+            let words = counts.map(|(count, kind)| {
+                format!("{count} {kind}{}", if count == 1 { "" } else { "s" })
+            });
+            words.collect::<Vec<_>>().join(" and ") + " generated.\n"
+        }
+        _ => String::new(),
+    }
+}
+
+impl Severity {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Advice => "advice",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// A log has one line for a diagnostic, so the helps join the message.
+fn one_line(diagnostic: &Diagnostic) -> String {
+    let parts = [&diagnostic.message].into_iter().chain(&diagnostic.helps);
+    parts
+        .map(|part| part.replace('\n', " "))
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
+fn glslang(
+    text: &mut String,
+    diagnostic: &Diagnostic,
+    columns: bool,
+    numbered: bool,
+) -> std::fmt::Result {
+    write!(text, "{}: ", diagnostic.severity.word().to_uppercase())?;
+    if let Some(place) = &diagnostic.place {
+        let file = if numbered && place.file == *diagnostic.source {
+            "0"
+        } else {
+            &place.file
+        };
+        let column = if columns {
+            format!("{}:", place.column)
+        } else {
+            String::new()
+        };
+        write!(text, "{file}:{}:{column} ", place.line)?;
+    }
+    writeln!(text, "{}", one_line(diagnostic))
+}
+
+fn glslc(text: &mut String, diagnostic: &Diagnostic) -> std::fmt::Result {
+    match &diagnostic.place {
+        Some(place) => write!(text, "{}:{}", place.file, place.line)?,
+        None => *text += &diagnostic.source,
+    }
+    writeln!(
+        text,
+        ": {}: {}",
+        diagnostic.severity.word(),
+        one_line(diagnostic)
+    )
+}
+
+/// A longer line is generated, or is not text, and showing it would help nobody.
+const LONGEST_SHOWN_LINE: usize = 4096;
+
+fn dxc(text: &mut String, diagnostic: &Diagnostic) -> std::fmt::Result {
+    let mut entry = |place: Option<&Place>, kind: &str, message: &str| {
+        let Some(place) = place else {
+            return writeln!(text, "{kind}: {message}");
+        };
+        writeln!(text, "{place:?}: {kind}: {message}")?;
+        let (line, marked) = place.excerpt();
+        if line.len() > LONGEST_SHOWN_LINE {
+            return Ok(());
+        }
+        let indent: String = line[..marked.start]
+            .chars()
+            .map(|it| if it == '\t' { it } else { ' ' })
+            .collect();
+        writeln!(
+            text,
+            "{line}\n{indent}^{}",
+            "~".repeat(line[marked].chars().count().saturating_sub(1))
+        )
+    };
+    let flag = diagnostic.lint.map(|lint| format!(" [-W{}]", lint.name()));
+    let message = one_line(diagnostic) + &flag.unwrap_or_default();
+    entry(
+        diagnostic.place.as_ref(),
+        diagnostic.severity.word(),
+        &message,
+    )?;
+    diagnostic
+        .labels
+        .iter()
+        .try_for_each(|label| entry(Some(&label.place), "note", &label.text))?;
+    diagnostic
+        .macros
+        .iter()
+        .try_for_each(|place| entry(Some(place), "note", "expanded from this macro"))
+}
+
+fn with_excerpt<'a>(
+    group: Group<'a>,
+    place: &'a Place,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+) -> Group<'a> {
+    let (line, marked) = place.excerpt();
+    if line.len() > LONGEST_SHOWN_LINE {
+        return group.element(Origin::path(&place.file).line(place.line as usize));
+    }
+    let snippet = Snippet::source(line)
+        .path(&place.file)
+        .line_start(place.line as usize);
+    group.element(snippet.annotation(kind.span(marked).label(label)))
+}
+
+fn human(diagnostic: &Diagnostic, colour: bool) -> String {
+    let level = if diagnostic.severity == Severity::Error {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let mut title = level.primary_title(&diagnostic.message);
+    if let Some(lint) = diagnostic.lint {
+        title = title.id(format!("-W{}", lint.name()));
+    }
+    let mut group = match &diagnostic.place {
+        Some(place) => with_excerpt(
+            Group::with_title(title),
+            place,
+            AnnotationKind::Primary,
+            None,
+        ),
+        None => title.element(Origin::path(&*diagnostic.source)),
+    };
+    let labels = diagnostic
+        .labels
+        .iter()
+        .map(|label| (&label.place, label.text.as_str()));
+    let macros = diagnostic
+        .macros
+        .iter()
+        .map(|place| (place, "in the expansion of this macro"));
+    for (place, label) in labels.chain(macros) {
+        group = with_excerpt(group, place, AnnotationKind::Context, Some(label));
+    }
+    // A file that includes itself is named once.
+    let includes = diagnostic
+        .includes
+        .chunk_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
+    let notes = includes
+        .map(|run| Level::NOTE.message(format!("included from {}:{}", run[0].file, run[0].line)));
+    let helps = diagnostic
+        .helps
+        .iter()
+        .map(|help| Level::HELP.message(help));
+    let renderer = if colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
+    renderer.render(&[group.elements(notes).elements(helps)])
+}
+
+fn object(diagnostic: &Diagnostic) -> Value {
+    let place = |place: &Place| {
+        json!({
+            "file": place.file,
+            "line": place.line,
+            "column": place.column,
+            "start": place.bytes.start,
+            "end": place.bytes.end,
+        })
+    };
+    let labels = diagnostic
+        .labels
+        .iter()
+        .map(|label| json!({ "place": place(&label.place), "text": label.text }));
+    json!({
+        "severity": diagnostic.severity.word(),
+        "lint": diagnostic.lint.map(|lint| lint.name()),
+        "message": diagnostic.message,
+        "source": *diagnostic.source,
+        "place": diagnostic.place.as_ref().map(place),
+        "labels": Value::from_iter(labels),
+        "macros": Value::from_iter(diagnostic.macros.iter().map(place)),
+        "includes": Value::from_iter(diagnostic.includes.iter().map(place)),
+        "helps": diagnostic.helps,
+    })
+}

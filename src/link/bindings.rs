@@ -1,0 +1,275 @@
+//! Sets and bindings, as the tool that the shader was written for gives them.
+//!
+//! What the source or a flag places comes first, in every stage. The rest take the lowest free binding.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Program,
+    liveness::Liveness,
+    numbers::Numbers,
+    resource::{COUNTER_HEAP, LOOSE_UNIFORMS, RESOURCE_HEAP, Resource, SAMPLER_HEAP, resources},
+};
+use crate::{
+    options::{HlslDialect, Language, Options, ResourceClass, Stage},
+    source::{Lint, Session},
+    tree::{Flags, LayoutKey, Unit, VariableId},
+};
+
+pub fn assign(program: &mut Program, options: &Options) {
+    let mut slots = Slots::default();
+    let unplaced: Vec<_> = program
+        .iter_mut()
+        .map(|(unit, session)| Binder::new(unit, session, options, &mut slots).place_explicit())
+        .collect();
+    for ((unit, session), resources) in program.iter_mut().zip(unplaced) {
+        if !resources.is_empty()
+            && (options.bindings.auto_bind || unit.origin.language == Language::Hlsl)
+        {
+            Binder::new(unit, session, options, &mut slots).place_rest(resources);
+        }
+    }
+}
+
+/// A set, and the class that has its bindings to itself, if each has.
+type Space = (u32, Option<ResourceClass>);
+
+#[derive(Default)]
+struct Slots {
+    taken: FxHashMap<Space, Numbers>,
+    /// The set and binding that a name has been given, so that it has the same in every stage.
+    named: FxHashMap<String, (u32, u32)>,
+}
+
+struct Binder<'a> {
+    unit: &'a mut Unit,
+    session: &'a mut Session,
+    options: &'a Options,
+    slots: &'a mut Slots,
+    stage: Option<Stage>,
+    dxc: bool,
+}
+
+impl<'a> Binder<'a> {
+    fn new(
+        unit: &'a mut Unit,
+        session: &'a mut Session,
+        options: &'a Options,
+        slots: &'a mut Slots,
+    ) -> Self {
+        let stage = unit.entry_points.first().map(|entry| entry.stage);
+        let dxc =
+            unit.origin.language == Language::Hlsl && options.hlsl.dialect == HlslDialect::Dxc;
+        Self {
+            unit,
+            session,
+            options,
+            slots,
+            stage,
+            dxc,
+        }
+    }
+
+    /// Returns the resources that are left.
+    fn place_explicit(&mut self) -> Vec<Resource> {
+        let mut resources = resources(self.unit, self.options);
+        let mut users = FxHashMap::default();
+        resources.retain(|resource| {
+            let Some((set, binding)) = self.explicit_place(resource) else {
+                return true;
+            };
+            self.place(resource, set, binding);
+            let aliases_by_design = resource
+                .mark(self.unit)
+                .is_some_and(|mark| mark.is_ascii_uppercase());
+            if self.unit[resource.variable].qualifiers.has(Flags::USED) && !aliases_by_design {
+                let earlier = *users
+                    .entry((self.space(resource, set), binding))
+                    .or_insert(*resource);
+                self.warn_of_sharing(&earlier, resource, set, binding);
+            }
+            false
+        });
+        resources
+    }
+
+    /// Aliases of one class, and a texture with its sampler, share a binding on purpose.
+    fn warn_of_sharing(&mut self, earlier: &Resource, later: &Resource, set: u32, binding: u32) {
+        use ResourceClass::{Sampler, Texture};
+        let vulkan = self.options.target.is_some_and(|target| target.is_vulkan());
+        let pair = (earlier.class, later.class);
+        if vulkan && pair.0 != pair.1 && !matches!(pair, (Texture, Sampler) | (Sampler, Texture)) {
+            let message =
+                format!("two resources of different kinds have binding {binding} of set {set}");
+            let warning = self.session.diagnostics.warn(
+                Lint::SharedBinding,
+                self.unit[later.variable].span,
+                message,
+            );
+            warning.label(self.unit[earlier.variable].span, "the other one");
+        }
+    }
+
+    fn explicit_place(&mut self, resource: &Resource) -> Option<(u32, u32)> {
+        let (hlsl, bindings) = (&self.options.hlsl, &self.options.bindings);
+        let (number, mark) = (
+            resource.get(self.unit, LayoutKey::Binding),
+            resource.mark(self.unit),
+        );
+        let by_flag = match mark {
+            Some(LOOSE_UNIFORMS) => hlsl.globals_binding,
+            Some(RESOURCE_HEAP) => hlsl.resource_heap_binding,
+            Some(SAMPLER_HEAP) => hlsl.sampler_heap_binding,
+            Some(COUNTER_HEAP) => hlsl.counter_heap_binding,
+            _ => None,
+        };
+        let space = resource.get(self.unit, LayoutKey::Set).unwrap_or(0);
+        let by_register = bindings.registers.iter().rfind(|register| {
+            (Some(register.kind as u8), Some(register.number))
+                == (mark.map(|it| it.to_ascii_lowercase()), number)
+                && register.space.is_none_or(|only| only == space)
+                && register.stage.is_none_or(|only| Some(only) == self.stage)
+        });
+        if let Some((binding, set)) =
+            by_flag.or(by_register.map(|register| (register.binding, register.set)))
+        {
+            return Some((set, binding));
+        }
+        if self.dxc && !bindings.registers.is_empty() && resource.owner.is_none() {
+            let variable = &self.unit[resource.variable];
+            let message = format!(
+                "no flag gives `{}` a binding",
+                &self.session.names[variable.name]
+            );
+            let error = self.session.diagnostics.error(variable.span, message);
+            error.help("with `-fvk-bind-register`, every resource needs a register and a `-fvk-bind-` flag");
+        }
+        let set = self.set(resource);
+        let shift = match mark {
+            _ if !self.dxc => self.shift(resource, resource.letter, set),
+            Some(letter) => self.shift(resource, letter.to_ascii_lowercase(), set),
+            None => 0,
+        };
+        Some((set, number?.saturating_add(shift)))
+    }
+
+    fn place_rest(&mut self, mut resources: Vec<Resource>) {
+        let live = Liveness::of(self.unit);
+        // What the peer leaves unbound goes last, where it moves nothing else.
+        resources.sort_by_key(|resource| {
+            let used = live.has(resource.variable);
+            match resource.mark(self.unit) {
+                Some(RESOURCE_HEAP) => 2,
+                Some(SAMPLER_HEAP) => 3,
+                Some(COUNTER_HEAP) => {
+                    if used {
+                        4
+                    } else {
+                        5
+                    }
+                }
+                _ if self.dxc && resource.declared => 0,
+                _ if !used => 5,
+                _ => u8::from(self.dxc || resource.get(self.unit, LayoutKey::Set).is_none()),
+            }
+        });
+        let mut of_this_stage = Vec::new();
+        let mut heaps = FxHashMap::default();
+        for resource in &resources {
+            let heap = resource
+                .mark(self.unit)
+                .filter(|&mark| matches!(mark, RESOURCE_HEAP | SAMPLER_HEAP | COUNTER_HEAP));
+            let name = self.interface_name(resource.variable);
+            let known = heaps
+                .get(&heap)
+                .or_else(|| self.slots.named.get(&name))
+                .copied();
+            let (set, binding) = known.unwrap_or_else(|| self.free_place(resource));
+            self.place(resource, set, binding);
+            heaps.extend(heap.map(|_| (heap, (set, binding))));
+            of_this_stage.push((name, (set, binding)));
+        }
+        self.slots.named.extend(of_this_stage);
+    }
+
+    fn interface_name(&self, variable: VariableId) -> String {
+        let (types, variable) = (&self.unit.types, &self.unit[variable]);
+        let block = types
+            .as_struct(types.innermost(variable.ty))
+            .filter(|it| it.block.is_some());
+        self.session.names[block.map_or(variable.name, |block| block.name)].to_owned()
+    }
+
+    fn free_place(&self, resource: &Resource) -> (u32, u32) {
+        let set = self.set(resource);
+        let shifted = !self.dxc || self.options.bindings.shift_unregistered;
+        let base = if shifted {
+            self.shift(resource, resource.letter, set)
+        } else {
+            0
+        };
+        let taken = self.slots.taken.get(&self.space(resource, set));
+        (
+            set,
+            taken.map_or(base, |taken| taken.first_free(base, resource.width)),
+        )
+    }
+
+    /// A counter is in its buffer's set.
+    fn set(&self, resource: &Resource) -> u32 {
+        let bindings = &self.options.bindings;
+        let own = self.unit[resource.owner.unwrap_or(resource.variable)]
+            .qualifiers
+            .get(LayoutKey::Set);
+        let of_stage = bindings
+            .stage_sets
+            .iter()
+            .rfind(|&&(stage, _)| Some(stage) == self.stage);
+        own.or(of_stage.map(|&(_, set)| set))
+            .or(bindings.default_set)
+            .unwrap_or(0)
+    }
+
+    fn shift(&self, resource: &Resource, letter: u8, set: u32) -> u32 {
+        let by_letter = self.dxc
+            || (self.options.hlsl.shift_by_register
+                && resource.class != ResourceClass::CombinedSampler);
+        let class = match letter {
+            _ if !by_letter => resource.class,
+            b's' => ResourceClass::Sampler,
+            b't' => ResourceClass::Texture,
+            b'u' => ResourceClass::UnorderedAccess,
+            _ => ResourceClass::UniformBuffer,
+        };
+        let shifts = self.options.bindings.shifts.iter().filter(|shift| {
+            shift.class == class
+                && shift.set.is_none_or(|only| only == set)
+                && shift.stage.is_none_or(|only| Some(only) == self.stage)
+        });
+        shifts
+            .max_by_key(|shift| shift.set.is_some())
+            .map_or(0, |shift| shift.by)
+    }
+
+    fn space(&self, resource: &Resource, set: u32) -> Space {
+        (
+            set,
+            self.options
+                .bindings
+                .count_by_class
+                .then_some(resource.class),
+        )
+    }
+
+    fn place(&mut self, resource: &Resource, set: u32, binding: u32) {
+        let space = self.space(resource, set);
+        self.slots
+            .taken
+            .entry(space)
+            .or_default()
+            .take(binding, resource.width);
+        let qualifiers = &mut self.unit[resource.variable].qualifiers;
+        qualifiers.set(LayoutKey::Set, set);
+        qualifiers.set(LayoutKey::Binding, binding);
+    }
+}
