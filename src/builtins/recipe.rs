@@ -84,6 +84,7 @@ pub enum Special {
     /// `(location)`: the variable at that location.
     Payload,
     CallableData,
+    HitObjectAttribute,
     /// `()`: the task payload, if the unit has one.
     TaskPayload,
     /// `(combined)`: its image.

@@ -1,1 +1,209 @@
-//! See `docs/architecture.md`.
+//! The typed tree to IR. It sees no program with errors, and so checks nothing but limits.
+//!
+//! Locals stay variables. What only legalisation can make valid is written as it stands, and
+//! [`Module::needs_legalisation`] says so.
+
+mod body;
+mod call;
+mod constants;
+mod construct;
+mod convert;
+mod expr;
+mod image;
+mod memory;
+mod place;
+mod recipe;
+mod statements;
+mod types;
+mod usage;
+mod variables;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::{
+    codes::{ExecutionMode, Op, SourceLanguage},
+    ir::{self, Id, Module, Operand},
+    options::{CodegenOptions, Language, Options, Profile, Stage},
+    source::{Session, Symbol},
+    tree::{self, FunctionId, Unit},
+};
+
+type Operands = SmallVec<[Operand; 6]>;
+type Ids = SmallVec<[Id; 4]>;
+
+struct Lowering<'a> {
+    unit: &'a Unit,
+    options: &'a CodegenOptions,
+    session: &'a mut Session,
+    module: Module,
+    usage: usage::Usage,
+    types: types::TypeCache<'a>,
+    constants: constants::ConstantCache,
+    /// By the index of the tree's variable, and of its function.
+    variables: Vec<Option<variables::Slot>>,
+    functions: Vec<Option<Id>>,
+    imports: FxHashMap<&'static str, Id>,
+    strings: FxHashMap<(Op, Symbol), Id>,
+    body: body::Body,
+}
+
+pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
+    let mut module = Module::default();
+    module.target = options.target.unwrap_or_default();
+    module.vulkan_memory_model = unit.vulkan_memory_model || options.codegen.vulkan_memory_model;
+    module.capabilities.clone_from(&unit.capabilities);
+    module.extensions = unit
+        .spirv_extensions
+        .iter()
+        .map(|&name| module.add_text(&session.names[name]))
+        .collect();
+    let mut lowering = Lowering {
+        unit,
+        options: &options.codegen,
+        session,
+        module,
+        usage: usage::Usage::of(unit, options.hlsl.ieee_strict),
+        types: types::TypeCache::new(&unit.types),
+        constants: Default::default(),
+        variables: vec![None; unit.variables.len()],
+        functions: vec![None; unit.functions.len()],
+        imports: Default::default(),
+        strings: Default::default(),
+        body: Default::default(),
+    };
+    lowering.describe_source();
+    lowering.declare_globals();
+    for function in lowering.reachable_functions() {
+        lowering.define_function(function);
+    }
+    for entry in &unit.entry_points {
+        lowering.entry_point(entry);
+    }
+    lowering.module
+}
+
+impl Lowering<'_> {
+    fn reachable_functions(&self) -> Vec<FunctionId> {
+        let unit = self.unit;
+        let entries = unit.entry_points.iter().filter_map(|entry| entry.function);
+        let uncalled = unit
+            .functions
+            .handles()
+            .filter(|_| self.options.keep_uncalled);
+        unit.callees_first(
+            unit.initialiser_calls
+                .iter()
+                .map(|call| call.0)
+                .chain(uncalled)
+                .chain(entries),
+            |_, _| {},
+        )
+    }
+
+    fn describe_source(&mut self) {
+        let origin = &self.unit.origin;
+        let language = match (origin.language, origin.profile) {
+            (Language::Hlsl, _) => SourceLanguage::HLSL,
+            (Language::Glsl, Profile::Es) => SourceLanguage::ESSL,
+            (Language::Glsl, _) => SourceLanguage::GLSL,
+        };
+        let source = self.module.add(
+            Op::Source,
+            None,
+            &[language.0.into(), u32::from(origin.version).into()],
+            Default::default(),
+        );
+        self.module.sources.push(source);
+        for extension in &origin.extensions {
+            let name = Operand::Text(self.module.add_text(extension));
+            let record = self
+                .module
+                .add(Op::SourceExtension, None, &[name], Default::default());
+            self.module.sources.push(record);
+        }
+    }
+
+    fn entry_point(&mut self, entry: &tree::EntryPoint) {
+        let Some(function) = entry.function.map(|function| self.function_id(function)) else {
+            return;
+        };
+        let modes = entry
+            .modes
+            .iter()
+            .map(|mode| {
+                let mut operands = Operands::from_slice(&[function.into(), mode.mode.0.into()]);
+                operands.extend(
+                    mode.operands
+                        .iter()
+                        .map(|&operand| self.spelled_operand(operand)),
+                );
+                let by_id = operands[2..].iter().any(|operand| operand.id().is_some());
+                self.module.add(
+                    if by_id {
+                        Op::ExecutionModeId
+                    } else {
+                        Op::ExecutionMode
+                    },
+                    None,
+                    &operands,
+                    Default::default(),
+                )
+            })
+            .collect();
+        let interface = entry
+            .interface
+            .iter()
+            .map(|&variable| self.slot(variable).id())
+            .collect();
+        let name = self.module.add_text(&self.session.names[entry.name]);
+        self.module.entry_points.push(ir::EntryPoint {
+            model: entry.model,
+            function,
+            name,
+            modes,
+            interface,
+        });
+    }
+
+    fn spelled_operand(&mut self, operand: tree::Operand) -> Operand {
+        match operand {
+            tree::Operand::Literal(word) => word.into(),
+            tree::Operand::Id(expr) => self.value(expr).into(),
+            tree::Operand::String(text) => {
+                Operand::Text(self.module.add_text(&self.session.names[text]))
+            }
+        }
+    }
+
+    /// Whether sampling can choose its own level of detail.
+    fn has_derivatives(&self) -> bool {
+        let groups = [
+            ExecutionMode::DerivativeGroupQuadsKHR,
+            ExecutionMode::DerivativeGroupLinearKHR,
+        ];
+        let has = |entry: &tree::EntryPoint| {
+            entry.stage == Stage::Fragment || groups.iter().any(|&mode| entry.mode(mode).is_some())
+        };
+        self.unit.entry_points.iter().any(has)
+    }
+
+    fn import(&mut self, name: &'static str) -> Id {
+        *self.imports.entry(name).or_insert_with(|| {
+            let name = Operand::Text(self.module.add_text(name));
+            self.module.intern(Op::ExtInstImport, None, &[name])
+        })
+    }
+
+    /// The `OpString` or the `OpExtInstImport` of some text of the source.
+    fn text(&mut self, op: Op, text: Symbol) -> Id {
+        *self.strings.entry((op, text)).or_insert_with(|| {
+            let text = Operand::Text(self.module.add_text(&self.session.names[text]));
+            self.module.intern(op, None, &[text])
+        })
+    }
+
+    fn name(&mut self, target: Id, member: Option<u32>, name: Symbol) {
+        self.module.name(target, member, &self.session.names[name]);
+    }
+}

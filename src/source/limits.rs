@@ -15,6 +15,9 @@ pub const MEMBERS: usize = 16_383;
 /// The elements of an array that is written out, since each is a word of one instruction.
 pub const LISTED_ELEMENTS: usize = 65_532;
 
+/// SPIR-V's limit on the ids of a module.
+pub const INSTRUCTIONS: usize = 4_194_303;
+
 /// Errors reported by one compile.
 pub const ERRORS: usize = 500;
 

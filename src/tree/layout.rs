@@ -71,7 +71,7 @@ impl<'a> Measurer<'a> {
 
     pub fn footprint(&mut self, ty: TypeId, layout: Layout) -> Footprint {
         match self.types.get(ty) {
-            Type::Numeric(scalar, shape) => match Self::matrix_vectors(shape, layout) {
+            Type::Numeric(scalar, shape) => match Self::matrix_vectors(scalar, shape, layout) {
                 Some((count, size)) => {
                     repeated(vector(scalar, size.into(), layout), count.into(), layout)
                 }
@@ -116,8 +116,14 @@ impl<'a> Measurer<'a> {
     }
 
     /// How many vectors of what size a matrix is stored as. None for what is stored as one vector.
-    fn matrix_vectors(shape: Shape, layout: Layout) -> Option<(u8, u8)> {
-        match (shape.machine(), layout.order) {
+    fn matrix_vectors(scalar: Scalar, shape: Shape, layout: Layout) -> Option<(u8, u8)> {
+        // Any but a matrix of floats is an array of its columns, which has no order.
+        let order = if scalar.is_float() {
+            layout.order
+        } else {
+            MatrixOrder::Column
+        };
+        match (shape.machine(), order) {
             (Shape::Matrix { columns, rows }, MatrixOrder::Column) => Some((columns, rows)),
             (Shape::Matrix { columns, rows }, MatrixOrder::Row) => Some((rows, columns)),
             _ => None,
@@ -131,7 +137,7 @@ impl<'a> Measurer<'a> {
     /// The stride of the matrix that `ty` is, or is an array of.
     pub fn matrix_stride(&self, ty: TypeId, layout: Layout) -> Option<u64> {
         let (scalar, shape) = self.types.innermost(ty).numeric()?;
-        let (_, size) = Self::matrix_vectors(shape, layout)?;
+        let (_, size) = Self::matrix_vectors(scalar, shape, layout)?;
         Some(stride(vector(scalar, size.into(), layout), layout))
     }
 

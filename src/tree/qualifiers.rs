@@ -181,6 +181,8 @@ bitflags::bitflags! {
         const PREDECLARED = 1 << 34;
         /// The source reads or writes it.
         const USED = 1 << 35;
+        /// A member of a built-in block that the module leaves out, since its extension is not enabled.
+        const OMITTED = 1 << 36;
 
         const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits()
             | Self::EXPLICIT_INTERPOLATION.bits();

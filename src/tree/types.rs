@@ -299,6 +299,11 @@ impl Types {
         }
     }
 
+    /// One more than the largest index of a type.
+    pub fn bound(&self) -> usize {
+        INTERNED_START as usize + self.interned.len()
+    }
+
     pub fn get(&self, id: TypeId) -> Type {
         match (id, id.numeric()) {
             (_, Some((scalar, shape))) => Type::Numeric(scalar, shape),

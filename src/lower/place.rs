@@ -1,0 +1,509 @@
+//! Places: what an expression names, with every index computed once, before it is read or written.
+
+use super::{Ids, Lowering, Operands, image::Texel, memory::Access, variables::Slot};
+use crate::{
+    codes::{Op, StorageClass},
+    ir::{self, Id},
+    tree::{
+        ExprFlags, ExprId, ExprKind, Flags, LayoutKey, Shape, Swizzle, Type, TypeId, VariableId,
+        layout::Layout,
+    },
+};
+
+/// What `buffer_reference_align` is unless it is stated.
+const REFERENCE_ALIGNMENT: u32 = 16;
+
+#[derive(Clone)]
+pub struct Place {
+    pub base: Base,
+    pub indices: Ids,
+    /// Of what the indices lead to, before the swizzle.
+    pub ty: TypeId,
+    pub swizzle: Option<Swizzle>,
+    pub class: StorageClass,
+    pub layout: Option<Layout>,
+    /// The memory qualifiers along the way, and whether an index is non-uniform.
+    pub flags: Flags,
+    /// What the address is known to be a multiple of, in physical storage.
+    pub alignment: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum Base {
+    Pointer(Id),
+    /// A global of buffers, whose value is a handle to itself.
+    Descriptor(VariableId),
+    Texel(Texel),
+}
+
+impl Place {
+    pub fn new(base: Base, ty: TypeId, class: StorageClass) -> Self {
+        Self {
+            base,
+            indices: Ids::new(),
+            ty,
+            swizzle: None,
+            class,
+            layout: None,
+            flags: Flags::empty(),
+            alignment: 0,
+        }
+    }
+
+    /// The place is now some multiple of `bytes` further on.
+    fn advance(&mut self, bytes: u64) {
+        self.alignment = 1 << (u64::from(self.alignment) | bytes).trailing_zeros().min(31);
+    }
+}
+
+impl Lowering<'_> {
+    /// Whether an expression is best read from memory, and not computed.
+    pub(super) fn is_place(&mut self, expr: ExprId) -> bool {
+        let unit = self.unit;
+        unit.access_path(expr).any(|part| match unit[part].kind {
+            ExprKind::Variable(variable) => matches!(self.slot(variable), Slot::Pointer(_)),
+            ExprKind::Deref(_) | ExprKind::Counter(_) | ExprKind::Texel { .. } => true,
+            // Only a vector can be indexed at run time without an address.
+            ExprKind::Index { base, index } => {
+                unit.constant(index).is_none()
+                    && unit[base]
+                        .ty
+                        .shape()
+                        .is_none_or(|shape| shape.machine().is_matrix())
+            }
+            _ => false,
+        })
+    }
+
+    /// A value that is not in memory is put there.
+    pub(super) fn place(&mut self, expr: ExprId) -> Place {
+        let node = self.unit[expr];
+        let mut place = match node.kind {
+            ExprKind::Variable(variable) if matches!(self.slot(variable), Slot::Pointer(_)) => {
+                self.variable_place(variable)
+            }
+            ExprKind::Member { base, index } => {
+                let place = self.place(base);
+                self.member_place(place, index)
+            }
+            ExprKind::Index { base, index } => self.index_place(base, index),
+            ExprKind::Swizzle { base, swizzle } => {
+                let place = self.place(base);
+                self.swizzle_place(place, swizzle)
+            }
+            ExprKind::Deref(handle) => self.pointee_place(handle, node.ty, false),
+            ExprKind::Counter(handle) => self.pointee_place(handle, node.ty, true),
+            ExprKind::Texel {
+                image,
+                coordinate,
+                sample,
+            } => Place::new(
+                Base::Texel(self.texel(image, coordinate, sample)),
+                node.ty,
+                StorageClass::Image,
+            ),
+            _ => {
+                let value = self.value(expr);
+                self.spill(value, node.ty)
+            }
+        };
+        if node.flags.contains(ExprFlags::NON_UNIFORM) {
+            place.flags |= Flags::NON_UNIFORM;
+        }
+        place
+    }
+
+    pub(super) fn spill(&mut self, value: Id, ty: TypeId) -> Place {
+        if self.is_constant(value) && ty.shape().is_none_or(Shape::is_matrix) {
+            return Place::new(
+                Base::Pointer(self.constant_table(value)),
+                ty,
+                StorageClass::Private,
+            );
+        }
+        let temporary = self.temporary(ty);
+        self.store(&temporary, value);
+        temporary
+    }
+
+    pub(super) fn temporary(&mut self, ty: TypeId) -> Place {
+        self.module.needs_legalisation |= self.unit.types.contains_resource(ty);
+        let stored = self.ty(ty);
+        Place::new(
+            Base::Pointer(self.local(stored)),
+            ty,
+            StorageClass::Function,
+        )
+    }
+
+    pub(super) fn variable_place(&mut self, id: VariableId) -> Place {
+        let (variable, pointer) = (&self.unit[id], self.slot(id).id());
+        let base = if self.is_buffer_descriptor(variable) {
+            Base::Descriptor(id)
+        } else {
+            Base::Pointer(pointer)
+        };
+        let class = self
+            .module
+            .pointer(self.module.type_of(pointer))
+            .map_or(StorageClass::Function, |(class, _)| class);
+        let mut flags = variable.qualifiers.flags & Flags::MEMORY;
+        if self.is_volatile_builtin(&variable.qualifiers) {
+            flags |= Flags::VOLATILE;
+        }
+        Place {
+            layout: self.variable_layout(variable),
+            flags,
+            ..Place::new(base, variable.ty, class)
+        }
+    }
+
+    pub(super) fn member_place(&mut self, mut place: Place, index: u32) -> Place {
+        let Type::Struct(id) = self.unit.types.get(place.ty) else {
+            return place;
+        };
+        let definition = &self.unit.types[id];
+        let member = &definition.members[index as usize];
+        if let Some(layout) = place.layout.filter(|_| place.alignment != 0) {
+            let offset = self.types.offsets(id, layout)[index as usize];
+            place.advance(offset);
+        }
+        let omitted = match member.qualifiers.builtin {
+            Some(_) => definition.members[..index as usize]
+                .iter()
+                .filter(|member| member.qualifiers.has(Flags::OMITTED))
+                .count(),
+            None => 0,
+        };
+        place
+            .indices
+            .push(self.module.int(index.cast_signed() - omitted as i32));
+        place.flags |= member.qualifiers.flags & Flags::MEMORY;
+        Place {
+            ty: member.ty,
+            layout: place
+                .layout
+                .map(|layout| layout.ordered(member.qualifiers.matrix_order)),
+            ..place
+        }
+    }
+
+    fn index_place(&mut self, base: ExprId, index: ExprId) -> Place {
+        let mut place = self.place(base);
+        let mut at = self.value(index);
+        if let Some(swizzle) = place.swizzle {
+            if let Some(at) = self.unit.integer(index) {
+                return self.swizzle_place(place, [at as u8].into_iter().collect());
+            }
+            // The swizzle becomes a table of components, which the index then reads.
+            let components: Ids = swizzle
+                .components()
+                .iter()
+                .map(|&component| self.module.uint(component.into()))
+                .collect();
+            let (uint, size) = (self.ty(TypeId::UINT), components.len() as u32);
+            let table_type = self.module.vector_type(uint, size);
+            let table = self.compose(table_type, &components);
+            at = self.op(Op::VectorExtractDynamic, uint, &[table, at]);
+            place.swizzle = None;
+        }
+        self.element_place(place, at)
+    }
+
+    pub(super) fn element_place(&mut self, mut place: Place, index: Id) -> Place {
+        let Some(element) = self.unit.types.element(place.ty) else {
+            return place;
+        };
+        if let Some(layout) = place.layout.filter(|_| place.alignment != 0) {
+            let stride = match self.unit.types.component(place.ty) {
+                Some(scalar) => scalar.bytes().into(),
+                None => self.types.measurer.array_stride(element, layout),
+            };
+            place.advance(
+                stride.wrapping_mul(self.module.constant_word(index).map_or(1, u64::from)),
+            );
+        }
+        // A side of 1 is not there in a module.
+        if !matches!(
+            place.ty.shape(),
+            Some(Shape::Vector(1) | Shape::Matrix { columns: 1, .. })
+        ) {
+            place.indices.push(index);
+        }
+        Place {
+            ty: element,
+            ..place
+        }
+    }
+
+    fn swizzle_place(&mut self, mut place: Place, swizzle: Swizzle) -> Place {
+        let swizzle = match place.swizzle.take() {
+            Some(outer) => swizzle
+                .components()
+                .iter()
+                .map(|&at| outer.components()[usize::from(at)])
+                .collect(),
+            None => swizzle,
+        };
+        match swizzle.components() {
+            &[only] => self.component_place(place, only),
+            _ => Place {
+                swizzle: Some(swizzle),
+                ..place
+            },
+        }
+    }
+
+    /// A matrix's components count column by column.
+    fn component_place(&mut self, mut place: Place, mut component: u8) -> Place {
+        if let Some(Shape::Matrix { rows, .. }) = place.ty.shape() {
+            let column = self.module.uint((component / rows).into());
+            place = self.element_place(place, column);
+            component %= rows;
+        }
+        let component = self.module.uint(component.into());
+        self.element_place(place, component)
+    }
+
+    /// The block of type `block` behind a reference or a buffer, or the buffer's counter.
+    fn pointee_place(&mut self, handle: ExprId, block: TypeId, of_counter: bool) -> Place {
+        let Type::Struct(id) = self.unit.types.get(block) else {
+            return self.place(handle);
+        };
+        let (layout, qualifiers) = (self.block_layout(id), self.unit.types[id].block.as_ref());
+        let mut flags = self.memory_flags(handle)
+            | qualifiers.map_or(Flags::empty(), |it| it.flags & Flags::MEMORY);
+        let Type::Buffer(buffer) = self.unit.types.get(self.unit[handle].ty) else {
+            let alignment = qualifiers
+                .and_then(|it| it.get(LayoutKey::ReferenceAlign))
+                .unwrap_or(REFERENCE_ALIGNMENT);
+            return Place {
+                layout,
+                flags,
+                alignment,
+                ..Place::new(
+                    Base::Pointer(self.value(handle)),
+                    block,
+                    StorageClass::PhysicalStorageBuffer,
+                )
+            };
+        };
+        let (mut indices, class) = (Ids::new(), self.class_of_buffer(buffer));
+        let root = self
+            .unit
+            .root_variable(handle)
+            .filter(|&root| self.is_buffer_descriptor(&self.unit[root]));
+        let pointer = match root.and_then(|root| {
+            if of_counter {
+                self.unit[root].counter
+            } else {
+                Some(root)
+            }
+        }) {
+            Some(descriptor) => {
+                let place = self.place(handle);
+                (indices, flags) = (place.indices, flags | place.flags);
+                self.slot(descriptor).id()
+            }
+            None => {
+                self.module.needs_legalisation = true;
+                let value = self.value(handle);
+                if buffer.counter.is_some() {
+                    self.extract(value, of_counter.into())
+                } else {
+                    value
+                }
+            }
+        };
+        Place {
+            indices,
+            layout,
+            flags,
+            ..Place::new(Base::Pointer(pointer), block, class)
+        }
+    }
+
+    /// The memory qualifiers of the variable and the members that lead to `expr`.
+    pub(super) fn memory_flags(&self, expr: ExprId) -> Flags {
+        let all = self
+            .unit
+            .access_path(expr)
+            .filter_map(|part| self.unit.qualifiers(part));
+        all.fold(Flags::empty(), |flags, qualifiers| {
+            flags | qualifiers.flags & Flags::MEMORY
+        })
+    }
+
+    /// The address of a place, before its swizzle.
+    pub(super) fn pointer(&mut self, place: &Place) -> Id {
+        let (base, pointee) = match place.base {
+            Base::Pointer(pointer) if place.indices.is_empty() => return pointer,
+            Base::Pointer(pointer) => (pointer, self.stored_type(place.ty, place.layout)),
+            Base::Descriptor(variable) => {
+                (self.slot(variable).id(), self.descriptor_type(place.ty))
+            }
+            Base::Texel(_) => {
+                let value = self.load(place);
+                let copy = self.spill(value, place.ty);
+                return self.pointer(&copy);
+            }
+        };
+        if place.indices.is_empty() {
+            return base;
+        }
+        let ty = self.module.pointer_type(place.class, pointee);
+        let operands: Operands = [base]
+            .iter()
+            .chain(&place.indices)
+            .map(|&id| id.into())
+            .collect();
+        let pointer = self.plain(Op::AccessChain, Some(ty), &operands);
+        self.module[pointer].flags.set(
+            ir::Flags::NON_UNIFORM,
+            place.flags.contains(Flags::NON_UNIFORM),
+        );
+        pointer
+    }
+
+    pub(super) fn load(&mut self, place: &Place) -> Id {
+        let value = match place.base {
+            Base::Pointer(_) => {
+                let stored = self.load_stored(place);
+                self.change_layout(stored, place.ty, place.layout, None)
+            }
+            Base::Descriptor(variable) => self.handle(place, variable),
+            Base::Texel(texel) => {
+                let (whole, ty) = (self.read_texel(texel), self.ty(place.ty));
+                place.indices.first().map_or(whole, |&index| {
+                    self.op(Op::VectorExtractDynamic, ty, &[whole, index])
+                })
+            }
+        };
+        place
+            .swizzle
+            .map_or(value, |swizzle| self.swizzle(value, place.ty, swizzle))
+    }
+
+    /// The value as its layout has it.
+    pub(super) fn load_stored(&mut self, place: &Place) -> Id {
+        let (pointer, ty) = (
+            self.pointer(place),
+            self.stored_type(place.ty, place.layout),
+        );
+        let mut operands = self.memory_operands(place, Access::Read);
+        operands.insert(0, pointer.into());
+        self.emit(Op::Load, ty, &operands)
+    }
+
+    fn handle(&mut self, place: &Place, variable: VariableId) -> Id {
+        self.module.needs_legalisation = true;
+        let ty = self.ty(place.ty);
+        let parts: Ids = match self.unit.types.get(place.ty) {
+            Type::Buffer(buffer) if buffer.counter.is_none() => return self.pointer(place),
+            Type::Buffer(_) => {
+                let counter = match self.unit[variable].counter {
+                    Some(counter) => {
+                        let ty = (0..place.indices.len())
+                            .fold(self.unit[counter].ty, |ty, _| self.unit.types.part(ty, 0));
+                        let whole = self.variable_place(counter);
+                        self.pointer(&Place {
+                            indices: place.indices.clone(),
+                            ty,
+                            flags: place.flags,
+                            ..whole
+                        })
+                    }
+                    None => self
+                        .module
+                        .undef(self.module.part_type(ty, 1).unwrap_or(ty)),
+                };
+                [self.pointer(place), counter][..].into()
+            }
+            _ => (0..self.listed_count(place.ty))
+                .map(|index| {
+                    let index = self.module.uint(index);
+                    let element = self.element_place(place.clone(), index);
+                    self.handle(&element, variable)
+                })
+                .collect(),
+        };
+        self.compose(ty, &parts)
+    }
+
+    pub(super) fn store(&mut self, place: &Place, value: Id) {
+        match (place.base, place.swizzle) {
+            (Base::Texel(texel), None) if place.indices.is_empty() => {
+                self.write_texel(texel, value)
+            }
+            (Base::Texel(texel), _) => {
+                let old = self.read_texel(texel);
+                let whole = self.spill(old, texel.ty());
+                self.store(
+                    &Place {
+                        base: whole.base,
+                        class: whole.class,
+                        ..place.clone()
+                    },
+                    value,
+                );
+                let new = self.load(&whole);
+                self.write_texel(texel, new);
+            }
+            (_, Some(swizzle)) => self.store_swizzled(
+                Place {
+                    swizzle: None,
+                    ..place.clone()
+                },
+                swizzle,
+                value,
+            ),
+            (_, None) => {
+                let stored = self.change_layout(value, place.ty, None, place.layout);
+                self.store_stored(place, stored);
+            }
+        }
+    }
+
+    pub(super) fn store_stored(&mut self, place: &Place, stored: Id) {
+        let mut operands = self.memory_operands(place, Access::Write);
+        operands.insert_from_slice(0, &[self.pointer(place).into(), stored.into()]);
+        self.plain(Op::Store, None, &operands);
+    }
+
+    fn store_swizzled(&mut self, whole: Place, swizzle: Swizzle, value: Id) {
+        let components = swizzle.components();
+        let size = if let Some(Shape::Vector(size)) = whole.ty.shape() {
+            size
+        } else {
+            0
+        };
+        let is_whole = components.len() == size.into();
+        // Another invocation may own the other components of shared memory, so they are not touched.
+        if !is_whole
+            && (size == 0 || !matches!(whole.class, StorageClass::Function | StorageClass::Private))
+        {
+            for (&component, index) in components.iter().zip(0..) {
+                let (part, place) = (
+                    self.extract(value, index),
+                    self.component_place(whole.clone(), component),
+                );
+                self.store(&place, part);
+            }
+            return;
+        }
+        let old = if is_whole { value } else { self.load(&whole) };
+        let source = |component: u8| {
+            components
+                .iter()
+                .position(|&written| written == component)
+                .map_or(component.into(), |at| u32::from(size) + at as u32)
+        };
+        let operands: Operands = [old.into(), value.into()]
+            .into_iter()
+            .chain((0..size).map(|component| source(component).into()))
+            .collect();
+        let ty = self.ty(whole.ty);
+        let new = self.emit(Op::VectorShuffle, ty, &operands);
+        self.store(&whole, new);
+    }
+}

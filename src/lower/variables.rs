@@ -1,0 +1,373 @@
+//! Variables: their storage classes and decorations.
+
+use super::{Lowering, Operands, body::is_relaxed};
+use crate::{
+    codes::{BuiltIn, Decoration, Op, StorageClass},
+    ir::{self, Id},
+    options::Stages,
+    tree::{
+        Flags, LayoutKey, Opaque, Qualifiers, Storage, Type, TypeId, Variable, VariableId,
+        layout::Layout,
+    },
+};
+
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Pointer(Id),
+    /// A constant, or a parameter that is only read.
+    Value(Id),
+}
+
+impl Slot {
+    pub fn id(self) -> Id {
+        let (Self::Pointer(id) | Self::Value(id)) = self;
+        id
+    }
+}
+
+const NUMBERED: [(LayoutKey, Decoration); 11] = [
+    (LayoutKey::Location, Decoration::Location),
+    (LayoutKey::Component, Decoration::Component),
+    (LayoutKey::Index, Decoration::Index),
+    (LayoutKey::Set, Decoration::DescriptorSet),
+    (LayoutKey::Binding, Decoration::Binding),
+    (LayoutKey::Stream, Decoration::Stream),
+    (LayoutKey::XfbBuffer, Decoration::XfbBuffer),
+    (LayoutKey::XfbOffset, Decoration::Offset),
+    (LayoutKey::XfbStride, Decoration::XfbStride),
+    (
+        LayoutKey::InputAttachmentIndex,
+        Decoration::InputAttachmentIndex,
+    ),
+    (
+        LayoutKey::SecondaryViewOffset,
+        Decoration::SecondaryViewportRelativeNV,
+    ),
+];
+
+const OF_INTERFACE: [(Flags, Decoration); 14] = [
+    (Flags::INVARIANT, Decoration::Invariant),
+    (Flags::CENTROID, Decoration::Centroid),
+    (Flags::FLAT, Decoration::Flat),
+    (Flags::NO_PERSPECTIVE, Decoration::NoPerspective),
+    (Flags::EXPLICIT_INTERPOLATION, Decoration::ExplicitInterpAMD),
+    (Flags::PER_VERTEX, Decoration::PerVertexKHR),
+    (Flags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT),
+    (Flags::PER_VIEW, Decoration::PerViewNV),
+    (Flags::PER_TASK, Decoration::PerTaskNV),
+    (Flags::PATCH, Decoration::Patch),
+    (Flags::SAMPLE, Decoration::Sample),
+    (Flags::PASSTHROUGH, Decoration::PassthroughNV),
+    (Flags::VIEWPORT_RELATIVE, Decoration::ViewportRelativeNV),
+    (Flags::OVERRIDE_COVERAGE, Decoration::OverrideCoverageNV),
+];
+
+const OF_MEMORY: [(Flags, Decoration); 5] = [
+    (Flags::READ_ONLY, Decoration::NonWritable),
+    (Flags::WRITE_ONLY, Decoration::NonReadable),
+    (Flags::RESTRICT, Decoration::Restrict),
+    (
+        Flags::ANY_COHERENT.union(Flags::VOLATILE),
+        Decoration::Coherent,
+    ),
+    (Flags::VOLATILE, Decoration::Volatile),
+];
+
+/// What can change under a ray stage, which may go on in another invocation (Vulkan, "Built-In Variables").
+const VOLATILE_IN_RAY_STAGES: [BuiltIn; 10] = [
+    BuiltIn::SMIDNV,
+    BuiltIn::WarpIDNV,
+    BuiltIn::SubgroupSize,
+    BuiltIn::SubgroupLocalInvocationId,
+    BuiltIn::SubgroupEqMask,
+    BuiltIn::SubgroupGeMask,
+    BuiltIn::SubgroupGtMask,
+    BuiltIn::SubgroupLeMask,
+    BuiltIn::SubgroupLtMask,
+    BuiltIn::RayTmaxKHR,
+];
+
+impl Lowering<'_> {
+    pub(super) fn declare_globals(&mut self) {
+        let unit = self.unit;
+        // In order, so that a long chain of them is never followed by recursion.
+        for (id, _) in unit
+            .variables
+            .iter()
+            .filter(|(_, variable)| variable.qualifiers.has(Flags::SPECIALISED))
+        {
+            self.slot(id);
+        }
+        for &global in unit.globals.iter().filter(|&&global| {
+            !matches!(
+                unit[global].qualifiers.storage,
+                Storage::Constant | Storage::Private
+            )
+        }) {
+            let id = self.slot(global).id();
+            self.module.globals.push(id);
+        }
+    }
+
+    /// A variable is made where it is first named.
+    pub(super) fn slot(&mut self, id: VariableId) -> Slot {
+        self.variables[id.index()].unwrap_or_else(|| {
+            let variable = &self.unit[id];
+            let slot = match (variable.qualifiers.storage, variable.value) {
+                _ if variable.qualifiers.has(Flags::SPECIALISED) => {
+                    Slot::Value(self.specialisation_constant(id))
+                }
+                (Storage::Constant, Some(value)) => Slot::Value(self.value(value)),
+                _ => Slot::Pointer(self.make_variable(variable)),
+            };
+            self.variables[id.index()] = Some(slot);
+            slot
+        })
+    }
+
+    pub(super) fn storage_class(&self, variable: &Variable) -> StorageClass {
+        match (
+            variable.qualifiers.storage,
+            self.unit.types.get(self.unit.types.innermost(variable.ty)),
+        ) {
+            // These cannot be copied, so locals, globals and parameters must have one class.
+            (_, Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv))
+            | (Storage::Private, _) => StorageClass::Private,
+            (Storage::Uniform | Storage::Buffer, Type::Buffer(buffer)) => {
+                self.class_of_buffer(buffer)
+            }
+            (Storage::Uniform, Type::Struct(id)) if self.unit.types[id].block.is_some() => {
+                StorageClass::Uniform
+            }
+            (Storage::Uniform, Type::Opaque(Opaque::AtomicCounter)) => StorageClass::AtomicCounter,
+            (Storage::Uniform, _) => StorageClass::UniformConstant,
+            (Storage::Buffer, _) => self.buffer_class(),
+            (Storage::Input, _) => StorageClass::Input,
+            (Storage::Output, _) => StorageClass::Output,
+            (Storage::PushConstant, _) => StorageClass::PushConstant,
+            (Storage::Workgroup, _) => StorageClass::Workgroup,
+            (Storage::TaskPayload, _) => StorageClass::TaskPayloadWorkgroupEXT,
+            (Storage::ShaderRecord, _) => StorageClass::ShaderRecordBufferKHR,
+            (Storage::RayPayload, _) => StorageClass::RayPayloadKHR,
+            (Storage::IncomingRayPayload, _) => StorageClass::IncomingRayPayloadKHR,
+            (Storage::HitAttribute, _) => StorageClass::HitAttributeKHR,
+            (Storage::CallableData, _) => StorageClass::CallableDataKHR,
+            (Storage::IncomingCallableData, _) => StorageClass::IncomingCallableDataKHR,
+            (Storage::Class(class), _) => class,
+            _ => StorageClass::Function,
+        }
+    }
+
+    /// The layout of a variable that is a block, or an array of blocks.
+    pub(super) fn variable_layout(&self, variable: &Variable) -> Option<Layout> {
+        match self.unit.types.get(self.unit.types.innermost(variable.ty)) {
+            Type::Struct(block) if is_external(variable.qualifiers.storage) => {
+                self.block_layout(block)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the variable is the descriptors themselves of what are handles to the source.
+    pub(super) fn is_buffer_descriptor(&self, variable: &Variable) -> bool {
+        is_external(variable.qualifiers.storage)
+            && matches!(
+                self.unit.types.get(self.unit.types.innermost(variable.ty)),
+                Type::Buffer(_)
+            )
+    }
+
+    /// Buffers as their blocks.
+    pub(super) fn descriptor_type(&mut self, ty: TypeId) -> Id {
+        match self.unit.types.get(ty) {
+            Type::Buffer(buffer) => self.block_type(buffer.block),
+            Type::Array(element, length) => {
+                let element = self.descriptor_type(element);
+                self.array_type(element, length, None)
+            }
+            _ => self.ty(ty),
+        }
+    }
+
+    pub(super) fn make_variable(&mut self, variable: &Variable) -> Id {
+        let (class, qualifiers) = (self.storage_class(variable), &variable.qualifiers);
+        let span = std::mem::replace(&mut self.body.span, variable.span);
+        let ty = match self.is_buffer_descriptor(variable) {
+            true => self.descriptor_type(variable.ty),
+            false => self.stored_type(variable.ty, self.variable_layout(variable)),
+        };
+        let id = if class == StorageClass::Function {
+            self.local(ty)
+        } else {
+            self.global(variable, class, ty)
+        };
+        self.body.span = span;
+        if variable.name != self.session.names.empty() || class != StorageClass::Function {
+            self.name(id, None, variable.name);
+        }
+        let innermost = self.unit.types.innermost(variable.ty);
+        let scalar_like = self
+            .unit
+            .types
+            .as_image(innermost)
+            .map_or(innermost, |image| image.texel);
+        self.module[id].flags.set(
+            ir::Flags::RELAXED_PRECISION,
+            is_relaxed(scalar_like, qualifiers.precision),
+        );
+        if matches!(self.unit.types.get(innermost), Type::Reference(_)) {
+            let aliasing = if qualifiers.has(Flags::RESTRICT) {
+                Decoration::RestrictPointer
+            } else {
+                Decoration::AliasedPointer
+            };
+            self.module.decorate(id, None, aliasing, &[]);
+        }
+        self.decorate(id, None, qualifiers, qualifiers.storage);
+        self.module.needs_legalisation |=
+            !is_external(qualifiers.storage) && self.unit.types.contains_resource(variable.ty);
+        id
+    }
+
+    fn global(&mut self, variable: &Variable, class: StorageClass, ty: Id) -> Id {
+        let qualifiers = &variable.qualifiers;
+        let initial = match variable.value {
+            _ if qualifiers.has(Flags::ZEROED) => {
+                Some(self.module.intern(Op::ConstantNull, Some(ty), &[]))
+            }
+            value => value.map(|value| self.value(value)),
+        };
+        let operands: Operands = [class.0.into()]
+            .into_iter()
+            .chain(initial.map(Into::into))
+            .collect();
+        let pointer = self.module.pointer_type(class, ty);
+        let id = self
+            .module
+            .add(Op::Variable, Some(pointer), &operands, variable.span);
+        let is_descriptor = match class {
+            StorageClass::UniformConstant => self.unit.types.contains_resource(variable.ty),
+            _ => matches!(
+                class,
+                StorageClass::Uniform
+                    | StorageClass::StorageBuffer
+                    | StorageClass::TileAttachmentQCOM
+            ),
+        };
+        let implied = [
+            (LayoutKey::Set, Decoration::DescriptorSet),
+            (LayoutKey::Binding, Decoration::Binding),
+        ];
+        for (_, decoration) in implied
+            .into_iter()
+            .filter(|&(key, _)| is_descriptor && qualifiers.get(key).is_none())
+        {
+            self.module.decorate(id, None, decoration, &[0.into()]);
+        }
+        if let Some(offset) = qualifiers
+            .get(LayoutKey::Offset)
+            .filter(|_| class == StorageClass::AtomicCounter)
+        {
+            self.module
+                .decorate(id, None, Decoration::Offset, &[offset.into()]);
+        }
+        // Shared blocks overlap each other.
+        if class == StorageClass::Workgroup && self.variable_layout(variable).is_some() {
+            self.module.decorate(id, None, Decoration::Aliased, &[]);
+        }
+        if self.is_volatile_builtin(qualifiers) && !self.module.vulkan_memory_model {
+            self.module.decorate(id, None, Decoration::Volatile, &[]);
+        }
+        id
+    }
+
+    pub(super) fn is_volatile_builtin(&self, qualifiers: &Qualifiers) -> bool {
+        match qualifiers.builtin {
+            None => false,
+            Some(BuiltIn::HelperInvocation) => self.module.target.has_spirv(6),
+            Some(builtin) => {
+                VOLATILE_IN_RAY_STAGES.contains(&builtin)
+                    && self
+                        .unit
+                        .entry_points
+                        .iter()
+                        .any(|entry| Stages::RAY.contains(entry.stage))
+            }
+        }
+    }
+
+    /// The decorations that follow from the qualifiers of a variable, or of a member of a block in `storage`.
+    pub(super) fn decorate(
+        &mut self,
+        target: Id,
+        member: Option<u32>,
+        qualifiers: &Qualifiers,
+        storage: Storage,
+    ) {
+        if let Some(builtin) = qualifiers.builtin {
+            self.module
+                .decorate(target, member, Decoration::BuiltIn, &[builtin.0.into()]);
+        }
+        for annotation in &qualifiers.annotations {
+            let operands: Operands = annotation
+                .operands
+                .iter()
+                .map(|&operand| self.spelled_operand(operand))
+                .collect();
+            self.module
+                .decorate(target, member, annotation.decoration, &operands);
+        }
+        if !is_external(storage) {
+            return;
+        }
+        for &(key, value) in qualifiers.layout() {
+            let applies = match key {
+                LayoutKey::Stream => self.usage.has_streams && member.is_none(),
+                LayoutKey::XfbBuffer
+                | LayoutKey::XfbStride
+                | LayoutKey::Set
+                | LayoutKey::Binding => member.is_none(),
+                // These locations only name the variable in calls.
+                LayoutKey::Location => {
+                    storage.is_stage_io()
+                        || matches!(
+                            storage,
+                            Storage::Uniform | Storage::Class(StorageClass::TileImageEXT)
+                        )
+                }
+                _ => true,
+            };
+            if let Some(&(_, decoration)) =
+                NUMBERED.iter().find(|row| row.0 == key).filter(|_| applies)
+            {
+                self.module
+                    .decorate(target, member, decoration, &[value.into()]);
+            }
+        }
+        // The Vulkan memory model says the last two at each access instead.
+        let of_memory = &OF_MEMORY[..if self.module.vulkan_memory_model {
+            3
+        } else {
+            5
+        }];
+        let table = match storage {
+            Storage::Input | Storage::Output => &OF_INTERFACE[..],
+            Storage::Uniform if member.is_some() => &[],
+            Storage::Uniform
+            | Storage::Buffer
+            | Storage::Class(StorageClass::TileAttachmentQCOM) => of_memory,
+            _ => &[],
+        };
+        for &(_, decoration) in table.iter().filter(|row| qualifiers.has(row.0)) {
+            self.module.decorate(target, member, decoration, &[]);
+        }
+    }
+}
+
+/// Whether anything but the invocation itself sees the variable.
+fn is_external(storage: Storage) -> bool {
+    !matches!(
+        storage,
+        Storage::Local | Storage::Private | Storage::Constant
+    ) && !storage.is_parameter()
+}
