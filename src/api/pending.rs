@@ -50,13 +50,6 @@ pub mod tree {
     }
 }
 
-pub mod lower {
-    use super::*;
-    pub fn lower(_: &Unit, _: &Options, _: &mut Session) -> ir::Module {
-        todo!("lowering")
-    }
-}
-
 pub mod passes {
     use super::*;
     pub fn run(_: &mut ir::Module, _: &CodegenOptions, _: &mut Diagnostics) {}

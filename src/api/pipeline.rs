@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 
 use super::{
     Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice, diagnostic,
-    pending::{glsl, hlsl, lower, passes, tree},
+    pending::{glsl, hlsl, passes, tree},
 };
 use crate::{
-    link,
+    link, lower,
     options::{HlslDialect, Language, Options, PreprocessOptions, Stage},
     preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},
     source::{FileId, Session, Span},

@@ -477,7 +477,7 @@ impl Lowering<'_> {
         } else {
             0
         };
-        let is_whole = components.len() == size.into();
+        let is_whole = components.len() == usize::from(size);
         // Another invocation may own the other components of shared memory, so they are not touched.
         if !is_whole
             && (size == 0 || !matches!(whole.class, StorageClass::Function | StorageClass::Private))

@@ -174,6 +174,9 @@ impl Lowering<'_> {
             Jump::Break => return self.body.leave(Exit::Break(Values::new())),
             Jump::Continue => return self.body.leave(Exit::Continue(Values::new())),
             Jump::Discard if !self.module.target.has_spirv(6) => Op::Kill,
+            Jump::Discard if self.module.target.is_vulkan() && !self.options.discard_terminates => {
+                Op::DemoteToHelperInvocation
+            }
             Jump::Discard | Jump::TerminateInvocation => Op::TerminateInvocation,
             Jump::Demote => Op::DemoteToHelperInvocation,
             Jump::TerminateRay => Op::TerminateRayKHR,
