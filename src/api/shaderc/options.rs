@@ -1,6 +1,6 @@
 //! The `shaderc` crate's options: setters over [`Options`].
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{
     GlslProfile, IncludeType, Limit, OptimizationLevel, ResourceKind, Result, ShaderKind,
@@ -40,7 +40,8 @@ pub struct CompileOptions<'a> {
     options: Options,
     pub(super) language: Language,
     spirv: Option<SpirvVersion>,
-    include: Option<Rc<IncludeCallback<'a>>>,
+    /// Counted atomically for the C API, whose clones go to other threads.
+    include: Option<Arc<IncludeCallback<'a>>>,
 }
 
 impl Default for CompileOptions<'_> {
@@ -149,7 +150,7 @@ impl<'a> CompileOptions<'a> {
     where
         F: Fn(&str, IncludeType, &str, usize) -> IncludeCallbackResult + 'a,
     {
-        self.include = Some(Rc::new(callback));
+        self.include = Some(Arc::new(callback));
     }
 
     /// Changes a limit.
