@@ -179,7 +179,7 @@ impl Pipeline<'_> {
     fn link(&mut self) -> Result<(), Failure> {
         self.parts.sort_by_key(|part| part.stage);
         for part in &mut self.parts {
-            link::join(&mut part.units, self.options, &mut part.session);
+            link::join(&mut part.units, &mut part.session);
         }
         self.stop_at_errors(Failure::Link)?;
         let mut program: Vec<_> = self

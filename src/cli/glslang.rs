@@ -53,7 +53,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "--target-env <env>" "vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6; may be repeated"
             => values.parse("an environment such as vulkan1.3", |text| environment(it, text))?;
         "-l" "Link the inputs; -V and -G always do" => it.wants.linking = true;
-        "--validate-io" "Refuse an input that the stage before does not write, even if it is unused"
+        "--validate-io" "Refuse a used input that the stage before has no output for"
             => it.task.options.strict_stage_interfaces = true;
         "-R" "Relax Vulkan's rules: allow loose uniforms, atomic counters and gl_VertexID"
             => it.task.options.glsl.relaxed_rules = true;

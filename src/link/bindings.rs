@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 use super::{
     Program,
     liveness::Liveness,
+    matching::Declaration,
     numbers::Numbers,
     resource::{COUNTER_HEAP, LOOSE_UNIFORMS, RESOURCE_HEAP, Resource, SAMPLER_HEAP, resources},
 };
 use crate::{
     options::{HlslDialect, Language, Options, ResourceClass, Stage},
     source::{Lint, Session},
-    tree::{Flags, LayoutKey, Unit, VariableId},
+    tree::{Flags, LayoutKey, Unit},
 };
 
 pub fn assign(program: &mut Program, options: &Options) {
@@ -179,7 +180,13 @@ impl<'a> Binder<'a> {
             let heap = resource
                 .mark(self.unit)
                 .filter(|&mark| matches!(mark, RESOURCE_HEAP | SAMPLER_HEAP | COUNTER_HEAP));
-            let name = self.interface_name(resource.variable);
+            let name = Declaration::new(
+                self.unit,
+                &self.session.names,
+                &self.unit[resource.variable],
+            )
+            .name()
+            .to_owned();
             let known = heaps
                 .get(&heap)
                 .or_else(|| self.slots.named.get(&name))
@@ -190,14 +197,6 @@ impl<'a> Binder<'a> {
             of_this_stage.push((name, (set, binding)));
         }
         self.slots.named.extend(of_this_stage);
-    }
-
-    fn interface_name(&self, variable: VariableId) -> String {
-        let (types, variable) = (&self.unit.types, &self.unit[variable]);
-        let block = types
-            .as_struct(types.innermost(variable.ty))
-            .filter(|it| it.block.is_some());
-        self.session.names[block.map_or(variable.name, |block| block.name)].to_owned()
     }
 
     fn free_place(&self, resource: &Resource) -> (u32, u32) {

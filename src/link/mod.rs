@@ -3,10 +3,16 @@
 //! Works on the tree. Nothing after it chooses a binding or a location.
 
 mod bindings;
+mod copy;
+mod join;
 mod liveness;
 mod locations;
+mod matching;
 mod numbers;
 mod resource;
+mod stages;
+
+pub use stages::check_stages;
 
 use crate::{
     check::check_calls,
@@ -19,11 +25,9 @@ use crate::{
 pub type Program<'a> = [(&'a mut Unit, &'a mut Session)];
 
 /// Leaves one unit, which has an entry point, or reports why not.
-pub fn join(units: &mut Vec<Unit>, _options: &Options, session: &mut Session) {
-    if units.len() > 1 {
-        session
-            .diagnostics
-            .error(Span::NONE, "joining units is not built yet");
+pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
+    for other in units.split_off(1) {
+        join::absorb(&mut units[0], &other, session);
     }
     if units[0].origin.language == Language::Glsl {
         check_calls(
@@ -47,8 +51,6 @@ pub fn join(units: &mut Vec<Unit>, _options: &Options, session: &mut Session) {
         );
     }
 }
-
-pub fn check_stages(_program: &mut Program, _options: &Options) {}
 
 /// Gives every resource its set and binding, and GLSL's variables the locations that they lack.
 pub fn assign(program: &mut Program, options: &Options) {

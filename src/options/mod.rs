@@ -30,7 +30,7 @@ pub struct Options {
     pub dump_tree: bool,
     /// Checking goes on after an error that is likely to cause more, such as a missing include.
     pub cascading_errors: bool,
-    /// Linking refuses an input that the stage before does not write, even if nothing reads it.
+    /// Linking refuses a used input that the stage before has no output for.
     pub strict_stage_interfaces: bool,
     pub preprocess: PreprocessOptions,
     pub warnings: WarningOptions,
