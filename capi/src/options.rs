@@ -9,7 +9,7 @@ use shaderc_rs::{
 
 use crate::{bytes, string, variant};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub inner: CompileOptions<'static>,
     /// A setter cannot fail, so the compile reports that one was given a value that means nothing.
@@ -23,13 +23,7 @@ pub extern "C" fn shaderc_compile_options_initialize() -> Box<Options> {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn shaderc_compile_options_clone(options: Option<&Options>) -> Box<Options> {
-    let copy = options.and_then(|options| {
-        Some(Options {
-            inner: options.inner.clone().ok()?,
-            fault: options.fault,
-        })
-    });
-    Box::new(copy.unwrap_or_default())
+    Box::new(options.cloned().unwrap_or_default())
 }
 
 #[unsafe(no_mangle)]

@@ -36,6 +36,7 @@ type IncludeCallback<'a> = dyn Fn(&str, IncludeType, &str, usize) -> IncludeCall
 /// options.add_macro_definition("LIGHTS", Some("4"));
 /// # Ok::<(), shaderc_rs::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct CompileOptions<'a> {
     options: Options,
     pub(super) language: Language,
@@ -69,19 +70,6 @@ impl<'a> CompileOptions<'a> {
     /// The default options. This never fails.
     pub fn new() -> Result<Self> {
         Ok(Self::default())
-    }
-
-    /// A copy, which shares the include callback. This never fails.
-    #[expect(
-        clippy::should_implement_trait,
-        reason = "the `shaderc` crate's signature"
-    )]
-    pub fn clone(&self) -> Result<Self> {
-        Ok(Self {
-            options: self.options.clone(),
-            include: self.include.clone(),
-            ..*self
-        })
     }
 
     /// Every option, among them those that the `shaderc` crate lacks.
