@@ -71,6 +71,8 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "-fspv-preserve-bindings" "Keep resources that nothing uses" => it.task.options.codegen.preserve_bindings = true;
         "-fspv-preserve-interface" "Keep inputs and outputs that nothing uses" => it.task.options.codegen.preserve_interface = true;
         "-fspv-use-unknown-image-format" "Storage images have the Unknown format" => it.task.options.codegen.unknown_image_format = true;
+        "-fspv-enable-maximal-reconvergence" "Ask for SPV_KHR_maximal_reconvergence"
+            => it.task.options.codegen.maximal_reconvergence = true;
         "-Gis" "Every floating-point operation is precise" => it.task.options.hlsl.ieee_strict = true;
         "-ffinite-math-only" "Take no value to be a NaN or an infinity" => it.task.options.codegen.finite_math = true;
         "-fno-finite-math-only" "Undo that" => it.task.options.codegen.finite_math = false;
@@ -117,11 +119,12 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "-?" "Print this help" => it.reply = Some(help::text(it.task.tool));
     }
     "Accepted, with nothing to change" {
-        "-nologo, -Cc, -Ni, -No, -Lx, -fdiagnostics-show-option, -fno-diagnostics-show-option" "Only DXC's own printing heeds these" => {};
+        "-nologo, -Qunused-arguments, -Cc, -Ni, -No, -Lx, -fdiagnostics-show-option, -fno-diagnostics-show-option" "Only DXC's own printing heeds these" => {};
         "-Vd" "What cannot be valid is always an error" => {};
-        "-all-resources-bound, -all_resources_bound, -res-may-alias, -res_may_alias, -Ges, -Gfa, -Gfp, -Zsb, -Zss, -pack-prefix-stable, -pack_prefix_stable, -enable-payload-qualifiers, -disable-payload-qualifiers, -Qembed_debug, -Qstrip_debug, -Qstrip_reflect, -Qstrip_priv, -Qstrip_rootsignature"
+        "-all-resources-bound, -all_resources_bound, -res-may-alias, -res_may_alias, -flegacy-resource-reservation, -no-legacy-cbuf-layout, -export-shaders-only, -Ges, -Gfa, -Gfp, -Zsb, -Zss, -pack-prefix-stable, -pack_prefix_stable, -enable-payload-qualifiers, -disable-payload-qualifiers, -Qembed_debug, -Qstrip_debug, -Qstrip_reflect, -Qstrip_priv, -Qstrip_rootsignature"
             "Only DXIL heeds these" => {};
-        "-fspv-fix-func-call-arguments, -fspv-reduce-load-size, -fspv-enable-maximal-inlining" "Legalisation and -O do what these ask for" => {};
+        "-fspv-fix-func-call-arguments, -fspv-reduce-load-size" "Legalisation and -O do what these ask for" => {};
+        "-fspv-max-id <bound>" "Optimising spends no ids" => values.text()?;
         "-encoding <encoding>" "Text is written as UTF-8" => values.choice(&[("utf8", ())])?;
     }
     "Refused" {
@@ -130,9 +133,8 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             "it is for DXIL containers";
         "-ast-dump, -Odump, -fspv-print-all" "it prints DXC's own data structures";
         "-Gec" "globals cannot be written; make them `static`";
-        "-fspv-max-id" "ids are bounded only by SPIR-V's own limit";
+        "-ignore-line-directives" "`#line` always applies";
         "-fspv-use-descriptor-heap, -fspv-use-emulated-heap" "heaps are always arrays of descriptors";
-        "-fspv-enable-maximal-reconvergence" "ask for it in the source, with `[[vk::spvexecutionmode(6023)]]`";
     }
 };
 

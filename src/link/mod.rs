@@ -16,6 +16,7 @@ pub use stages::check_stages;
 
 use crate::{
     check::check_calls,
+    codes::ExecutionMode,
     options::{Language, Options},
     source::{Session, Span},
     tree::Unit,
@@ -56,6 +57,13 @@ pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
 pub fn assign(program: &mut Program, options: &Options) {
     bindings::assign(program, options);
     for (unit, session) in program {
+        for entry in unit
+            .entry_points
+            .iter_mut()
+            .filter(|_| options.codegen.maximal_reconvergence)
+        {
+            entry.set_mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
+        }
         if unit.origin.language == Language::Glsl && options.bindings.auto_locate {
             locations::assign(unit, &session.names, options);
         }

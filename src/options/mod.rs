@@ -203,6 +203,8 @@ pub struct CodegenOptions {
     pub finite_math: bool,
     /// `discard` ends the invocation even where the target would demote it.
     pub discard_terminates: bool,
+    /// Invocations that diverge run together again as soon as they can.
+    pub maximal_reconvergence: bool,
     /// The module may export functions to a linker, which no graphics API allows.
     pub linkage: bool,
     /// Storage buffers use the `StorageBuffer` class even before SPIR-V 1.3.

@@ -239,16 +239,6 @@ impl Preprocessor<'_> {
         self.expect_line_end()
     }
 
-    /// Whether an extension has made GLSL's `__FILE__` a name, where it is otherwise a number.
-    pub fn names_files(&self) -> bool {
-        self.output.directives.iter().any(|it| {
-            matches!(
-                it.kind,
-                DirectiveKind::Include | DirectiveKind::LineWithName
-            )
-        })
-    }
-
     fn line(&mut self, directive: Span) -> Option<()> {
         let glsl = self.rules.is_glsl();
         let (line, name, number) = self.evaluate_line(directive, |evaluator| {

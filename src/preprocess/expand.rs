@@ -324,7 +324,7 @@ impl Preprocessor<'_> {
             }
             Computed::File => match place().map_or("", |place| place.name).to_owned() {
                 name if self.rules.is_glsl() && name.parse::<i32>().is_ok() => name,
-                _ if self.rules.is_glsl() && !self.names_files() => "0".to_owned(),
+                _ if self.rules.is_glsl() && !self.names_files => "0".to_owned(),
                 name => {
                     let kind = self.string(&name);
                     self.pending.push(Lexeme { kind, ..user });

@@ -40,6 +40,7 @@ pub fn run(
         argument_depth: 0,
         expanded_tokens: 0,
         may_define_reserved: false,
+        names_files: false,
     };
     if !preamble.is_empty() {
         preprocessor.enter("<command line>".into(), preamble.into(), Span::NONE);
@@ -100,6 +101,8 @@ pub struct Preprocessor<'a> {
     pub expanded_tokens: usize,
     /// `GL_EXT_spirv_intrinsics` lets a header define the macro of the extension that it implements.
     pub may_define_reserved: bool,
+    /// GLSL's `__FILE__` is a number until a directive has named a file.
+    pub names_files: bool,
 }
 
 impl Preprocessor<'_> {
@@ -158,6 +161,7 @@ impl Preprocessor<'_> {
     }
 
     pub fn hand_on(&mut self, kind: DirectiveKind, span: Span) {
+        self.names_files |= matches!(kind, DirectiveKind::Include | DirectiveKind::LineWithName);
         let position = self.output.tokens.len() as u32;
         self.output.directives.push(Directive {
             kind,
