@@ -1,7 +1,7 @@
 //! Stands in for stages that have not landed. Each owner takes their name out of the `pending`
 //! import in pipeline.rs, imports the real module, and deletes their part of this file.
 
-use crate::{ir, options::*, preprocess::*, source::*, tree::Unit};
+use crate::{options::*, preprocess::*, source::*, tree::Unit};
 
 fn missing(session: &mut Session, what: &str) -> Unit {
     session
@@ -48,9 +48,4 @@ pub mod tree {
     pub fn dump(_: &Unit, _: &Session, _: bool) -> String {
         "the dump is not built yet\n".to_owned()
     }
-}
-
-pub mod passes {
-    use super::*;
-    pub fn run(_: &mut ir::Module, _: &CodegenOptions, _: &mut Diagnostics) {}
 }

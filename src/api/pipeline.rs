@@ -6,11 +6,12 @@ use indexmap::IndexSet;
 
 use super::{
     Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice, diagnostic,
-    pending::{glsl, hlsl, passes, tree},
+    pending::{glsl, hlsl, tree},
 };
 use crate::{
     link, lower,
     options::{HlslDialect, Language, Options, PreprocessOptions, Stage},
+    passes,
     preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},
     source::{FileId, Session, Span},
     spirv,

@@ -1,6 +1,6 @@
 //! Families of opcodes and enumerants that the specification's rules speak of.
 
-use super::{Op, StorageClass};
+use super::{BuiltIn, Op, StorageClass};
 
 impl Op {
     fn within(self, first: Op, last: Op) -> bool {
@@ -23,6 +23,20 @@ impl Op {
                 self,
                 Op::ImageSparseRead | Op::ImageSampleFootprintNV | Op::ImageGatherQCOM
             )
+    }
+}
+
+impl BuiltIn {
+    /// Whether it can change while an invocation runs, in a stage that may or may not resume in another subgroup.
+    pub fn can_change(self, is_repacked: bool) -> bool {
+        let of_subgroup = matches!(
+            self,
+            Self::SubgroupSize | Self::SubgroupLocalInvocationId | Self::WarpIDNV | Self::SMIDNV
+        ) || (Self::SubgroupEqMask..=Self::SubgroupLtMask).contains(&self);
+        matches!(
+            self,
+            Self::HelperInvocation | Self::RayTmaxKHR | Self::HitTNV
+        ) || is_repacked && of_subgroup
     }
 }
 

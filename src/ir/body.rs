@@ -95,8 +95,8 @@ pub struct Loop {
 pub struct Switch {
     pub selector: Id,
     pub control: u32,
-    /// The values of a case's `params` when the selector chooses it. All cases have the same
-    /// params as `results`, which take these too when no case is chosen.
+    /// The values of `results` when no case is chosen. A case has no params, so one that falls
+    /// through yields no values.
     pub initial: Values,
     pub cases: Vec<Case>,
     pub results: Values,

@@ -8,13 +8,16 @@
 //! `Private` variables, composites, parameters and results, as HLSL allows.
 
 mod body;
+mod edit;
 mod inst;
 mod query;
 mod types;
+mod walk;
 
 pub use body::{Case, Exit, Function, If, Loop, Node, Region, Switch, Values};
 pub use inst::{Flags, Id, Inst, Operand, Text};
 pub use query::{ImageType, literal_words};
+pub use walk::Joins;
 
 use std::{
     hash::BuildHasher,
@@ -99,6 +102,10 @@ impl Module {
     /// One more than the largest index of an [`Id`].
     pub fn bound(&self) -> usize {
         self.insts.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+        self.insts.handles()
     }
 
     pub fn operands(&self, id: Id) -> &[Operand] {

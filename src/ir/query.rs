@@ -2,7 +2,7 @@
 
 use super::{Id, Module, Operand};
 use crate::codes::{
-    Decoration, Dim, FpEncoding, ImageFormat, ImageOperands, Kind, Op, StorageClass,
+    Decoration, Dim, FpEncoding, Glsl450, ImageFormat, ImageOperands, Kind, Op, StorageClass,
 };
 
 #[derive(Clone, Copy)]
@@ -45,6 +45,44 @@ pub fn literal_words(value: u64, bits: u32, signed: bool) -> impl Iterator<Item 
 impl Module {
     pub fn id_operands(&self, id: Id) -> impl DoubleEndedIterator<Item = Id> + Clone {
         self.operands(id).iter().filter_map(|operand| operand.id())
+    }
+
+    /// An operand that is known to be an id.
+    pub fn operand(&self, id: Id, index: usize) -> Id {
+        self.operands(id)[index].id().expect("the operand is an id")
+    }
+
+    /// What a value that is known to be a pointer points to.
+    pub fn pointee(&self, pointer: Id) -> Id {
+        self.operand(self.type_of(pointer), 1)
+    }
+
+    /// The bits of a scalar constant, zero-extended. A boolean is 0 or 1.
+    pub fn constant_bits(&self, value: Id) -> Option<u64> {
+        match self[value].op {
+            Op::ConstantTrue => Some(1),
+            Op::ConstantFalse => Some(0),
+            Op::ConstantNull if self.part_count(self.type_of(value)).is_none() => Some(0),
+            Op::Constant => {
+                let [low, high] =
+                    [0, 1].map(|index| u64::from(self.literal(value, index).unwrap_or(0)));
+                Some(
+                    (high << 32 | low)
+                        & u64::MAX >> (64 - self.width(self.type_of(value)).clamp(1, 64)),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    /// Which instruction of `GLSL.std.450` this is, if it is one.
+    pub fn glsl450(&self, id: Id) -> Option<Glsl450> {
+        let (Op::ExtInst, &[Operand::Id(set), Operand::Literal(number), ..]) =
+            (self[id].op, self.operands(id))
+        else {
+            return None;
+        };
+        (self.set_name(set) == Some("GLSL.std.450")).then_some(Glsl450(number as u16))
     }
 
     fn literal(&self, id: Id, index: usize) -> Option<u32> {
@@ -91,26 +129,30 @@ impl Module {
     }
 
     /// The instruction set that an `OpExtInstImport` names.
-    pub fn set_kind(&self, import: Id) -> Option<Kind> {
+    pub fn set_name(&self, import: Id) -> Option<&str> {
         let &[Operand::Text(name)] = self.operands(import) else {
             return None;
         };
-        Kind::set(self.text(name))
+        Some(self.text(name))
+    }
+
+    /// Where an image instruction has its mask, and the mask.
+    #[inline]
+    pub fn image_mask(&self, id: Id) -> Option<(usize, u32)> {
+        let mut operands = self[id]
+            .op
+            .has_image_operands()
+            .then(|| self.operands(id).iter().enumerate())?;
+        operands.find_map(|(position, operand)| Some((position, operand.literal()?)))
     }
 
     /// Where an image instruction has its mask, and the value that it gives for one of the mask's bits.
     #[inline]
     pub fn image_operand(&self, id: Id, which: ImageOperands) -> Option<(usize, Id)> {
-        if !self[id].op.has_image_operands() {
-            return None;
-        }
+        let (position, mask) = self
+            .image_mask(id)
+            .filter(|(_, mask)| mask & which.0 != 0)?;
         let operands = self.operands(id);
-        let position = operands
-            .iter()
-            .position(|operand| operand.literal().is_some())?;
-        let mask = operands[position]
-            .literal()
-            .filter(|mask| mask & which.0 != 0)?;
         let earlier = Kind::ImageOperands
             .entries_in(mask & (which.0 - 1))
             .flatten();

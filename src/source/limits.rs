@@ -18,6 +18,9 @@ pub const LISTED_ELEMENTS: usize = 65_532;
 /// SPIR-V's limit on the ids of a module.
 pub const INSTRUCTIONS: usize = 4_194_303;
 
+/// Instructions that inlining or unrolling may add to make a module legal.
+pub const EXPANDED_INSTRUCTIONS: usize = 1 << 21;
+
 /// Errors reported by one compile.
 pub const ERRORS: usize = 500;
 

@@ -75,9 +75,10 @@ impl Features<'_> {
             Op::AccessChain | Op::InBoundsAccessChain => self.access(id),
             Op::ExtInstImport => self.import(operands),
             Op::ExtInst => {
-                if let (Some(set), Some(number)) =
-                    (first.and_then(|import| module.set_kind(import)), literal(1))
-                {
+                if let (Some(set), Some(number)) = (
+                    first.and_then(|import| Kind::set(module.set_name(import)?)),
+                    literal(1),
+                ) {
                     self.note(set, number);
                 }
             }

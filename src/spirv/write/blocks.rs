@@ -285,7 +285,7 @@ impl<'a> Writer<'a> {
         }
         self.dispatch(switch, merge);
         for case in &switch.cases {
-            self.enter(&case.body.params);
+            self.enter(&[]);
             let next = self.blocks.targets.len() - 1;
             self.region(
                 &case.body,
@@ -313,7 +313,7 @@ impl<'a> Writer<'a> {
             .iter()
             .zip((merge..self.blocks.targets.len()).rev())
         {
-            let label = self.edge(target, &switch.initial);
+            let label = self.edge(target, &[]);
             if case.is_default {
                 operands[1] = label;
             }

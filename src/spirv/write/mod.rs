@@ -34,11 +34,7 @@ pub fn write(
     for entry_point in &module.entry_points {
         writer.number(entry_point.function);
     }
-    if options.keep_uncalled {
-        for function in &module.functions {
-            writer.number(function.id);
-        }
-    }
+
     for &global in &module.globals {
         writer.number(global);
     }

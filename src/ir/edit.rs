@@ -1,0 +1,112 @@
+//! Small edits and constructions that several passes make.
+
+use smallvec::SmallVec;
+
+use super::{Case, Exit, Id, If, Module, Node, Operand, Region, Switch, Values};
+use crate::{
+    codes::{Op, StorageClass},
+    source::Span,
+};
+
+impl If {
+    /// A branch whose arms only exit.
+    pub fn exits(condition: Id, then: Exit, otherwise: Exit, results: Values) -> Node {
+        let [then, otherwise] = [then, otherwise].map(|exit| Region {
+            exit,
+            ..Region::default()
+        });
+        Node::If(Box::new(Self {
+            condition,
+            control: 0,
+            then,
+            otherwise,
+            results,
+        }))
+    }
+}
+
+impl Module {
+    /// Makes `id` another instruction of the same type, so that its users need not change.
+    pub fn rewrite(&mut self, id: Id, op: Op, operands: &[Operand]) {
+        self[id].op = op;
+        self.set_operands(id, operands);
+    }
+
+    /// Makes `id` a copy of `source`, or of what that is a plain copy of.
+    pub fn make_copy(&mut self, id: Id, mut source: Id) {
+        if self[source].op == Op::CopyObject && self[source].flags.is_empty() {
+            source = self.operand(source, 0);
+        }
+        self.rewrite(id, Op::CopyObject, &[source.into()]);
+    }
+
+    /// Turns phis that only `values` reach into copies, at the end of `nodes`.
+    pub fn bind(&mut self, phis: &[Id], values: &[Id], nodes: &mut Vec<Node>) {
+        for (&phi, &value) in phis.iter().zip(values) {
+            self.make_copy(phi, value);
+            nodes.push(Node::Inst(phi));
+        }
+    }
+
+    pub fn map_operands(&mut self, id: Id, mut map: impl FnMut(Id) -> Id) {
+        for operand in self.operands_mut(id) {
+            if let Operand::Id(id) = operand {
+                *id = map(*id);
+            }
+        }
+    }
+
+    /// Filters what is written even if unused: the globals and the entry points' interfaces.
+    pub fn retain_listed(&mut self, stays: impl Fn(&Module, Id) -> bool) {
+        let kept = |module: &Module, list: &[Id]| {
+            list.iter()
+                .copied()
+                .filter(|&id| stays(module, id))
+                .collect()
+        };
+        self.globals = kept(self, &self.globals);
+        for index in 0..self.entry_points.len() {
+            self.entry_points[index].interface = kept(self, &self.entry_points[index].interface);
+        }
+    }
+
+    pub fn phi(&mut self, ty: Id) -> Id {
+        self.add(Op::Phi, Some(ty), &[], Span::NONE)
+    }
+
+    /// An undefined value for each of `phis`.
+    pub fn undefs(&mut self, phis: &[Id]) -> Values {
+        phis.iter()
+            .map(|&phi| self.undef(self.type_of(phi)))
+            .collect()
+    }
+
+    pub fn variable(&mut self, class: StorageClass, pointee: Id, span: Span) -> Id {
+        let ty = self.pointer_type(class, pointee);
+        self.add(Op::Variable, Some(ty), &[class.0.into()], span)
+    }
+
+    /// A `Function` variable with the place and the precision of `model`.
+    pub fn local_like(&mut self, model: Id, pointee: Id) -> Id {
+        let variable = self.variable(StorageClass::Function, pointee, self[model].span);
+        self[variable].flags = self[model].flags;
+        variable
+    }
+
+    /// A construct that runs `body` once, and that a `break` leaves: a switch with only a default.
+    pub fn breakable(&mut self, body: Region, results: Values) -> Node {
+        let cases = vec![Case {
+            values: SmallVec::new(),
+            is_default: true,
+            body,
+        }];
+        let (selector, initial) = (self.uint(0), self.undefs(&results));
+        Node::Switch(Box::new(Switch {
+            selector,
+            control: 0,
+            initial,
+            cases,
+            results,
+        }))
+    }
+}

@@ -1,0 +1,193 @@
+//! Ways through a function's body.
+
+use super::{Case, Exit, Id, Node, Region, Values};
+
+impl Node {
+    pub fn regions(&self) -> impl Iterator<Item = &Region> {
+        let (pair, cases): (_, &[Case]) = match self {
+            Self::Inst(_) => (None, &[]),
+            Self::If(branch) => (Some([&branch.then, &branch.otherwise]), &[]),
+            Self::Loop(repeat) => (Some([&repeat.body, &repeat.continuing]), &[]),
+            Self::Switch(switch) => (None, &switch.cases),
+        };
+        pair.into_iter()
+            .flatten()
+            .chain(cases.iter().map(|case| &case.body))
+    }
+
+    pub fn regions_mut(&mut self) -> impl Iterator<Item = &mut Region> {
+        let (pair, cases): (_, &mut [Case]) = match self {
+            Self::Inst(_) => (None, &mut []),
+            Self::If(branch) => (Some([&mut branch.then, &mut branch.otherwise]), &mut []),
+            Self::Loop(repeat) => (Some([&mut repeat.body, &mut repeat.continuing]), &mut []),
+            Self::Switch(switch) => (None, &mut switch.cases),
+        };
+        pair.into_iter()
+            .flatten()
+            .chain(cases.iter_mut().map(|case| &mut case.body))
+    }
+
+    /// A construct's results.
+    pub fn results_mut(&mut self) -> Option<&mut Values> {
+        match self {
+            Self::Inst(_) => None,
+            Self::If(branch) => Some(&mut branch.results),
+            Self::Loop(repeat) => Some(&mut repeat.results),
+            Self::Switch(switch) => Some(&mut switch.results),
+        }
+    }
+
+    /// The values that a construct reads on the way in.
+    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        let (chooser, initial): (_, &mut [Id]) = match self {
+            Self::Inst(_) => (None, &mut []),
+            Self::If(branch) => (Some(&mut branch.condition), &mut []),
+            Self::Loop(repeat) => (None, &mut repeat.initial),
+            Self::Switch(switch) => (Some(&mut switch.selector), &mut switch.initial),
+        };
+        chooser.into_iter().chain(initial)
+    }
+
+    /// Whether a `break` inside it leaves it, and not something around it.
+    pub fn catches_breaks(&self) -> bool {
+        matches!(self, Self::Loop(_) | Self::Switch(_))
+    }
+}
+
+impl Exit {
+    /// The values that it reads, not counting the operands of a terminating instruction.
+    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        let (single, first, second): (_, &mut [Id], &mut [Id]) = match self {
+            Self::Yield(values) | Self::Break(values) | Self::Continue(values) => {
+                (None, values, &mut [])
+            }
+            Self::RepeatIf {
+                condition,
+                carried,
+                results,
+            } => (Some(condition), carried, results),
+            Self::Return(value) => (value.as_mut(), &mut [], &mut []),
+            Self::Terminate(_) | Self::Unreachable => (None, &mut [], &mut []),
+        };
+        single.into_iter().chain(first).chain(second)
+    }
+}
+
+/// The phis that each kind of exit passes values to.
+#[derive(Clone, Copy, Default)]
+pub struct Joins<'a> {
+    pub next: &'a [Id],
+    pub leave: &'a [Id],
+    pub repeat: &'a [Id],
+}
+
+impl Joins<'_> {
+    /// Calls `visit` with the phis and the values of each way that `exit` can go.
+    pub fn edges(self, exit: &mut Exit, mut visit: impl FnMut(&[Id], &mut Values)) {
+        match exit {
+            Exit::Yield(values) => visit(self.next, values),
+            Exit::Break(values) => visit(self.leave, values),
+            Exit::Continue(values) => visit(self.repeat, values),
+            Exit::RepeatIf {
+                carried, results, ..
+            } => {
+                visit(self.next, carried);
+                visit(self.leave, results);
+            }
+            Exit::Return(_) | Exit::Terminate(_) | Exit::Unreachable => {}
+        }
+    }
+}
+
+impl Region {
+    /// Visits this region, then those inside it.
+    pub fn for_each_region(&self, visit: &mut impl FnMut(&Region)) {
+        visit(self);
+        for inner in self.nodes.iter().flat_map(Node::regions) {
+            inner.for_each_region(visit);
+        }
+    }
+
+    /// Visits this region, then those that the visit leaves inside it.
+    pub fn for_each_region_mut(&mut self, visit: &mut impl FnMut(&mut Region)) {
+        visit(self);
+        for inner in self.nodes.iter_mut().flat_map(Node::regions_mut) {
+            inner.for_each_region_mut(visit);
+        }
+    }
+
+    /// Visits the instructions in the order of the source, so each comes after its operands.
+    pub fn for_each_inst(&self, visit: &mut impl FnMut(Id)) {
+        for node in &self.nodes {
+            match node {
+                Node::Inst(id) => visit(*id),
+                _ => node.regions().for_each(|inner| inner.for_each_inst(visit)),
+            }
+        }
+        if let Exit::Terminate(id) = self.exit {
+            visit(id);
+        }
+    }
+
+    /// Visits each list of values that is passed to phis, with those phis.
+    pub fn for_each_edge(&mut self, joins: Joins, visit: &mut impl FnMut(&[Id], &mut Values)) {
+        for node in &mut self.nodes {
+            match node {
+                Node::Inst(_) => {}
+                Node::If(branch) => {
+                    for arm in [&mut branch.then, &mut branch.otherwise] {
+                        arm.for_each_edge(
+                            Joins {
+                                next: &branch.results,
+                                ..joins
+                            },
+                            visit,
+                        );
+                    }
+                }
+                Node::Loop(repeat) => {
+                    visit(&repeat.body.params, &mut repeat.initial);
+                    let (next, leave) = (&repeat.continuing.params[..], &repeat.results[..]);
+                    repeat.body.for_each_edge(
+                        Joins {
+                            next,
+                            leave,
+                            repeat: next,
+                        },
+                        visit,
+                    );
+                    repeat.continuing.for_each_edge(
+                        Joins {
+                            next: &repeat.body.params,
+                            leave,
+                            repeat: &[],
+                        },
+                        visit,
+                    );
+                }
+                Node::Switch(switch) => {
+                    visit(&switch.results, &mut switch.initial);
+                    let (leave, count) = (&switch.results[..], switch.cases.len());
+                    for (index, case) in switch.cases.iter_mut().enumerate() {
+                        let next = if index + 1 == count { leave } else { &[] };
+                        case.body.for_each_edge(
+                            Joins {
+                                next,
+                                leave,
+                                ..joins
+                            },
+                            visit,
+                        );
+                    }
+                }
+            }
+        }
+        joins.edges(&mut self.exit, visit);
+    }
+
+    /// How many constructs lie inside each other, at most.
+    pub fn depth(&self) -> usize {
+        let inner = self.nodes.iter().flat_map(Node::regions);
+        inner.map(|region| region.depth() + 1).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,214 @@
+//! What an instruction does besides giving its result, which decides what a pass may do with it.
+
+use crate::{
+    codes::{
+        BuiltIn, Decoration, ExecutionModel, Glsl450, ImageOperands, MemoryAccess, Op, StorageClass,
+    },
+    ir::{Id, Module},
+};
+
+use super::{place, table::Table};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// Defined for all operands and cheap, so it may also run where the source would not run it.
+    Total,
+    /// The same operands give the same result.
+    Pure,
+    /// Its result also depends on memory or on other invocations. It may go if nothing uses it.
+    Reads,
+    /// It stays, in its place.
+    Acts,
+}
+
+/// Ranges of opcodes. The first that matches counts, and an opcode in none acts.
+const EFFECTS: [(Op, Op, Effect); 19] = [
+    (Op::UDiv, Op::FMod, Effect::Pure),
+    (Op::VectorTimesMatrix, Op::OuterProduct, Effect::Pure),
+    (Op::ConvertFToU, Op::ConvertFToS, Effect::Pure),
+    (Op::ConvertSToF, Op::BitCount, Effect::Total),
+    (Op::VectorShuffle, Op::Transpose, Effect::Total),
+    (Op::AccessChain, Op::InBoundsAccessChain, Effect::Total),
+    (
+        Op::VectorExtractDynamic,
+        Op::VectorInsertDynamic,
+        Effect::Pure,
+    ),
+    (Op::SampledImage, Op::ImageDrefGather, Effect::Pure),
+    (Op::ImageRead, Op::ImageRead, Effect::Reads),
+    (Op::Image, Op::ImageQuerySamples, Effect::Pure),
+    (Op::DPdx, Op::FwidthCoarse, Effect::Pure),
+    (Op::ImageTexelPointer, Op::ImageTexelPointer, Effect::Pure),
+    (Op::ArrayLength, Op::ArrayLength, Effect::Pure),
+    (Op::CopyLogical, Op::CopyLogical, Effect::Total),
+    (
+        Op::ImageSparseSampleImplicitLod,
+        Op::ImageSparseTexelsResident,
+        Effect::Pure,
+    ),
+    (Op::ImageSparseRead, Op::ImageSparseRead, Effect::Reads),
+    (
+        Op::GroupNonUniformElect,
+        Op::GroupNonUniformQuadSwap,
+        Effect::Reads,
+    ),
+    (Op::SDot, Op::SUDotAccSat, Effect::Total),
+    (
+        Op::RayQueryGetRayTMinKHR,
+        Op::RayQueryGetIntersectionWorldToObjectKHR,
+        Effect::Reads,
+    ),
+];
+
+/// Who else can write what a pointer points to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Memory {
+    ReadOnly,
+    /// Only this invocation, and only through this variable or a function's parameter.
+    Variable(Id),
+    /// Any pointer to a buffer or to shared memory, and other invocations across a barrier.
+    Shared,
+    /// Anyone at any time, as far as we know.
+    Unknown,
+    /// Each access must be made.
+    Volatile,
+}
+
+/// What the module's decorations say about effects.
+pub struct Effects {
+    /// Variables and blocks whose decorations override their storage class.
+    memory: Table<Option<Memory>>,
+    /// Operations with a decoration that may change their meaning.
+    decorated: Table<bool>,
+    shares_outputs: bool,
+}
+
+impl Effects {
+    pub fn new(module: &Module) -> Self {
+        let has = |models: &[ExecutionModel]| {
+            module
+                .entry_points
+                .iter()
+                .any(|entry| models.contains(&entry.model))
+        };
+        // A ray tracing stage can resume in another subgroup, with other built-ins.
+        let is_repacked = module.entry_points.iter().any(|entry| {
+            (ExecutionModel::RayGenerationKHR..=ExecutionModel::CallableKHR).contains(&entry.model)
+        });
+        let mut effects = Self {
+            memory: Table::default(),
+            decorated: Table::default(),
+            shares_outputs: has(&[
+                ExecutionModel::TessellationControl,
+                ExecutionModel::MeshEXT,
+                ExecutionModel::MeshNV,
+                ExecutionModel::TaskNV,
+            ]),
+        };
+        for found in module.decorations() {
+            effects.decorated.set(found.target, true);
+            let memory = match (found.decoration, found.literal().map(BuiltIn)) {
+                (Decoration::Volatile, _) => Memory::Volatile,
+                (Decoration::Coherent, _) => Memory::Unknown,
+                (Decoration::BufferBlock, _) => Memory::Shared,
+                (Decoration::BuiltIn, Some(built_in)) if built_in.can_change(is_repacked) => {
+                    Memory::Unknown
+                }
+                _ => continue,
+            };
+            let earlier = effects.memory.get(found.target);
+            if earlier.is_none_or(|earlier| earlier == Memory::Shared || memory == Memory::Volatile)
+            {
+                effects.memory.set(found.target, Some(memory));
+            }
+        }
+        effects
+    }
+
+    pub fn is_decorated(&self, id: Id) -> bool {
+        self.decorated.get(id)
+    }
+
+    pub fn of(&self, module: &Module, id: Id) -> Effect {
+        match module[id].op {
+            Op::Load => match self.accessed(module, id) {
+                Memory::ReadOnly => Effect::Pure,
+                Memory::Volatile => Effect::Acts,
+                _ => Effect::Reads,
+            },
+            Op::ExtInst => match module.glsl450(id) {
+                None | Some(Glsl450::Modf | Glsl450::Frexp) => Effect::Acts,
+                Some(Glsl450::FAbs | Glsl450::SAbs) => Effect::Total,
+                Some(op) if (Glsl450::FMin..=Glsl450::Step).contains(&op) => Effect::Total,
+                Some(_) => Effect::Pure,
+            },
+            _ if module
+                .image_mask(id)
+                .is_some_and(|(_, mask)| mask & ImageOperands::VolatileTexel.0 != 0) =>
+            {
+                Effect::Acts
+            }
+            op => {
+                let found = EFFECTS
+                    .iter()
+                    .find(|(first, last, _)| (*first..=*last).contains(&op));
+                found.map_or(Effect::Acts, |row| row.2)
+            }
+        }
+    }
+
+    /// The memory of a load or a store.
+    pub fn accessed(&self, module: &Module, access: Id) -> Memory {
+        let mask = module
+            .operands(access)
+            .iter()
+            .find_map(|operand| operand.literal())
+            .unwrap_or(0);
+        match self.memory(module, module.operand(access, 0)) {
+            Memory::Volatile => Memory::Volatile,
+            _ if mask & MemoryAccess::Volatile.0 != 0 => Memory::Volatile,
+            _ if mask & !MemoryAccess::Aligned.0 != 0 => Memory::Unknown,
+            memory => memory,
+        }
+    }
+
+    fn memory(&self, module: &Module, pointer: Id) -> Memory {
+        let root = place::root(module, pointer);
+        let Some((class, pointee)) = module.pointer(module.type_of(root)) else {
+            return Memory::Unknown;
+        };
+        let decorated = self
+            .memory
+            .get(root)
+            .or_else(|| self.memory.get(module.innermost_element(pointee)));
+        match (class, decorated) {
+            (StorageClass::UniformConstant, _) => Memory::ReadOnly,
+            (StorageClass::Function | StorageClass::Private, _)
+                if module[root].op == Op::Variable =>
+            {
+                Memory::Variable(root)
+            }
+            (_, Some(memory)) => memory,
+            _ if module[root].op != Op::Variable
+                && class != StorageClass::PhysicalStorageBuffer =>
+            {
+                Memory::Unknown
+            }
+            (
+                StorageClass::Input
+                | StorageClass::Uniform
+                | StorageClass::PushConstant
+                | StorageClass::ShaderRecordBufferKHR,
+                _,
+            ) => Memory::ReadOnly,
+            (StorageClass::Output, _) if !self.shares_outputs => Memory::Variable(root),
+            (
+                StorageClass::StorageBuffer
+                | StorageClass::PhysicalStorageBuffer
+                | StorageClass::Workgroup,
+                _,
+            ) => Memory::Shared,
+            _ => Memory::Unknown,
+        }
+    }
+}

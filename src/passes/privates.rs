@@ -1,0 +1,76 @@
+//! Turns `Private` variables that only entry points use into `Function` variables, which can be promoted.
+//!
+//! An invocation runs one entry point, so each that uses a variable gets one of its own.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Selection, calls::CallGraph, place, table::Table};
+use crate::{
+    codes::{Op, StorageClass},
+    ir::{Function, Id, Module, Node},
+};
+
+pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selection) {
+    let mut runs_once = Table::default();
+    for entry_point in &module.entry_points {
+        runs_once.set(entry_point.function, true);
+    }
+    for &(_, callee) in CallGraph::new(module, functions).calls.iter().flatten() {
+        runs_once.set(functions[callee].id, false);
+    }
+    let is_private = |module: &Module, id| module.global_class(id) == Some(StorageClass::Private);
+    let mut stays = Table::default();
+    for function in &*functions {
+        function.body.for_each_inst(&mut |id| {
+            if !runs_once.get(function.id) || module[id].op == Op::FunctionCall {
+                for root in module
+                    .id_operands(id)
+                    .map(|operand| place::root(module, operand))
+                {
+                    if is_private(module, root) {
+                        stays.set(root, true);
+                    }
+                }
+            }
+        });
+    }
+    let moves = |module: &Module, id| {
+        is_private(module, id) && !stays.get(id) && selection.includes(module, id)
+    };
+    for function in functions
+        .iter_mut()
+        .filter(|function| runs_once.get(function.id))
+    {
+        localise(module, function, moves);
+    }
+    module.retain_listed(|module, id| !moves(module, id));
+}
+
+fn localise(module: &mut Module, function: &mut Function, moves: impl Fn(&Module, Id) -> bool) {
+    let mut locals = IndexMap::<Id, Id, FxBuildHasher>::default();
+    function.body.for_each_inst(&mut |id| {
+        for index in 0..module.operands(id).len() {
+            if let Some(private) = module.operands(id)[index]
+                .id()
+                .filter(|&operand| moves(module, operand))
+            {
+                let local = locals
+                    .entry(private)
+                    .or_insert_with(|| module.local_like(private, module.pointee(private)));
+                module.operands_mut(id)[index] = (*local).into();
+            }
+        }
+    });
+    let initialisers = locals.iter().filter_map(|(&private, &local)| {
+        let value = module.id_operands(private).next()?;
+        Some(Node::Inst(module.add(
+            Op::Store,
+            None,
+            &[local.into(), value.into()],
+            module[private].span,
+        )))
+    });
+    function.body.nodes.splice(..0, initialisers);
+    function.variables.extend(locals.values());
+}

@@ -1,0 +1,118 @@
+//! Takes aggregates of resource handles apart, since Vulkan has only one handle at a time.
+//!
+//! What is left of a choice between handles is a phi, for the pass on choices.
+
+use smallvec::smallvec;
+
+use super::{Simplifier, composites::Operands};
+use crate::{
+    codes::{Op, StorageClass},
+    ir::{Exit, Id, If, Operand},
+    passes::constants,
+};
+
+impl Simplifier<'_> {
+    pub(super) fn handle(&mut self, id: Id) -> Option<Id> {
+        match self.module[id].op {
+            Op::CompositeExtract | Op::VectorExtractDynamic => {
+                let whole = self.module.operand(id, 0);
+                if !self
+                    .opaque
+                    .holds_handle(self.module, self.module.type_of(whole))
+                {
+                    return None;
+                }
+                self.load_part(id, whole)
+                    .or_else(|| self.choose_element(id, whole))
+            }
+            Op::Select
+                if self
+                    .opaque
+                    .holds_handle(self.module, self.module.type_of(id)) =>
+            {
+                self.choose(id)
+            }
+            _ => None,
+        }
+    }
+
+    /// Loads one of an array of descriptors, and not the array.
+    fn load_part(&mut self, id: Id, whole: Id) -> Option<Id> {
+        let [array] = self.made_by(whole, Op::Load)?;
+        let class = StorageClass::UniformConstant;
+        self.module
+            .pointer(self.module.type_of(array))
+            .filter(|pointer| pointer.0 == class)?;
+        let mut operands = Operands::from_slice(self.module.operands(id));
+        operands[0] = array.into();
+        for operand in &mut operands {
+            if let Operand::Literal(index) = *operand {
+                *operand = self.module.uint(index).into();
+            }
+        }
+        let ty = self.module.type_of(id);
+        let pointer = self.module.pointer_type(class, ty);
+        let pointer = self.emit(Op::AccessChain, pointer, &operands, id);
+        Some(self.emit(Op::Load, ty, &[pointer.into()], id))
+    }
+
+    /// Indexes a list of handles by comparing the index with each of its values.
+    fn choose_element(&mut self, id: Id, whole: Id) -> Option<Id> {
+        let [_, index] = self.made_by(id, Op::VectorExtractDynamic)?;
+        if !matches!(
+            self.module[whole].op,
+            Op::CompositeConstruct | Op::CompositeInsert
+        ) {
+            return None;
+        }
+        let (ty, bool_type) = (self.module.type_of(id), self.module.bool_type());
+        let mut chosen = self.extract(whole, 0, id)?;
+        for position in 1..self.module.part_count(self.module.type_of(whole))? {
+            let constant =
+                constants::splat(self.module, self.module.type_of(index), position.into());
+            let is_it = self.emit(Op::IEqual, bool_type, &[index.into(), constant.into()], id);
+            let element = self.extract(whole, position, id)?;
+            chosen = self.emit(
+                Op::Select,
+                ty,
+                &[is_it.into(), element.into(), chosen.into()],
+                id,
+            );
+        }
+        Some(chosen)
+    }
+
+    fn choose(&mut self, id: Id) -> Option<Id> {
+        let [condition, a, b] = self.made_by(id, Op::Select)?;
+        let ty = self.module.type_of(id);
+        if self.module.is_constant(condition) || a == b {
+            return None;
+        }
+        let Some(count) = self.module.part_count(ty) else {
+            let phi = self.module.phi(ty);
+            self.module[phi].span = self.module[id].span;
+            self.scopes.define(phi);
+            self.nodes.push(If::exits(
+                condition,
+                Exit::Yield(smallvec![a]),
+                Exit::Yield(smallvec![b]),
+                smallvec![phi],
+            ));
+            return Some(phi);
+        };
+        let parts = (0..count).map(|index| {
+            let (a, b) = (self.extract(a, index, id)?, self.extract(b, index, id)?);
+            Some(
+                self.emit(
+                    Op::Select,
+                    self.module.type_of(a),
+                    &[condition.into(), a.into(), b.into()],
+                    id,
+                )
+                .into(),
+            )
+        });
+        let parts: Operands = parts.collect::<Option<_>>()?;
+        Some(self.emit(Op::CompositeConstruct, ty, &parts, id))
+    }
+}
