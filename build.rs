@@ -2,6 +2,8 @@
 
 #[path = "build/codes.rs"]
 mod codes;
+#[path = "build/static_link.rs"]
+mod static_link;
 #[path = "build/tables/mod.rs"]
 mod tables;
 
@@ -17,5 +19,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         .process()?;
     fs::write(out.join("codes.rs"), codes::generate())?;
     tables::generate(&out)?;
+    static_link::configure(&out)?;
     Ok(())
 }

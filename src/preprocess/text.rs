@@ -1,6 +1,6 @@
 //! The preprocessed source as text, which compiles to the same module with the same line numbers.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range};
 
 use super::{Directive, DirectiveKind, Preprocessed, Punct, Rules, Token, TokenKind};
 use crate::source::{Session, Span};
@@ -20,6 +20,7 @@ pub fn text(preprocessed: &Preprocessed, rules: &Rules, session: &Session) -> St
         file: main,
         line: 1,
         previous: None,
+        reach: 0..0,
         may_name: !rules.is_glsl(),
     };
     // `#version` stays first, ahead of what a preamble supplied.
@@ -54,6 +55,8 @@ struct Printer<'a> {
     line: u32,
     /// The last token on the line that is being written.
     previous: Option<Token>,
+    /// The source whose tokens go on that line.
+    reach: Range<u32>,
     /// Whether `#line` may have a file's name, for which GLSL needs an extension.
     may_name: bool,
 }
@@ -69,6 +72,7 @@ impl Printer<'_> {
         self.text.push('\n');
         self.line = self.line.wrapping_add(1);
         self.previous = None;
+        self.reach = 0..0;
     }
 
     /// Goes to the line of `span`, and returns its column.
@@ -102,16 +106,16 @@ impl Printer<'_> {
 
     fn token(&mut self, token: Token) {
         // The tokens of a macro's use stay together, whatever lines its arguments came from.
-        let covers =
-            |outer: Span, inner: Span| outer.start <= inner.start && inner.end <= outer.end;
-        let together = self
-            .previous
-            .is_some_and(|it| covers(it.span, token.span) || covers(token.span, it.span));
-        let column = if together {
-            1
-        } else {
-            self.move_to(token.span)
-        };
+        let mut column = 1;
+        if !self.reach.contains(&token.span.start) {
+            column = self.move_to(token.span);
+            let rest = self.session.files.text(Span {
+                start: token.span.end,
+                end: u32::MAX,
+            });
+            let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+            self.reach = token.span.start + 1 - column..token.span.end + length as u32;
+        }
         self.append(token, column);
     }
 
