@@ -47,14 +47,13 @@ const PLAIN_KINDS: [(&str, &str); 14] = [
     ("PairIdRefIdRef", "Pair"),
 ];
 
-const SETS: [&str; 15] = [
+const SETS: [&str; 14] = [
     "GLSL.std.450",
     "OpenCL.std",
     "DebugInfo",
     "OpenCL.DebugInfo.100",
     "NonSemantic.Shader.DebugInfo.100",
     "NonSemantic.DebugPrintf",
-    "NonSemantic.DebugBreak",
     "NonSemantic.ClspvReflection",
     "NonSemantic.VkspReflection",
     "SPV_AMD_gcn_shader",

@@ -9,14 +9,17 @@ mod pipeline;
 mod render;
 mod shaderc;
 
-pub use assembly::{Disassembly, Reflection, disassemble, reflect, words_from_bytes};
+pub use assembly::{Disassembly, disassemble, reflect, words_from_bytes};
 pub use build::{Build, Failure, Goal, Module, Source, StageChoice};
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use files::{FileIncluder, decode};
 pub use render::{Style, render};
 pub use shaderc::*;
 
-pub use crate::preprocess::{IncludeRequest, Included, Includer};
+pub use crate::{
+    preprocess::{IncludeRequest, Included, Includer},
+    spirv::reflect::{self, Reflection},
+};
 
 /// Compiles shaders. It holds no state, so one can serve every thread.
 #[derive(Clone, Copy, Debug, Default)]

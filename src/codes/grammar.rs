@@ -80,6 +80,11 @@ pub enum Count {
 pub struct Extension(u16);
 
 impl Extension {
+    pub fn find(name: &str) -> Option<Self> {
+        let found = EXTENSIONS.binary_search_by_key(&name, |extension| extension.text());
+        found.ok().map(|index| Self(index as u16))
+    }
+
     pub fn name(self) -> &'static str {
         EXTENSIONS[usize::from(self.0)].text()
     }

@@ -1,14 +1,24 @@
 //! How instructions and strings are laid out in words.
 
-use crate::codes::Op;
+use crate::{codes::Op, options::SpirvVersion};
 
 pub const MAGIC: u32 = 0x0723_0203;
 
 /// Khronos has given us no tool number, and 0 is the one for such tools.
-pub const GENERATOR: u32 = 0;
+const GENERATOR: u32 = 0;
 
 /// The words of the longest instruction, since its length has 16 bits.
 pub const LONGEST_INSTRUCTION: usize = 0xffff;
+
+pub fn header(SpirvVersion(major, minor): SpirvVersion, bound: u32) -> [u32; 5] {
+    [
+        MAGIC,
+        u32::from_be_bytes([0, major, minor, 0]),
+        GENERATOR,
+        bound,
+        0,
+    ]
+}
 
 pub fn first_word(op: Op, length: usize) -> u32 {
     (length as u32) << 16 | u32::from(op)
@@ -47,4 +57,20 @@ pub fn text_pieces(text: &str) -> impl Iterator<Item = &str> {
             Some(piece)
         })
     })
+}
+
+/// The string that `words` start with.
+pub fn read_string(words: &[u32]) -> String {
+    let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+    String::from_utf8_lossy(&bytes.take_while(|&byte| byte != 0).collect::<Vec<_>>()).into_owned()
+}
+
+/// How many of `words` the string that they start with takes, if it ends.
+pub fn string_length(words: &[u32]) -> Option<usize> {
+    Some(
+        words
+            .iter()
+            .position(|word| word.to_le_bytes().contains(&0))?
+            + 1,
+    )
 }

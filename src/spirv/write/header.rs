@@ -8,7 +8,7 @@ use crate::{
     ir::{EntryPoint, Id, Operand},
     options::DebugInfo,
     source::Span,
-    spirv::words::{GENERATOR, MAGIC, push_instruction, push_string, push_with_string},
+    spirv::words::{self, push_instruction, push_string, push_with_string},
 };
 
 /// SPIR-V's universal limits (2.17).
@@ -133,15 +133,9 @@ impl Writer<'_> {
         let declared = self
             .features
             .resolve(&self.options.allowed_extensions, self.diagnostics);
-        let version = self.module.target.spirv;
+
         let mut words = Vec::with_capacity(self.sections.iter().map(Vec::len).sum::<usize>() + 128);
-        words.extend([
-            MAGIC,
-            u32::from_be_bytes([0, version.0, version.1, 0]),
-            GENERATOR,
-            self.bound,
-            0,
-        ]);
+        words.extend(words::header(self.module.target.spirv, self.bound));
         for capability in &declared.capabilities {
             push_instruction(&mut words, Op::Capability, &[capability.0]);
         }
