@@ -140,6 +140,12 @@ impl Pipeline<'_> {
                 self.build.text +=
                     &format!("{}\n{}\n", source.name, tree::dump(&unit, session, false));
             }
+            if self.goal == Goal::Check
+                && self.options.warnings.wants_advice()
+                && !session.diagnostics.has_errors()
+            {
+                link::warn_of_unset(&unit, session);
+            }
             units.push(unit);
         }
         Ok(())
@@ -181,6 +187,9 @@ impl Pipeline<'_> {
         self.parts.sort_by_key(|part| part.stage);
         for part in &mut self.parts {
             link::join(&mut part.units, &mut part.session);
+            if self.options.warnings.wants_advice() && !part.session.diagnostics.has_errors() {
+                link::warn_of_unset(&part.units[0], &mut part.session);
+            }
         }
         self.stop_at_errors(Failure::Link)?;
         let mut program: Vec<_> = self

@@ -85,17 +85,19 @@ impl Task {
             .iter()
             .map(|input| self.read(input))
             .collect::<Result<Vec<_>, _>>()?;
-        let compiler = Compiler::default();
+        let (compiler, style, mut options) =
+            (Compiler::default(), self.style(), self.options.clone());
+        options.warnings.advise = matches!(style, Style::Human { .. } | Style::Json);
         let build = match self.goal {
             Some(goal) => compiler.build(
                 &sources,
                 goal,
-                &self.options,
+                &options,
                 &mut FileIncluder::new(&self.include_folders),
             ),
-            None => compiler.build_assembly(&sources[0].name, &sources[0].text, &self.options),
+            None => compiler.build_assembly(&sources[0].name, &sources[0].text, &options),
         };
-        self.log(&build, &sources, report)?;
+        self.log(&build, &sources, style, report)?;
         report.status = match (build.failure, self.tool) {
             (None, _) => return self.write(&build, &sources, report),
             (Some(Failure::Link), Tool::Glslang) => 3,
@@ -135,26 +137,36 @@ impl Task {
         }
     }
 
-    fn log(&self, build: &Build, sources: &[Source], report: &mut Report) -> Result<(), String> {
-        let log = &self.log;
-        // glslang logs to standard output when it only checks.
-        let on_stdout = self.goal == Some(Goal::Check) && self.outputs.is_empty();
-        let style = match log.style {
-            Some(Style::Glslang { .. }) => self.tool_style(),
-            Some(style) => style,
-            None if build.diagnostics.is_empty() || log.file.is_some() => self.tool_style(),
-            None if if on_stdout {
+    /// glslang logs to standard output when it only checks.
+    fn logs_to_stdout(&self) -> bool {
+        self.goal == Some(Goal::Check) && self.outputs.is_empty()
+    }
+
+    fn style(&self) -> Style {
+        let on_terminal = || {
+            if self.logs_to_stdout() {
                 io::stdout().is_terminal()
             } else {
                 io::stderr().is_terminal()
-            } =>
-            {
-                Style::Human {
-                    colour: std::env::var_os("NO_COLOR").is_none(),
-                }
             }
-            None => self.tool_style(),
         };
+        match self.log.style {
+            None if self.log.file.is_none() && on_terminal() => Style::Human {
+                colour: std::env::var_os("NO_COLOR").is_none(),
+            },
+            None | Some(Style::Glslang { .. }) => self.tool_style(),
+            Some(style) => style,
+        }
+    }
+
+    fn log(
+        &self,
+        build: &Build,
+        sources: &[Source],
+        style: Style,
+        report: &mut Report,
+    ) -> Result<(), String> {
+        let log = &self.log;
         let logged = |diagnostic: &Diagnostic| diagnostic.severity > Severity::Advice;
         let links_silently = self.goal >= Some(Goal::Link) && !self.options.dump_tree;
         let echoes = !log.quiet && (links_silently || build.diagnostics.iter().any(logged));
@@ -174,7 +186,7 @@ impl Task {
         match &log.file {
             _ if log.silent => {}
             Some(path) => output::write_file(path, text.as_bytes())?,
-            None if on_stdout => report.stdout.extend(text.bytes()),
+            None if self.logs_to_stdout() => report.stdout.extend(text.bytes()),
             None => report.stderr += &text,
         }
         Ok(())

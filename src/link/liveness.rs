@@ -1,8 +1,7 @@
 //! Which variables the entry points can reach, not counting a branch on a constant that is not taken.
 
-use crate::tree::{
-    Body, ExprId, ExprKind, FunctionId, Item, StmtId, StmtKind, Type, Unit, VariableId,
-};
+use super::nodes::{Node, push_children};
+use crate::tree::{Body, ExprId, ExprKind, FunctionId, Item, Type, Unit, VariableId};
 
 pub struct Liveness(Vec<bool>);
 
@@ -12,27 +11,24 @@ impl Liveness {
             unit,
             variables: vec![false; unit.variables.len()],
             functions: vec![false; unit.functions.len()],
-            stmts: Vec::new(),
-            exprs: Vec::new(),
+            stack: Vec::new(),
         };
         for item in &unit.items {
             if let &Item::Initialiser(stmt) = item {
-                walk.stmts.push(stmt);
+                walk.stack.push(Node::Stmt(stmt));
             }
         }
         unit.entry_points
             .iter()
             .filter_map(|entry| entry.function)
             .for_each(|entry| walk.function(entry));
-        loop {
-            if let Some(expr) = walk.exprs.pop() {
-                walk.expr(expr);
-            } else if let Some(stmt) = walk.stmts.pop() {
-                walk.stmt(stmt);
-            } else {
-                return Self(walk.variables);
+        while let Some(node) = walk.stack.pop() {
+            match node {
+                Node::Stmt(stmt) => push_children(unit, stmt, &mut walk.stack),
+                Node::Expr(expr) => walk.expr(expr),
             }
         }
+        Self(walk.variables)
     }
 
     pub fn has(&self, variable: VariableId) -> bool {
@@ -44,8 +40,7 @@ struct Walk<'a> {
     unit: &'a Unit,
     variables: Vec<bool>,
     functions: Vec<bool>,
-    stmts: Vec<StmtId>,
-    exprs: Vec<ExprId>,
+    stack: Vec<Node>,
 }
 
 impl Walk<'_> {
@@ -53,46 +48,8 @@ impl Walk<'_> {
         if let Body::Statements(body) = self.unit[function].body
             && !std::mem::replace(&mut self.functions[function.index()], true)
         {
-            self.stmts.extend(&self.unit[body]);
-        }
-    }
-
-    fn stmt(&mut self, stmt: StmtId) {
-        let unit = self.unit;
-        match unit[stmt].kind {
-            StmtKind::Expr(expr) | StmtKind::Return(Some(expr)) => self.exprs.push(expr),
-            StmtKind::Declare(locals) => self
-                .exprs
-                .extend(unit[locals].iter().filter_map(|local| local.initialiser)),
-            StmtKind::Block(body) => self.stmts.extend(&unit[body]),
-            StmtKind::If {
-                condition,
-                then,
-                otherwise,
-                ..
-            } => {
-                let known = unit
-                    .constant(condition)
-                    .and_then(|bits| bits.first())
-                    .map(|&bits| bits != Default::default());
-                self.exprs.push(condition);
-                self.stmts.extend(then.filter(|_| known != Some(false)));
-                self.stmts.extend(otherwise.filter(|_| known != Some(true)));
-            }
-            StmtKind::Loop(ref repeat) => {
-                self.stmts
-                    .extend(repeat.start.into_iter().chain(repeat.body));
-                self.exprs
-                    .extend(repeat.condition.into_iter().chain(repeat.step));
-            }
-            StmtKind::Switch {
-                selector, cases, ..
-            } => {
-                self.exprs.push(selector);
-                self.stmts
-                    .extend(unit[cases].iter().flat_map(|case| &unit[case.body]));
-            }
-            StmtKind::Return(None) | StmtKind::Jump(_) => {}
+            self.stack
+                .extend(self.unit[body].iter().copied().map(Node::Stmt));
         }
     }
 
@@ -105,7 +62,7 @@ impl Walk<'_> {
         {
             (expr, contents_only) = (buffer, true);
             while let ExprKind::Index { base, index } = unit[expr].kind {
-                self.exprs.push(index);
+                self.stack.push(Node::Expr(index));
                 expr = base;
             }
         }
@@ -122,6 +79,7 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        self.exprs.extend(unit.operands(unit[expr].kind));
+        self.stack
+            .extend(unit.operands(unit[expr].kind).into_iter().map(Node::Expr));
     }
 }

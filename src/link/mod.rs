@@ -8,11 +8,14 @@ mod join;
 mod liveness;
 mod locations;
 mod matching;
+mod nodes;
 mod numbers;
 mod resource;
 mod stages;
+mod unset;
 
 pub use stages::check_stages;
+pub use unset::warn_of_unset;
 
 use crate::{
     check::check_calls,
