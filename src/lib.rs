@@ -1,4 +1,13 @@
-//! An HLSL and GLSL to SPIR-V compiler.
+//! A GLSL and HLSL to SPIR-V compiler, with the API of the `shaderc` crate.
+//!
+//! [`Compiler::compile_into_spirv`] and [`CompileOptions`] are that crate's. Beneath them,
+//! [`Compiler::build`] takes the [`options`] of glslang, glslc and DXC, links several sources, and
+//! gives each [`Diagnostic`] as data.
+//!
+//! The library keeps no global state, prints nothing, and reads files only through an [`Includer`].
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod api;
 mod builtins;

@@ -52,7 +52,7 @@ pub fn all() -> [Command; 5] {
             .about("Assemble SPIR-V")
             .arg(arg!([FILE] "The assembly").default_value("-"))
             .arg(arg!(-o --output <FILE> "Where the module goes").default_value("out.spv"))
-            .arg(arg!(--"target-env" <ENV> "spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4").value_parser(environment).default_value("spv1.6")),
+            .arg(arg!(--"target-env" <ENV> "spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4; by default the version that the text states").value_parser(environment)),
         Command::new("completions")
             .about("Print a shell's completion script")
             .arg(arg!(<SHELL> "The shell").value_parser(value_parser!(Shell))),

@@ -3,8 +3,8 @@
 use shaderc_rs::{
     Goal, StageChoice,
     options::{
-        BindingShift, BufferLayout, DebugInfo, HlslDialect, Language, Optimisation, Options,
-        RegisterBinding, ResourceClass, SpirvVersion, Stage, Target,
+        BindingShift, BufferLayout, CodegenOptions, DebugInfo, HlslDialect, Language, Optimisation,
+        Options, RegisterBinding, ResourceClass, SpirvVersion, Stage, Target,
     },
 };
 
@@ -45,7 +45,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "-fspv-target-env=<env>" "vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 or universal1.5"
             => values.parse("an environment such as vulkan1.3", |text| environment(&mut it.task.options, text))?;
         "-fspv-extension=<name>" "Allow only the extensions that are named so; KHR stands for all of those" => {
-            let read = |name: &str| (name == "KHR" || name.starts_with("SPV_")).then(|| name.to_owned());
+            let read = |name: &str| CodegenOptions::can_allow(name).then(|| name.to_owned());
             it.task.options.codegen.allowed_extensions.push(values.parse("the name of a SPIR-V extension", read)?)
         };
         "-fspv-use-vulkan-memory-model" "Use Vulkan's memory model" => it.task.options.codegen.vulkan_memory_model = true;

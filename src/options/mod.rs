@@ -6,19 +6,24 @@ mod target;
 mod warnings;
 
 pub use hlsl::{BufferLayout, HlslDialect, HlslOptions};
-pub use stage::{Stage, Stages};
+pub use stage::Stage;
+pub(crate) use stage::Stages;
 pub use target::{Client, SpirvVersion, Target};
 pub use warnings::WarningOptions;
 
 pub use crate::source::Lint;
 
+/// The language of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Language {
     Glsl,
     Hlsl,
 }
 
+/// Every option of a compile. The default only checks, as glslang does without `-V`.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// With none, the source is checked against OpenGL's own rules and no module is made.
     pub target: Option<Target>,
@@ -32,11 +37,17 @@ pub struct Options {
     pub cascading_errors: bool,
     /// Linking refuses a used input that the stage before has no output for.
     pub strict_stage_interfaces: bool,
+    /// Macros and text that come before the source.
     pub preprocess: PreprocessOptions,
+    /// Which warnings count.
     pub warnings: WarningOptions,
+    /// What only GLSL heeds.
     pub glsl: GlslOptions,
+    /// What only HLSL heeds.
     pub hlsl: HlslOptions,
+    /// Where resources and variables go.
     pub bindings: BindingOptions,
+    /// What the module is like.
     pub codegen: CodegenOptions,
 }
 
@@ -56,7 +67,9 @@ impl Options {
     }
 }
 
+/// What the preprocessor starts with.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PreprocessOptions {
     /// Each macro's name, with its parameters if it has any, and its body; with none, it is undefined.
     pub macros: Vec<(String, Option<String>)>,
@@ -66,7 +79,9 @@ pub struct PreprocessOptions {
     pub expand_before_pasting: bool,
 }
 
+/// What follows the number in GLSL's `#version`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Profile {
     /// Desktop GLSL before version 150.
     None,
@@ -75,7 +90,9 @@ pub enum Profile {
     Es,
 }
 
+/// How GLSL is read.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct GlslOptions {
     /// The version of a source without `#version`; 100 ES if unset.
     pub default_version: Option<(u16, Profile)>,
@@ -91,12 +108,13 @@ pub struct GlslOptions {
     pub atomic_counter_block: Option<(String, u32)>,
     /// Blocks are packed by HLSL's rules.
     pub hlsl_offsets: bool,
-    /// Changed limits, by the name of their constant without `gl_`: `MaxDrawBuffers`.
+    /// Changed limits, each by its [`name`](crate::Limit::name).
     pub limits: Vec<(String, i32)>,
 }
 
 /// A kind of resource, by which bindings are shifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum ResourceClass {
     Sampler,
     CombinedSampler,
@@ -109,12 +127,16 @@ pub enum ResourceClass {
     UnorderedAccess,
 }
 
+/// A number that is added to the bindings of one class of resource.
 #[derive(Clone, Copy, Debug)]
 pub struct BindingShift {
+    /// Which resources.
     pub class: ResourceClass,
+    /// With none, in every stage.
     pub stage: Option<Stage>,
     /// A shift for one set wins over a shift for all.
     pub set: Option<u32>,
+    /// How much is added.
     pub by: u32,
 }
 
@@ -123,12 +145,15 @@ pub struct BindingShift {
 pub struct RegisterBinding {
     /// `b`, `s`, `t` or `u`.
     pub kind: char,
+    /// The 3 of `t3`.
     pub number: u32,
     /// With none, the register in any space.
     pub space: Option<u32>,
     /// With none, in every stage.
     pub stage: Option<Stage>,
+    /// The descriptor set that it goes to.
     pub set: u32,
+    /// Its binding there.
     pub binding: u32,
 }
 
@@ -140,12 +165,15 @@ impl RegisterBinding {
     }
 }
 
+/// How sets, bindings and locations are given.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct BindingOptions {
     /// GLSL resources without a binding get one. HLSL's always do.
     pub auto_bind: bool,
     /// GLSL inputs and outputs without a location get one. HLSL's always do.
     pub auto_locate: bool,
+    /// Of two for the same resources, the later holds.
     pub shifts: Vec<BindingShift>,
     /// The set of resources that name none.
     pub default_set: Option<u32>,
@@ -159,35 +187,48 @@ pub struct BindingOptions {
     pub count_by_class: bool,
     /// HLSL's inputs and outputs share locations where they fit.
     pub pack_locations: bool,
-    /// The first location of OpenGL's loose uniforms, and the ones that are fixed by name.
+    /// The first location of OpenGL's loose uniforms.
     pub uniform_base: u32,
+    /// The locations of loose uniforms that are fixed by name.
     pub uniform_locations: Vec<(String, u32)>,
 }
 
+/// What the optimiser aims at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Optimisation {
     /// Only what makes the module legal.
     #[default]
     None,
+    /// A small module.
     Size,
+    /// A fast module.
     Speed,
 }
 
+/// What a module records of its source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DebugInfo {
     /// Not even names.
     Stripped,
+    /// The names of types, variables and functions.
     #[default]
     Names,
     /// `OpLine`, and the source text.
     Lines,
     /// `NonSemantic.Shader.DebugInfo.100`.
-    Full { source: bool },
+    Full {
+        /// Whether the source text is recorded too.
+        source: bool,
+    },
 }
 
+/// How the module is made.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct CodegenOptions {
+    /// What the optimiser aims at.
     pub optimisation: Optimisation,
+    /// What is recorded of the source.
     pub debug: DebugInfo,
     /// Optimisation keeps resources that nothing uses.
     pub preserve_bindings: bool,
@@ -209,9 +250,17 @@ pub struct CodegenOptions {
     pub linkage: bool,
     /// Storage buffers use the `StorageBuffer` class even before SPIR-V 1.3.
     pub storage_buffer_class: bool,
+    /// The module uses Vulkan's memory model, whatever the source asks for.
     pub vulkan_memory_model: bool,
     /// Storage images say nothing of their format unless the source does.
     pub unknown_image_format: bool,
     /// If any are given, the only SPIR-V extensions that may be used; `KHR` stands for all of those.
     pub allowed_extensions: Vec<String>,
+}
+
+impl CodegenOptions {
+    /// Whether a name means something in [`allowed_extensions`](Self::allowed_extensions).
+    pub fn can_allow(name: &str) -> bool {
+        name == "KHR" || crate::codes::Extension::find(name).is_some()
+    }
 }

@@ -2,7 +2,9 @@
 
 use crate::codes::ExecutionModel;
 
+/// A stage of a graphics, compute or ray-tracing pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Stage {
     Vertex,
     TessControl,
@@ -79,10 +81,12 @@ const STAGES: [(Stage, &str, &str, ExecutionModel); 14] = [
 ];
 
 impl Stage {
+    /// Every stage.
     pub fn all() -> impl Iterator<Item = Stage> {
         STAGES.iter().map(|row| row.0)
     }
 
+    /// The stage of a file extension such as `frag`.
     pub fn from_extension(extension: &str) -> Option<Stage> {
         Self::all().find(|stage| stage.extension() == extension)
     }
@@ -106,10 +110,12 @@ impl Stage {
         })
     }
 
+    /// Its file extension.
     pub fn extension(self) -> &'static str {
         STAGES[self as usize].1
     }
 
+    /// Its name in prose.
     pub fn name(self) -> &'static str {
         STAGES[self as usize].2
     }

@@ -4,22 +4,29 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SpirvVersion(pub u8, pub u8);
 
+/// The API that a module is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Client {
     /// Vulkan 1.`minor`.
     Vulkan {
+        /// From 0 to 4.
         minor: u8,
     },
+    /// OpenGL 4.5 with `GL_ARB_gl_spirv`.
     OpenGl,
 }
 
+/// What a module must run on. By default, Vulkan 1.0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
+    /// The API.
     pub client: Client,
+    /// The version of the module.
     pub spirv: SpirvVersion,
 }
 
 impl Target {
+    /// OpenGL, with SPIR-V 1.0.
     pub const OPENGL: Self = Self {
         client: Client::OpenGl,
         spirv: SpirvVersion(1, 0),
@@ -39,6 +46,7 @@ impl Target {
         }
     }
 
+    /// Whether the API is Vulkan.
     pub fn is_vulkan(self) -> bool {
         self.client != Client::OpenGl
     }

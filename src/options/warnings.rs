@@ -2,7 +2,9 @@
 
 use super::Lint;
 
+/// Which warnings are shown, and which fail a compile.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct WarningOptions {
     /// None is shown.
     pub suppress: bool,

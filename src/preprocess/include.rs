@@ -10,7 +10,10 @@ use super::{
 };
 use crate::source::{Span, Symbol, limits};
 
+/// What an `#include` asks for.
+#[non_exhaustive]
 pub struct IncludeRequest<'a> {
+    /// As it is written.
     pub name: &'a str,
     /// Whether the name stood in `<>`.
     pub angled: bool,
@@ -18,13 +21,16 @@ pub struct IncludeRequest<'a> {
     pub stack: &'a [Arc<str>],
 }
 
+/// A file that an [`Includer`] has found.
 #[derive(Clone)]
 pub struct Included {
     /// The same for every request that finds this file.
     pub name: Arc<str>,
+    /// Its text.
     pub text: Arc<str>,
 }
 
+/// Answers `#include`. It is the only way in which a compile reads files.
 pub trait Includer {
     /// The file, or why there is none.
     fn include(&mut self, request: &IncludeRequest) -> Result<Included, String>;

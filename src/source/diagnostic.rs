@@ -10,19 +10,27 @@ pub enum Severity {
 
 /// A kind of warning, which flags turn on, off, or into an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Lint {
     /// `#warning`, and `#extension` with `warn` or with a name that we do not know.
     Directive,
+    /// An HLSL macro that is defined again, differently.
     MacroRedefined,
     /// A name that the language keeps for itself.
     Reserved,
+    /// What the language has deprecated.
     Deprecated,
     /// An attribute or a qualifier that has no effect where it stands.
     Ignored,
+    /// A vector or a matrix that is cut short without a cast.
     Truncation,
+    /// A function that may end without returning its value.
     MissingReturn,
+    /// A local that is read before anything can have set it.
     Uninitialised,
+    /// An output that nothing writes.
     UnwrittenOutput,
+    /// Two used resources of different kinds on one binding.
     SharedBinding,
 }
 
