@@ -8,6 +8,7 @@
 //! `Private` variables, composites, parameters and results, as HLSL allows.
 
 mod body;
+mod debug;
 mod edit;
 mod inst;
 mod query;
@@ -15,6 +16,7 @@ mod types;
 mod walk;
 
 pub use body::{Case, Exit, Function, If, Loop, Node, Region, Switch, Values};
+pub use debug::{Debug, ScopeStart};
 pub use inst::{Flags, Id, Inst, Operand, Text};
 pub use query::{ImageType, literal_words};
 pub use walk::Joins;
@@ -41,7 +43,7 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// Variables and specialisation constants that are written even if nothing uses them.
     pub globals: Vec<Id>,
-    /// Names and decorations. Each is written if its target, the first operand, is.
+    /// Names, decorations and descriptions. Each is written if its target, the first operand, is.
     pub annotations: Vec<Id>,
     /// `OpSource` and its kin, in order.
     pub sources: Vec<Id>,
@@ -50,6 +52,7 @@ pub struct Module {
     pub extensions: Vec<Text>,
     /// Whether lowering wrote something that only legalisation can make valid.
     pub needs_legalisation: bool,
+    pub debug: Option<Debug>,
     insts: Arena<Inst>,
     operands: Pool<Operand>,
     interned: HashTable<Id>,

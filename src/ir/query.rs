@@ -92,7 +92,7 @@ impl Module {
     pub fn decorations(&self) -> impl Iterator<Item = Decorated<'_>> {
         self.annotations.iter().filter_map(|&id| {
             let (member, rest) = match (self[id].op, self.operands(id)) {
-                (Op::Name | Op::MemberName, _) => return None,
+                (Op::Name | Op::MemberName | Op::ExtInst, _) => return None,
                 (
                     Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT,
                     [_, member, rest @ ..],

@@ -11,4 +11,5 @@ mod words;
 mod write;
 
 pub use read::{Binary, Malformed, words_from_bytes};
+pub use words::text_pieces;
 pub use write::write;

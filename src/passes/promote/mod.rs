@@ -5,6 +5,7 @@
 
 mod survey;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use survey::{Slot, Survey};
 
@@ -20,6 +21,7 @@ use crate::{
 /// Returns whether any variable was promoted.
 pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selection) -> bool {
     let mut survey = Survey::default();
+    let descriptions: FxHashMap<Id, Id> = module.descriptions().collect();
     let mut any = false;
     for function in functions {
         if survey.function(module, function, selection) {
@@ -28,6 +30,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selectio
             let mut promoter = Promoter {
                 module,
                 survey: &survey,
+                descriptions: &descriptions,
                 constructs: 0,
                 values,
             };
@@ -51,6 +54,7 @@ struct Carried<'a> {
 struct Promoter<'a> {
     module: &'a mut Module,
     survey: &'a Survey,
+    descriptions: &'a FxHashMap<Id, Id>,
     /// How many constructs have been entered.
     constructs: usize,
     /// What each variable holds here.
@@ -202,7 +206,14 @@ impl<'a> Promoter<'a> {
             }
             Op::Store => {
                 let part = parts.module.operand(id, 1);
-                self.values[slot] = Some(parts.insert(whole, &place.indices, part));
+                let value = parts.insert(whole, &place.indices, part);
+                self.values[slot] = Some(value);
+                // A debugger hears of a value where it is made, which is right only if that is here.
+                if let Some(&description) = self.descriptions.get(&place.root)
+                    && matches!(nodes.last(), Some(&Node::Inst(last)) if last == value)
+                {
+                    self.module.describe(value, description);
+                }
             }
             _ => {}
         }

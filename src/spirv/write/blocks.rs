@@ -61,6 +61,10 @@ impl<'a> Writer<'a> {
         let entry = self.fresh();
         self.begin_block(entry);
         self.locals(&function.variables);
+        module
+            .debug
+            .iter()
+            .for_each(|debug| self.describe_function(debug, function));
         if self.nodes(&function.body.nodes, Exits::default()) {
             match function.body.exit {
                 Exit::Yield(_) if module[module.type_of(id)].op == Op::TypeVoid => {
@@ -420,6 +424,7 @@ impl<'a> Writer<'a> {
         self.code(Op::Label, &[label]);
         (self.blocks.label, self.blocks.is_merge) = (label, false);
         self.lines.forget();
+        self.debug.forget();
     }
 
     /// A loop's header holds the start of its body, but cannot end in a second merge or a return.

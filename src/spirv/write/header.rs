@@ -33,20 +33,17 @@ impl Writer<'_> {
             self.sources();
         }
         for &annotation in &module.annotations {
-            let is_name = matches!(module[annotation].op, Op::Name | Op::MemberName);
+            let section = match module[annotation].op {
+                Op::Name | Op::MemberName if has_names => Section::Names,
+                Op::Name | Op::MemberName | Op::ExtInst => continue,
+                _ => Section::Decorations,
+            };
             let target = module
                 .operands(annotation)
                 .first()
                 .and_then(|operand| operand.id());
-            if target.is_some_and(|id| self.numbers[id.index()] != 0) && (has_names || !is_name) {
-                self.statement(
-                    if is_name {
-                        Section::Names
-                    } else {
-                        Section::Decorations
-                    },
-                    annotation,
-                );
+            if target.is_some_and(|id| self.numbers[id.index()] != 0) {
+                self.statement(section, annotation);
             }
         }
         if self.bound > LARGEST_BOUND {

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub struct State<'a> {
-    files: &'a Files,
+    pub files: &'a Files,
     /// The file's name and the line that hold for the next instruction.
     current: Option<(&'a str, u32)>,
     /// The span of the latest operation that had one, for errors about what has none.
@@ -37,10 +37,17 @@ impl<'a> State<'a> {
 impl Writer<'_> {
     pub(super) fn begin_function_lines(&mut self, function: Id) {
         self.lines.forget();
-        self.mark_line(self.module[function].span);
+        self.mark_plain_line(self.module[function].span);
     }
 
     pub(super) fn mark_line(&mut self, span: Span) {
+        match &self.module.debug {
+            Some(debug) => self.mark_debug_line(debug, span),
+            None => self.mark_plain_line(span),
+        }
+    }
+
+    fn mark_plain_line(&mut self, span: Span) {
         if span.is_none() {
             return;
         }

@@ -4,6 +4,7 @@
 //! when it is first needed, so ids are dense and each declaration comes before its uses.
 
 mod blocks;
+mod debug;
 mod declarations;
 mod header;
 mod lines;
@@ -31,6 +32,10 @@ pub fn write(
     diagnostics: &mut Diagnostics,
 ) -> Vec<u32> {
     let mut writer = Writer::new(module, options, files, diagnostics);
+    module
+        .debug
+        .iter()
+        .for_each(|debug| writer.debug_sources(debug));
     for entry_point in &module.entry_points {
         writer.number(entry_point.function);
     }
@@ -43,6 +48,7 @@ pub fn write(
         writer.function(function);
         writer.uses_of.insert(function.id, start..writer.uses.len());
     }
+    writer.describe_globals();
     writer.finish()
 }
 
@@ -78,6 +84,7 @@ struct Writer<'a> {
     declarations: declarations::State<'a>,
     blocks: blocks::State<'a>,
     lines: lines::State<'a>,
+    debug: debug::State,
 }
 
 const FLAG_DECORATIONS: [(Flags, Decoration); 3] = [
@@ -112,6 +119,7 @@ impl<'a> Writer<'a> {
             declarations: declarations::State::new(module),
             blocks: blocks::State::default(),
             lines: lines::State::new(files),
+            debug: debug::State::new(module),
         };
         writer.section(Section::Code).reserve(module.bound() * 4);
         writer
@@ -182,6 +190,9 @@ impl<'a> Writer<'a> {
                 self.instruction(Section::Code, id, result, &operands);
             }
             _ => self.instruction(Section::Code, id, result, operands),
+        }
+        if let Some(debug) = module.debug.as_ref().filter(|_| result.is_some()) {
+            self.describe_local(debug, id);
         }
     }
 
