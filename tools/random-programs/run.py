@@ -12,6 +12,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -19,32 +20,45 @@ from pathlib import Path
 from generate import generate
 
 LEVELS = ("-O0", "-O", "-Os")
+AGREE = "agree"
+UNJUDGED = "agree, where glslang gives no valid module"
 
 
 def output(*command: str | Path) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
 
 
-def check(compiler: Path, seed: int) -> str | None:
-    """What is wrong with the program of this seed, if anything."""
+def peer_words(source: Path, module: Path, is_hlsl: bool) -> str | None:
+    """glslang crashes on some valid HLSL, and writes invalid modules for some."""
+    try:
+        output("glslang", "-V", *["-D", "-e", "main"] * is_hlsl, source, "-o", module)
+        output("spirv-val", "--target-env", "vulkan1.0", module)
+    except subprocess.CalledProcessError:
+        return None
+    return output("spirv-run", "words", module)
+
+
+def check(compiler: Path, seed: int) -> str:
+    """AGREE, UNJUDGED, or what is wrong with the program of this seed."""
     is_hlsl = seed % 2 == 1
     with tempfile.TemporaryDirectory() as folder:
         source, module = Path(folder, "program.comp"), Path(folder, "program.spv")
         source.write_text(generate(seed, is_hlsl))
         try:
-            output("glslang", "-V", *["-D", "-e", "main"] * is_hlsl, source, "-o", module)
-            due = output("spirv-run", "words", module)
+            due = peer_words(source, module, is_hlsl)
+            judge = "glslang" if due else LEVELS[0]
             seen = set[bytes]()
             for level in LEVELS:
                 output(compiler, "glslc", level, "-x", "hlsl" if is_hlsl else "glsl", source, "-o", module)
                 if module.read_bytes() not in seen:
                     seen.add(module.read_bytes())
                     output("spirv-val", "--target-env", "vulkan1.0", module)
-                    if output("spirv-run", "words", module) != due:
-                        return f"{level} differs from glslang"
+                    found = output("spirv-run", "words", module)
+                    if found != (due := due or found):
+                        return f"{level} differs from {judge}"
         except subprocess.CalledProcessError as error:
             return f"{' '.join(map(str, error.cmd[:3]))}: {(error.stderr or error.stdout).strip()[:300]}"
-    return None
+    return AGREE if judge == "glslang" else UNJUDGED
 
 
 def main() -> int:
@@ -59,14 +73,15 @@ def main() -> int:
         print(generate(arguments.first, arguments.first % 2 == 1), end="")
         return 0
     seeds = range(arguments.first, arguments.first + arguments.count * arguments.step, arguments.step)
-    failures = 0
+    verdicts = Counter[str]()
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for seed, fault in zip(seeds, pool.map(partial(check, arguments.compiler.resolve()), seeds)):
-            if fault:
-                failures += 1
-                print(f"seed {seed}: {fault}", flush=True)
-    print(f"{len(seeds) - failures} agree, {failures} do not")
-    return 1 if failures else 0
+        for seed, verdict in zip(seeds, pool.map(partial(check, arguments.compiler.resolve()), seeds)):
+            if verdict not in (AGREE, UNJUDGED):
+                print(f"seed {seed}: {verdict}", flush=True)
+                verdict = "fail"
+            verdicts[verdict] += 1
+    print("; ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
+    return 1 if verdicts["fail"] else 0
 
 
 if __name__ == "__main__":
