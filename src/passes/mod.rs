@@ -14,6 +14,7 @@ mod globals;
 mod inline;
 mod legalise;
 mod non_uniform;
+mod originals;
 mod place;
 mod privates;
 mod promote;
@@ -84,6 +85,10 @@ fn optimise(module: &mut Module, functions: &mut Vec<Function>, options: &Codege
         Effort::Improve,
         Keep::Effects,
     );
+    if originals::run(module, functions) {
+        simplify::run(module, functions, &selection.opaque, Effort::Improve);
+        dead::run(module, functions, Keep::Effects);
+    }
     globals::run(module, options);
 }
 

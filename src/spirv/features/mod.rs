@@ -25,6 +25,8 @@ pub struct Features<'a> {
     extensions: Vec<(&'a str, Span)>,
     /// The common opcodes that have been met and need no second look.
     settled: [bool; Op::Phi.0 as usize + 1],
+    /// The latest import that was used, and its instruction set.
+    set: (Option<Id>, Option<Kind>),
     decorated: rules::Decorated,
     narrow: narrow::Types,
     /// The place of the instruction in hand, or of the latest one that had a place.
@@ -39,6 +41,7 @@ impl<'a> Features<'a> {
             needs: IndexMap::with_capacity_and_hasher(96, FxBuildHasher),
             extensions: named.map(|&name| (module.text(name), Span::NONE)).collect(),
             settled: [false; Op::Phi.0 as usize + 1],
+            set: (None, None),
             decorated: rules::Decorated::new(module),
             narrow: narrow::Types::default(),
             span: Span::NONE,

@@ -75,12 +75,17 @@ impl Features<'_> {
             Op::AccessChain | Op::InBoundsAccessChain => self.access(id),
             Op::ExtInstImport => self.import(operands),
             Op::ExtInst => {
-                if let (Some(set), Some(number)) = (
-                    first.and_then(|import| Kind::set(module.set_name(import)?)),
-                    literal(1),
-                ) {
-                    self.note(set, number);
+                if self.set.0 != first {
+                    self.set = (
+                        first,
+                        first.and_then(|import| Kind::set(module.set_name(import)?)),
+                    );
                 }
+                self.set
+                    .1
+                    .zip(literal(1))
+                    .into_iter()
+                    .for_each(|(set, number)| self.note(set, number));
             }
             Op::Dot => {
                 let encoding = module.float_encoding(module.type_of(id));
