@@ -13,6 +13,7 @@ mod api;
 mod builtins;
 mod check;
 mod codes;
+mod dump;
 mod glsl;
 mod hlsl;
 mod ir;

@@ -36,6 +36,10 @@ pub fn generate(out: &Path) -> io::Result<()> {
             let rows = rows::read(&path, &mut needs)?;
             let value = match (language, &*stem) {
                 ("glsl", "variables") => variables::variable,
+                ("glsl", "features") => {
+                    write("features", needs::features(&rows))?;
+                    continue;
+                }
                 ("glsl", "extensions") => {
                     write("extension_names", needs::extension_names(&rows))?;
                     needs::extension

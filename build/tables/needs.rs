@@ -107,3 +107,18 @@ pub fn extension_names(rows: &[Row]) -> String {
 fn identifier(name: &str) -> &str {
     name.trim_start_matches("GL_").trim_start_matches('3')
 }
+
+/// The enum of `features.rows`, with what each feature needs and is called.
+pub fn features(rows: &[Row]) -> String {
+    let each = |code: fn(&Row) -> String| rows.iter().map(code).collect::<Vec<_>>().join(", ");
+    format!(
+        "#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Feature {{ {} }}
+        impl Feature {{
+            fn needs(self) -> NeedsId {{ NeedsId([{}][self as usize]) }}
+            fn description(self) -> &'static str {{ {:?}.split('|').nth(self as usize).unwrap_or_default() }}
+        }}",
+        each(|row| row.name_and_rest().0.to_owned()),
+        each(|row| row.needs.to_string()),
+        rows.iter().map(|row| row.name_and_rest().1).collect::<Vec<_>>().join("|"),
+    )
+}

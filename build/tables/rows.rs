@@ -7,6 +7,8 @@ use super::needs::Needs;
 pub struct Row {
     pub text: String,
     pub needs: usize,
+    /// Its position in its file.
+    pub order: usize,
     /// The file and line, for messages.
     pub place: String,
 }
@@ -38,12 +40,14 @@ pub fn read(path: &Path, needs: &mut Needs) -> io::Result<Vec<Row>> {
         }
         let place = format!("{}:{number}", path.display());
         for outer in alternatives(&line, '{', '}', &place) {
-            let texts = alternatives(&outer, '<', '>', &place);
-            rows.extend(texts.into_iter().map(|text| Row {
-                text,
-                needs: current,
-                place: place.clone(),
-            }));
+            for text in alternatives(&outer, '<', '>', &place) {
+                rows.push(Row {
+                    text,
+                    needs: current,
+                    order: rows.len(),
+                    place: place.clone(),
+                });
+            }
         }
     }
     Ok(rows)

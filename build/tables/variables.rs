@@ -34,7 +34,8 @@ pub fn variable(row: &Row) -> String {
     }
     format!(
         "Predeclared {{ kind: Kind::{kind}, precision: Precision::{precision}, ty: {ty}, length: {length}, \
-         builtin: {builtin}, values: [{}], flags: {flags} }}",
-        values.join(", ")
+         builtin: {builtin}, values: [{}], flags: {flags}, order: {} }}",
+        values.join(", "),
+        row.order
     )
 }

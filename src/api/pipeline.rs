@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 
 use super::{
     Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice, diagnostic,
-    pending::{glsl, hlsl, tree},
+    pending::hlsl,
 };
 use crate::{
-    link, lower,
+    dump, glsl, link, lower,
     options::{HlslDialect, Language, Options, PreprocessOptions, Stage},
     passes,
     preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},
@@ -138,7 +138,7 @@ impl Pipeline<'_> {
             let unit = front.check(&preprocessed, session);
             if self.options.dump_tree && !session.diagnostics.has_errors() {
                 self.build.text +=
-                    &format!("{}\n{}\n", source.name, tree::dump(&unit, session, false));
+                    &format!("{}\n{}\n", source.name, dump::dump(&unit, session, false));
             }
             if self.goal == Goal::Check
                 && self.options.warnings.wants_advice()
@@ -209,7 +209,7 @@ impl Pipeline<'_> {
             self.build.text.extend(
                 program
                     .iter()
-                    .map(|(unit, session)| tree::dump(unit, session, true)),
+                    .map(|(unit, session)| dump::dump(unit, session, true)),
             );
         }
         if self.goal == Goal::Spirv {

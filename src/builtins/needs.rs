@@ -11,6 +11,11 @@ pub static EXTENSIONS: Table<(Extension, Extensions)> = table!("glsl_extensions"
 static NEEDS: &[Needs] = table!("needs");
 
 impl Extension {
+    /// The extensions that enabling it enables.
+    pub fn implied(self) -> impl Iterator<Item = Extension> {
+        EXTENSIONS.rows[self as usize].1.1.iter()
+    }
+
     /// With its `GL_`.
     pub fn name(self) -> &'static str {
         EXTENSIONS.entry(self as usize).0
@@ -64,6 +69,10 @@ bitflags::bitflags! {
         const GLSLANG = 1 << 9;
         const DX9 = 1 << 10;
         const RELAXED = 1 << 11;
+        const NO_VULKAN = 1 << 12;
+        /// Which of the two kinds of mesh shader it is.
+        const NV_MESH = 1 << 13;
+        const EXT_MESH = 1 << 14;
     }
 }
 

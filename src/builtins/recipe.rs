@@ -3,6 +3,7 @@
 //! Lowering runs them on ids, and folding on constants.
 
 use super::Pattern;
+use crate::{codes::StorageClass, tree::Storage};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -93,6 +94,23 @@ pub enum Special {
     TexelPointer,
     /// `()`: a tessellation control shader's barrier, which depends on the memory model.
     PatchBarrier,
+}
+
+impl Special {
+    /// The storages of the variables that it finds by their location.
+    pub fn located_storages(self) -> Option<[Storage; 2]> {
+        Some(match self {
+            Self::Payload => [Storage::RayPayload, Storage::IncomingRayPayload],
+            Self::CallableData => [Storage::CallableData, Storage::IncomingCallableData],
+            Self::HitObjectAttribute => [
+                StorageClass::HitObjectAttributeNV,
+                StorageClass::HitObjectAttributeEXT,
+            ]
+            .map(Storage::Class),
+            Self::TaskPayload => [Storage::TaskPayload; 2],
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    source::{Diagnostic, List, Session, Span, Symbol},
+    source::{Diagnostic, List, Session, Span, Symbol, limits},
     tree::{
         Bits, Expr, ExprFlags, ExprId, ExprKind, Extent, Flags, Number, Precision, Qualifiers,
         Scalar, Stmt, StmtId, StmtKind, Storage, StructId, TypeId, Unit, Variable, VariableId,
@@ -19,17 +19,20 @@ pub struct Builder<'a> {
     pub(super) member_indices: FxHashMap<(StructId, Symbol), u32>,
     /// The nameless specialisation constants that size types.
     computed_extents: Vec<VariableId>,
+    /// How deep each array and struct is nested.
+    type_depths: FxHashMap<TypeId, u16>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(unit: Unit, session: &'a mut Session) -> Self {
-        let (defaults, member_indices, computed_extents) = Default::default();
+        let (defaults, member_indices, computed_extents, type_depths) = Default::default();
         Self {
             unit,
             session,
             defaults,
             member_indices,
             computed_extents,
+            type_depths,
         }
     }
 
@@ -61,6 +64,29 @@ impl<'a> Builder<'a> {
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
         self.session.diagnostics.error(span, message)
+    }
+
+    /// Reports a new array or struct that is nested too deep to walk.
+    pub fn admits_type(&mut self, ty: TypeId, span: Span) -> bool {
+        let types = &self.unit.types;
+        let members = types
+            .as_struct(ty)
+            .into_iter()
+            .flat_map(|it| &it.members)
+            .map(|member| member.ty);
+        let parts = members.chain(types.element(ty));
+        let depth = 1 + parts
+            .filter_map(|part| self.type_depths.get(&part))
+            .max()
+            .unwrap_or(&0);
+        self.type_depths.insert(ty, depth);
+        if depth > limits::NESTING {
+            self.error(
+                span,
+                format!("this type is nested more than {} deep", limits::NESTING),
+            );
+        }
+        depth <= limits::NESTING
     }
 
     /// Reports an error, and gives the expression that stands for it.

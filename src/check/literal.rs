@@ -84,6 +84,39 @@ impl<'a> Literal<'a> {
     }
 }
 
+/// The text of a string literal, with C's escapes replaced.
+pub fn unescape(text: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('\\') {
+        plain += before;
+        let (radix, start, most) = if after.starts_with('x') {
+            (16, 1, 2)
+        } else {
+            (8, 0, 3)
+        };
+        let digits = after[start..]
+            .chars()
+            .take(most)
+            .take_while(|digit| digit.is_digit(radix))
+            .count();
+        let (character, length) = match u8::from_str_radix(&after[start..start + digits], radix) {
+            Ok(code) => (char::from(code), start + digits),
+            Err(_) => {
+                let letter = after.chars().next().unwrap_or('\\');
+                let control = "abtnvfr".find(letter).map(|at| char::from(7 + at as u8));
+                (
+                    control.unwrap_or(letter),
+                    letter.len_utf8().min(after.len()),
+                )
+            }
+        };
+        // A module's strings end at the first NUL.
+        plain.extend(Some(character).filter(|&character| character != '\0'));
+        rest = &after[length..];
+    }
+    plain + rest
+}
+
 /// `1.8` and `p3`
 fn hexadecimal(mantissa: &str, exponent: &str) -> Option<f64> {
     let exponent: i32 = exponent.get(1..)?.parse().ok()?;

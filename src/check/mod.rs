@@ -20,7 +20,7 @@ mod suggest;
 pub use builder::Builder;
 pub use builtin::Resolved;
 pub use functions::{Overloads, check_calls};
-pub use literal::Literal;
+pub use literal::{Literal, unescape};
 pub use overload::{Conversions, Direction, Mismatch, Rank, Tournament};
 pub use scope::Scopes;
 pub use suggest::nearest;

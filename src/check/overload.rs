@@ -113,6 +113,11 @@ impl<'a, K: Copy, C: Conversions> Tournament<'a, K, C> {
         self.leaders.iter().map(|leader| leader.0)
     }
 
+    /// Whether all the leaders cost the same on each argument.
+    pub fn is_tied(&self) -> bool {
+        self.leaders.windows(2).all(|pair| pair[0].1 == pair[1].1)
+    }
+
     pub fn winner(&self) -> Result<K, Mismatch> {
         let total = |ranks: &Ranks| {
             if C::BREAKS_TIES {

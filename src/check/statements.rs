@@ -33,8 +33,14 @@ pub trait Language<'a> {
     fn test(&mut self, value: ExprId) -> ExprId;
     /// Makes a scalar integer of a value, or reports it.
     fn selector(&mut self, value: ExprId) -> ExprId;
-    /// A case's label or a returned value, converted implicitly to `ty`, or reported.
+    /// A returned value, converted implicitly to `ty`, or reported.
     fn converted(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId;
+    /// A case's label, as the selector's type.
+    fn label(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
+        self.converted(expr, ty)
+    }
+    /// Hears that a branch or a loop is entered (1) or left (-1).
+    fn nest(&mut self, _by: i32) {}
     /// What `discard` and its kin do, after a check that they are allowed here.
     fn jump(&mut self, jump: ast::Jump, span: Span) -> Jump;
     fn hints(&mut self, stmt: &ast::Stmt) -> Hints;
@@ -87,6 +93,13 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
         checked
     }
 
+    fn nested<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.language.nest(1);
+        let checked = self.scoped(check);
+        self.language.nest(-1);
+        checked
+    }
+
     fn statement(&mut self, id: ast::StmtId) -> Option<StmtId> {
         let stmt = &self.ast[id];
         if self.language.builder().session.diagnostics.is_full() {
@@ -99,12 +112,12 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
             ast::StmtKind::Block(body) => {
                 StmtKind::Block(self.scoped(|this| this.list(&this.ast[body])))
             }
-            ast::StmtKind::If { .. } => return self.ladder(id),
+            ast::StmtKind::If { .. } => return self.nested(|this| this.ladder(id)),
             ast::StmtKind::While { .. }
             | ast::StmtKind::DoWhile { .. }
-            | ast::StmtKind::For { .. } => self.scoped(|this| this.repetition(stmt)),
+            | ast::StmtKind::For { .. } => self.nested(|this| this.repetition(stmt)),
             ast::StmtKind::Switch { selector, body } => {
-                self.scoped(|this| this.switch(stmt, selector, body))
+                self.nested(|this| this.switch(stmt, selector, body))
             }
             ast::StmtKind::Label(_) => {
                 self.error(
@@ -275,7 +288,7 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
                 continue;
             };
             let ty = self.language.builder().ty(selector);
-            let value = label.map(|label| self.language.converted(label, ty));
+            let value = label.map(|label| self.language.label(label, ty));
             let builder = self.language.builder();
             let number = value.map(|value| builder.unit.integer(value));
             match (value, number, seen.insert(number, first.span)) {

@@ -8,6 +8,7 @@ mod call;
 mod constants;
 mod construct;
 mod convert;
+mod debug;
 mod expr;
 mod image;
 mod memory;
@@ -24,7 +25,7 @@ use smallvec::SmallVec;
 use crate::{
     codes::{ExecutionMode, Op, SourceLanguage},
     ir::{self, Id, Module, Operand},
-    options::{CodegenOptions, Language, Options, Profile, Stage},
+    options::{CodegenOptions, DebugInfo, Language, Options, Profile, Stage},
     source::{Session, Symbol},
     tree::{self, FunctionId, Unit},
 };
@@ -80,7 +81,18 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     for entry in &unit.entry_points {
         lowering.entry_point(entry);
     }
+    if let DebugInfo::Full { source } = options.codegen.debug {
+        lowering.describe_for_debuggers(source);
+    }
     lowering.module
+}
+
+fn source_language(unit: &Unit) -> SourceLanguage {
+    match (unit.origin.language, unit.origin.profile) {
+        (Language::Hlsl, _) => SourceLanguage::HLSL,
+        (Language::Glsl, Profile::Es) => SourceLanguage::ESSL,
+        (Language::Glsl, _) => SourceLanguage::GLSL,
+    }
 }
 
 impl Lowering<'_> {
@@ -103,11 +115,7 @@ impl Lowering<'_> {
 
     fn describe_source(&mut self) {
         let origin = &self.unit.origin;
-        let language = match (origin.language, origin.profile) {
-            (Language::Hlsl, _) => SourceLanguage::HLSL,
-            (Language::Glsl, Profile::Es) => SourceLanguage::ESSL,
-            (Language::Glsl, _) => SourceLanguage::GLSL,
-        };
+        let language = source_language(self.unit);
         let source = self.module.add(
             Op::Source,
             None,

@@ -7,7 +7,7 @@ use crate::{
     builtins::{Count, InstructionSet, Mode, Pattern, Row, ShapePattern, Special, Step},
     codes::{Glsl450, Op, Scope, StorageClass},
     ir::{Flags, Id, Operand},
-    tree::{ExprId, Image, Instance, LayoutKey, RowId, Scalar, Shape, Storage, TypeId},
+    tree::{ExprId, Image, Instance, RowId, Scalar, Shape, TypeId},
 };
 
 /// An argument, computed once.
@@ -381,29 +381,22 @@ impl Lowering<'_> {
                     operands
                 };
             }
-            (Special::Payload, _) => {
-                return self.located(
-                    &[Storage::RayPayload, Storage::IncomingRayPayload],
-                    taken[0].0.literal(),
-                );
+            (
+                Special::Payload
+                | Special::CallableData
+                | Special::HitObjectAttribute
+                | Special::TaskPayload,
+                _,
+            ) => {
+                let location = taken.first().and_then(|held| held.0.literal());
+                let found = special
+                    .located_storages()
+                    .and_then(|storages| self.unit.located(&storages, location));
+                return found
+                    .map(|global| self.slot(global).id().into())
+                    .into_iter()
+                    .collect();
             }
-            (Special::CallableData, _) => {
-                return self.located(
-                    &[Storage::CallableData, Storage::IncomingCallableData],
-                    taken[0].0.literal(),
-                );
-            }
-            (Special::HitObjectAttribute, _) => {
-                return self.located(
-                    &[
-                        StorageClass::HitObjectAttributeNV,
-                        StorageClass::HitObjectAttributeEXT,
-                    ]
-                    .map(Storage::Class),
-                    taken[0].0.literal(),
-                );
-            }
-            (Special::TaskPayload, _) => return self.located(&[Storage::TaskPayload], None),
             (Special::Image, _) => call
                 .image
                 .map_or(ids[0], |image| self.bare_image(ids[0], image)),
@@ -470,26 +463,6 @@ impl Lowering<'_> {
         });
         self.body.specialising = outer;
         mask
-    }
-
-    /// The global in one of `storages`, at `location` if one is given.
-    fn located(&mut self, storages: &[Storage], location: Option<u32>) -> Operands {
-        let unit = self.unit;
-        let found = unit.globals.iter().find(|&&global| {
-            let qualifiers = &unit[global].qualifiers;
-            storages.contains(&qualifiers.storage)
-                && location
-                    .is_none_or(|location| qualifiers.get(LayoutKey::Location) == Some(location))
-        });
-        if let (None, Some(location)) = (found, location) {
-            self.refuse(format!(
-                "no variable of the kind that this call takes has location {location}"
-            ));
-        }
-        found
-            .map(|&global| self.slot(global).id().into())
-            .into_iter()
-            .collect()
     }
 }
 

@@ -472,7 +472,7 @@ impl Lowering<'_> {
             .component()
             .filter(|&scalar| is_stored && scalar == Scalar::Bool)
             .map(|_| Scalar::U32));
-        let mut operands: Operands = definition
+        let operands: Operands = definition
             .arguments
             .iter()
             .map(|&argument| match argument {
@@ -481,16 +481,7 @@ impl Lowering<'_> {
                 TypeArgument::Literal(word) => word.into(),
             })
             .collect();
-        let is_long_vector = self.unit.capabilities.contains(&Capability::LongVectorEXT);
-        match definition.vector_length() {
-            Some(Extent {
-                value: size @ 2..=4,
-                specialised: None,
-            }) if is_long_vector => {
-                operands[1] = size.into();
-                self.module.intern(Op::TypeVector, None, &operands)
-            }
-            _ => self.module.intern(definition.op, None, &operands),
-        }
+
+        self.module.intern(definition.op, None, &operands)
     }
 }

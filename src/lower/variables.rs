@@ -25,7 +25,7 @@ impl Slot {
     }
 }
 
-const NUMBERED: [(LayoutKey, Decoration); 11] = [
+const NUMBERED: [(LayoutKey, Decoration); 10] = [
     (LayoutKey::Location, Decoration::Location),
     (LayoutKey::Component, Decoration::Component),
     (LayoutKey::Index, Decoration::Index),
@@ -34,7 +34,6 @@ const NUMBERED: [(LayoutKey, Decoration); 11] = [
     (LayoutKey::Stream, Decoration::Stream),
     (LayoutKey::XfbBuffer, Decoration::XfbBuffer),
     (LayoutKey::XfbOffset, Decoration::Offset),
-    (LayoutKey::XfbStride, Decoration::XfbStride),
     (
         LayoutKey::InputAttachmentIndex,
         Decoration::InputAttachmentIndex,
@@ -296,6 +295,21 @@ impl Lowering<'_> {
         }
     }
 
+    /// Gives whether anything is captured in the buffer.
+    fn decorate_stride(&mut self, target: Id, buffer: u32) -> bool {
+        let stride = self
+            .unit
+            .feedback_strides
+            .iter()
+            .find(|row| row.0 == buffer);
+        stride
+            .map(|row| {
+                self.module
+                    .decorate(target, None, Decoration::XfbStride, &[row.1.into()])
+            })
+            .is_some()
+    }
+
     /// The decorations that follow from the qualifiers of a variable, or of a member of a block in `storage`.
     pub(super) fn decorate(
         &mut self,
@@ -323,10 +337,8 @@ impl Lowering<'_> {
         for &(key, value) in qualifiers.layout() {
             let applies = match key {
                 LayoutKey::Stream => self.usage.has_streams && member.is_none(),
-                LayoutKey::XfbBuffer
-                | LayoutKey::XfbStride
-                | LayoutKey::Set
-                | LayoutKey::Binding => member.is_none(),
+                LayoutKey::XfbBuffer => member.is_none() && self.decorate_stride(target, value),
+                LayoutKey::Set | LayoutKey::Binding => member.is_none(),
                 // These locations only name the variable in calls.
                 LayoutKey::Location => {
                     storage.is_stage_io()

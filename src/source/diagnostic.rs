@@ -114,6 +114,24 @@ impl Diagnostics {
         &mut self.list[index]
     }
 
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Takes back all but the first `len`.
+    pub fn truncate(&mut self, len: usize) {
+        self.list.truncate(len);
+        self.errors = self
+            .list
+            .iter()
+            .filter(|it| it.severity == Severity::Error)
+            .count();
+    }
+
+    pub fn last_mut(&mut self) -> Option<&mut Diagnostic> {
+        self.list.last_mut()
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

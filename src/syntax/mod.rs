@@ -5,4 +5,5 @@
 pub mod ast;
 mod build;
 mod error;
+pub mod glsl;
 pub mod hlsl;

@@ -5,6 +5,7 @@
 
 mod constant;
 mod expr;
+mod interface;
 pub mod layout;
 mod qualifiers;
 mod scalar;
@@ -61,6 +62,8 @@ pub struct Unit {
     /// What the source asks of the module by name or by pragma.
     pub capabilities: Vec<Capability>,
     pub spirv_extensions: Vec<Symbol>,
+    /// Each transform feedback buffer, and its stride.
+    pub feedback_strides: Vec<(u32, u32)>,
     pub vulkan_memory_model: bool,
     pub storage_buffer_class: bool,
     /// A composite whose parts are all one value is built by replication.
@@ -72,6 +75,7 @@ pub struct Origin {
     pub language: Language,
     pub version: u16,
     pub profile: Profile,
+    pub is_for_vulkan: bool,
     /// The extensions that the source enabled, sorted.
     pub extensions: Vec<&'static str>,
 }
@@ -82,6 +86,7 @@ impl Default for Origin {
             language: Language::Hlsl,
             version: 500,
             profile: Profile::None,
+            is_for_vulkan: true,
             extensions: Vec::new(),
         }
     }

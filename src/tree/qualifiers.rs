@@ -183,6 +183,8 @@ bitflags::bitflags! {
         const USED = 1 << 35;
         /// A member of a built-in block that the module leaves out, since its extension is not enabled.
         const OMITTED = 1 << 36;
+        /// An array that the source gives no size, and that is as long as its uses need.
+        const SIZED_BY_USE = 1 << 37;
 
         const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits()
             | Self::EXPLICIT_INTERPOLATION.bits();

@@ -329,7 +329,11 @@ impl Types {
     }
 
     pub fn parametric(&self, ty: TypeId) -> Option<&Parametric> {
-        match self.get(ty) {
+        self.definition(self.get(ty))
+    }
+
+    pub fn definition(&self, ty: Type) -> Option<&Parametric> {
+        match ty {
             Type::Parametric(id) => Some(&self.parametrics[id.index()]),
             _ => None,
         }

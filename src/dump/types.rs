@@ -1,0 +1,340 @@
+//! Types and qualifiers in the dump.
+
+use std::fmt::Write;
+
+use super::{Printer, spelling};
+use crate::{
+    codes::{Dim, ImageFormat, Op},
+    tree::{
+        Flags, FunctionId, Image, ImageUse, LayoutKey, Length, MatrixOrder, Opaque, Operand,
+        Packing, Parametric, Precision, Qualifiers, Scalar, Shape, Storage, StructId, Type,
+        TypeArgument, TypeId, VariableId,
+    },
+};
+
+impl Printer<'_> {
+    pub(super) fn variable_type(&self, id: VariableId, precision: Option<Precision>) -> String {
+        let variable = &self.unit[id];
+        let mut qualifiers = variable.qualifiers.clone();
+        qualifiers.precision = precision.unwrap_or(qualifiers.precision);
+        if let Some(image) = self
+            .unit
+            .types
+            .as_image(self.unit.types.innermost(variable.ty))
+            .filter(|image| image.format != ImageFormat::Unknown)
+        {
+            qualifiers.format = Some(image.format);
+        }
+        self.qualified(variable.ty, &qualifiers, None)
+    }
+
+    pub(super) fn result_type(&self, ty: TypeId, precision: Precision) -> String {
+        let mut qualifiers = Qualifiers::new(if self.is_glsl() {
+            Storage::Private
+        } else {
+            Storage::Local
+        });
+        qualifiers.precision = precision;
+        self.qualified(ty, &qualifiers, None)
+    }
+
+    /// `owner` is the block that this is a member of.
+    pub(super) fn qualified(
+        &self,
+        ty: TypeId,
+        qualifiers: &Qualifiers,
+        owner: Option<StructId>,
+    ) -> String {
+        let types = &self.unit.types;
+        let mut text = self.layout(qualifiers, owner.is_some());
+        let stage = self.unit.entry_points.first().map(|entry| entry.stage);
+        let flags = qualifiers.flags
+            | spelling::implied_flags(
+                qualifiers,
+                stage,
+                owner.is_some() || types.as_struct(types.innermost(ty)).is_some(),
+            );
+        text.extend(
+            spelling::FLAGS
+                .iter()
+                .filter(|row| flags.contains(row.0))
+                .map(|row| row.1),
+        );
+        let _ = write!(text, " {}", spelling::storage(qualifiers, stage));
+        let mut element = ty;
+        while let Some((inner, length)) = types.as_array(element) {
+            let is_open = qualifiers.has(Flags::SIZED_BY_USE)
+                && !self.linked
+                && (element == ty) != qualifiers.has(Flags::PER_VIEW);
+            let _ = match (
+                length,
+                owner.map_or(None, |owner| {
+                    self.indexed.get(&owner).copied().unwrap_or(Some(1))
+                }),
+            ) {
+                (Length::Known(extent), _) => write!(
+                    text,
+                    "{} {}-element array of",
+                    if is_open { " unsized" } else { "" },
+                    extent.value
+                ),
+                (_, Some(size)) => write!(text, " unsized {size}-element array of"),
+                (_, None) => write!(text, " runtime-sized array of"),
+            };
+            element = inner;
+        }
+        text += ["", " lowp", " mediump", " highp"][qualifiers.precision as usize];
+        let _ = write!(text, " {}", self.basic(element));
+        if let Some(builtin) = qualifiers.builtin {
+            let _ = write!(text, " {}", spelling::builtin(builtin));
+        }
+        if let Type::Struct(id) = types.get(element) {
+            let members = types[id].members.iter().map(|member| {
+                format!(
+                    "{} {}",
+                    self.member_type(member, id),
+                    &self.session.names[member.name]
+                )
+            });
+            let _ = write!(text, "{{{}}}", members.collect::<Vec<_>>().join(", "));
+        }
+        text
+    }
+
+    /// A matrix in a plain struct shows the order of the blocks that hold it.
+    fn member_type(&self, member: &crate::tree::Member, owner: StructId) -> String {
+        self.qualified(member.ty, &member.qualifiers, Some(owner))
+    }
+
+    fn basic(&self, ty: TypeId) -> String {
+        let types = &self.unit.types;
+        match types.get(ty) {
+            Type::Numeric(scalar, Shape::Scalar) => spelling::scalar(scalar).into(),
+            Type::Numeric(scalar, Shape::Vector(size)) => {
+                format!("{size}-component vector of {}", spelling::scalar(scalar))
+            }
+            Type::Numeric(scalar, Shape::Matrix { columns, rows }) => {
+                format!("{columns}X{rows} matrix of {}", spelling::scalar(scalar))
+            }
+            Type::Struct(id) if types[id].block.is_some() => "block".into(),
+            Type::Struct(_) => "structure".into(),
+            Type::Buffer(_) => "block".into(),
+            Type::Reference(_) => "reference".into(),
+            Type::Image(image) if image.dim == Dim::DimSubpassData => {
+                image.glsl_name().replace("Input", "")
+            }
+            Type::Image(image) => image.glsl_name(),
+            Type::Sampler { .. } => "sampler".into(),
+            Type::Opaque(opaque) => match opaque {
+                Opaque::AtomicCounter => "atomic_uint",
+                Opaque::AccelerationStructure => "accelerationStructureNV",
+                Opaque::RayQuery => "rayQueryEXT",
+                Opaque::HitObjectNv => "hitObjectNV",
+                Opaque::HitObject => "hitObjectEXT",
+            }
+            .into(),
+            ty if let Some(definition) = types.definition(ty) => self.parametric(definition),
+            _ => self.unit.type_name(ty, &self.session.names),
+        }
+    }
+
+    fn parametric(&self, definition: &Parametric) -> String {
+        let numbers: Vec<_> = definition
+            .arguments
+            .iter()
+            .filter_map(|argument| match argument {
+                TypeArgument::Constant(_, extent) => Some(extent.value.to_string()),
+                _ => None,
+            })
+            .collect();
+        match (definition.op, definition.component()) {
+            (Op::TypeCooperativeMatrixNV, Some(scalar)) => format!(
+                "<{}, {}> {}",
+                scalar.bits(),
+                numbers.join(", "),
+                spelling::scalar(scalar)
+            ),
+            (
+                Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT | Op::TypeTensorARM,
+                Some(scalar),
+            ) => format!("<{}> {}", numbers.join(", "), spelling::scalar(scalar)),
+            _ => self.session.names[definition.name].into(),
+        }
+    }
+
+    fn layout(&self, qualifiers: &Qualifiers, is_member: bool) -> String {
+        use LayoutKey::*;
+        let mut text: String = qualifiers
+            .annotations
+            .iter()
+            .map(|annotation| {
+                let literals = annotation.operands.iter().map(|operand| {
+                    if let Operand::Literal(word) = operand {
+                        format!(", {word}")
+                    } else {
+                        String::new()
+                    }
+                });
+                format!(
+                    "spirv_decorate({}{}) ",
+                    annotation.decoration.0,
+                    literals.collect::<String>()
+                )
+            })
+            .collect();
+        let keyed = |keys: &[(LayoutKey, &str)]| {
+            keys.iter()
+                .filter_map(|&(key, name)| Some(format!(" {name}={}", qualifiers.get(key)?)))
+                .collect::<String>()
+        };
+        let word = |holds: bool, word: &str| {
+            if holds {
+                format!(" {word}")
+            } else {
+                String::new()
+            }
+        };
+        let is_hlsl_member = is_member && !self.is_glsl();
+        let packing = qualifiers
+            .packing
+            .filter(|_| !is_hlsl_member)
+            .map_or("", |packing| match packing {
+                Packing::Shared => " shared",
+                Packing::Packed => " packed",
+                Packing::Std140 | Packing::Relaxed140 | Packing::DirectXConstants => " std140",
+                Packing::Std430 | Packing::Relaxed430 | Packing::DirectXStructured => " std430",
+                Packing::Scalar => " scalar",
+            });
+        let order = qualifiers
+            .matrix_order
+            .filter(|_| !is_hlsl_member)
+            .map_or("", |order| {
+                if order == MatrixOrder::Row {
+                    " row_major"
+                } else {
+                    " column_major"
+                }
+            });
+        let is_captured = qualifiers.get(XfbOffset).is_some();
+        let shown = [
+            keyed(&[
+                (Location, "location"),
+                (Component, "component"),
+                (Index, "index"),
+                (Set, "set"),
+                (Binding, "binding"),
+                (Stream, "stream"),
+            ]),
+            format!("{order}{packing}"),
+            keyed(&[(Offset, "offset"), (Align, "align")]),
+            qualifiers.format.map_or(String::new(), spelling::format),
+            keyed(
+                &[
+                    (XfbBuffer, "xfb_buffer"),
+                    (XfbOffset, "xfb_offset"),
+                    (XfbStride, "xfb_stride"),
+                ][usize::from(!is_captured)..],
+            ),
+        ]
+        .concat();
+        if !shown.is_empty() {
+            let more = [
+                keyed(&[(InputAttachmentIndex, "input_attachment_index")]),
+                word(
+                    qualifiers.storage == Storage::PushConstant && !is_member,
+                    "push_constant",
+                ),
+                word(qualifiers.has(Flags::PASSTHROUGH), "passthrough"),
+                word(
+                    qualifiers.has(Flags::VIEWPORT_RELATIVE),
+                    "layoutViewportRelative",
+                ),
+                keyed(&[(SecondaryViewOffset, "layoutSecondaryViewportRelativeOffset")]),
+                word(
+                    qualifiers.storage == Storage::ShaderRecord && !is_member,
+                    "shaderRecordNV",
+                ),
+            ];
+            let _ = write!(text, "layout({shown}{})", more.concat());
+        }
+        text
+    }
+
+    /// `name(vf4;i1;`
+    pub(super) fn mangled(&self, function: FunctionId) -> String {
+        let parameters = self
+            .unit
+            .parameter_types(function)
+            .map(|ty| self.mangled_type(ty) + ";");
+        format!(
+            "{}({}",
+            &self.session.names[self.unit[function].name],
+            parameters.collect::<String>()
+        )
+    }
+
+    fn mangled_type(&self, ty: TypeId) -> String {
+        let types = &self.unit.types;
+        let dimensions =
+            std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
+        let sizes = dimensions.map(|(_, length)| {
+            if let Length::Known(extent) = length {
+                format!("[{}]", extent.value)
+            } else {
+                "[0]".into()
+            }
+        });
+        let letters = |scalar: Scalar| {
+            if scalar.machine() == Scalar::F32 {
+                "f"
+            } else {
+                scalar.glsl_prefix()
+            }
+        };
+        let element = match types.get(types.innermost(ty)) {
+            Type::Numeric(scalar, Shape::Scalar) => format!("{}1", letters(scalar)),
+            Type::Numeric(scalar, Shape::Vector(size)) => format!("v{}{size}", letters(scalar)),
+            Type::Numeric(scalar, Shape::Matrix { columns, rows }) => {
+                format!("m{}{columns}{rows}", letters(scalar))
+            }
+            Type::Struct(id) => {
+                let members = types[id]
+                    .members
+                    .iter()
+                    .map(|member| format!("-{}", self.mangled_type(member.ty)));
+                format!(
+                    "struct-{}{}1",
+                    &self.session.names[types[id].name],
+                    members.collect::<String>()
+                )
+            }
+            Type::Image(image) => mangled_image(image),
+            Type::Sampler { .. } => "p1".into(),
+            Type::Opaque(Opaque::AtomicCounter) => "au1".into(),
+            Type::Opaque(Opaque::AccelerationStructure) => "as1".into(),
+            Type::Opaque(Opaque::RayQuery) => "rq1".into(),
+            Type::Opaque(_) => "ho1".into(),
+            _ => "1".into(),
+        };
+        element + &sizes.collect::<String>()
+    }
+}
+
+fn mangled_image(image: Image) -> String {
+    let usage = match image.usage {
+        ImageUse::Storage if image.dim != Dim::DimSubpassData => "I",
+        ImageUse::Combined => "s",
+        _ => "t",
+    };
+    let dim = ["1", "2", "3", "C", "R2", "B", "P"]
+        .get(usize::from(image.dim.0))
+        .unwrap_or(&"");
+    let letter = |holds: bool, letter| if holds { letter } else { "" };
+    let prefix = image.texel.scalar().map_or("", Scalar::glsl_prefix);
+    format!(
+        "{prefix}{usage}{}{}{dim}{}1",
+        letter(image.arrayed, "A"),
+        letter(image.is_shadow(), "S"),
+        letter(image.multisampled, "M")
+    )
+}

@@ -1,0 +1,261 @@
+//! Constructors (GLSL 4.60, 5.4).
+
+use smallvec::SmallVec;
+
+use super::{Checker, Feature, conversions::convert};
+use crate::{
+    source::Span,
+    tree::{
+        Class, ExprFlags, ExprId, ExprKind, Image, ImageUse, Length, Opaque, Scalar, Type, TypeId,
+    },
+};
+
+type Arguments = SmallVec<[ExprId; 4]>;
+
+impl Checker<'_> {
+    pub(super) fn construct(&mut self, ty: TypeId, arguments: &[ExprId], span: Span) -> ExprId {
+        if ty == TypeId::ERROR || arguments.iter().any(|&argument| self.b.is_error(argument)) {
+            return self.b.poison(span);
+        }
+        let types = &self.b.unit.types;
+        let is_address =
+            |ty: TypeId| ty == TypeId::of(Scalar::U64) || ty == TypeId::vector(Scalar::U32, 2);
+        let is_reference = |ty| matches!(types.get(ty), Type::Reference(_));
+        match (types.get(ty), arguments) {
+            (_, []) => self.b.fail(span, "a constructor needs an argument"),
+            (Type::Opaque(Opaque::AccelerationStructure), &[only])
+                if is_address(self.b.ty(only)) =>
+            {
+                self.b.convert(only, ty)
+            }
+            (_, &[only])
+                if [(ty, self.b.ty(only)), (self.b.ty(only), ty)].iter().any(
+                    |&(one, other)| is_reference(one) && (is_reference(other) || is_address(other)),
+                ) =>
+            {
+                if ty
+                    .numeric()
+                    .or(self.b.ty(only).numeric())
+                    .is_some_and(|(scalar, _)| scalar == Scalar::U32)
+                {
+                    self.require(Feature::ReferenceFromVector, span);
+                }
+                self.b.node(ExprKind::Convert(only), ty, span)
+            }
+            (Type::Numeric(scalar, shape), _) => {
+                self.construct_numeric(ty, scalar, shape.components().into(), arguments, span)
+            }
+            (Type::Parametric(_), _) if let Some(scalar) = types.component(ty) => {
+                self.construct_parametric(ty, scalar, arguments, span)
+            }
+            (Type::Array(..) | Type::Struct(_), _) if !self.holds_opaque(ty) => {
+                self.construct_aggregate(ty, arguments, span)
+            }
+            (Type::Image(image), _)
+                if image.usage == ImageUse::Combined && self.features.is_vulkan() =>
+            {
+                self.combine(ty, image, arguments, span)
+            }
+            _ => self.b.fail(
+                span,
+                format!(
+                    "a `{}` cannot be constructed from {}",
+                    self.b.type_name(ty),
+                    self.b
+                        .type_list(arguments.iter().map(|&argument| self.b.ty(argument)))
+                ),
+            ),
+        }
+    }
+
+    /// Takes `due` components from the arguments, in order.
+    pub(super) fn construct_numeric(
+        &mut self,
+        ty: TypeId,
+        scalar: Scalar,
+        due: u32,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let (mut given, first) = (0, self.b.ty(arguments[0]));
+        for &argument in arguments {
+            let (held, at) = (self.b.ty(argument), self.b.span(argument));
+            let size = held
+                .shape()
+                .map(|shape| shape.components().into())
+                .or_else(|| {
+                    self.b
+                        .unit
+                        .types
+                        .parametric(held)?
+                        .vector_length()
+                        .map(|length| length.value)
+                });
+            given += match size {
+                None => {
+                    return self.b.fail(
+                        at,
+                        format!(
+                            "a `{}` cannot be constructed from a `{}`",
+                            self.b.type_name(ty),
+                            self.b.type_name(held)
+                        ),
+                    );
+                }
+                Some(_) if given >= due => {
+                    return self.b.fail(
+                        at,
+                        format!("a `{}` is full before this argument", self.b.type_name(ty)),
+                    );
+                }
+                Some(_) if ty.is_matrix() && held.is_matrix() && arguments.len() > 1 => {
+                    return self.b.fail(
+                        at,
+                        "a matrix that is made from a matrix takes no other argument",
+                    );
+                }
+                Some(size) => size,
+            };
+        }
+        if ty.is_matrix() && first.is_matrix() {
+            self.require(Feature::MatrixFromMatrix, span);
+        } else if given < due && !(arguments.len() == 1 && first.is_scalar()) {
+            return self.b.fail(
+                span,
+                format!(
+                    "a `{}` needs {due} components, and this gives {given}",
+                    self.b.type_name(ty)
+                ),
+            );
+        }
+        if !matches!(arguments, &[_] if first.shape() == ty.shape()) {
+            self.require_arithmetic(ty, span);
+        }
+        let converted: Arguments = arguments
+            .iter()
+            .map(|&argument| self.explicit(argument, scalar))
+            .collect();
+        match converted[..] {
+            // A conversion is all that there is to do.
+            [only] if self.b.ty(only) == ty && only != arguments[0] && !ty.is_matrix() => only,
+            _ => self.b.construct(ty, &converted, span),
+        }
+    }
+
+    /// A type that can only be stored converts to and from its 32-bit kin alone.
+    pub(super) fn explicit(&mut self, value: ExprId, to: Scalar) -> ExprId {
+        let Some(from) = self.b.unit.types.component(self.b.ty(value)) else {
+            return value;
+        };
+        let conversions = self.features.conversions();
+        let kin = |scalar: Scalar| {
+            Some(scalar.choose([Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool]))
+                .filter(|_| !conversions.computes(scalar) && from != to)
+        };
+        let is_direct =
+            from.class() == to.class() || from.class() == Class::Bool && conversions.computes(to);
+        let steps = if is_direct {
+            [None, None]
+        } else {
+            [kin(from), kin(to)]
+        };
+        steps
+            .into_iter()
+            .flatten()
+            .chain([to])
+            .fold(value, |value, scalar| {
+                let ty = self
+                    .b
+                    .unit
+                    .types
+                    .with_component(self.b.unit[value].ty, scalar);
+                convert(&mut self.b, value, ty)
+            })
+    }
+
+    fn construct_aggregate(&mut self, mut ty: TypeId, arguments: &[ExprId], span: Span) -> ExprId {
+        if self.b.unit.types.as_array(ty).is_some() {
+            let model = self
+                .b
+                .unit
+                .types
+                .array(self.b.unit[arguments[0]].ty, arguments.len() as u32);
+            ty = self.sized_like(ty, model);
+        }
+        let is_specialised = matches!(self.b.unit.types.as_array(ty), Some((_, Length::Known(extent))) if extent.specialised.is_some());
+        let due = self.b.unit.types.part_count(ty).unwrap_or(0);
+        if is_specialised || self.is_unsized(ty) {
+            return self.b.fail(
+                span,
+                "the size of an array that is constructed must be a plain constant",
+            );
+        }
+        if due as usize != arguments.len() {
+            return self.b.fail(
+                span,
+                format!(
+                    "a `{}` needs {due} arguments, and this has {}",
+                    self.b.type_name(ty),
+                    arguments.len()
+                ),
+            );
+        }
+        self.require_arithmetic(ty, span);
+        let parts: Arguments = arguments
+            .iter()
+            .zip(0..)
+            .map(|(&argument, index)| {
+                self.implicit(argument, self.b.unit.types.part(ty, index), "initialise")
+            })
+            .collect();
+        self.b.construct(ty, &parts, span)
+    }
+
+    /// `sampler2D(texture, sampler)`
+    fn combine(&mut self, ty: TypeId, combined: Image, arguments: &[ExprId], span: Span) -> ExprId {
+        let due = Type::Image(Image {
+            usage: ImageUse::Texture,
+            depth: 0,
+            ..combined
+        });
+        match *arguments
+            .iter()
+            .map(|&argument| self.b.unit.types.get(self.b.ty(argument)))
+            .collect::<SmallVec<[_; 2]>>()
+        {
+            [texture, Type::Sampler { .. }] if texture == due => {
+                self.b.construct(ty, arguments, span)
+            }
+            _ => {
+                let due = self.b.unit.types.intern(due);
+                self.b.fail(
+                    span,
+                    format!(
+                        "a `{}` is made from a `{}` and a `sampler`",
+                        self.b.type_name(ty),
+                        self.b.type_name(due)
+                    ),
+                )
+            }
+        }
+    }
+
+    /// `nonuniformEXT(value)`
+    pub(super) fn non_uniform(&mut self, arguments: &[ExprId], span: Span) -> ExprId {
+        let &[value] = arguments else {
+            return self.b.fail(span, "`nonuniformEXT` takes one argument");
+        };
+        if self.b.unit.is_constant(value) || self.b.is_error(value) {
+            return value;
+        }
+        // A number is copied, since its other uses may be uniform.
+        let marked = if self.b.ty(value).numeric().is_some() {
+            self.b.construct(self.b.ty(value), &[value], span)
+        } else {
+            value
+        };
+        self.b.unit[marked].flags |= ExprFlags::NON_UNIFORM;
+        self.b.unit[marked].precision = self.b.unit[value].precision;
+        marked
+    }
+}

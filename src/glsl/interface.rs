@@ -1,0 +1,530 @@
+//! Which qualifiers and types a variable or a block may have.
+
+use super::{Checker, Feature, qualifiers::Specified};
+use crate::{
+    builtins::Extension,
+    codes::{Dim, ImageFormat, StorageClass},
+    options::{Stage, Stages},
+    source::Span,
+    tree::{
+        Class, Flags, Image, ImageUse, LayoutKey, Opaque, Qualifiers, Scalar, Shape, Storage, Type,
+        TypeId,
+    },
+};
+
+/// The stages that have each storage that not all have.
+const STAGES: [(Storage, Stages); 8] = {
+    use Stage::*;
+    [
+        (Storage::Workgroup, Stages::WORKGROUP),
+        (
+            Storage::RayPayload,
+            Stages::of(&[RayGeneration, ClosestHit, Miss]),
+        ),
+        (
+            Storage::IncomingRayPayload,
+            Stages::of(&[AnyHit, ClosestHit, Miss]),
+        ),
+        (
+            Storage::HitAttribute,
+            Stages::of(&[Intersection, AnyHit, ClosestHit]),
+        ),
+        (
+            Storage::CallableData,
+            Stages::of(&[RayGeneration, ClosestHit, Miss, Callable]),
+        ),
+        (Storage::IncomingCallableData, Stages::of(&[Callable])),
+        (
+            Storage::Input,
+            Stages::of(&[
+                Vertex,
+                TessControl,
+                TessEvaluation,
+                Geometry,
+                Fragment,
+                Mesh,
+            ]),
+        ),
+        (
+            Storage::Output,
+            Stages::of(&[
+                Vertex,
+                TessControl,
+                TessEvaluation,
+                Geometry,
+                Fragment,
+                Mesh,
+                Task,
+            ]),
+        ),
+    ]
+};
+
+impl Checker<'_> {
+    pub(super) fn holds(&self, ty: TypeId, test: impl Fn(Type) -> bool) -> bool {
+        self.b.unit.types.contains(ty, test)
+    }
+
+    pub(super) fn holds_scalar(&self, ty: TypeId, test: impl Fn(Scalar) -> bool) -> bool {
+        match ty.scalar() {
+            Some(scalar) => test(scalar),
+            None => self.holds(
+                ty,
+                |ty| matches!(ty, Type::Numeric(scalar, _) if test(scalar)),
+            ),
+        }
+    }
+
+    pub(super) fn holds_opaque(&self, ty: TypeId) -> bool {
+        let is_bindless = self.features.enables(Extension::ARB_bindless_texture);
+        ty.numeric().is_none()
+            && self.holds(ty, |ty| {
+                matches!(ty, Type::Opaque(_)) || self.b.unit.types.is_resource(ty) && !is_bindless
+            })
+    }
+
+    fn is_block(&self, ty: TypeId) -> bool {
+        self.b
+            .unit
+            .types
+            .as_struct(self.b.unit.types.innermost(ty))
+            .is_some_and(|definition| definition.block.is_some())
+    }
+
+    /// All the rules for a variable or a block.
+    pub(super) fn check_object(&mut self, ty: TypeId, specified: &Specified, span: Span) {
+        let (qualifiers, storage) = (&specified.qualifiers, specified.qualifiers.storage);
+        if ty == TypeId::ERROR {
+            return;
+        }
+        if !matches!(
+            storage,
+            Storage::Uniform
+                | Storage::Buffer
+                | Storage::PushConstant
+                | Storage::Input
+                | Storage::Output
+                | Storage::ShaderRecord
+        ) && !self.is_block(ty)
+        {
+            self.require_arithmetic(ty, span);
+        }
+        if storage == Storage::Local
+            && ty.numeric().is_some()
+            && qualifiers.flags.is_empty()
+            && !specified.has_layout
+        {
+            return;
+        }
+        let _ = self.check_storage(ty, qualifiers, span)
+            && (!storage.is_stage_io() || self.check_stage_variable(ty, specified, span));
+        self.check_flags(ty, qualifiers, span);
+        if specified.has_layout {
+            self.check_layout(ty, qualifiers, span);
+        }
+        self.check_placed(ty, qualifiers, span);
+        if let Some(image) = self
+            .b
+            .unit
+            .types
+            .as_image(self.b.unit.types.innermost(ty))
+            .filter(|image| image.usage == ImageUse::Storage)
+        {
+            self.check_image(image, qualifiers, span);
+        }
+    }
+
+    fn check_storage(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) -> bool {
+        let (storage, is_block, types) =
+            (qualifiers.storage, self.is_block(ty), &self.b.unit.types);
+        let innermost = types.get(types.innermost(ty));
+        let is_object = matches!(
+            innermost,
+            Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv)
+        );
+        let is_descriptor = matches!(storage, Storage::Uniform | Storage::Class(_));
+        let is_cooperative = self.holds(ty, |ty| self.is_cooperative(ty));
+        self.forbid(span, [
+            (STAGES.iter().any(|row| row.0 == storage && !row.1.contains(self.stage)), "this stage has no variables with this storage"),
+            (storage.is_stage_io() && Stages::WORKGROUP.contains(self.stage) && (storage == Storage::Input || self.stage == Stage::Task) && !qualifiers.has(Flags::PER_TASK), "this stage has no variables with this storage"),
+            (matches!(storage, Storage::Buffer | Storage::PushConstant | Storage::ShaderRecord) && !is_block, "only a block can have this storage"),
+            (is_object && !matches!(storage, Storage::Local | Storage::Private), "a ray query or a hit object cannot have a storage qualifier"),
+            (!is_object && !is_block && !is_descriptor && self.holds_opaque(ty), "a variable of an opaque type must be `uniform`"),
+            (is_cooperative && !matches!(storage, Storage::Local | Storage::Private | Storage::Constant), "a cooperative type cannot have this storage"),
+            (self.features.is_vulkan() && self.holds(ty, |ty| ty == Type::Opaque(Opaque::AtomicCounter)), "Vulkan has no `atomic_uint`: use an atomic function on a buffer's member"),
+            (self.features.is_vulkan() && storage == Storage::Uniform && !is_block && self.holds(ty, |ty| matches!(ty, Type::Numeric(..) | Type::Reference(_))), "in Vulkan, a uniform that is not opaque must be in a block"),
+            (matches!(storage, Storage::Class(StorageClass::TileImageEXT)) != matches!(innermost, Type::Image(image) if image.dim == Dim::DimTileImageDataEXT), "`tileImageEXT` and `attachmentEXT` go together"),
+            (storage.is_stage_io() && self.holds(ty, |ty| matches!(ty, Type::Reference(_))), "an input or output cannot be a buffer reference"),
+        ])
+    }
+
+    fn check_flags(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+        let (storage, types) = (qualifiers.storage, &self.b.unit.types);
+        let has_memory = match types.get(types.innermost(ty)) {
+            Type::Image(image) => {
+                image.usage == ImageUse::Storage && image.dim != Dim::DimSubpassData
+            }
+            Type::Reference(_) | Type::Parametric(_) => true,
+            _ => {
+                matches!(storage, Storage::Buffer | Storage::ShaderRecord)
+                    || self.is_block(ty) && storage == Storage::Uniform
+                    || storage == Storage::Workgroup
+                        && !qualifiers.has(Flags::READ_ONLY | Flags::WRITE_ONLY)
+            }
+        };
+        let takes_invariant = storage == Storage::Output
+            || storage == Storage::Input
+                && self.stage != Stage::Vertex
+                && !self.features.is_from(420, 300);
+        let takes_patch = matches!(
+            (self.stage, storage),
+            (Stage::TessControl, Storage::Output) | (Stage::TessEvaluation, Storage::Input)
+        );
+        self.forbid(span, [
+            (qualifiers.has(Flags::MEMORY) && !has_memory, "a memory qualifier is for images, buffers and buffer references"),
+            (qualifiers.has(Flags::INVARIANT) && !takes_invariant, "only an output can be `invariant`"),
+            (qualifiers.has(Flags::PATCH) && !takes_patch, "`patch` is for the outputs of tessellation control and the inputs of tessellation evaluation"),
+            (qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::PER_PRIMITIVE | Flags::PER_VIEW) && !storage.is_stage_io(), "this qualifier is for inputs and outputs"),
+            (qualifiers.has(Flags::NON_UNIFORM) && !matches!(storage, Storage::Local | Storage::Private | Storage::Input), "`nonuniformEXT` is for inputs and plain variables"),
+            (qualifiers.has(Flags::PER_TASK) && !self.is_block(ty), "`taskNV` is for blocks"),
+        ]);
+    }
+
+    fn check_stage_variable(&mut self, ty: TypeId, specified: &Specified, span: Span) -> bool {
+        let (qualifiers, types, is_es) = (
+            &specified.qualifiers,
+            &self.b.unit.types,
+            self.features.is_es(),
+        );
+        let (is_array, is_block) = (types.as_array(ty).is_some(), self.is_block(ty));
+        let structure = types.as_struct(types.innermost(ty)).filter(|_| !is_block);
+        let is_nested = structure.is_some_and(|it| {
+            is_array && !self.is_arrayed(qualifiers)
+                || it
+                    .members
+                    .iter()
+                    .any(|member| member.ty.numeric().is_none())
+        });
+        let is_struct = structure.is_some();
+        let is_vertex_input = (self.stage, qualifiers.storage) == (Stage::Vertex, Storage::Input);
+        let is_colour = (self.stage, qualifiers.storage) == (Stage::Fragment, Storage::Output);
+        let is_deep = types
+            .element(ty)
+            .is_some_and(|element| types.as_array(element).is_some())
+            && !self.is_arrayed(qualifiers);
+        let needs = [
+            (
+                Feature::IntegerStageVariables,
+                self.holds_scalar(ty, Scalar::is_integer),
+            ),
+            (
+                Feature::StageStructs,
+                is_struct && !is_vertex_input && !is_colour,
+            ),
+            (Feature::VertexInputArrays, is_vertex_input && is_array),
+            (
+                Feature::DoubleVertexInputs,
+                is_vertex_input && self.holds_scalar(ty, |scalar| scalar == Scalar::F64),
+            ),
+        ];
+        needs
+            .into_iter()
+            .all(|(feature, is_needed)| !is_needed || self.require(feature, span))
+            && self.forbid(
+                span,
+                [
+                    (
+                        self.holds_scalar(ty, |scalar| scalar == Scalar::Bool)
+                            && !qualifiers.has(Flags::PER_TASK)
+                            && !(is_block && self.is_predeclared(ty)),
+                        "an input or output cannot hold a `bool`",
+                    ),
+                    (
+                        is_vertex_input && (is_struct || is_block),
+                        "a vertex input cannot be a struct or a block",
+                    ),
+                    (
+                        is_colour
+                            && (is_struct
+                                || is_block
+                                || self.b.unit.types.innermost(ty).is_matrix()),
+                        "a fragment output cannot be a struct, a block or a matrix",
+                    ),
+                    (
+                        is_colour && self.holds_scalar(ty, |scalar| scalar.bits() == 64),
+                        "a fragment output cannot have 64 bits",
+                    ),
+                    (
+                        (is_vertex_input || is_colour)
+                            && qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY),
+                        "a vertex input or a fragment output is not interpolated",
+                    ),
+                    (
+                        qualifiers.has(Flags::PATCH) && qualifiers.has(Flags::INTERPOLATION),
+                        "`patch` is not interpolated",
+                    ),
+                    (
+                        is_es
+                            && (is_nested || is_deep)
+                            && matches!(self.stage, Stage::Vertex | Stage::Fragment),
+                        "in ES, an input or output cannot nest arrays and structs",
+                    ),
+                    (
+                        self.is_arrayed(qualifiers)
+                            && !is_array
+                            && !qualifiers.has(Flags::PASSTHROUGH),
+                        "this has a value for each vertex or primitive, so it must be an array",
+                    ),
+                ],
+            )
+            && (is_block || self.check_flat(ty, qualifiers, span))
+    }
+
+    fn is_predeclared(&self, ty: TypeId) -> bool {
+        self.b
+            .unit
+            .types
+            .as_struct(self.b.unit.types.innermost(ty))
+            .is_some_and(|it| self.b.name(it.name).starts_with("gl_"))
+    }
+
+    pub(super) fn check_flat(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) -> bool {
+        let is_interpolated = match (self.stage, qualifiers.storage) {
+            (Stage::Fragment, Storage::Input) => true,
+            (Stage::Vertex, Storage::Output) => {
+                self.features.is_es() && self.features.version == 300
+            }
+            _ => false,
+        };
+        let is_exempt = qualifiers.has(
+            Flags::FLAT | Flags::EXPLICIT_INTERPOLATION | Flags::PER_VERTEX | Flags::PER_PRIMITIVE,
+        );
+        let is_whole = |scalar: Scalar| scalar.is_integer() || scalar == Scalar::F64;
+        self.forbid(
+            span,
+            [(
+                is_interpolated && !is_exempt && self.holds_scalar(ty, is_whole),
+                "integers and doubles cannot be interpolated, so this must be `flat`",
+            )],
+        )
+    }
+
+    fn check_layout(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+        use LayoutKey::*;
+        let (storage, types, is_block) =
+            (qualifiers.storage, &self.b.unit.types, self.is_block(ty));
+        let (has, innermost) = (
+            |key| qualifiers.get(key).is_some(),
+            types.get(types.innermost(ty)),
+        );
+        let is_counter = innermost == Type::Opaque(Opaque::AtomicCounter);
+        let is_descriptor = matches!(
+            storage,
+            Storage::Uniform | Storage::Buffer | Storage::Class(StorageClass::TileAttachmentQCOM)
+        ) && (is_block || types.contains_resource(ty));
+        let is_subpass =
+            matches!(innermost, Type::Image(image) if image.dim == Dim::DimSubpassData);
+        let is_edge = matches!(
+            (self.stage, storage),
+            (Stage::Vertex, Storage::Input) | (Stage::Fragment, Storage::Output)
+        );
+        let takes_location = match storage {
+            Storage::Input | Storage::Output => {
+                !has(Location) || is_edge || self.require(Feature::VaryingLocations, span)
+            }
+            Storage::Uniform if !is_block && !is_counter => {
+                !has(Location) || self.require(Feature::UniformLocations, span)
+            }
+            _ => matches!(
+                storage,
+                Storage::RayPayload
+                    | Storage::IncomingRayPayload
+                    | Storage::CallableData
+                    | Storage::IncomingCallableData
+                    | Storage::Class(_)
+            ),
+        };
+        let last_unit = qualifiers
+            .get(Binding)
+            .map(|first| first.saturating_add(self.b.unit.types.element_count(ty)) - 1);
+        let _ = self.forbid(span, [
+            (has(Location) && !takes_location && !storage.is_stage_io(), "this cannot have a `location`"),
+            ((has(Component) || has(Index)) && !(has(Location) && storage.is_stage_io()), "`component` and `index` need a `location`, on an input or output"),
+            (has(Index) && storage != Storage::Output, "`index` is for fragment outputs"),
+            ((has(Binding) || has(Set)) && !is_descriptor, "`binding` and `set` are for uniform and buffer blocks, and for opaque uniforms"),
+            (matches!(innermost, Type::Image(_)) && !self.features.is_vulkan() && last_unit >= Some(self.limit("MaxCombinedTextureImageUnits")), "this binding is over the limit for samplers"),
+            (is_counter && qualifiers.get(Binding) >= Some(self.limit("MaxAtomicCounterBindings")), "this binding is over the limit for atomic counters"),
+            (has(Offset) && !is_counter, "`offset` is for the members of blocks, and for atomic counters"),
+            ((has(Align) || qualifiers.packing.is_some() || qualifiers.matrix_order.is_some()) && !(is_block && (!storage.is_stage_io() || qualifiers.has(Flags::PER_TASK))), "this layout is for uniform and buffer blocks"),
+            ((has(Stream) || has(XfbBuffer) || has(XfbOffset) || has(XfbStride)) && storage != Storage::Output, "streams and transform feedback are for outputs"),
+            (has(InputAttachmentIndex) && !is_subpass, "`input_attachment_index` is for subpass inputs"),
+            (qualifiers.format.is_some() && !matches!(innermost, Type::Image(image) if image.usage == ImageUse::Storage), "a format is for images"),
+            (has(ConstantId) && !(storage == Storage::Constant && ty.is_scalar() && self.scopes.is_global()), "`constant_id` is for global `const` scalars"),
+            ((qualifiers.has(Flags::REFERENCE) || has(ReferenceAlign)) && !(is_block && storage == Storage::Buffer), "`buffer_reference` is for buffer blocks"),
+            (storage == Storage::PushConstant && self.b.unit.types.as_array(ty).is_some(), "a block of push constants cannot be an array"),
+        ]) && self.check_component(ty, qualifiers, span);
+    }
+
+    pub(super) fn check_component(
+        &mut self,
+        ty: TypeId,
+        qualifiers: &Qualifiers,
+        span: Span,
+    ) -> bool {
+        let Some(first) = qualifiers.get(LayoutKey::Component) else {
+            return true;
+        };
+        let vector = self
+            .b
+            .unit
+            .types
+            .innermost(ty)
+            .numeric()
+            .filter(|(_, shape)| !shape.is_matrix());
+        let (scalar, shape) = vector.unwrap_or((Scalar::F32, Shape::Scalar));
+        let width = scalar.bits().div_ceil(32);
+        self.forbid(
+            span,
+            [
+                (
+                    vector.is_none(),
+                    "`component` is for scalars, vectors and arrays of those",
+                ),
+                (
+                    first + width * u32::from(shape.components()) > 4,
+                    "from this `component` on, the type does not fit in its location",
+                ),
+                (
+                    first % width != 0,
+                    "a 64-bit type must start at an even `component`",
+                ),
+            ],
+        )
+    }
+
+    /// What a module needs stated, unless the options have it assigned.
+    fn check_placed(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+        let (types, storage, bindings) = (
+            &self.b.unit.types,
+            qualifiers.storage,
+            &self.options.bindings,
+        );
+        let (innermost, is_spirv) = (
+            types.get(types.innermost(ty)),
+            self.features.target.is_some(),
+        );
+        let members = types
+            .as_struct(types.innermost(ty))
+            .map_or(&[][..], |it| &it.members);
+        let is_located = |it: &Qualifiers| {
+            it.get(LayoutKey::Location).is_some()
+                || it.builtin.is_some()
+                || !it.annotations.is_empty()
+        };
+        let lacks_location = is_spirv
+            && !bindings.auto_locate
+            && !is_located(qualifiers)
+            && !members
+                .first()
+                .is_some_and(|first| is_located(&first.qualifiers));
+        let lacks_binding =
+            qualifiers.get(LayoutKey::Binding).is_none() && qualifiers.annotations.is_empty();
+        let is_block = self.is_block(ty);
+        let is_descriptor = matches!(storage, Storage::Uniform | Storage::Buffer)
+            && (is_block || types.contains_resource(ty))
+            && !qualifiers.has(Flags::REFERENCE);
+        let is_subpass = matches!(innermost, Type::Image(image) if image.dim == Dim::DimSubpassData)
+            && !self
+                .features
+                .enables(Extension::EXT_optional_input_attachment_index);
+        self.forbid(
+            span,
+            [
+                (
+                    lacks_location && storage.is_stage_io() && !qualifiers.has(Flags::PER_TASK),
+                    "SPIR-V needs a `layout(location = …)` on this input or output",
+                ),
+                (
+                    lacks_location
+                        && storage == Storage::Uniform
+                        && !is_descriptor
+                        && !self.features.is_vulkan(),
+                    "SPIR-V needs a `layout(location = …)` on this uniform",
+                ),
+                (
+                    lacks_binding
+                        && is_descriptor
+                        && is_spirv
+                        && !bindings.auto_bind
+                        && (self.features.is_vulkan() || is_block),
+                    "SPIR-V needs a `layout(binding = …)` on this resource",
+                ),
+                (
+                    lacks_binding
+                        && innermost == Type::Opaque(Opaque::AtomicCounter)
+                        && !bindings.auto_bind,
+                    "an atomic counter needs a `layout(binding = …)`",
+                ),
+                (
+                    is_subpass && qualifiers.get(LayoutKey::InputAttachmentIndex).is_none(),
+                    "a subpass input needs a `layout(input_attachment_index = …)`",
+                ),
+                (
+                    innermost == Type::Opaque(Opaque::AtomicCounter)
+                        && qualifiers.precision.is_relaxed(),
+                    "an atomic counter is always `highp`",
+                ),
+            ],
+        );
+    }
+
+    fn check_image(&mut self, image: Image, qualifiers: &Qualifiers, span: Span) {
+        if matches!(image.dim, Dim::DimSubpassData | Dim::DimTileImageDataEXT)
+            || qualifiers.storage == Storage::Class(StorageClass::TileAttachmentQCOM)
+        {
+            return;
+        }
+        let Some(format) = qualifiers.format else {
+            let _ = self.forbid(
+                span,
+                [(
+                    self.features.is_es() && !qualifiers.has(Flags::WRITE_ONLY),
+                    "in ES, an image needs a format",
+                )],
+            ) && (qualifiers.has(Flags::WRITE_ONLY)
+                || self.require(Feature::UnformattedLoads, span));
+            return;
+        };
+        let class = match format {
+            _ if (ImageFormat::Rgba32i..=ImageFormat::R8i).contains(&format)
+                || format == ImageFormat::R64i =>
+            {
+                Class::Signed
+            }
+            _ if format >= ImageFormat::Rgba32ui => Class::Unsigned,
+            _ => Class::Float,
+        };
+        let is_single = matches!(
+            format,
+            ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui
+        );
+        self.forbid(
+            span,
+            [
+                (
+                    image.texel.scalar().is_some_and(|scalar| {
+                        scalar.class() != class
+                            || (scalar.bits() == 64) != (format >= ImageFormat::R64ui)
+                    }),
+                    "the format does not go with the image's type",
+                ),
+                (
+                    self.features.is_es()
+                        && !is_single
+                        && !qualifiers.has(Flags::READ_ONLY | Flags::WRITE_ONLY),
+                    "in ES, an image of this format must be `readonly` or `writeonly`",
+                ),
+            ],
+        );
+    }
+}

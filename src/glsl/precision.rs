@@ -1,0 +1,198 @@
+//! Precision qualifiers: the defaults in each scope, and how an operation gets its own (ES 3.20, 4.7.3).
+
+use smallvec::SmallVec;
+
+use super::{Checker, Dialect, Feature};
+use crate::{
+    codes::Dim,
+    options::Stage,
+    source::Span,
+    syntax::ast::{self, Declaration},
+    tree::{
+        BinaryOp, ExprId, ExprKind, ImageUse, Opaque, Precision, Qualifiers, Scalar, Type, TypeId,
+    },
+};
+
+pub struct Defaults {
+    /// Desktop OpenGL takes the qualifiers, and gives them no meaning.
+    pub apply: bool,
+    /// Innermost last.
+    stated: Vec<(TypeId, Precision)>,
+    scopes: Vec<usize>,
+}
+
+impl Defaults {
+    pub fn new(dialect: &Dialect) -> Self {
+        Self {
+            apply: dialect.is_es() || dialect.is_vulkan(),
+            stated: Vec::new(),
+            scopes: Vec::new(),
+        }
+    }
+
+    pub fn enter(&mut self) {
+        self.scopes.push(self.stated.len());
+    }
+
+    pub fn leave(&mut self) {
+        self.stated
+            .truncate(self.scopes.pop().unwrap_or(self.stated.len()));
+    }
+}
+
+fn has_precision(ty: TypeId) -> bool {
+    matches!(ty.scalar(), Some(Scalar::F32 | Scalar::I32 | Scalar::U32))
+}
+
+impl Checker<'_> {
+    /// The type whose default precision a type has, if it has one.
+    fn precision_key(&self, ty: TypeId) -> Option<TypeId> {
+        let ty = self.b.unit.types.innermost(ty);
+        match self.b.unit.types.get(ty) {
+            Type::Numeric(Scalar::F32, _) => Some(TypeId::FLOAT),
+            Type::Numeric(Scalar::I32 | Scalar::U32, _) => Some(TypeId::INT),
+            Type::Image(_) | Type::Sampler { .. } | Type::Opaque(Opaque::AtomicCounter) => Some(ty),
+            _ => None,
+        }
+    }
+
+    fn default_precision(&self, key: TypeId) -> Precision {
+        let is_fragment = self.stage == Stage::Fragment;
+        match self.b.unit.types.get(key) {
+            _ if let Some(stated) = self
+                .precisions
+                .stated
+                .iter()
+                .rfind(|stated| stated.0 == key) =>
+            {
+                stated.1
+            }
+            _ if !self.features.is_es() => Precision::High,
+            Type::Numeric(Scalar::F32, _) if is_fragment => Precision::None,
+            Type::Numeric(..) if is_fragment => Precision::Medium,
+            Type::Image(image) => {
+                let is_plain = image.usage == ImageUse::Combined
+                    && !image.arrayed
+                    && !image.multisampled
+                    && !image.is_shadow();
+                if is_plain
+                    && matches!(image.dim, Dim::Dim2D | Dim::DimCube)
+                    && image.texel.scalar() == Some(Scalar::F32)
+                {
+                    Precision::Low
+                } else {
+                    Precision::None
+                }
+            }
+            _ => Precision::High,
+        }
+    }
+
+    /// Gives a declaration the default precision if it states none.
+    pub(super) fn settle_precision(&mut self, ty: TypeId, qualifiers: &mut Qualifiers, span: Span) {
+        if !self.precisions.apply || ty == TypeId::ERROR {
+            return;
+        }
+        let Some(key) = self.precision_key(ty) else {
+            let is_stated = std::mem::take(&mut qualifiers.precision) != Precision::None;
+            self.forbid(
+                span,
+                [(
+                    is_stated && self.b.unit.types.parametric(ty).is_none(),
+                    "this type has no precision",
+                )],
+            );
+            return;
+        };
+        if qualifiers.precision == Precision::None {
+            qualifiers.precision = self.default_precision(key);
+        }
+        if qualifiers.precision == Precision::None {
+            let name = self.b.type_name(key);
+            self.b
+                .error(span, format!("`{name}` has no default precision here"))
+                .help(format!("add `precision mediump {name};`"));
+            self.precisions.stated.push((key, Precision::Medium));
+        }
+    }
+
+    pub(super) fn precision_statement(&mut self, declaration: &Declaration, ty: ast::TypeId) {
+        let span = declaration.span;
+        self.require(Feature::PrecisionStatement, span);
+        let (precision, ty) = (
+            self.specified(declaration.qualifiers).qualifiers.precision,
+            self.ty(ty),
+        );
+        let is_counter = self.b.unit.types.get(ty) == Type::Opaque(Opaque::AtomicCounter);
+        let rules = [
+            (
+                ty != TypeId::ERROR && self.precision_key(ty) != Some(ty),
+                "a default precision is for `float`, `int` or an opaque type",
+            ),
+            (
+                is_counter && precision.is_relaxed(),
+                "an atomic counter is always `highp`",
+            ),
+        ];
+        if self.forbid(span, rules) {
+            self.precisions.stated.push((ty, precision));
+        }
+    }
+
+    /// Gives a new node the precision that follows from its operands, and that to the operands that have none.
+    pub(super) fn with_precision(&mut self, expr: ExprId) -> ExprId {
+        let (unit, node) = (&self.b.unit, self.b.unit[expr]);
+        if !self.precisions.apply
+            || !has_precision(node.ty) && self.precision_key(node.ty).is_none()
+        {
+            return expr;
+        }
+        let of = |operand: ExprId| unit[operand].precision;
+        let (precision, shared) = match node.kind {
+            ExprKind::Member { .. } => (
+                unit.qualifiers(expr)
+                    .map_or(Precision::None, |it| it.precision),
+                None,
+            ),
+            ExprKind::Index { base: only, .. }
+            | ExprKind::Swizzle { base: only, .. }
+            | ExprKind::Unary(_, only)
+            | ExprKind::Convert(only)
+            | ExprKind::Binary(BinaryOp::Comma, _, only) => (of(only), None),
+            ExprKind::Binary(op, left, _)
+            | ExprKind::Assign {
+                op: Some(op),
+                target: left,
+                ..
+            } if op.is_shift() => (of(left), None),
+            ExprKind::Binary(_, left, right)
+            | ExprKind::Assign {
+                target: left,
+                value: right,
+                ..
+            } => (of(left).max(of(right)), Some([left, right])),
+            ExprKind::Select {
+                then, otherwise, ..
+            } => (of(then).max(of(otherwise)), None),
+            _ => return expr,
+        };
+        self.b.unit[expr].precision = precision;
+        shared
+            .into_iter()
+            .flatten()
+            .for_each(|operand| self.propagate(operand, precision));
+        expr
+    }
+
+    /// An operation without a precision of its own has that of whatever uses it.
+    pub(super) fn propagate(&mut self, expr: ExprId, precision: Precision) {
+        let unit = &mut self.b.unit;
+        let mut pending = SmallVec::<[ExprId; 8]>::from_slice(&[expr]);
+        while let Some(next) = pending.pop().filter(|_| precision != Precision::None) {
+            if unit[next].precision == Precision::None && has_precision(unit[next].ty) {
+                unit[next].precision = precision;
+                pending.extend(unit.operands(unit[next].kind));
+            }
+        }
+    }
+}

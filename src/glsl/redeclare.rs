@@ -1,0 +1,419 @@
+//! Declarations that change what exists: built-in variables and blocks, and `invariant x;`.
+
+use super::{
+    Binding, Checker,
+    modes::Setting,
+    predeclared::{Kind, members_of},
+    qualifiers::Specified,
+};
+use crate::{
+    builtins::Extension,
+    codes::BuiltIn,
+    source::Span,
+    syntax::ast::{Declaration, Declarator, Name},
+    tree::{Flags, LayoutKey, Length, Member, Qualifiers, Storage, Type, TypeId, VariableId},
+};
+
+/// The limit on the size of each built-in array that has one.
+const SIZE_LIMITS: [(BuiltIn, &str); 4] = [
+    (BuiltIn::ClipDistance, "MaxClipDistances"),
+    (BuiltIn::CullDistance, "MaxCullDistances"),
+    (BuiltIn::ClipDistancePerViewNV, "MaxClipDistances"),
+    (BuiltIn::CullDistancePerViewNV, "MaxCullDistances"),
+];
+
+impl Checker<'_> {
+    pub(super) fn qualifiers_mut(&mut self, binding: Binding) -> Option<&mut Qualifiers> {
+        let unit = &mut self.b.unit;
+        match binding {
+            Binding::Variable(variable) => Some(&mut unit[variable].qualifiers),
+            Binding::Member(block, index) => match unit.types.get(unit[block].ty) {
+                Type::Struct(id) => Some(&mut unit.types[id].members[index as usize].qualifiers),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Qualifiers without a type: for the names given, or for all that follows.
+    pub(super) fn requalify(&mut self, declaration: &Declaration, names: &[Declarator]) {
+        let (specified, span) = (self.specified(declaration.qualifiers), declaration.span);
+        let stated = &specified.qualifiers;
+        match names {
+            [] => {
+                if self.forbid(
+                    span,
+                    [(
+                        !self.scopes.is_global(),
+                        "this is not allowed in a function",
+                    )],
+                ) {
+                    self.set_defaults(&specified, span);
+                }
+            }
+            [only] if stated.has(Flags::REFERENCE) => _ = self.reference_type(only.name, stated),
+            _ => names
+                .iter()
+                .for_each(|declarator| self.add_qualifiers(declarator.name, &specified)),
+        }
+    }
+
+    fn add_qualifiers(&mut self, name: Name, specified: &Specified) {
+        let stated = &specified.qualifiers;
+        let binding = self.lookup(name);
+        let (is_global, allows_inputs) = (
+            self.scopes.is_global(),
+            !self.features.is_from(420, 300) && self.stage != crate::options::Stage::Vertex,
+        );
+        let Some(own) = self.qualifiers_mut(binding).map(|own| own.clone()) else {
+            self.forbid(
+                name.span,
+                [(
+                    !matches!(binding, Binding::Unknown),
+                    "only a variable can be given more qualifiers",
+                )],
+            );
+            return;
+        };
+        let id = stated
+            .get(LayoutKey::ConstantId)
+            .filter(|_| own.storage == Storage::Constant);
+        let is_invariant = stated.has(Flags::INVARIANT);
+        let is_legal = self.forbid(
+            name.span,
+            [
+                (
+                    specified.has_storage()
+                        || specified.has_any_layout() && id.is_none()
+                        || stated.precision != Default::default()
+                        || stated.has(!(Flags::INVARIANT | Flags::PRECISE)),
+                    "only `invariant` and `precise` can be added to a variable",
+                ),
+                (
+                    is_invariant && !is_global,
+                    "this is not allowed in a function",
+                ),
+                (
+                    is_invariant
+                        && !(own.storage == Storage::Output
+                            || own.storage == Storage::Input && allows_inputs),
+                    "only an output can be `invariant`",
+                ),
+                (
+                    own.has(Flags::USED) && own.storage.is_stage_io(),
+                    "a variable cannot be given qualifiers after it is used",
+                ),
+            ],
+        );
+        if let Some(own) = self.qualifiers_mut(binding).filter(|_| is_legal) {
+            own.flags |= stated.flags;
+            if let Some(id) = id {
+                own.set(LayoutKey::ConstantId, id);
+                own.flags |= Flags::SPECIALISED;
+            }
+        }
+        if let Binding::Variable(variable) = binding
+            && own.has(Flags::PREDECLARED)
+        {
+            self.list_global(variable);
+        }
+    }
+
+    fn list_global(&mut self, variable: VariableId) {
+        if !self.b.unit.globals.contains(&variable) {
+            self.b.unit.globals.push(variable);
+        }
+    }
+
+    /// Gives whether the declaration is of a built-in that may be declared again.
+    pub(super) fn redeclare_builtin(
+        &mut self,
+        name: Name,
+        ty: TypeId,
+        specified: &Specified,
+    ) -> bool {
+        let is_candidate = self.b.name(name.symbol).starts_with("gl_")
+            && self.scopes.is_global()
+            && specified.qualifiers.annotations.is_empty();
+        if !is_candidate
+            || self.predeclared_row(name.symbol).is_none_or(|row| {
+                !self.features.meets(row.0)
+                    || !matches!(row.1.kind, Kind::In | Kind::Out | Kind::VertexOut)
+            })
+        {
+            return false;
+        }
+        let Some(binding) = self.predeclared(name) else {
+            return false;
+        };
+        let Some(own) = self.qualifiers_mut(binding).map(|own| own.clone()) else {
+            return true;
+        };
+        let held = match binding {
+            Binding::Member(block, index) => self.b.unit.types.part(self.b.unit[block].ty, index),
+            Binding::Variable(variable) => self.b.unit[variable].ty,
+            _ => ty,
+        };
+        if !self.may_redeclare(&own, held, name) {
+            return false;
+        }
+        let stated = &specified.qualifiers;
+        let sized = self.sized_like(held, ty);
+        let settings = || specified.settings.iter().map(|setting| setting.0);
+        let is_legal = self.forbid(name.span, [
+            (stated.storage != own.storage && (own.builtin.is_some() || specified.has_storage() && stated.storage != Storage::Private), "a built-in cannot be given another storage"),
+            (sized != ty && ty != TypeId::ERROR, "a built-in cannot be given another type"),
+            (stated.has(Flags::MEMORY) || own.builtin.is_some() && stated.has((Flags::INTERPOLATION | Flags::AUXILIARY) - own.flags), "a built-in cannot be given this qualifier"),
+            (stated.get(LayoutKey::Location).is_some() || stated.packing.is_some(), "a built-in cannot be given this layout"),
+            (settings().any(|setting| !matches!(setting, Setting::OfBuiltin(builtin, _) if Some(builtin) == own.builtin)), "this layout qualifier is not for this variable"),
+            (own.has(Flags::USED) && held == ty && !self.b.unit.globals.iter().any(|&global| matches!(binding, Binding::Variable(variable) if variable == global)), "a built-in cannot be declared again after it is used"),
+        ]);
+        if is_legal {
+            for &(setting, value, span) in &specified.settings {
+                self.apply_setting(setting, stated.storage, value, span);
+            }
+            self.check_builtin_size(own.builtin, ty, name.span);
+            self.update_builtin(binding, ty, stated, name.span);
+        }
+        true
+    }
+
+    fn may_redeclare(&self, own: &Qualifiers, ty: TypeId, name: Name) -> bool {
+        let features = &self.features;
+        let has_blocks = features.has(super::Feature::StageBlocks);
+        match own.builtin {
+            Some(BuiltIn::Position | BuiltIn::PointSize) => {
+                !features.is_es()
+                    && features.version <= 140
+                    && features.enables(Extension::ARB_separate_shader_objects)
+            }
+            Some(BuiltIn::FragCoord) => {
+                if features.is_es() {
+                    has_blocks
+                } else {
+                    features.version >= 140
+                        || features.enables(Extension::ARB_fragment_coord_conventions)
+                }
+            }
+            Some(BuiltIn::FragDepth) => {
+                features.is_from(420, 320)
+                    || features.is_es() && has_blocks
+                    || features.enables(Extension::ARB_conservative_depth)
+                    || features.enables(Extension::EXT_conservative_depth)
+            }
+            Some(
+                BuiltIn::Layer
+                | BuiltIn::FragStencilRefEXT
+                | BuiltIn::ShadingRateKHR
+                | BuiltIn::PrimitiveShadingRateKHR,
+            ) => true,
+            None if self.b.name(name.symbol).ends_with("Color") => {
+                features.version >= 130 && !self.b.name(name.symbol).starts_with("gl_Frag")
+            }
+            _ => {
+                self.is_unsized(ty)
+                    || self.is_arrayed(own)
+                    || matches!(
+                        own.builtin,
+                        Some(BuiltIn::ClipDistance | BuiltIn::CullDistance)
+                    )
+            }
+        }
+    }
+
+    pub(super) fn check_builtin_size(&mut self, builtin: Option<BuiltIn>, ty: TypeId, span: Span) {
+        let most = SIZE_LIMITS
+            .iter()
+            .find(|row| Some(row.0) == builtin)
+            .map(|row| self.limit(row.1));
+        let size = self.b.unit.types.part_count(ty);
+        self.forbid(
+            span,
+            [(
+                most.is_some() && size > most,
+                "this is over the implementation's limit on the array's size",
+            )],
+        );
+    }
+
+    fn update_builtin(&mut self, binding: Binding, ty: TypeId, stated: &Qualifiers, span: Span) {
+        if let Some(own) = self.qualifiers_mut(binding) {
+            own.flags |= stated.flags;
+            stated
+                .layout()
+                .iter()
+                .for_each(|&(key, value)| own.set(key, value));
+        }
+        match binding {
+            Binding::Variable(variable) => {
+                if self.is_unsized(self.b.unit[variable].ty) {
+                    self.set_size(variable, ty, span);
+                }
+                self.list_global(variable);
+            }
+            Binding::Member(block, index)
+                if let Type::Struct(id) = self.b.unit.types.get(self.b.unit[block].ty) =>
+            {
+                self.b.unit.types[id].members[index as usize].ty = ty
+            }
+            _ => {}
+        }
+    }
+
+    /// `out gl_PerVertex { … };` keeps the members that it lists.
+    pub(super) fn redeclare_block(
+        &mut self,
+        name: Name,
+        mut block: Qualifiers,
+        stated: Vec<(Member, Specified)>,
+        instance: Option<Declarator>,
+    ) {
+        let span = name.span;
+        let kind = match instance {
+            Some(instance) => self
+                .predeclared_row(instance.name.symbol)
+                .filter(|row| self.features.meets(row.0))
+                .map(|row| row.1.kind),
+            None if self.b.name(name.symbol) == "gl_PerFragment"
+                && self.stage == crate::options::Stage::Fragment =>
+            {
+                return;
+            }
+            None => self
+                .b
+                .session
+                .names
+                .find("gl_Position")
+                .and_then(|position| self.predeclared_row(position))
+                .map(|row| row.1.kind)
+                .or(Some(Kind::VertexOut)),
+        };
+        let kind = kind.filter(|&kind| {
+            matches!(
+                kind,
+                Kind::VerticesIn | Kind::VerticesOut | Kind::PrimitivesOut
+            ) || instance.is_none()
+        });
+        let Some(kind) = kind.filter(|&kind| {
+            self.builtin_block_name(kind) == name.symbol && members_of(kind).1 == block.storage
+        }) else {
+            self.b.error(
+                span,
+                "there is no built-in block of this name, storage and instance name",
+            );
+            return;
+        };
+        let symbol = instance.map_or(self.b.session.names.empty(), |instance| {
+            instance.name.symbol
+        });
+        let is_made = self.b.unit.globals.iter().any(|&global| {
+            self.b.unit[global].name == symbol
+                && self.b.unit[global].qualifiers.has(Flags::PREDECLARED)
+        });
+        let dimensioned =
+            instance.map(|instance| self.dimensioned(TypeId::INT, instance.dimensions));
+        let length = dimensioned
+            .and_then(|ty| self.b.unit.types.as_array(ty))
+            .map(|(_, length)| length);
+        let is_array_due = instance.is_some() || self.is_arrayed(&block);
+        if !self.forbid(
+            span,
+            [
+                (
+                    is_made,
+                    "a built-in block cannot be declared twice, or after it is used",
+                ),
+                (
+                    is_array_due != length.is_some(),
+                    "this built-in block is an array, with an instance name",
+                ),
+            ],
+        ) {
+            return;
+        }
+        let all = self.block_members(members_of(kind).0, block.storage);
+        for (member, _) in stated
+            .iter()
+            .filter(|(member, _)| all.iter().all(|own| own.name != member.name))
+        {
+            self.b.error(
+                member.span,
+                format!(
+                    "this built-in block has no member `{}`",
+                    self.b.name(member.name)
+                ),
+            );
+        }
+        let (mut kept, dropped): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|own| stated.iter().any(|(member, _)| member.name == own.name));
+        for own in &mut kept {
+            stated
+                .iter()
+                .filter(|(member, _)| member.name == own.name)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|(member, specified)| {
+                    self.redeclare_member(own, member, specified, &block)
+                });
+        }
+        self.capture_members(&mut block, &mut kept);
+        let variable = self.add_builtin_block(kind, symbol, kept, length.map(|_| Length::Implicit));
+        let own = &mut self.b.unit[variable];
+        (own.span, own.qualifiers.flags) = (span, own.qualifiers.flags | block.flags);
+        block
+            .layout()
+            .iter()
+            .for_each(|&(key, value)| own.qualifiers.set(key, value));
+        self.take_feedback(TypeId::VOID, &block, span);
+        match length.zip(self.b.unit.types.element(self.b.unit[variable].ty)) {
+            Some((length, element)) => {
+                self.bind_predeclared(symbol, Binding::Variable(variable));
+                let ty = self.b.unit.types.array(element, length);
+                self.set_size(variable, ty, span);
+            }
+            None => dropped
+                .iter()
+                .for_each(|member| self.bind_predeclared(member.name, Binding::Function)),
+        }
+    }
+
+    fn redeclare_member(
+        &mut self,
+        own: &mut Member,
+        member: &Member,
+        specified: &Specified,
+        block: &Qualifiers,
+    ) {
+        let stated = self.block_member(member.clone(), specified, block, false);
+        let sized = self.sized_like(own.ty, stated.ty);
+        let qualifiers = &stated.qualifiers;
+        let is_legal = self.forbid(
+            member.span,
+            [
+                (
+                    sized != stated.ty && !qualifiers.has(Flags::PER_VIEW),
+                    "a built-in cannot be given another type",
+                ),
+                (
+                    qualifiers.get(LayoutKey::Location).is_some(),
+                    "a built-in cannot be given this layout",
+                ),
+                (
+                    (qualifiers.flags ^ own.qualifiers.flags)
+                        .intersects(Flags::PER_VIEW | Flags::PATCH),
+                    "a built-in cannot be given other qualifiers",
+                ),
+            ],
+        );
+        if is_legal {
+            self.check_builtin_size(own.qualifiers.builtin, stated.ty, member.span);
+            (own.ty, own.span) = (stated.ty, member.span);
+            own.qualifiers.flags = (own.qualifiers.flags | qualifiers.flags) - Flags::OMITTED;
+            qualifiers
+                .layout()
+                .iter()
+                .for_each(|&(key, value)| own.qualifiers.set(key, value));
+        }
+    }
+}
