@@ -55,7 +55,9 @@ impl From<Stage> for StageChoice {
 /// How far a build goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Goal {
-    /// Gives the preprocessed text.
+    /// Only finds the included files.
+    Includes,
+    /// Also gives the preprocessed text.
     Preprocess,
     /// Checks each source alone.
     Check,

@@ -104,7 +104,7 @@ impl Pipeline<'_> {
         let stage = match source.stage {
             StageChoice::Fixed(stage) => Ok(Some(stage)),
             StageChoice::Library => Ok(None),
-            StageChoice::Pragma(fallback) if self.goal == Goal::Preprocess => Ok(fallback),
+            StageChoice::Pragma(fallback) if self.goal <= Goal::Preprocess => Ok(fallback),
             StageChoice::Pragma(fallback) => self.stage_by_pragma(source, fallback).map(Some),
         };
         let joined = self

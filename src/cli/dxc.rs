@@ -299,10 +299,10 @@ pub fn tasks(it: Invocation) -> Result<Vec<Task>, String> {
         language: Some(Language::Hlsl),
         entry_point: None,
     }];
-    task.goal = Some(if as_text {
-        Goal::Preprocess
-    } else {
-        Goal::Spirv
+    task.goal = Some(match wants {
+        _ if wants.preprocessing => Goal::Preprocess,
+        _ if wants.only_dependencies => Goal::Includes,
+        _ => Goal::Spirv,
     });
     Ok(vec![task])
 }

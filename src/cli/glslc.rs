@@ -156,7 +156,7 @@ fn task(input: &Input, it: &Invocation) -> Task {
             .unwrap_or_else(|| object_name(&input.path, &product));
         let to = named(&it.depfile.clone().or(it.output.clone()), "-");
         return Task {
-            goal: Some(Goal::Preprocess),
+            goal: Some(Goal::Includes),
             depfile: Some(Depfile {
                 to,
                 target: Some(target),

@@ -103,6 +103,7 @@ fn version(
 }
 
 impl Preprocessor<'_> {
+    #[inline(never)]
     pub fn directive(&mut self, hash: Span) {
         let keyword = Keyword::of(self.input.lexer.word());
         let span = self.span_since(hash);
@@ -295,7 +296,7 @@ impl Preprocessor<'_> {
         while !rest.is_empty() {
             let (class, end) = scan::token(rest, 0);
             tokens.push(Token {
-                kind: class.kind(&rest[..end], &mut self.session.names),
+                kind: class.kind(rest, 0..end, &mut self.session.names),
                 span,
             });
             rest = rest[end..].trim_start();

@@ -48,6 +48,7 @@ impl Preprocessor<'_> {
     }
 
     /// Puts a macro's replacement before the rest of the input, if this is a use of it.
+    #[inline(never)]
     fn expand(&mut self, name: Symbol, id: MacroId, mut user: Lexeme) -> bool {
         let definition = self.macros[id];
         if let Body::Computed(computed) = definition.body {
@@ -304,7 +305,7 @@ impl Preprocessor<'_> {
         self.charge_text(&text, user);
         let (class, end) = scan::token(&text, 0);
         if end == text.len() {
-            let kind = class.kind(&text, &mut self.session.names);
+            let kind = class.kind(&text, 0..end, &mut self.session.names);
             self.scratch[seam - 1] = Lexeme::new(kind, user, left.spaced);
             self.scratch.remove(seam);
         } else if self.rules.is_glsl() {

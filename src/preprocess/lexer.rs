@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use memchr::{memchr2, memchr3, memmem};
 
-use super::{TokenKind, scan};
-use crate::source::{File, Names, Span};
+use super::{Token, TokenKind, scan};
+use crate::source::{File, Names, Span, Symbol};
 
 /// A token on its way through macro expansion.
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +115,51 @@ impl Lexer {
         }
     }
 
+    /// Appends tokens for as long as each stands for itself, which most do.
+    ///
+    /// Stops before a macro's name, a directive, a backslash and the end, for [`next`](Self::next) to read.
+    #[inline]
+    pub fn plain_tokens(
+        &mut self,
+        names: &mut Names,
+        tokens: &mut Vec<Token>,
+        mut is_macro: impl FnMut(Symbol, &Names) -> bool,
+    ) {
+        let (text, base) = (self.text.clone(), self.base);
+        let (bytes, mut at) = (text.as_bytes(), self.at);
+        while let Some(&byte) = bytes.get(at) {
+            match byte {
+                b' ' | b'\t' => at += 1,
+                b'\n' | b'\r' => (at, self.at_line_start) = (at + 1, true),
+                b'/' if matches!(bytes.get(at + 1), Some(b'/' | b'*')) => {
+                    self.at = at;
+                    self.skip_comment();
+                    at = self.at;
+                }
+                b'#' => break,
+                _ => {
+                    let (class, end) = scan::token(&text, at);
+                    if class == scan::Class::Stray || bytes.get(end) == Some(&b'\\') {
+                        break;
+                    }
+                    let kind = class.kind(&text, at..end, names);
+                    if matches!(kind, TokenKind::Identifier(name) if is_macro(name, names)) {
+                        break;
+                    }
+                    tokens.push(Token {
+                        kind,
+                        span: Span {
+                            start: base + at as u32,
+                            end: base + end as u32,
+                        },
+                    });
+                    (at, self.at_line_start) = (end, false);
+                }
+            }
+        }
+        self.at = at;
+    }
+
     /// The next token of a directive. The line's end is not passed.
     #[inline]
     pub fn next_on_line(&mut self, names: &mut Names) -> Option<Lexeme> {
@@ -160,7 +205,7 @@ impl Lexer {
             self.spliced_token(names)
         } else {
             self.at = end;
-            class.kind(&self.text[start..end], names)
+            class.kind(&self.text, start..end, names)
         };
         Lexeme::new(kind, self.span_from(start), spaced)
     }
@@ -186,7 +231,7 @@ impl Lexer {
                 }
                 _ => {
                     self.at += end.saturating_sub(piece_start);
-                    return class.kind(&joined[..end], names);
+                    return class.kind(&joined, 0..end, names);
                 }
             }
         }

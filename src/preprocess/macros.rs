@@ -83,6 +83,7 @@ impl Macros {
         }
     }
 
+    #[inline(never)]
     fn predefine(&mut self, name: Symbol, rules: &Rules, names: &Names) -> Option<MacroId> {
         let computed = match (&names[name], rules.glsl) {
             ("__LINE__", _) => Some(Computed::Line),

@@ -7,7 +7,7 @@ use super::{
     lexer::{Fault, Lexeme, Lexer, Next},
     macros::{MacroId, Macros},
 };
-use crate::source::{Diagnostic, FileId, Session, Span};
+use crate::source::{Diagnostic, FileId, Names, Session, Span};
 
 /// Preprocesses `file`, after `preamble`: the definitions and the text that options supply.
 pub fn run(
@@ -46,9 +46,7 @@ pub fn run(
         preprocessor.enter("<command line>".into(), preamble.into(), Span::NONE);
         preprocessor.input.lexer.continuations = true;
     }
-    while let Some(Lexeme { kind, span, .. }) = preprocessor.next_expanded() {
-        preprocessor.output.tokens.push(Token { kind, span });
-    }
+    preprocessor.read_all();
     preprocessor.output
 }
 
@@ -106,6 +104,25 @@ pub struct Preprocessor<'a> {
 }
 
 impl Preprocessor<'_> {
+    fn read_all(&mut self) {
+        loop {
+            if self.pending.is_empty() {
+                self.end_expansions(0);
+                let is_macro =
+                    |name, names: &Names| self.macros.find(name, self.rules, names).is_some();
+                self.input.lexer.plain_tokens(
+                    &mut self.session.names,
+                    &mut self.output.tokens,
+                    is_macro,
+                );
+            }
+            let Some(Lexeme { kind, span, .. }) = self.next_expanded() else {
+                return;
+            };
+            self.output.tokens.push(Token { kind, span });
+        }
+    }
+
     /// The next token as it stands. Directives on the way are obeyed.
     #[inline]
     pub fn next_unexpanded(&mut self) -> Option<Lexeme> {
@@ -145,6 +162,7 @@ impl Preprocessor<'_> {
         self.input.lexer.next_on_line(&mut self.session.names)
     }
 
+    #[inline(never)]
     fn finish_file(&mut self) {
         for (fault, span) in std::mem::take(&mut self.input.lexer.faults) {
             match fault {

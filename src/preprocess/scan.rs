@@ -1,5 +1,7 @@
 //! Where the token at an offset ends, and what it is. Blanks and comments are the lexer's business.
 
+use std::ops::Range;
+
 use super::{Punct, TokenKind};
 use crate::source::Names;
 
@@ -14,16 +16,17 @@ pub enum Class {
 }
 
 impl Class {
-    #[inline]
-    pub fn kind(self, text: &str, names: &mut Names) -> TokenKind {
-        let inside = || &text[1..text.len() - 1];
+    /// The token of this class that is at `place` in `text`.
+    #[inline(always)]
+    pub fn kind(self, text: &str, place: Range<usize>, names: &mut Names) -> TokenKind {
+        let inside = || &text[place.start + 1..place.end - 1];
         match self {
-            Self::Identifier => TokenKind::Identifier(names.intern(text)),
-            Self::Number => TokenKind::Number(names.intern(text)),
+            Self::Identifier => TokenKind::Identifier(names.intern(&text[place])),
+            Self::Number => TokenKind::Number(names.intern(&text[place])),
             Self::String => TokenKind::String(names.intern(inside())),
             Self::Character => TokenKind::Character(names.intern(inside())),
             Self::Punct(punct) => TokenKind::Punct(punct),
-            Self::Stray => TokenKind::Stray(text.chars().next().unwrap_or_default()),
+            Self::Stray => TokenKind::Stray(text[place].chars().next().unwrap_or_default()),
         }
     }
 }
@@ -65,7 +68,7 @@ fn run_end(bytes: &[u8], mut at: usize, belongs: impl Fn(u8) -> bool) -> usize {
 }
 
 /// The class and the end of the token at `start`, which is inside `text`.
-#[inline]
+#[inline(always)]
 pub fn token(text: &str, start: usize) -> (Class, usize) {
     let bytes = text.as_bytes();
     let stray = || {
