@@ -75,7 +75,11 @@ pub enum Special {
     Dot,
     /// `()`: the widest scope that the memory model gives without a capability.
     DeviceScope,
-    /// `(a, b, …)`: the union of constant masks.
+    /// `(a, b, …)`: a literal with a bit for each operand that is of signed integers, and the bits of each that is a literal.
+    Signedness,
+    /// `(x)`: converted to a narrow float, whose largest value stands for any that is larger.
+    Saturate,
+    /// `(a, b, …)`: the id of the union of constant masks.
     Mask,
     /// `(array, index)`: a pointer to an element.
     Element,

@@ -83,6 +83,11 @@ impl Checker<'_> {
         }
         self.check_locations(row, arguments);
         let call = self.b.call_builtin(resolved, arguments, span, convert);
+        if let (Pattern::Any, Some(Step::Emit { opcodes, .. }), false) =
+            (row.result, step, self.b.is_error(call))
+        {
+            self.b.unit[call].ty = self.tensor_type(Op(opcodes[0]), arguments, span);
+        }
         self.give_precision(
             call,
             row,

@@ -48,21 +48,13 @@ impl Implicit {
             _ if from == to => return Some(0),
             _ if !self.computes(from) || !self.computes(to) => return None,
             (Class::Float, Class::Float) if widens && to.bits() >= 16 => {
-                if to.bits() == 2 * from.bits() {
-                    1
-                } else {
-                    2
-                }
+                if to.bits() == 2 * from.bits() { 1 } else { 2 }
             }
             (Class::Signed | Class::Unsigned, Class::Float)
                 if to.bits() >= from.bits()
                     && matches!(to, Scalar::F16 | Scalar::F32 | Scalar::F64) =>
             {
-                if to == Scalar::F64 {
-                    4
-                } else {
-                    3
-                }
+                if to == Scalar::F64 { 4 } else { 3 }
             }
             (Class::Signed | Class::Unsigned, Class::Signed) if widens && to == Scalar::I32 => 1,
             (Class::Signed, Class::Unsigned)

@@ -67,7 +67,7 @@ impl Checker<'_> {
         name: Name,
         given: Option<List<ast::ExprId>>,
     ) -> TypeId {
-        let (op, is_typed, least, most, names) = family.signature();
+        let (_, is_typed, least, most, names) = family.signature();
         let given = &self.ast[given.unwrap_or_default()];
         if !(least..=most).contains(&given.len()) {
             self.b.error(
@@ -83,12 +83,43 @@ impl Checker<'_> {
             if index == 0 && is_typed {
                 self.component_argument(argument)
             } else {
-                self.constant_argument(argument)
+                let value = self.operand(argument);
+                self.constant_argument(value)
             }
         });
-        let Some(mut arguments) = arguments.collect::<Option<Vec<_>>>() else {
-            return TypeId::ERROR;
+        let arguments: Option<Vec<_>> = arguments.collect();
+        arguments.map_or(TypeId::ERROR, |arguments| {
+            self.instance_of(family, name, arguments)
+        })
+    }
+
+    /// The type that `createTensorLayoutNV` or `createTensorViewNV` makes, whose arguments are the call's.
+    pub(super) fn tensor_type(&mut self, op: Op, given: &[ExprId], span: Span) -> TypeId {
+        let (family, name) = if op == Op::CreateTensorLayoutNV {
+            (Family::TensorLayout, "tensorLayoutNV")
+        } else {
+            (Family::TensorView, "tensorViewNV")
         };
+        let name = Name {
+            symbol: self.b.session.names.intern(name),
+            span,
+        };
+        let arguments: Option<Vec<_>> = given
+            .iter()
+            .map(|&value| self.constant_argument(value))
+            .collect();
+        arguments.map_or(TypeId::ERROR, |arguments| {
+            self.instance_of(family, name, arguments)
+        })
+    }
+
+    fn instance_of(
+        &mut self,
+        family: Family,
+        name: Name,
+        mut arguments: Vec<TypeArgument>,
+    ) -> TypeId {
+        let (op, is_typed, ..) = family.signature();
         let value = |index: usize| {
             if let Some(TypeArgument::Constant(_, extent)) = arguments.get(index) {
                 extent.value
@@ -210,8 +241,7 @@ impl Checker<'_> {
         (is_fit && ty != TypeId::ERROR).then_some(TypeArgument::Type(ty))
     }
 
-    fn constant_argument(&mut self, argument: ast::ExprId) -> Option<TypeArgument> {
-        let value = self.operand(argument);
+    fn constant_argument(&mut self, value: ExprId) -> Option<TypeArgument> {
         if let Some(truth) = self
             .b
             .unit
@@ -225,7 +255,7 @@ impl Checker<'_> {
         }
         let extent = self.b.extent(value);
         self.forbid(
-            self.ast[argument].span,
+            self.b.span(value),
             [(
                 extent.is_none() && !self.b.is_error(value),
                 "expected an integer constant that is not negative",

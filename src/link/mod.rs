@@ -8,6 +8,7 @@ mod join;
 mod liveness;
 mod locations;
 mod matching;
+mod modes;
 mod nodes;
 mod numbers;
 mod resource;
@@ -34,6 +35,7 @@ pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
         join::absorb(&mut units[0], &other, session);
     }
     if units[0].origin.language == Language::Glsl {
+        modes::complete(&mut units[0], session);
         check_calls(
             &units[0],
             units[0]

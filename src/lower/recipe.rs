@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Ids, Lowering, Operands, call::CopiesBack, expr::Typed, memory::Access, place::Place};
 use crate::{
     builtins::{Count, InstructionSet, Mode, Pattern, Row, ShapePattern, Special, Step},
-    codes::{Glsl450, Op, Scope, StorageClass},
+    codes::{Decoration, Glsl450, Op, Scope, StorageClass},
     ir::{Flags, Id, Operand},
     tree::{ExprId, Image, Instance, RowId, Scalar, Shape, TypeId},
 };
@@ -25,6 +25,7 @@ pub struct Call<'c> {
     pub exprs: &'c [ExprId],
     pub arguments: SmallVec<[Argument; 4]>,
     pub image: Option<Image>,
+    result: TypeId,
     copies: CopiesBack,
 }
 
@@ -60,6 +61,7 @@ impl Lowering<'_> {
             exprs,
             arguments,
             image,
+            result: unit[expr].ty,
             copies: CopiesBack::new(),
         };
         self.at(expr);
@@ -269,6 +271,7 @@ impl Lowering<'_> {
                 self.array_type(element, u32::from(length).into(), None)
             }
             Pattern::SameAs(_) => self.ty(shape),
+            Pattern::Any => self.ty(call.result),
             Pattern::TexelPointer => {
                 let texel = self.ty(TypeId::of(scalar));
                 self.module.pointer_type(StorageClass::Image, texel)
@@ -360,7 +363,34 @@ impl Lowering<'_> {
             (Special::Any, _) => self.reduce(Op::Any, ids[0]),
             (Special::Dot, _) => self.dot(ids[0], ids[1], scalar),
             (Special::DeviceScope, _) => self.module.uint(self.device_scope().0),
-            (Special::Mask, _) => self.mask(&ids),
+            (Special::Mask, _) => match taken[0].0 {
+                Operand::Literal(word) => self.module.uint(word),
+                _ => self.mask(&ids),
+            },
+            (Special::Signedness, _) => {
+                let bit = |(held, at): (&Held, u32)| {
+                    held.0
+                        .literal()
+                        .or_else(|| Some(u32::from(self.scalar_of(held.0.id()?).is_signed()) << at))
+                };
+                return [taken
+                    .iter()
+                    .zip(0..)
+                    .filter_map(bit)
+                    .fold(0, |mask, bit| mask | bit)
+                    .into()][..]
+                    .into();
+            }
+            (Special::Saturate, _) => {
+                let converted = self.convert_scalars(ids[0], self.scalar_of(ids[0]), scalar, shape);
+                self.module.decorate(
+                    converted,
+                    None,
+                    Decoration::SaturatedToLargestFloat8NormalConversionEXT,
+                    &[],
+                );
+                converted
+            }
             (Special::Element, Some(array)) => {
                 let element = self.element_place(array, ids[1]);
                 self.pointer(&element)
