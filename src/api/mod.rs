@@ -4,7 +4,6 @@ mod assembly;
 mod build;
 mod diagnostic;
 mod files;
-mod pending;
 mod pipeline;
 mod render;
 mod shaderc;

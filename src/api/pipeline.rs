@@ -6,10 +6,9 @@ use indexmap::IndexSet;
 
 use super::{
     Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice, diagnostic,
-    pending::hlsl,
 };
 use crate::{
-    dump, glsl, link, lower,
+    dump, glsl, hlsl, link, lower,
     options::{HlslDialect, Language, Options, PreprocessOptions, Stage},
     passes,
     preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},

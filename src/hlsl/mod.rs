@@ -1,1 +1,120 @@
 //! HLSL's rules: AST in, typed tree out.
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | `names`, `predeclared`, `modifiers` | What a name, a qualifier or an attribute means |
+//! | `types` | Types as they are written, and the objects among them |
+//! | `declare` | Variables, structs, functions and templates |
+//! | `expr` | Expressions, and the conversions between types |
+//! | `intrinsics` | The functions and methods that are more than a row of a table |
+//! | `entry` | The wrapper that connects an entry point's parameters to the pipeline |
+//!
+//! A function's body is checked after the declaration that holds it, so methods see the whole of
+//! their struct, and a template is never instantiated in the middle of another body.
+
+mod declare;
+mod dialect;
+mod entry;
+mod expr;
+mod intrinsics;
+mod modifiers;
+mod names;
+mod predeclared;
+mod statements;
+mod types;
+
+pub use dialect::predefined;
+
+use crate::{
+    check::Builder,
+    options::{Options, Stage},
+    preprocess::Preprocessed,
+    source::{Pool, Session},
+    syntax::{self, ast::Ast},
+    tree::{FunctionId, Unit, VariableId},
+};
+
+/// With no stage, the source is a library, whose entry points name their own.
+pub fn check(
+    source: &Preprocessed,
+    stage: Option<Stage>,
+    options: &Options,
+    session: &mut Session,
+) -> Unit {
+    let dialect = dialect::Dialect::new(stage, options);
+    let Some(ast) = syntax::hlsl::parse(
+        source,
+        &|name| predeclared::is_type(name, &dialect),
+        session,
+    ) else {
+        return Unit::default();
+    };
+    let mut unit = Unit::default();
+    unit.origin.version = dialect.source_version();
+    let mut checker = Checker {
+        orders: declare::MatrixOrders::new(source, options, session),
+        facts: types::Facts::new(&dialect),
+        b: Builder::new(unit, session),
+        ast: &ast,
+        dialect,
+        here: Context::at(names::ROOT),
+        names: Default::default(),
+        settings: Default::default(),
+        functions: Default::default(),
+        templates: Default::default(),
+        globals: Default::default(),
+        wiring: Default::default(),
+    };
+    for item in &ast.items {
+        checker.orders.start_item(item.position);
+        checker.declare_outside_functions(item.declaration);
+    }
+    if !checker.b.session.diagnostics.has_errors() {
+        checker.wrap_entry_points(source.end);
+        checker.finish_globals();
+    }
+    checker.b.unit
+}
+
+struct Checker<'a> {
+    b: Builder<'a>,
+    ast: &'a Ast,
+    dialect: dialect::Dialect<'a>,
+    here: Context,
+    names: names::Environment,
+    settings: Pool<modifiers::Setting>,
+    facts: types::Facts,
+    functions: declare::Functions,
+    templates: declare::Templates,
+    globals: declare::Globals,
+    orders: declare::MatrixOrders,
+    wiring: entry::Wiring,
+}
+
+/// Where the text that is being checked stands.
+#[derive(Clone, Copy)]
+struct Context {
+    space: names::SpaceId,
+    function: Option<FunctionId>,
+    this: Option<VariableId>,
+}
+
+impl Context {
+    /// In a namespace or a struct, out of sight of any function's locals.
+    fn at(space: names::SpaceId) -> Self {
+        Self {
+            space,
+            function: None,
+            this: None,
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.here, context);
+        let checked = check(self);
+        self.here = outer;
+        checked
+    }
+}

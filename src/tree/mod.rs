@@ -59,6 +59,8 @@ pub struct Unit {
     /// The functions that the initialisers of globals call, and where.
     pub initialiser_calls: Vec<(FunctionId, Span)>,
     pub entry_points: Vec<EntryPoint>,
+    /// The functions that the module offers to a linker, under their own names.
+    pub exports: Vec<FunctionId>,
     /// What the source asks of the module by name or by pragma.
     pub capabilities: Vec<Capability>,
     pub spirv_extensions: Vec<Symbol>,

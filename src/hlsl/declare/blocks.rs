@@ -1,0 +1,456 @@
+//! Uniforms that are data: `cbuffer`s, push constants, and the block that gathers the loose ones.
+
+use super::variables::Declared;
+use crate::{
+    codes::BuiltIn,
+    hlsl::{
+        Checker,
+        modifiers::{Attribute, Keywords, Modifiers, Places, Register, Suffixes},
+        names::Meaning,
+    },
+    options::Stage,
+    source::{Lint, List, Span, limits},
+    syntax::ast::{self, DeclarationKind, Name},
+    tree::{
+        Flags, LayoutKey, Length, Member, Qualifiers, Storage, StructId, Type, TypeId, VariableId,
+        layout::{Layout, Measurer},
+    },
+};
+
+/// The globals that the source does not declare itself, made when they are first needed.
+#[derive(Default)]
+pub struct Globals {
+    loose: Option<VariableId>,
+    push_constants: Option<Span>,
+    /// By whether the heap is of samplers, and the type that it is read as.
+    pub(super) heaps: Vec<(bool, TypeId, VariableId)>,
+    builtins: Vec<(BuiltIn, VariableId)>,
+    /// Arrays of resources that have more dimensions than the one that Vulkan allows.
+    pub(super) nested_arrays: Vec<VariableId>,
+    /// Whether any resource is written in the order of rasterisation.
+    pub has_ordered_views: bool,
+}
+
+impl Checker<'_> {
+    pub(super) fn declare_block(
+        &mut self,
+        declaration: &ast::Declaration,
+        name: Name,
+        members: List<ast::DeclarationId>,
+        semantics: List<ast::Attribute>,
+    ) {
+        let (ast, modifiers) = (self.ast, self.modifiers(declaration, Places::GLOBAL));
+        let is_texture = modifiers.has(Keywords::TEXTURE_BUFFER);
+        let (storage, kind) = self.special_storage(modifiers, name).unwrap_or((
+            if is_texture {
+                Storage::Buffer
+            } else {
+                Storage::Uniform
+            },
+            "",
+        ));
+        let mut qualifiers = self.block_qualifiers(storage);
+        qualifiers.flags.set(Flags::READ_ONLY, is_texture);
+        let block = self.add_nameless_block(kind, name, qualifiers);
+        let register = self.suffixes(semantics).register;
+        self.place_descriptor(block, modifiers, register);
+        for &member in &ast[members] {
+            match ast[member].kind {
+                DeclarationKind::Variables { ty, declarators } => {
+                    _ = self.declare_variables(&ast[member], ty, declarators, Some(block))
+                }
+                _ => _ = self.declare(member),
+            }
+        }
+        let id = self.struct_of(block);
+        if members.is_empty() || !self.b.unit.types[id].members.is_empty() {
+            self.b.unit.globals.push(block);
+            self.check_offsets(id);
+        }
+    }
+
+    /// A block whose members are named without it. DXC gives the variable the block's name.
+    fn add_nameless_block(&mut self, kind: &str, name: Name, qualifiers: Qualifiers) -> VariableId {
+        let text = self.b.name(name.symbol);
+        let (type_name, own_name) = match (self.dialect.is_dxc, kind) {
+            (true, "") => (format!("type.{text}"), name.symbol),
+            (true, _) => (format!("type.{kind}.{text}"), name.symbol),
+            (false, _) => (text.to_owned(), self.b.session.names.empty()),
+        };
+        let (_, ty) = self.add_block(&type_name, qualifiers.clone(), Vec::new(), name.span);
+        self.b.add_variable(own_name, ty, qualifiers, name.span)
+    }
+
+    fn struct_of(&self, block: VariableId) -> StructId {
+        let Type::Struct(id) = self.b.unit.types.get(self.b.unit[block].ty) else {
+            unreachable!("a block is a struct")
+        };
+        id
+    }
+
+    /// The storage that an attribute gives a block which is no descriptor, and DXC's name for it.
+    fn special_storage(
+        &mut self,
+        modifiers: Modifiers,
+        name: Name,
+    ) -> Option<(Storage, &'static str)> {
+        const KINDS: [(Attribute, Storage, &str); 3] = [
+            (
+                Attribute::PushConstant,
+                Storage::PushConstant,
+                "PushConstant",
+            ),
+            (
+                Attribute::ShaderRecord(false),
+                Storage::ShaderRecord,
+                "ShaderRecordBufferKHR",
+            ),
+            (
+                Attribute::ShaderRecord(true),
+                Storage::ShaderRecord,
+                "ShaderRecordBufferNV",
+            ),
+        ];
+        let &(_, storage, kind) = KINDS
+            .iter()
+            .find(|row| self.setting(modifiers, row.0).is_some())?;
+        if let Some(binding) = self
+            .setting(modifiers, Attribute::Binding)
+            .filter(|_| self.dialect.is_dxc)
+        {
+            self.b.error(
+                binding.name.span,
+                "push constants and shader records have no binding",
+            );
+        }
+        if storage == Storage::PushConstant
+            && let Some(earlier) = self.globals.push_constants.replace(name.span)
+            && self.dialect.stage.is_some()
+        {
+            self.b
+                .error(name.span, "a shader can have one block of push constants")
+                .label(earlier, "the first is here");
+        }
+        Some((storage, kind))
+    }
+
+    /// A global that the application supplies. `block` is the `cbuffer` that it stands in.
+    pub(in crate::hlsl) fn uniform(
+        &mut self,
+        declared: Declared,
+        suffixes: Suffixes,
+        block: Option<VariableId>,
+    ) -> Meaning {
+        let Declared {
+            name,
+            ty,
+            modifiers,
+            ..
+        } = declared;
+        if let Some(value) = declared.value.filter(|_| self.dialect.is_dxc) {
+            let warning = self.b.session.diagnostics.warn(
+                Lint::Ignored,
+                self.b.unit[value].span,
+                "the initialiser of a uniform has no effect",
+            );
+            warning.help("make it `static const` if it is a constant");
+        }
+        if ty == TypeId::ERROR {
+            return Meaning::Error;
+        }
+        if let Some((storage, kind)) = self.special_storage(modifiers, name) {
+            return self.special_block(declared, storage, kind);
+        }
+        if self.b.unit.types.contains_resource(ty) {
+            return self.resources(declared, suffixes.register);
+        }
+        let problem = match self.b.unit.types.get(ty) {
+            Type::Array(_, Length::Implicit) => "is a uniform array, which needs a size",
+            Type::Opaque(_) => "must be `static` or a local",
+            _ if self.dialect.is_dxc && self.setting(modifiers, Attribute::Binding).is_some() => {
+                "is a member of a block of uniforms, so it cannot have a binding of its own"
+            }
+            _ => return self.block_member(declared, suffixes, block),
+        };
+        self.b.error(
+            name.span,
+            format!("`{}` {problem}", self.b.name(name.symbol)),
+        );
+        Meaning::Error
+    }
+
+    fn special_block(&mut self, declared: Declared, storage: Storage, kind: &str) -> Meaning {
+        let buffered = self.facts.contents(declared.ty);
+        let contents = buffered.unwrap_or(declared.ty);
+        if self.facts.record(contents).is_none() || self.b.unit.types.contains_resource(contents) {
+            self.b.error(
+                declared.name.span,
+                "push constants and shader records must be a struct that holds no resource",
+            );
+            return Meaning::Error;
+        }
+        let (id, ty) = self.block_of(
+            contents,
+            if buffered.is_some() {
+                "ConstantBuffer"
+            } else {
+                kind
+            },
+            self.block_qualifiers(storage),
+        );
+        self.check_offsets(id);
+        Meaning::Variable(self.add_declared(Declared { ty, ..declared }, storage))
+    }
+
+    fn block_member(
+        &mut self,
+        Declared {
+            name,
+            ty,
+            modifiers,
+            ..
+        }: Declared,
+        suffixes: Suffixes,
+        block: Option<VariableId>,
+    ) -> Meaning {
+        let registered = suffixes
+            .register
+            .slot
+            .filter(|slot| slot.0 == b'c' && block.is_none())
+            .map(|slot| slot.1.saturating_mul(16));
+        let block = block.unwrap_or_else(|| self.loose_block(modifiers, name.span));
+        let (id, mut qualifiers) = (
+            self.struct_of(block),
+            self.member_qualifiers(ty, modifiers, name.span),
+        );
+        qualifiers.storage = self.b.unit[block].qualifiers.storage;
+        qualifiers.flags |= self.b.unit[block].qualifiers.flags & Flags::READ_ONLY;
+        if let Some(offset) = qualifiers
+            .get(LayoutKey::Offset)
+            .or(suffixes.offset)
+            .or(registered)
+        {
+            qualifiers.set(LayoutKey::Offset, offset);
+        }
+        let symbol = self.qualified(self.here.space, name.symbol);
+        let members = &mut self.b.unit.types[id].members;
+        members.push(Member {
+            name: symbol,
+            ty,
+            qualifiers,
+            span: name.span,
+        });
+        Meaning::BlockMember(block, members.len() as u32 - 1)
+    }
+
+    fn loose_block(&mut self, modifiers: Modifiers, span: Span) -> VariableId {
+        let block = self.globals.loose.unwrap_or_else(|| {
+            let name = self.made_name(
+                if self.dialect.is_dxc {
+                    "$Globals"
+                } else {
+                    "$Global"
+                },
+                span,
+            );
+            let block = self.add_nameless_block("", name, self.block_qualifiers(Storage::Uniform));
+            self.b.unit[block]
+                .qualifiers
+                .set(LayoutKey::RegisterKind, b'G'.into());
+            self.b.unit.globals.push(block);
+            *self.globals.loose.insert(block)
+        });
+        if let Some(setting) = self.setting(modifiers, Attribute::GlobalsBinding) {
+            self.place_explicitly(block, setting);
+        }
+        block
+    }
+
+    /// Gives a descriptor what the source says of its binding. The rest is for the linker.
+    pub(super) fn place_descriptor(
+        &mut self,
+        variable: VariableId,
+        modifiers: Modifiers,
+        register: Register,
+    ) {
+        if !matches!(
+            self.b.unit[variable].qualifiers.storage,
+            Storage::Uniform | Storage::Buffer
+        ) {
+            return;
+        }
+        if let Some(binding) = self.setting(modifiers, Attribute::Binding) {
+            self.place_explicitly(variable, binding);
+        } else {
+            let qualifiers = &mut self.b.unit[variable].qualifiers;
+            if let Some((letter, number)) = register.slot {
+                qualifiers.set(LayoutKey::RegisterKind, letter.into());
+                qualifiers.set(LayoutKey::Binding, number);
+            }
+            register
+                .space
+                .into_iter()
+                .for_each(|space| qualifiers.set(LayoutKey::Set, space));
+        }
+        if let Some(set) = self.number_of(modifiers, Attribute::Set) {
+            self.b.unit[variable].qualifiers.set(LayoutKey::Set, set);
+        }
+    }
+
+    /// From an attribute whose arguments are a binding and perhaps a set.
+    pub(super) fn place_explicitly(
+        &mut self,
+        variable: VariableId,
+        setting: crate::hlsl::modifiers::Setting,
+    ) {
+        for (position, key) in [LayoutKey::Binding, LayoutKey::Set].into_iter().enumerate() {
+            if let Some(number) = self.number_in(setting, position) {
+                self.b.unit[variable].qualifiers.set(key, number);
+            }
+        }
+    }
+
+    fn layout_of(&self, block: StructId) -> Option<Layout> {
+        let qualifiers = self.b.unit.types[block].block.as_ref()?;
+        Some(Layout {
+            packing: qualifiers.packing?,
+            order: qualifiers.matrix_order?,
+        })
+    }
+
+    /// Reports members that the offsets in the source make overlap, and blocks too large to be one.
+    fn check_offsets(&mut self, block: StructId) {
+        let (types, members) = (&self.b.unit.types, &self.b.unit.types[block].members);
+        if members.len() > limits::MEMBERS {
+            self.b.error(
+                types[block].span,
+                format!("a block can have {} members", limits::MEMBERS),
+            );
+            return;
+        }
+        let Some(layout) = self.layout_of(block).filter(|_| {
+            members
+                .iter()
+                .any(|member| member.qualifiers.get(LayoutKey::Offset).is_some())
+        }) else {
+            return;
+        };
+        let mut measurer = Measurer::new(types);
+        let mut placed: Vec<_> = measurer
+            .offsets(block, layout)
+            .into_iter()
+            .zip(members)
+            .collect();
+        placed.sort_by_key(|&(offset, _)| offset);
+        let overlap = placed.windows(2).find(|pair| {
+            let (start, member) = pair[0];
+            start.saturating_add(
+                measurer
+                    .footprint(member.ty, layout.ordered(member.qualifiers.matrix_order))
+                    .size,
+            ) > pair[1].0
+        });
+        if let Some(&[(_, first), (offset, second)]) = overlap {
+            let (message, earlier) = (
+                format!(
+                    "`{}` at offset {offset} overlaps `{}`",
+                    self.b.name(second.name),
+                    self.b.name(first.name)
+                ),
+                first.span,
+            );
+            self.b
+                .error(second.span, message)
+                .label(earlier, "declared here");
+        }
+    }
+
+    /// Loose uniforms without a register go after all those that have one.
+    fn place_unregistered(&mut self, block: StructId) -> Option<()> {
+        let (types, layout) = (&self.b.unit.types, self.layout_of(block)?);
+        let mut measurer = Measurer::new(types);
+        let members = || {
+            types[block].members.iter().map(|member| {
+                (
+                    member.ty,
+                    layout.ordered(member.qualifiers.matrix_order),
+                    member.qualifiers.get(LayoutKey::Offset),
+                )
+            })
+        };
+        let mut end = members()
+            .filter_map(|(ty, layout, offset)| {
+                Some(u64::from(offset?).saturating_add(measurer.footprint(ty, layout).size))
+            })
+            .max()?;
+        let offsets: Vec<_> = members()
+            .map(|(ty, layout, stated)| {
+                stated.unwrap_or_else(|| {
+                    let offset = measurer.next_offset(end, ty, layout);
+                    end = offset.saturating_add(measurer.footprint(ty, layout).size);
+                    offset.try_into().unwrap_or(u32::MAX)
+                })
+            })
+            .collect();
+        self.b.unit.types[block]
+            .members
+            .iter_mut()
+            .zip(offsets)
+            .for_each(|(member, offset)| member.qualifiers.set(LayoutKey::Offset, offset));
+        Some(())
+    }
+
+    /// The one variable of a built-in that functions read directly.
+    pub(in crate::hlsl) fn builtin_variable(
+        &mut self,
+        builtin: BuiltIn,
+        ty: TypeId,
+        storage: Storage,
+        name: Name,
+    ) -> VariableId {
+        if let Some(&(_, known)) = self
+            .globals
+            .builtins
+            .iter()
+            .find(|known| known.0 == builtin)
+        {
+            return known;
+        }
+        let mut qualifiers = Qualifiers::new(storage);
+        qualifiers.builtin = Some(builtin);
+        let variable = self.b.add_variable(name.symbol, ty, qualifiers, name.span);
+        self.globals.builtins.push((builtin, variable));
+        variable
+    }
+
+    /// What must wait until every global and every entry point is known.
+    pub(in crate::hlsl) fn finish_globals(&mut self) {
+        if let Some(block) = self.globals.loose.map(|loose| self.struct_of(loose)) {
+            self.place_unregistered(block);
+            self.check_offsets(block);
+        }
+        self.flatten_nested_arrays();
+        if self
+            .b
+            .unit
+            .entry_points
+            .iter()
+            .any(|entry| entry.stage == Stage::Fragment)
+        {
+            for &(_, variable) in &self.globals.builtins {
+                let is_integer = self
+                    .b
+                    .unit
+                    .types
+                    .innermost(self.b.unit[variable].ty)
+                    .scalar()
+                    .is_some_and(|scalar| scalar.is_integer());
+                let qualifiers = &mut self.b.unit[variable].qualifiers;
+                qualifiers.flags.set(
+                    Flags::FLAT,
+                    is_integer && qualifiers.storage == Storage::Input,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,363 @@
+//! Structs and enums.
+
+use crate::{
+    hlsl::{
+        Checker, Context,
+        modifiers::{Attribute, Keywords, Modifiers, Places},
+        names::{Meaning, SpaceId},
+        types::{BitRange, Field, Object, Record, RecordId, Typed},
+    },
+    source::{List, Span, limits},
+    syntax::ast::{self, DeclarationKind, Name},
+    tree::{ExprId, LayoutKey, Length, Member, Number, Qualifiers, Struct, TypeId},
+};
+
+impl Checker<'_> {
+    pub(in crate::hlsl) fn declare_record(
+        &mut self,
+        path: Option<ast::ExprId>,
+        bases: List<ast::ExprId>,
+        members: Option<List<ast::DeclarationId>>,
+        span: Span,
+    ) -> TypeId {
+        let name = path
+            .and_then(|path| self.ast.last_name(path))
+            .unwrap_or(Name {
+                symbol: self.b.session.names.empty(),
+                span,
+            });
+        let earlier = match path.map(|path| (path, self.ast[path].kind)) {
+            Some((path, ast::ExprKind::Type(_))) => self.find(path).map(|found| found.meaning),
+            _ => self.declared_here(name.symbol).map(|earlier| earlier.0),
+        };
+        let declared = match earlier {
+            Some(Meaning::Type(typed)) => self
+                .facts
+                .record_id(typed.ty)
+                .filter(|&id| members.is_none() || self.facts.records[id].depth.is_none()),
+            _ => None,
+        };
+        let record = declared.unwrap_or_else(|| {
+            let record = self.add_record(name, &self.b.name(name.symbol).to_owned());
+            self.bind(name, Meaning::Type(self.facts.records[record].ty.into()));
+            record
+        });
+        if let Some(members) = members {
+            self.define_record(record, bases, members);
+        }
+        self.facts.records[record].ty
+    }
+
+    /// A struct that is not yet defined. `shown` is its name with any template arguments.
+    pub(super) fn add_record(&mut self, name: Name, shown: &str) -> RecordId {
+        let space = self.names.add_space(self.here.space, shown);
+        let shown = self.intern(shown);
+        let (id, ty) = self.b.unit.types.add_struct(Struct {
+            name: shown,
+            members: Vec::new(),
+            block: None,
+            span: name.span,
+        });
+        let record = self.facts.add_record(Record {
+            id,
+            ty,
+            space,
+            fields: Vec::new(),
+            bases: 0,
+            depth: None,
+            instance: None,
+        });
+        self.names.spaces[space].record = Some(record);
+        self.names.set(space, name, Meaning::Type(ty.into()));
+        record
+    }
+
+    pub(super) fn define_record(
+        &mut self,
+        record: RecordId,
+        bases: List<ast::ExprId>,
+        members: List<ast::DeclarationId>,
+    ) {
+        let ast = self.ast;
+        ast[bases]
+            .iter()
+            .for_each(|&base| self.add_base(record, base));
+        self.within(
+            Context {
+                space: self.facts.records[record].space,
+                this: None,
+                ..self.here
+            },
+            |this| {
+                for &member in &ast[members] {
+                    match ast[member].kind {
+                        DeclarationKind::Variables { ty, declarators }
+                            if !this
+                                .keywords(ast[member].qualifiers)
+                                .contains(Keywords::STATIC) =>
+                        {
+                            this.add_fields(record, &ast[member], ty, declarators)
+                        }
+                        DeclarationKind::Namespace { .. } => {
+                            _ = this
+                                .b
+                                .error(ast[member].span, "a struct cannot hold a namespace")
+                        }
+                        _ => _ = this.declare(member),
+                    }
+                }
+            },
+        );
+        let (types, id) = (&self.b.unit.types, self.facts.records[record].id);
+        let inner = types[id]
+            .members
+            .iter()
+            .filter_map(|member| self.facts.record(types.innermost(member.ty))?.depth);
+        let (depth, span) = (inner.max().unwrap_or(0) + 1, types[id].span);
+        if depth > limits::NESTING || types[id].members.len() > limits::MEMBERS {
+            self.b.error(
+                span,
+                format!(
+                    "a struct can have {} members, and nest {} deep",
+                    limits::MEMBERS,
+                    limits::NESTING
+                ),
+            );
+            self.b.unit.types[id]
+                .members
+                .iter_mut()
+                .for_each(|member| member.ty = TypeId::ERROR);
+        }
+        self.facts.records[record].depth = Some(depth % limits::NESTING.saturating_add(1));
+    }
+
+    /// A base is a member that comes first.
+    fn add_base(&mut self, record: RecordId, path: ast::ExprId) {
+        let Some(found) = self.find(path) else { return };
+        let ty = self
+            .as_type(found)
+            .map_or(TypeId::VOID, |typed| self.complete(typed.ty, found.name));
+        let Some(Object::Record(base)) = self.facts.object(ty) else {
+            if ty != TypeId::ERROR {
+                self.b
+                    .error(found.name.span, "a struct can only derive from a struct");
+            }
+            return;
+        };
+        let [own, inherited] = [record, base].map(|id| self.facts.records[id].space);
+        self.names.spaces[own].inherited.push(inherited);
+        let member = self.add_member(
+            record,
+            Member {
+                name: self.b.session.names.empty(),
+                ty,
+                qualifiers: Qualifiers::default(),
+                span: found.name.span,
+            },
+        );
+        let record = &mut self.facts.records[record];
+        record.fields.push(Field {
+            member,
+            bits: None,
+            modifiers: Modifiers::default(),
+        });
+        record.bases += 1;
+    }
+
+    fn add_member(&mut self, record: RecordId, member: Member) -> u32 {
+        let members = &mut self.b.unit.types[self.facts.records[record].id].members;
+        members.push(member);
+        members.len() as u32 - 1
+    }
+
+    fn add_fields(
+        &mut self,
+        record: RecordId,
+        declaration: &ast::Declaration,
+        ty: ast::TypeId,
+        declarators: List<ast::Declarator>,
+    ) {
+        let (ast, mut modifiers) = (self.ast, self.modifiers(declaration, Places::MEMBER));
+        let typed = self.declared_type(ty, &mut modifiers);
+        for declarator in &ast[declarators] {
+            let (name, mut suffixes) = (declarator.name, self.suffixes(declarator.semantics));
+            let ty = self.dimensioned(typed.ty, declarator.dimensions);
+            let mut ty = self.complete(ty, name);
+            if let Some((_, Length::Implicit)) = self.b.unit.types.as_array(ty) {
+                self.b.error(name.span, "an array in a struct needs a size");
+                ty = TypeId::ERROR;
+            }
+            if let Some(initialiser) = declarator.initialiser.filter(|_| self.dialect.is_dxc) {
+                self.b.error(
+                    ast[initialiser].span,
+                    "a member that is not `static` cannot have an initialiser",
+                );
+            }
+            let width = suffixes
+                .width
+                .map(|width| self.expression(width))
+                .or_else(|| self.named_width(&mut suffixes.semantic, ty));
+            let width = width.and_then(|width| self.bit_width(width, ty));
+            let (member, start) = self.word_with_room(record, ty, width).unwrap_or_else(|| {
+                let qualifiers = self.member_qualifiers(ty, modifiers, name.span);
+                (
+                    self.add_member(
+                        record,
+                        Member {
+                            name: name.symbol,
+                            ty,
+                            qualifiers,
+                            span: name.span,
+                        },
+                    ),
+                    0,
+                )
+            });
+            let fields = &mut self.facts.records[record].fields;
+            fields.push(Field {
+                member,
+                bits: width.map(|width| BitRange { start, width }),
+                modifiers: Modifiers {
+                    semantic: suffixes.semantic,
+                    ..modifiers
+                },
+            });
+            let index = fields.len() as u32 - 1;
+            // glslang lets two members have one name.
+            if self.dialect.is_dxc
+                || !matches!(
+                    self.declared_here(name.symbol),
+                    Some((Meaning::Field(..), _))
+                )
+            {
+                self.bind(name, Meaning::Field(record, index));
+            }
+        }
+    }
+
+    pub(super) fn member_qualifiers(
+        &mut self,
+        ty: TypeId,
+        modifiers: Modifiers,
+        span: Span,
+    ) -> Qualifiers {
+        let mut qualifiers = Qualifiers::default();
+        qualifiers.matrix_order = self.matrix_order(ty, modifiers.keywords, span);
+        self.common_qualifiers(modifiers, &mut qualifiers);
+        if let Some(offset) = self.number_of(modifiers, Attribute::Offset) {
+            qualifiers.set(LayoutKey::Offset, offset);
+        }
+        qualifiers
+    }
+
+    /// The constant in `uint bits : WIDTH`, which was read as a semantic.
+    fn named_width(&mut self, semantic: &mut Option<Name>, ty: TypeId) -> Option<ExprId> {
+        let name = semantic.filter(|_| ty.is_scalar() && self.dialect.is_dxc)?;
+        let value = match self.lookup(name.symbol)? {
+            Meaning::Variable(variable) => self.b.unit[variable].value?,
+            Meaning::Value(value) => value,
+            _ => return None,
+        };
+        self.b.unit.integer(value)?;
+        *semantic = None;
+        Some(value)
+    }
+
+    fn bit_width(&mut self, width: ExprId, ty: TypeId) -> Option<u32> {
+        let count = self.constant_count(width, "a bit-field's width")?;
+        let problem = match ty
+            .scalar()
+            .filter(|scalar| scalar.is_integer() && ty.is_scalar())
+        {
+            Some(scalar) if (1..=scalar.bits()).contains(&count) => return Some(count),
+            Some(scalar) => format!(
+                "a bit-field of `{}` has from 1 to {} bits",
+                scalar.name(),
+                scalar.bits()
+            ),
+            None => "a bit-field must be an integer".to_owned(),
+        };
+        self.b.error(self.b.span(width), problem);
+        None
+    }
+
+    /// The last member, and its first free bit, if it holds bit-fields of this type and has room for another.
+    fn word_with_room(
+        &self,
+        record: RecordId,
+        ty: TypeId,
+        width: Option<u32>,
+    ) -> Option<(u32, u32)> {
+        let record = &self.facts.records[record];
+        let last = record.fields.last()?;
+        let end = last.bits.map(|bits| bits.start + bits.width)?;
+        (self.b.unit.types.part(record.ty, last.member) == ty
+            && end + width? <= ty.scalar()?.bits())
+        .then_some((last.member, end))
+    }
+
+    /// An enum is its underlying type, with a space for its names.
+    pub(in crate::hlsl) fn declare_enum(
+        &mut self,
+        name: Option<Name>,
+        is_scoped: bool,
+        underlying: Option<ast::TypeId>,
+        values: List<ast::Declarator>,
+    ) -> Typed {
+        let mut ty = underlying.map_or(TypeId::INT, |underlying| self.resolve_type(underlying).ty);
+        if let Some(written) = underlying
+            .filter(|_| !ty.is_scalar() || ty.scalar().is_some_and(|scalar| scalar.is_float()))
+        {
+            self.b
+                .error(self.ast[written].span, "an enum's type must be an integer");
+            ty = TypeId::INT;
+        }
+        let space = self.names.add_space(
+            self.here.space,
+            name.map_or("", |name| self.b.name(name.symbol)),
+        );
+        let typed = Typed {
+            values: Some(space),
+            ..ty.into()
+        };
+        if let Some(name) = name {
+            self.bind(name, Meaning::Type(typed));
+        }
+        self.add_enumerators(ty, space, is_scoped, values);
+        typed
+    }
+
+    fn add_enumerators(
+        &mut self,
+        ty: TypeId,
+        space: SpaceId,
+        is_scoped: bool,
+        values: List<ast::Declarator>,
+    ) {
+        let (ast, mut next) = (self.ast, 0);
+        for &ast::Declarator {
+            name, initialiser, ..
+        } in &ast[values]
+        {
+            if let Some(initialiser) = initialiser {
+                let value = self.within(Context { space, ..self.here }, |this| {
+                    this.expression(initialiser)
+                });
+                next = self.b.unit.number(value).map_or(next, Number::to_int);
+                if self.b.unit.number(value).is_none() && !self.b.is_error(value) {
+                    self.b.error(
+                        self.b.span(value),
+                        "an enumerator's value must be a constant",
+                    );
+                }
+            }
+            let value = self.untyped(Number::Int(next), name.span);
+            let meaning = Meaning::Value(self.convert(value, ty));
+            self.names.set(space, name, meaning);
+            if !is_scoped {
+                self.bind(name, meaning);
+            }
+            next += 1;
+        }
+    }
+}

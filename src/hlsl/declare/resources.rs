@@ -1,0 +1,431 @@
+//! Uniforms that are descriptors: textures, samplers, buffers, and the structs, arrays and heaps of them.
+
+use super::variables::Declared;
+use crate::{
+    codes::{Dim, ImageFormat, Kind},
+    hlsl::{
+        Checker,
+        modifiers::{Attribute, Keywords, Modifiers, Register, Suffixes},
+        names::{Found, Meaning},
+        types::{BufferKind, Object},
+    },
+    options::Stage,
+    source::Span,
+    syntax::ast::Name,
+    tree::{
+        BinaryOp, Buffer, Class, ExprId, ExprKind, Image, ImageUse, LayoutKey, Length, Qualifiers,
+        Scalar, Storage, Type, TypeId, VariableId,
+    },
+};
+
+/// The variables that one global may be split into.
+const SPLIT_RESOURCES: usize = 4096;
+
+/// Where the variables of a global that is being split go.
+struct Splitting {
+    register: Register,
+    count: usize,
+}
+
+impl Checker<'_> {
+    pub(super) fn resources(&mut self, declared: Declared, register: Register) -> Meaning {
+        self.globals.has_ordered_views |= declared.modifiers.has(Keywords::ORDERED);
+        if !self.must_split(declared.ty) {
+            return Meaning::Variable(self.resource(declared, register));
+        }
+        Meaning::Value(self.split(declared, &mut Splitting { register, count: 0 }))
+    }
+
+    fn must_split(&self, ty: TypeId) -> bool {
+        let types = &self.b.unit.types;
+        types.as_struct(types.innermost(ty)).is_some()
+            || self.dialect.options.hlsl.flatten_resource_arrays && types.part_count(ty).is_some()
+    }
+
+    /// Vulkan has no struct of resources, so each is a variable, and the whole is a value built from them.
+    fn split(&mut self, declared: Declared, splitting: &mut Splitting) -> ExprId {
+        let Declared { name, ty, .. } = declared;
+        splitting.count += 1;
+        if !self.b.unit.types.contains_resource(ty) {
+            let meaning = self.uniform(
+                Declared {
+                    modifiers: Modifiers::default(),
+                    value: None,
+                    ..declared
+                },
+                Suffixes::default(),
+                None,
+            );
+            return self.value_of(Found {
+                meaning,
+                name,
+                arguments: None,
+            });
+        }
+        if !self.must_split(ty) {
+            let modifiers = if splitting.register.slot.is_some() || splitting.count <= 2 {
+                declared.modifiers
+            } else {
+                Modifiers::default()
+            };
+            let variable = self.resource(
+                Declared {
+                    modifiers,
+                    ..declared
+                },
+                splitting.register,
+            );
+            if let Some((_, number)) = &mut splitting.register.slot {
+                *number = number.saturating_add(self.b.unit.types.part_count(ty).unwrap_or(1));
+            }
+            return self.b.leaf(
+                ExprKind::Variable(variable),
+                self.b.unit[variable].ty,
+                name.span,
+            );
+        }
+        let Some(count) = self
+            .b
+            .unit
+            .types
+            .part_count(ty)
+            .filter(|&count| splitting.count + count as usize <= SPLIT_RESOURCES)
+        else {
+            return self.b.fail(name.span, format!("a global can be split into {SPLIT_RESOURCES} resources, and its arrays need sizes"));
+        };
+        let mut parts = Vec::new();
+        while parts.len() < count as usize
+            && !self.has_error(&parts[parts.len().saturating_sub(1)..])
+        {
+            let (whole, index) = (self.b.name(name.symbol), parts.len());
+            let text = match self.b.unit.types.as_struct(ty) {
+                Some(definition) => {
+                    format!("{whole}.{}", self.b.name(definition.members[index].name))
+                }
+                None => format!("{whole}[{index}]"),
+            };
+            let part = Declared {
+                name: self.made_name(&text, name.span),
+                ty: self.b.unit.types.part(ty, index as u32),
+                ..declared
+            };
+            parts.push(self.split(part, splitting));
+        }
+        self.b.construct(ty, &parts, name.span)
+    }
+
+    /// A part of a global that has been split, so that using it does not use the others.
+    pub(in crate::hlsl) fn split_part(
+        &mut self,
+        whole: ExprId,
+        index: u32,
+        span: Span,
+    ) -> Option<ExprId> {
+        let ExprKind::Construct(parts) = self.b.unit[whole].kind else {
+            return None;
+        };
+        let part = *self.b.unit[parts]
+            .get(index as usize)
+            .filter(|_| self.is_split(whole))?;
+        Some(match self.b.unit[part].kind {
+            ExprKind::Variable(variable) => self.b.variable(variable, span),
+            _ => self.placed(part, span),
+        })
+    }
+
+    fn is_split(&self, value: ExprId) -> bool {
+        let unit = &self.b.unit;
+        match unit[value].kind {
+            ExprKind::Construct(parts) => {
+                unit[value].ty.numeric().is_none()
+                    && unit[parts].iter().all(|&part| self.is_split(part))
+            }
+            ExprKind::Member { base, .. } => self.is_split(base),
+            ExprKind::Variable(variable) => unit[variable].qualifiers.storage == Storage::Uniform,
+            _ => false,
+        }
+    }
+
+    fn resource(&mut self, declared: Declared, mut register: Register) -> VariableId {
+        let Declared {
+            name, modifiers, ..
+        } = declared;
+        let types = &mut self.b.unit.types;
+        let mut ty = match types.as_array(declared.ty) {
+            Some((element, Length::Implicit)) => types.array(element, Length::Runtime),
+            _ => declared.ty,
+        };
+        if let Some(image) = types.as_image(types.innermost(ty)) {
+            let image = self.described_image(image, modifiers, name);
+            let image = self.b.unit.types.intern(Type::Image(image));
+            ty = self.b.unit.types.with_innermost(ty, image);
+        }
+        // The two halves of a combined sampler share the texture's shift.
+        if let Some((letter, _)) = register.slot.as_mut().filter(|_| {
+            self.setting(modifiers, Attribute::CombinedSampler)
+                .is_some()
+        }) {
+            *letter = b't';
+        }
+        let variable = self.add_declared(Declared { ty, ..declared }, Storage::Uniform);
+        self.b.unit[variable].qualifiers.format = self
+            .b
+            .unit
+            .types
+            .as_image(self.b.unit.types.innermost(ty))
+            .map(|image| image.format)
+            .filter(|&format| format != ImageFormat::Unknown);
+        self.place_descriptor(variable, modifiers, register);
+        if let Some(index) = self.number_of(modifiers, Attribute::InputAttachment) {
+            self.b.unit[variable]
+                .qualifiers
+                .set(LayoutKey::InputAttachmentIndex, index);
+        }
+        if let Some(counter) = self.add_counter(variable)
+            && let Some(binding) = self.setting(modifiers, Attribute::CounterBinding)
+        {
+            self.place_explicitly(counter, binding);
+        }
+        if self
+            .b
+            .unit
+            .types
+            .as_array(self.b.unit.types.part(ty, 0))
+            .is_some()
+        {
+            self.globals.nested_arrays.push(variable);
+        }
+        variable
+    }
+
+    /// An image as its attributes change it.
+    fn described_image(&mut self, mut image: Image, modifiers: Modifiers, name: Name) -> Image {
+        if self
+            .setting(modifiers, Attribute::CombinedSampler)
+            .is_some()
+            && image.usage == ImageUse::Texture
+        {
+            image.usage = ImageUse::Combined;
+        }
+        if image.dim == Dim::DimSubpassData
+            && self.dialect.is_dxc
+            && self
+                .dialect
+                .stage
+                .is_some_and(|stage| stage != Stage::Fragment)
+        {
+            self.b
+                .error(name.span, "only a pixel shader can have a subpass input");
+        }
+        let named = self
+            .setting(modifiers, Attribute::FormatNamed)
+            .and_then(|setting| {
+                Some(Name {
+                    symbol: self.string_in(setting, 0)?,
+                    ..setting.name
+                })
+            });
+        let Some(written) = named.or(self
+            .setting(modifiers, Attribute::FormatSuffix)
+            .map(|setting| setting.name))
+        else {
+            return image;
+        };
+        let text = self
+            .b
+            .name(written.symbol)
+            .trim_start_matches("format_")
+            .replace("r11g11b10f", "r11fg11fb10f");
+        let mut formats = (0..=u8::MAX).map_while(|number| Kind::ImageFormat.entry(number.into()));
+        let Some(format) = formats.find(|format| format.name().eq_ignore_ascii_case(&text)) else {
+            self.b
+                .error(written.span, format!("`{text}` is not an image format"));
+            return image;
+        };
+        let class = if text.ends_with("ui") {
+            Class::Unsigned
+        } else if text.ends_with('i') {
+            Class::Signed
+        } else {
+            Class::Float
+        };
+        let scalar = image.texel.scalar().unwrap_or(Scalar::F32);
+        if format.number != 0
+            && (scalar.is_float() != (class == Class::Float)
+                || self.dialect.is_dxc && scalar.class() != class
+                || (scalar.bits() == 64) != text.contains("64"))
+        {
+            self.b.error(
+                written.span,
+                format!(
+                    "the format `{text}` does not hold texels of `{}`",
+                    scalar.name()
+                ),
+            );
+        }
+        Image {
+            format: ImageFormat(format.number as u8),
+            ..image
+        }
+    }
+
+    /// The counter of a buffer that can have one. DXC binds that of an appended or consumed one even if it is not used.
+    fn add_counter(&mut self, variable: VariableId) -> Option<VariableId> {
+        let (owner, types) = (self.b.unit[variable].clone(), &mut self.b.unit.types);
+        let innermost = types.innermost(owner.ty);
+        let Type::Buffer(Buffer {
+            counter: Some(block),
+            ..
+        }) = types.get(innermost)
+        else {
+            return None;
+        };
+        let buffer = types.intern(Type::Buffer(Buffer {
+            block,
+            storage: true,
+            counter: None,
+        }));
+        let (ty, text) = (
+            types.with_innermost(owner.ty, buffer),
+            self.b.name(owner.name),
+        );
+        let name = self.intern(&if self.dialect.is_dxc {
+            format!("counter.var.{text}")
+        } else {
+            format!("{text}@count")
+        });
+        let counter = self
+            .b
+            .add_variable(name, ty, Qualifiers::new(Storage::Uniform), owner.span);
+        self.b.unit[variable].counter = Some(counter);
+        if self.dialect.is_dxc
+            && matches!(
+                self.facts.object(innermost),
+                Some(Object::Buffer(BufferKind::Append | BufferKind::Consume, _))
+            )
+        {
+            self.b.unit.globals.push(counter);
+        }
+        Some(counter)
+    }
+
+    /// A descriptor heap as an array of one type. All those of one heap share its binding.
+    pub(in crate::hlsl) fn heap_variable(
+        &mut self,
+        is_sampler: bool,
+        element: TypeId,
+        span: Span,
+    ) -> VariableId {
+        if let Some(&(.., known)) = self
+            .globals
+            .heaps
+            .iter()
+            .find(|known| (known.0, known.1) == (is_sampler, element))
+        {
+            return known;
+        }
+        let (name, mark) = if is_sampler {
+            ("SamplerDescriptorHeap", b'S')
+        } else {
+            ("ResourceDescriptorHeap", b'R')
+        };
+        let (name, ty) = (
+            self.intern(name),
+            self.b.unit.types.array(element, Length::Runtime),
+        );
+        let heap = self
+            .b
+            .add_variable(name, ty, Qualifiers::new(Storage::Uniform), span);
+        self.b.unit[heap]
+            .qualifiers
+            .set(LayoutKey::RegisterKind, mark.into());
+        self.b.unit.globals.push(heap);
+        if let Some(counter) = self.add_counter(heap) {
+            self.b.unit[counter]
+                .qualifiers
+                .set(LayoutKey::RegisterKind, b'C'.into());
+        }
+        self.globals.heaps.push((is_sampler, element, heap));
+        heap
+    }
+
+    /// Gives each array of arrays of resources one dimension, and each `a[i][j]` one index.
+    pub(super) fn flatten_nested_arrays(&mut self) {
+        let nested = std::mem::take(&mut self.globals.nested_arrays);
+        if nested.is_empty() {
+            return;
+        }
+        let mut is_indexed = vec![false; self.b.unit.exprs.len()];
+        for expr in self.b.unit.exprs.handles().rev() {
+            let unit = &self.b.unit;
+            let is_array = |expr: ExprId| unit.types.as_array(unit[expr].ty).is_some();
+            let is_part = unit
+                .root_variable(expr)
+                .is_some_and(|root| nested.contains(&root))
+                && unit.base(expr).is_none_or(is_array);
+            if is_part && !is_array(expr) {
+                unit.access_path(expr)
+                    .filter(|part| part.index() < is_indexed.len())
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|part| is_indexed[part.index()] = true);
+                self.index_once(expr);
+            } else if is_part && !is_indexed[expr.index()] {
+                self.b.error(
+                    self.b.span(expr),
+                    "an array of arrays of resources must be indexed in every dimension",
+                );
+                return;
+            }
+        }
+        for variable in nested
+            .iter()
+            .flat_map(|&variable| [Some(variable), self.b.unit[variable].counter])
+            .flatten()
+            .collect::<Vec<_>>()
+        {
+            self.b.unit[variable].ty = self.one_dimensional(self.b.unit[variable].ty);
+        }
+    }
+
+    fn one_dimensional(&mut self, ty: TypeId) -> TypeId {
+        let types = &mut self.b.unit.types;
+        let mut dimensions =
+            std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
+        let count = dimensions.try_fold(1, |count: u32, (_, length)| {
+            if let Length::Known(extent) = length {
+                count.checked_mul(extent.value)
+            } else {
+                None
+            }
+        });
+        types.array(
+            types.innermost(ty),
+            count.map_or(Length::Runtime, Length::from),
+        )
+    }
+
+    fn index_once(&mut self, element: ExprId) {
+        let (path, span): (Vec<_>, _) = (
+            self.b.unit.access_path(element).collect(),
+            self.b.span(element),
+        );
+        let mut flat = self.b.uint(0, span);
+        for &part in path.iter().rev() {
+            if let ExprKind::Index { base, index } = self.b.unit[part].kind {
+                let (size, index) = (
+                    self.b.uint(
+                        self.b.unit.types.part_count(self.b.ty(base)).unwrap_or(0),
+                        span,
+                    ),
+                    self.b.convert(index, TypeId::UINT),
+                );
+                let before = self.b.binary(BinaryOp::Multiply, flat, size, span);
+                flat = self.b.binary(BinaryOp::Add, before, index, span);
+            }
+        }
+        let base = self.b.copy(path[path.len() - 1]);
+        self.b.unit[base].ty = self.one_dimensional(self.b.ty(base));
+        self.b.unit[element].kind = ExprKind::Index { base, index: flat };
+    }
+}

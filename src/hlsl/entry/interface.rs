@@ -1,0 +1,714 @@
+//! Flattens what an entry point takes and gives into input and output variables, by its semantics.
+
+use rustc_hash::FxHashMap;
+
+use super::stage_name;
+use crate::{
+    builtins::{Table, table},
+    codes::{BuiltIn, ExecutionMode, Kind},
+    hlsl::{
+        Checker,
+        modifiers::{Attribute, Keywords, Modifiers, split_index},
+    },
+    options::{Stage, Stages},
+    source::{Span, Symbol, limits},
+    syntax::ast::Name,
+    tree::{EntryPoint, Flags, LayoutKey, Qualifiers, Scalar, Shape, Storage, TypeId, VariableId},
+};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    struct Ways: u8 {
+        const IN = 1;
+        const OUT = 2;
+    }
+}
+
+/// The type of a built-in variable.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Position,
+    Float(u8),
+    Integer(u8),
+    Bool,
+    /// A float, which may promise to move one way only.
+    Depth(Option<ExecutionMode>),
+    /// An array of that many floats.
+    Levels(u32),
+    /// An array of one integer.
+    Mask,
+    /// An array of floats that joins all those of its kind.
+    Distances,
+}
+
+static SEMANTICS: Table<(Ways, BuiltIn, Form)> = table!("hlsl_semantics");
+
+const INTERPOLATIONS: [(Keywords, Flags); 4] = [
+    (Keywords::NO_INTERPOLATION, Flags::FLAT),
+    (Keywords::NO_PERSPECTIVE, Flags::NO_PERSPECTIVE),
+    (Keywords::CENTROID, Flags::CENTROID),
+    (Keywords::SAMPLE, Flags::SAMPLE),
+];
+
+/// The variables of one value.
+#[derive(Clone)]
+pub enum Slot {
+    /// One for each field or element.
+    Pieces(Vec<Slot>),
+    Leaf(Leaf),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Leaf {
+    pub variable: VariableId,
+    /// Whether the variable has an element for each vertex.
+    pub is_arrayed: bool,
+    pub part: Part,
+}
+
+/// Where in its variable a leaf's value lies.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Whole,
+    /// Its scalars are the leading elements.
+    Elements,
+    /// Its scalars follow those of the distances with a lower index.
+    Distances(u32),
+    /// The scalars of all vertices are one array.
+    Packed,
+}
+
+/// How values go in or out.
+#[derive(Clone, Copy)]
+pub struct Route {
+    pub storage: Storage,
+    /// How many there are, if there is one for each vertex or primitive.
+    pub count: Option<u32>,
+    pub flags: Flags,
+    pub stream: Option<u32>,
+}
+
+impl Route {
+    pub fn new(storage: Storage) -> Self {
+        Self {
+            storage,
+            count: None,
+            flags: Flags::empty(),
+            stream: None,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Semantic {
+    /// In upper case.
+    pub name: String,
+    pub index: u32,
+}
+
+/// A variable that needs a location.
+pub struct Varying {
+    pub variable: VariableId,
+    /// For one vertex.
+    pub ty: TypeId,
+    pub semantic: Option<Semantic>,
+    pub location: Option<u32>,
+}
+
+pub struct Interface {
+    pub entry: EntryPoint,
+    pub varyings: Vec<Varying>,
+    /// How many fields and elements have been flattened.
+    pub pieces: usize,
+    /// The variable, the semantic's index and the number of scalars of each clip or cull distance.
+    pub distances: Vec<(VariableId, u32, u32)>,
+    /// The semantics of the function whose parameters are being read, by direction and stream.
+    pub seen: FxHashMap<(bool, Option<u32>, Semantic), Span>,
+}
+
+/// What the structs around a value, and its own declaration, say of it.
+#[derive(Clone)]
+struct Inherited {
+    /// glslang's name for it: `input.color`.
+    path: String,
+    keywords: Keywords,
+    /// The semantic as it is spelled, with the index that the next leaf has.
+    semantic: Option<(String, Option<u32>)>,
+    location: Option<u32>,
+    span: Span,
+}
+
+impl Checker<'_> {
+    pub(super) fn slot(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        ty: TypeId,
+        name: Name,
+        modifiers: Modifiers,
+    ) -> Slot {
+        let mut outer = Inherited {
+            path: self.b.name(name.symbol).to_owned(),
+            keywords: Keywords::empty(),
+            semantic: None,
+            location: None,
+            span: name.span,
+        };
+        self.nested_slot(interface, route, ty, modifiers, &mut outer)
+    }
+
+    fn nested_slot(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        ty: TypeId,
+        modifiers: Modifiers,
+        outer: &mut Inherited,
+    ) -> Slot {
+        let mut own = outer.clone();
+        if modifiers.has(Keywords::INTERPOLATION) {
+            own.keywords -= Keywords::INTERPOLATION;
+        }
+        own.keywords |= modifiers.keywords;
+        // To DXC, a struct's semantic overrides those of its members.
+        let semantic = modifiers
+            .semantic
+            .filter(|_| outer.semantic.is_none() || !self.dialect.is_dxc)
+            .map(|name| {
+                let (text, digits) = split_index(self.b.name(name.symbol));
+                (text.to_owned(), digits.parse().ok())
+            });
+        let (states_semantic, location) = (
+            semantic.is_some(),
+            self.number_of(modifiers, Attribute::Location),
+        );
+        (own.semantic, own.location) = (semantic.or(own.semantic), location.or(own.location));
+        let slot = match self.b.unit.types.innermost(ty).numeric() {
+            Some(_) => self
+                .leaf(interface, route, ty, modifiers, &mut own)
+                .map_or(Slot::Pieces(Vec::new()), Slot::Leaf),
+            None => Slot::Pieces(self.piece_slots(interface, route, ty, &mut own)),
+        };
+        if !states_semantic {
+            outer.semantic = own.semantic;
+        }
+        if location.is_none() {
+            outer.location = own.location;
+        }
+        slot
+    }
+
+    fn piece_slots(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        ty: TypeId,
+        own: &mut Inherited,
+    ) -> Vec<Slot> {
+        let Some(count) = self.piece_count(ty) else {
+            if !self.b.unit.types.contains_resource(ty) || self.dialect.is_dxc {
+                self.b.error(
+                    own.span,
+                    format!(
+                        "a `{}` cannot be an input or an output",
+                        self.b.type_name(ty)
+                    ),
+                );
+            }
+            return Vec::new();
+        };
+        let (path, mut slots) = (own.path.clone(), Vec::new());
+        for index in 0..count {
+            interface.pieces += 1;
+            if interface.pieces > limits::MEMBERS {
+                self.b.error(
+                    own.span,
+                    format!(
+                        "an entry point can have {} inputs and outputs",
+                        limits::MEMBERS
+                    ),
+                );
+            }
+            if interface.pieces > limits::MEMBERS || self.b.session.diagnostics.is_full() {
+                break;
+            }
+            let field = self
+                .facts
+                .record(ty)
+                .map(|record| (record.fields[index as usize], record.id));
+            own.path = format!("{path}[{index}]");
+            if let Some((field, id)) = field {
+                let member = &self.b.unit.types[id].members[field.member as usize];
+                (own.path, own.span) = (
+                    format!("{path}.{}", self.b.name(member.name)),
+                    if member.span.is_none() {
+                        own.span
+                    } else {
+                        member.span
+                    },
+                );
+            }
+            slots.push(self.nested_slot(
+                interface,
+                route,
+                self.piece_type(ty, index),
+                field.map_or(Modifiers::default(), |field| field.0.modifiers),
+                own,
+            ));
+        }
+        slots
+    }
+
+    fn leaf(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        ty: TypeId,
+        modifiers: Modifiers,
+        own: &mut Inherited,
+    ) -> Option<Leaf> {
+        let semantic = own.semantic.as_ref().map(|(text, index)| Semantic {
+            name: text.to_ascii_uppercase(),
+            index: index.unwrap_or(0),
+        });
+        let stated = self
+            .setting(modifiers, Attribute::BuiltIn)
+            .and_then(|setting| self.string_in(setting, 0))
+            .map(|text| format!("vk.{}", self.b.name(text)));
+        if self.dialect.is_dxc {
+            self.check_semantic(interface, route, semantic.clone(), stated.is_some(), own)?;
+        }
+        let (stage, way) = (
+            interface.entry.stage,
+            if route.storage == Storage::Input {
+                Ways::IN
+            } else {
+                Ways::OUT
+            },
+        );
+        let rows = stated
+            .as_deref()
+            .or(semantic.as_ref().map(|semantic| &*semantic.name))
+            .map_or(&[][..], |key| SEMANTICS.get(key));
+        let builtin = rows.iter().find(|(needs, row)| {
+            self.dialect.has(*needs) && needs.get().stages.contains(stage) && row.0.contains(way)
+        });
+        let leaf = match (builtin, stated) {
+            (Some(&(_, (_, builtin, form))), stated)
+                if stated.is_none() || own.location.is_none() =>
+            {
+                self.builtin_leaf(interface, route, ty, (builtin, form), own)
+            }
+            (Some(_), _) => Err("a built-in cannot have a location".to_owned()),
+            (None, Some(stated)) if self.dialect.is_dxc => Err(format!(
+                "the built-in `{}` cannot be an {} of a {} shader",
+                &stated[3..],
+                noun(route),
+                stage_name(stage)
+            )),
+            _ if Stages::WORKGROUP.contains(stage) && route.count.is_none() => Err(format!(
+                "a {} shader cannot have this {}: it takes system values only",
+                stage_name(stage),
+                noun(route)
+            )),
+            _ => self.varying_leaf(interface, route, ty, modifiers, semantic, own),
+        };
+        let size = self.location_count(ty);
+        own.semantic
+            .iter_mut()
+            .for_each(|(_, index)| *index = Some(index.unwrap_or(0).saturating_add(size)));
+        own.location = own.location.map(|location| location.saturating_add(size));
+        leaf.map_err(|problem| _ = self.b.error(own.span, problem))
+            .ok()
+    }
+
+    fn check_semantic(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        semantic: Option<Semantic>,
+        is_builtin: bool,
+        own: &Inherited,
+    ) -> Option<()> {
+        let Some(semantic) = semantic else {
+            if !is_builtin {
+                self.b
+                    .error(own.span, format!("this {} needs a semantic", noun(route)))
+                    .help("write one after its name, as in `float4 color : COLOR`");
+            }
+            return is_builtin.then_some(());
+        };
+        let message = format!(
+            "two {}s have the semantic `{}{}`",
+            noun(route),
+            semantic.name,
+            semantic.index
+        );
+        if let Some(earlier) = interface.seen.insert(
+            (route.storage == Storage::Input, route.stream, semantic),
+            own.span,
+        ) {
+            self.b
+                .error(own.span, message)
+                .label(earlier, "the other one");
+        }
+        Some(())
+    }
+
+    fn add_stage_variable(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        ty: TypeId,
+        own: &Inherited,
+    ) -> VariableId {
+        let (mut qualifiers, stage, is_input) = (
+            Qualifiers::new(route.storage),
+            interface.entry.stage,
+            route.storage == Storage::Input,
+        );
+        let is_interpolated = !matches!(
+            (stage, is_input),
+            (Stage::Vertex, true) | (Stage::Fragment, false)
+        ) && (self.dialect.is_dxc || stage == Stage::Fragment);
+        qualifiers.flags = route.flags
+            | INTERPOLATIONS
+                .iter()
+                .filter(|row| is_interpolated && own.keywords.contains(row.0))
+                .map(|row| row.1)
+                .collect();
+        qualifiers
+            .flags
+            .set(Flags::PRECISE, own.keywords.contains(Keywords::PRECISE));
+        if stage == Stage::Fragment
+            && is_input
+            && self
+                .b
+                .unit
+                .types
+                .innermost(ty)
+                .scalar()
+                .is_some_and(|scalar| scalar.is_integer() || scalar == Scalar::F64)
+        {
+            qualifiers.flags = qualifiers.flags - Flags::NO_PERSPECTIVE | Flags::FLAT;
+        }
+        route
+            .stream
+            .into_iter()
+            .for_each(|stream| qualifiers.set(LayoutKey::Stream, stream));
+        let name = match &own.semantic {
+            Some((text, index)) if self.dialect.is_dxc => format!(
+                "{}.var.{text}{}",
+                if is_input { "in" } else { "out" },
+                index.map_or(String::new(), |index| index.to_string())
+            ),
+            _ => own.path.clone(),
+        };
+        let (name, ty) = (
+            self.intern(&name),
+            route
+                .count
+                .map_or(ty, |count| self.b.unit.types.array(ty, count)),
+        );
+        self.list_variable(interface, name, ty, qualifiers, own.span)
+    }
+
+    pub(super) fn list_variable(
+        &mut self,
+        interface: &mut Interface,
+        name: Symbol,
+        ty: TypeId,
+        qualifiers: Qualifiers,
+        span: Span,
+    ) -> VariableId {
+        let variable = self.b.add_variable(name, ty, qualifiers, span);
+        self.b.unit.globals.push(variable);
+        interface.entry.interface.push(variable);
+        variable
+    }
+
+    fn varying_leaf(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        ty: TypeId,
+        modifiers: Modifiers,
+        semantic: Option<Semantic>,
+        own: &Inherited,
+    ) -> Result<Leaf, String> {
+        let (stage, index, innermost) = (
+            interface.entry.stage,
+            self.number_of(modifiers, Attribute::Index),
+            self.b.unit.types.innermost(ty),
+        );
+        let is_blended = own
+            .keywords
+            .intersects(Keywords::INTERPOLATION - Keywords::NO_INTERPOLATION);
+        if self.dialect.is_dxc
+            && stage == Stage::Fragment
+            && route.storage == Storage::Input
+            && is_blended
+            && innermost.scalar().is_some_and(|scalar| !scalar.is_float())
+        {
+            return Err("an integer input cannot be interpolated".into());
+        }
+        if index.is_some()
+            && (stage != Stage::Fragment
+                || route.storage == Storage::Input
+                || own.location.is_none())
+        {
+            return Err(
+                "`vk::index` goes with `vk::location` on an output of a pixel shader".into(),
+            );
+        }
+        // A boolean has no size, so it travels as an integer.
+        let stored = match innermost.numeric() {
+            Some((Scalar::Bool, shape)) => self
+                .b
+                .unit
+                .types
+                .with_innermost(ty, TypeId::new(Scalar::U32, shape)),
+            _ => ty,
+        };
+        let variable = self.add_stage_variable(interface, route, stored, own);
+        let mut qualifiers = self.b.unit[variable].qualifiers.clone();
+        self.common_qualifiers(
+            Modifiers {
+                keywords: own.keywords,
+                ..modifiers
+            },
+            &mut qualifiers,
+        );
+        index
+            .into_iter()
+            .for_each(|index| qualifiers.set(LayoutKey::Index, index));
+        self.b.unit[variable].qualifiers = qualifiers;
+        interface.varyings.push(Varying {
+            variable,
+            ty: stored,
+            semantic,
+            location: own.location,
+        });
+        Ok(Leaf {
+            variable,
+            is_arrayed: route.count.is_some(),
+            part: Part::Whole,
+        })
+    }
+
+    fn builtin_leaf(
+        &mut self,
+        interface: &mut Interface,
+        mut route: Route,
+        ty: TypeId,
+        (mut builtin, form): (BuiltIn, Form),
+        own: &Inherited,
+    ) -> Result<Leaf, String> {
+        let (scalar, count) = (
+            self.b
+                .unit
+                .types
+                .innermost(ty)
+                .scalar()
+                .unwrap_or(Scalar::F32),
+            self.b
+                .unit
+                .types
+                .scalar_count(ty, 16)
+                .unwrap_or(u32::MAX.into()) as u32,
+        );
+        if let Some(wanted) = self.wanted_instead(ty, scalar, count, builtin, form) {
+            return Err(format!(
+                "this system value must be {wanted}, and not `{}`",
+                self.b.type_name(ty)
+            ));
+        }
+        let integer = if scalar == Scalar::I32 {
+            scalar
+        } else {
+            Scalar::U32
+        };
+        let (stored, part) = match form {
+            Form::Position => (TypeId::vector(Scalar::F32, 4), Part::Whole),
+            Form::Float(size) => (TypeId::vector(Scalar::F32, size), Part::Whole),
+            Form::Integer(size) => (TypeId::vector(integer, size), Part::Whole),
+            Form::Bool => (TypeId::BOOL, Part::Whole),
+            Form::Depth(bound) => {
+                [ExecutionMode::DepthReplacing]
+                    .into_iter()
+                    .chain(bound)
+                    .for_each(|mode| interface.entry.set_mode(mode, &[]));
+                (TypeId::FLOAT, Part::Whole)
+            }
+            Form::Levels(length) => (
+                self.b.unit.types.array(TypeId::FLOAT, length),
+                Part::Elements,
+            ),
+            Form::Mask => (
+                self.b.unit.types.array(TypeId::of(integer), 1),
+                Part::Elements,
+            ),
+            Form::Distances => (
+                TypeId::FLOAT,
+                Part::Distances(
+                    own.semantic
+                        .as_ref()
+                        .and_then(|semantic| semantic.1)
+                        .unwrap_or(0),
+                ),
+            ),
+        };
+        if builtin == BuiltIn::BaryCoordKHR && own.keywords.contains(Keywords::NO_PERSPECTIVE) {
+            builtin = BuiltIn::BaryCoordNoPerspKHR;
+        }
+        let is_per_vertex = matches!(form, Form::Position | Form::Distances | Form::Float(1))
+            || interface.entry.stage == Stage::Mesh;
+        route.count = route.count.filter(|_| is_per_vertex);
+        route
+            .flags
+            .set(Flags::PATCH, matches!(form, Form::Levels(_)));
+        let kept = if matches!(form, Form::Float(3)) {
+            Keywords::CENTROID | Keywords::SAMPLE
+        } else {
+            Keywords::empty()
+        };
+        let variable = self.stage_builtin(
+            interface,
+            route,
+            builtin,
+            stored,
+            &Inherited {
+                keywords: own.keywords & (kept | Keywords::PRECISE),
+                ..own.clone()
+            },
+        );
+        if let Part::Distances(index) = part
+            && !interface
+                .distances
+                .iter()
+                .any(|known| (known.0, known.1) == (variable, index))
+        {
+            interface.distances.push((variable, index, count));
+        }
+        Ok(Leaf {
+            variable,
+            is_arrayed: route.count.is_some(),
+            part,
+        })
+    }
+
+    /// What a system value must be, if its declared type will not do.
+    fn wanted_instead(
+        &self,
+        ty: TypeId,
+        scalar: Scalar,
+        count: u32,
+        builtin: BuiltIn,
+        form: Form,
+    ) -> Option<&'static str> {
+        let is_vector = matches!(ty.shape(), Some(Shape::Scalar | Shape::Vector(_)));
+        let (fits, wanted) = match form {
+            _ if count > 16 => (false, "small"),
+            _ if !self.dialect.is_dxc => return None,
+            Form::Position => (
+                is_vector && count == 4 && scalar.machine() == Scalar::F32,
+                "a `float4`",
+            ),
+            Form::Distances => (scalar.is_float(), "made of floats"),
+            Form::Bool if builtin == BuiltIn::FullyCoveredEXT => (ty == TypeId::UINT, "a `uint`"),
+            Form::Bool if builtin == BuiltIn::HelperInvocation => (ty == TypeId::BOOL, "a `bool`"),
+            Form::Integer(size) => (
+                !scalar.is_float() && count <= size.into(),
+                if size == 1 {
+                    "an integer"
+                } else {
+                    "up to three integers"
+                },
+            ),
+            _ => return None,
+        };
+        (!fits).then_some(wanted)
+    }
+
+    /// The entry point's one variable for a built-in.
+    fn stage_builtin(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        builtin: BuiltIn,
+        ty: TypeId,
+        own: &Inherited,
+    ) -> VariableId {
+        let is_it = |&variable: &VariableId| matches!(&self.b.unit[variable].qualifiers, known if known.builtin == Some(builtin) && known.storage == route.storage);
+        interface
+            .entry
+            .interface
+            .iter()
+            .copied()
+            .find(is_it)
+            .unwrap_or_else(|| {
+                let variable = self.add_stage_variable(interface, route, ty, own);
+                self.b.unit[variable].qualifiers.builtin = Some(builtin);
+                variable
+            })
+    }
+
+    /// A built-in that the wrapper needs for itself.
+    pub(super) fn own_builtin(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        builtin: BuiltIn,
+        ty: TypeId,
+        span: Span,
+    ) -> VariableId {
+        let path = Kind::BuiltIn
+            .entry(builtin.0)
+            .map_or("", |entry| entry.name())
+            .to_owned();
+        self.stage_builtin(
+            interface,
+            route,
+            builtin,
+            ty,
+            &Inherited {
+                path,
+                keywords: Keywords::empty(),
+                semantic: None,
+                location: None,
+                span,
+            },
+        )
+    }
+
+    /// Gives each array of distances its size, now that all its parts are known.
+    pub(super) fn size_distances(&mut self, interface: &Interface) {
+        for (position, &(variable, ..)) in interface.distances.iter().enumerate() {
+            if interface.distances[..position]
+                .iter()
+                .all(|earlier| earlier.0 != variable)
+            {
+                let size: u32 = interface
+                    .distances
+                    .iter()
+                    .filter(|part| part.0 == variable)
+                    .map(|part| part.2)
+                    .sum();
+                let array = self.b.unit.types.array(TypeId::FLOAT, size);
+                self.b.unit[variable].ty = self
+                    .b
+                    .unit
+                    .types
+                    .with_innermost(self.b.unit.variables[variable].ty, array);
+            }
+        }
+    }
+}
+
+fn noun(route: Route) -> &'static str {
+    if route.storage == Storage::Input {
+        "input"
+    } else {
+        "output"
+    }
+}

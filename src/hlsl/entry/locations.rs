@@ -1,0 +1,144 @@
+//! Gives a location to each input and output that is not a built-in.
+
+use rustc_hash::FxHashMap;
+
+use super::interface::{Interface, Varying};
+use crate::{
+    hlsl::Checker,
+    options::Stage,
+    source::limits,
+    tree::{LayoutKey, Shape, Storage, Type, TypeId},
+};
+
+/// The components that are taken in each location, by location and blending index.
+type Taken = FxHashMap<(u32, u32), u32>;
+
+impl Checker<'_> {
+    /// How many locations a type takes, and how many components of each.
+    fn footprint_in_locations(&self, ty: TypeId) -> (u32, u32) {
+        let types = &self.b.unit.types;
+        match types.get(ty) {
+            Type::Numeric(scalar, shape) => {
+                let (vectors, size) = if let Shape::Matrix { columns, rows } = shape.machine() {
+                    (columns, rows)
+                } else {
+                    (1, shape.components())
+                };
+                let components = u32::from(size) * scalar.bits().div_ceil(32);
+                (
+                    u32::from(vectors) * components.div_ceil(4),
+                    components.min(4),
+                )
+            }
+            Type::Array(element, _) => {
+                let (locations, components) = self.footprint_in_locations(element);
+                (
+                    locations.saturating_mul(types.part_count(ty).unwrap_or(1)),
+                    components,
+                )
+            }
+            _ => (1, 4),
+        }
+    }
+
+    pub(super) fn location_count(&self, ty: TypeId) -> u32 {
+        self.footprint_in_locations(ty).0
+    }
+
+    pub(super) fn assign_locations(&mut self, interface: &Interface) {
+        for storage in [Storage::Input, Storage::Output] {
+            let mut varyings: Vec<_> = interface
+                .varyings
+                .iter()
+                .filter(|varying| self.b.unit[varying.variable].qualifiers.storage == storage)
+                .collect();
+            // A hull shader's two functions give what a domain shader takes in any order.
+            let is_patch = matches!(
+                (interface.entry.stage, storage),
+                (Stage::TessControl, Storage::Output) | (Stage::TessEvaluation, Storage::Input)
+            );
+            if self.dialect.options.hlsl.alphabetical_locations || is_patch && self.dialect.is_dxc {
+                varyings.sort_by_key(|varying| self.b.name(self.b.unit[varying.variable].name));
+            }
+            let are_targets =
+                interface.entry.stage == Stage::Fragment && storage == Storage::Output;
+            self.place_varyings(&varyings, are_targets);
+        }
+    }
+
+    fn place_varyings(&mut self, varyings: &[&Varying], are_targets: bool) {
+        let stated = varyings.iter().find(|varying| varying.location.is_some());
+        if let Some((stated, unstated)) = stated
+            .zip(varyings.iter().find(|varying| varying.location.is_none()))
+            .filter(|_| self.dialect.is_dxc)
+        {
+            let [stated, unstated] =
+                [stated, unstated].map(|varying| self.b.unit[varying.variable].span);
+            self.b
+                .error(
+                    unstated,
+                    "this needs a `vk::location`, since another has one",
+                )
+                .label(stated, "the other one");
+            return;
+        }
+        let is_target = |name: &str| {
+            name == "SV_TARGET" || name == "COLOR" && self.dialect.options.hlsl.dx9_compatible
+        };
+        let fixed = |varying: &Varying| {
+            varying.location.or(varying
+                .semantic
+                .as_ref()
+                .filter(|semantic| are_targets && is_target(&semantic.name))
+                .map(|semantic| semantic.index))
+        };
+        let mut places: Vec<_> = varyings
+            .iter()
+            .map(|&varying| (varying, fixed(varying)))
+            .collect();
+        places.sort_by_key(|place| place.1.is_none());
+        let (mut taken, mut next) = (Taken::default(), 0);
+        for (varying, fixed) in places {
+            let (count, components) = self.footprint_in_locations(varying.ty);
+            if count as usize > limits::MEMBERS || taken.len() > limits::MEMBERS {
+                self.b.error(
+                    self.b.unit[varying.variable].span,
+                    format!("an entry point can take {} locations", limits::MEMBERS),
+                );
+                return;
+            }
+            let index = self.b.unit[varying.variable]
+                .qualifiers
+                .get(LayoutKey::Index)
+                .unwrap_or(0);
+            let used = |first: u32| {
+                (first..first.saturating_add(count))
+                    .filter_map(|location| taken.get(&(location, index)))
+                    .copied()
+                    .max()
+                    .unwrap_or(0)
+            };
+            let location = fixed
+                .or_else(|| (next..).find(|&first| used(first) == 0))
+                .unwrap_or(next);
+            if used(location) > 0 {
+                self.b.error(
+                    self.b.unit[varying.variable].span,
+                    format!("location {location} is already taken"),
+                );
+            }
+            taken.extend(
+                (location..location.saturating_add(count))
+                    .map(|location| ((location, index), components)),
+            );
+            next = if fixed.is_some() {
+                next
+            } else {
+                location + count
+            };
+            self.b.unit[varying.variable]
+                .qualifiers
+                .set(LayoutKey::Location, location);
+        }
+    }
+}

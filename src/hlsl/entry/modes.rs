@@ -1,0 +1,257 @@
+//! Execution modes, from an entry point's attributes and from what it uses.
+
+use super::stage_name;
+use crate::{
+    codes::{ExecutionMode as Mode, Kind},
+    hlsl::{
+        Checker,
+        modifiers::{Attribute, Keywords, Modifiers, Setting},
+    },
+    options::Stage,
+    source::Span,
+    tree::{self, EntryPoint, FunctionId, Operand, TypeId},
+};
+
+const DOMAINS: [(&str, Mode); 3] = [
+    ("tri", Mode::Triangles),
+    ("quad", Mode::Quads),
+    ("isoline", Mode::Isolines),
+];
+const PARTITIONINGS: [(&str, Mode); 3] = [
+    ("integer", Mode::SpacingEqual),
+    ("fractional_even", Mode::SpacingFractionalEven),
+    ("fractional_odd", Mode::SpacingFractionalOdd),
+];
+const PATCH_TOPOLOGIES: [(&str, Option<Mode>); 4] = [
+    ("point", Some(Mode::PointMode)),
+    ("line", None),
+    ("triangle_cw", Some(Mode::VertexOrderCw)),
+    ("triangle_ccw", Some(Mode::VertexOrderCcw)),
+];
+pub const MESH_TOPOLOGIES: [(&str, Mode); 3] = [
+    ("point", Mode::OutputPoints),
+    ("line", Mode::OutputLinesEXT),
+    ("triangle", Mode::OutputTrianglesEXT),
+];
+
+/// The primitives that a geometry shader takes, with their numbers of vertices.
+pub const PRIMITIVES: [(Keywords, Mode, u32); 5] = [
+    (Keywords::POINT, Mode::InputPoints, 1),
+    (Keywords::LINE, Mode::InputLines, 2),
+    (Keywords::TRIANGLE, Mode::Triangles, 3),
+    (Keywords::LINE_ADJACENT, Mode::InputLinesAdjacency, 4),
+    (
+        Keywords::TRIANGLE_ADJACENT,
+        Mode::InputTrianglesAdjacency,
+        6,
+    ),
+];
+
+/// Of each list, an entry point may have one.
+const EXCLUSIVE: [[Mode; 3]; 2] = [
+    [
+        Mode::StencilRefUnchangedFrontAMD,
+        Mode::StencilRefGreaterFrontAMD,
+        Mode::StencilRefLessFrontAMD,
+    ],
+    [
+        Mode::StencilRefUnchangedBackAMD,
+        Mode::StencilRefGreaterBackAMD,
+        Mode::StencilRefLessBackAMD,
+    ],
+];
+
+/// The attributes that a stage cannot do without.
+const REQUIRED: [(Stage, Attribute, &str); 6] = [
+    (Stage::Compute, Attribute::NumThreads, "numthreads(x, y, z)"),
+    (Stage::Task, Attribute::NumThreads, "numthreads(x, y, z)"),
+    (Stage::Mesh, Attribute::NumThreads, "numthreads(x, y, z)"),
+    (
+        Stage::Mesh,
+        Attribute::OutputTopology,
+        "outputtopology(\"triangle\")",
+    ),
+    (
+        Stage::Geometry,
+        Attribute::MaxVertexCount,
+        "maxvertexcount(n)",
+    ),
+    (
+        Stage::TessControl,
+        Attribute::ControlPoints,
+        "outputcontrolpoints(n)",
+    ),
+];
+
+impl Checker<'_> {
+    /// What an attribute's string stands for in a table, or an error.
+    pub(super) fn choice<T: Copy>(&mut self, setting: Setting, table: &[(&str, T)]) -> Option<T> {
+        let text = self.string_in(setting, 0)?;
+        let found = table
+            .iter()
+            .find(|row| row.0.eq_ignore_ascii_case(self.b.name(text)));
+        if found.is_none() {
+            let known: Vec<_> = table.iter().map(|row| row.0).collect();
+            let message = format!(
+                "`{}` cannot be \"{}\" in Vulkan",
+                self.b.name(setting.name.symbol),
+                self.b.name(text)
+            );
+            self.b
+                .error(setting.name.span, message)
+                .help(format!("it is one of {}", known.join(", ")));
+        }
+        found.map(|row| row.1)
+    }
+
+    pub(super) fn set_stated_modes(
+        &mut self,
+        entry: &mut EntryPoint,
+        modifiers: Modifiers,
+        span: Span,
+    ) {
+        let stage = entry.stage;
+        match stage {
+            Stage::Fragment => entry.set_mode(Mode::OriginUpperLeft, &[]),
+            Stage::Geometry => entry.set_mode(Mode::Invocations, &[1]),
+            Stage::Compute => entry.set_mode(Mode::LocalSize, &[1; 3]),
+            _ => {}
+        }
+        for &(_, attribute, example) in REQUIRED
+            .iter()
+            .filter(|row| row.0 == stage && (self.dialect.is_dxc || stage != Stage::Compute))
+        {
+            if self.setting(modifiers, attribute).is_none() {
+                self.b.error(
+                    span,
+                    format!("a {} shader needs `[{example}]`", stage_name(stage)),
+                );
+            }
+        }
+        for index in 0..modifiers.settings.len() {
+            self.obey(entry, self.settings[modifiers.settings][index]);
+        }
+        if EXCLUSIVE.iter().any(|modes| {
+            modes
+                .iter()
+                .filter(|&&mode| entry.mode(mode).is_some())
+                .count()
+                > 1
+        }) {
+            self.b.error(span, "an entry point can have one `vk::stencil_ref_` attribute for the front, and one for the back");
+        }
+        let hlsl = &self.dialect.options.hlsl;
+        if hlsl.ieee_strict {
+            entry.set_mode(Mode::SignedZeroInfNanPreserve, &[32]);
+        }
+        if let Some(flushes) = hlsl.flush_denormals {
+            entry.set_mode(
+                if flushes {
+                    Mode::DenormFlushToZero
+                } else {
+                    Mode::DenormPreserve
+                },
+                &[32],
+            );
+        }
+    }
+
+    fn obey(&mut self, entry: &mut EntryPoint, setting: Setting) -> Option<()> {
+        use Stage::*;
+        let (mode, literal) = match (setting.attribute, entry.stage) {
+            (Attribute::NumThreads, Compute | Task | Mesh) => {
+                return self.set_workgroup_size(entry, setting);
+            }
+            (Attribute::Domain, TessControl | TessEvaluation) => {
+                (self.choice(setting, &DOMAINS)?, None)
+            }
+            (Attribute::Partitioning, TessControl | TessEvaluation) => {
+                (self.choice(setting, &PARTITIONINGS)?, None)
+            }
+            (Attribute::OutputTopology, TessControl | TessEvaluation) => {
+                (self.choice(setting, &PATCH_TOPOLOGIES)??, None)
+            }
+            (Attribute::OutputTopology, Mesh) => (self.choice(setting, &MESH_TOPOLOGIES)?, None),
+            (Attribute::ControlPoints, TessControl) | (Attribute::MaxVertexCount, Geometry) => {
+                (Mode::OutputVertices, Some(self.number_in(setting, 0)?))
+            }
+            (Attribute::Instance, Geometry) => {
+                (Mode::Invocations, Some(self.number_in(setting, 0)?))
+            }
+            (Attribute::Mode(mode), Fragment) => (mode, None),
+            (Attribute::HelperLanes, Fragment) => {
+                entry.set_mode(Mode::RequireFullQuadsKHR, &[]);
+                (Mode::MaximallyReconvergesKHR, None)
+            }
+            (Attribute::ModeNumbered, _) => {
+                let number = self.number_in(setting, 0)?;
+                if Kind::ExecutionMode.entry(number).is_none() {
+                    self.b.error(
+                        setting.name.span,
+                        format!("{number} is not an execution mode"),
+                    );
+                }
+                (Mode(number), None)
+            }
+            _ => return None,
+        };
+        entry.set_mode(mode, literal.as_slice());
+        Some(())
+    }
+
+    fn set_workgroup_size(&mut self, entry: &mut EntryPoint, setting: Setting) -> Option<()> {
+        let mut sizes = [self.b.uint(1, setting.name.span); 3];
+        for (size, index) in sizes.iter_mut().zip(0..setting.values.len()) {
+            *size = self.implicit(self.b.unit[setting.values][index], TypeId::UINT);
+        }
+        entry.modes.retain(|set| set.mode != Mode::LocalSize);
+        if sizes.iter().all(|&size| self.b.unit.is_constant(size))
+            && sizes.iter().any(|&size| self.b.unit.is_specialised(size))
+        {
+            entry.modes.push(tree::Mode {
+                mode: Mode::LocalSizeId,
+                operands: sizes.into_iter().map(Operand::Id).collect(),
+            });
+            return Some(());
+        }
+        let [x, y, z] = sizes.map(|size| self.constant_count(size, "a number of threads"));
+        if [x, y, z].contains(&Some(0)) || setting.values.len() > 3 {
+            self.b
+                .error(setting.name.span, "`numthreads` takes three sizes above 0");
+        }
+        entry.set_mode(Mode::LocalSize, &[x?, y?, z?]);
+        Some(())
+    }
+
+    /// Threads in a workgroup have derivatives if they can be taken in fours.
+    pub(super) fn set_derivative_groups(&mut self, entry: &mut EntryPoint, reached: &[FunctionId]) {
+        let samples_with_them = self.dialect.options.hlsl.shader_model >= Some((6, 6));
+        let uses = reached
+            .iter()
+            .filter_map(|&function| self.functions[function].derivatives)
+            .filter(|&(_, is_vital)| is_vital || samples_with_them);
+        let (
+            Some((span, is_vital)),
+            Some(
+                &[
+                    Operand::Literal(x),
+                    Operand::Literal(y),
+                    Operand::Literal(z),
+                ],
+            ),
+        ) = (uses.max_by_key(|used| used.1), entry.mode(Mode::LocalSize))
+        else {
+            return;
+        };
+        if x % 2 == 0 && y % 2 == 0 {
+            entry.set_mode(Mode::DerivativeGroupQuadsKHR, &[]);
+        } else if x.wrapping_mul(y).wrapping_mul(z) % 4 == 0 {
+            entry.set_mode(Mode::DerivativeGroupLinearKHR, &[]);
+        } else if is_vital {
+            self.b.error(
+                span,
+                "derivatives need a number of threads that is a multiple of 4",
+            );
+        }
+    }
+}

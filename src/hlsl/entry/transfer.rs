@@ -1,0 +1,215 @@
+//! Reads a value from the variables that it was flattened into, and writes one to them.
+
+use super::interface::{Interface, Leaf, Part, Slot};
+use crate::{
+    codes::BuiltIn,
+    hlsl::{Checker, expr::Steps},
+    source::Span,
+    tree::{BinaryOp, ExprId, Flags, Number, Storage, TypeId},
+};
+
+/// A slot, at one vertex if it has many.
+#[derive(Clone, Copy)]
+pub struct Port<'s> {
+    pub interface: &'s Interface,
+    pub slot: &'s Slot,
+    pub vertex: Option<ExprId>,
+    pub span: Span,
+}
+
+impl Checker<'_> {
+    pub(super) fn read_port(&mut self, port: Port, ty: TypeId) -> ExprId {
+        let leaf = match port.slot {
+            Slot::Leaf(leaf) => *leaf,
+            Slot::Pieces(slots)
+                if Some(slots.len() as u32) != self.piece_count(ty).filter(|&count| count > 0) =>
+            {
+                return self.unset(ty, port.span);
+            }
+            Slot::Pieces(slots) => {
+                let pieces: Vec<_> = slots
+                    .iter()
+                    .zip(0..)
+                    .map(|(slot, index)| {
+                        self.read_port(Port { slot, ..port }, self.piece_type(ty, index))
+                    })
+                    .collect();
+                return self.join(ty, &pieces, port.span);
+            }
+        };
+        if leaf.part != Part::Whole {
+            let elements = self.elements(port, leaf, ty);
+            return self.padded(elements, ty, port.span);
+        }
+        let place = self.leaf_place(port, leaf);
+        let value = self.as_in_direct3d(leaf, place, port);
+        self.resized(value, ty)
+    }
+
+    /// The values of all vertices, as an array.
+    pub(super) fn read_vertices(&mut self, port: Port, array: TypeId) -> ExprId {
+        let (element, count) = (
+            self.b.unit.types.part(array, 0),
+            self.piece_count(array).unwrap_or(0),
+        );
+        let vertices: Vec<_> = (0..count)
+            .map(|index| {
+                let vertex = Some(self.b.uint(index, port.span));
+                self.read_port(Port { vertex, ..port }, element)
+            })
+            .collect();
+        self.b.construct(array, &vertices, port.span)
+    }
+
+    /// `value` must be held, since each leaf reads it.
+    pub(super) fn write_port(&mut self, port: Port, value: ExprId, steps: &mut Steps) {
+        match *port.slot {
+            Slot::Pieces(ref slots) => {
+                for (slot, index) in slots.iter().zip(0..) {
+                    let piece = self.piece(value, index, port.span);
+                    self.write_port(Port { slot, ..port }, piece, steps);
+                }
+            }
+            Slot::Leaf(
+                leaf @ Leaf {
+                    part: Part::Whole, ..
+                },
+            ) => {
+                let place = self.leaf_place(port, leaf);
+                let value = self.resized(value, self.b.ty(place));
+                steps.assign(&mut self.b, place, value);
+            }
+            Slot::Leaf(leaf) => {
+                for (place, scalar) in self
+                    .elements(port, leaf, self.b.ty(value))
+                    .into_iter()
+                    .zip(self.scalars(value))
+                {
+                    let scalar = self.convert(scalar, self.b.ty(place));
+                    steps.assign(&mut self.b, place, scalar);
+                }
+            }
+        }
+    }
+
+    pub(super) fn leaf_place(&mut self, port: Port, leaf: Leaf) -> ExprId {
+        let whole = self.b.variable(leaf.variable, port.span);
+        match port.vertex {
+            Some(vertex) if leaf.is_arrayed => self.b.index(whole, vertex, port.span),
+            // Without `GetAttributeAtVertex`, an attribute is that of the first vertex.
+            _ if self.b.unit[leaf.variable].qualifiers.has(Flags::PER_VERTEX) => {
+                self.b.part(whole, 0, port.span)
+            }
+            _ => whole,
+        }
+    }
+
+    /// The elements of a leaf's array that hold the scalars of a `ty`.
+    fn elements(&mut self, port: Port, leaf: Leaf, ty: TypeId) -> Vec<ExprId> {
+        let (array, span) = (self.leaf_place(port, leaf), port.span);
+        let count = self
+            .b
+            .unit
+            .types
+            .scalar_count(ty, u32::MAX.into())
+            .unwrap_or(0) as u32;
+        let before = |index| {
+            port.interface
+                .distances
+                .iter()
+                .filter(|part| part.0 == leaf.variable && part.1 < index)
+                .map(|part| part.2)
+                .sum()
+        };
+        let first = match (leaf.part, port.vertex) {
+            (Part::Distances(index), _) => self.b.uint(before(index), span),
+            (Part::Packed, Some(vertex)) => {
+                let (vertex, size) = (
+                    self.b.convert(vertex, TypeId::UINT),
+                    self.b.uint(count, span),
+                );
+                self.b.binary(BinaryOp::Multiply, vertex, size, span)
+            }
+            _ => self.b.uint(0, span),
+        };
+        let room = self
+            .piece_count(self.b.ty(array))
+            .unwrap_or(0)
+            .saturating_sub(self.b.unit.integer(first).unwrap_or(0) as u32);
+        (0..count.min(room))
+            .map(|offset| {
+                let offset = self.b.uint(offset, span);
+                let index = self.b.binary(BinaryOp::Add, first, offset, span);
+                self.b.index(array, index, span)
+            })
+            .collect()
+    }
+
+    fn scalars(&mut self, value: ExprId) -> Vec<ExprId> {
+        let Some(count) = self.piece_count(self.b.ty(value)) else {
+            return vec![value];
+        };
+        (0..count)
+            .flat_map(|index| {
+                let piece = self.piece(value, index, self.b.span(value));
+                self.scalars(piece)
+            })
+            .collect()
+    }
+
+    /// A value from as many of some scalars as it has room for, and zeros after them.
+    fn padded(&mut self, mut scalars: Vec<ExprId>, ty: TypeId, span: Span) -> ExprId {
+        scalars.resize(
+            self.b
+                .unit
+                .types
+                .scalar_count(ty, u32::MAX.into())
+                .unwrap_or(0) as usize,
+            self.b.int(0, span),
+        );
+        self.build_from(ty, &scalars, span)
+    }
+
+    /// A system value may be declared with another size than its built-in has.
+    fn resized(&mut self, value: ExprId, ty: TypeId) -> ExprId {
+        if self.converts(value, ty) {
+            return self.convert(value, ty);
+        }
+        let scalars = self.scalars(value);
+        self.padded(scalars, ty, self.b.span(value))
+    }
+
+    /// The value of an input as Direct3D defines it, where a flag asks for that.
+    fn as_in_direct3d(&mut self, leaf: Leaf, value: ExprId, port: Port) -> ExprId {
+        let (options, span) = (&self.dialect.options.hlsl, port.span);
+        let base = match self.b.unit[leaf.variable].qualifiers.builtin {
+            Some(BuiltIn::InstanceIndex) if options.zero_based_instance => BuiltIn::BaseInstance,
+            Some(BuiltIn::VertexIndex) if options.zero_based_vertex => BuiltIn::BaseVertex,
+            Some(BuiltIn::FragCoord) if options.dx_position_w => {
+                let (xyz, w, one) = (
+                    self.b.truncate(value, 3),
+                    self.b.part(value, 3, span),
+                    self.b
+                        .scalar(crate::tree::Scalar::F32, Number::Int(1), span),
+                );
+                let w = self.b.binary(BinaryOp::Divide, one, w, span);
+                return self.b.construct(self.b.ty(value), &[xyz, w], span);
+            }
+            _ => return value,
+        };
+        let declared = port
+            .interface
+            .entry
+            .interface
+            .iter()
+            .copied()
+            .find(|&variable| self.b.unit[variable].qualifiers.builtin == Some(base));
+        let variable = declared.unwrap_or_else(|| {
+            let name = self.made_name("", span);
+            self.builtin_variable(base, self.b.ty(value), Storage::Input, name)
+        });
+        let base = self.b.variable(variable, span);
+        let base = self.b.convert(base, self.b.ty(value));
+        self.b.binary(BinaryOp::Subtract, value, base, span)
+    }
+}

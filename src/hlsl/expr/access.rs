@@ -1,0 +1,354 @@
+//! Members, swizzles, bit-fields and subscripts.
+
+use super::Steps;
+use crate::{
+    builtins::HLSL_FUNCTIONS,
+    codes::Dim,
+    hlsl::{
+        Checker,
+        names::{Found, Meaning},
+        types::{BitRange, BufferKind, Field, Object, RecordId},
+    },
+    source::Span,
+    syntax::ast::{self, Name},
+    tree::{
+        BinaryOp, ExprId, ExprKind, Image, ImageUse, Number, Scalar, Shape, Swizzle, Type, TypeId,
+    },
+};
+
+impl Checker<'_> {
+    pub(super) fn member(&mut self, base: ExprId, name: Name) -> ExprId {
+        let ty = self.b.ty(base);
+        match self.b.unit.types.get(ty) {
+            Type::Error => base,
+            Type::Numeric(_, Shape::Matrix { columns, rows }) => {
+                self.matrix_swizzle(base, name, [columns, rows])
+            }
+            Type::Numeric(..) => self.b.named_swizzle(base, name, &["xyzw", "rgba"]),
+            Type::Array(..)
+                if self.b.name(name.symbol) == "Length"
+                    && let Some(count) = self.piece_count(ty) =>
+            {
+                self.b.uint(count, name.span)
+            }
+            _ if let Some(record) = self.facts.record(ty) => match self.find_in(record.space, name)
+            {
+                Meaning::Field(record, index) => self.field(base, record, index, name),
+                meaning => self.value_of(Found {
+                    meaning,
+                    name,
+                    arguments: None,
+                }),
+            },
+            _ => self.b.fail(
+                name.span,
+                format!(
+                    "`{}` has no member `{}`",
+                    self.b.type_name(ty),
+                    self.b.name(name.symbol)
+                ),
+            ),
+        }
+    }
+
+    /// `._m00_m12` counts from 0, and `._11_23` from 1.
+    fn matrix_swizzle(&mut self, base: ExprId, name: Name, [height, width]: [u8; 2]) -> ExprId {
+        let text = self.b.name(name.symbol);
+        let first = if text.starts_with("_m") { b'0' } else { b'1' };
+        let component = |part: &str| match *part.as_bytes() {
+            [b'm', row, column] if first == b'0' => Some((row, column)),
+            [row, column] if first == b'1' => Some((row, column)),
+            _ => None,
+        };
+        let place = |(row, column): (u8, u8)| {
+            let (row, column) = (row.checked_sub(first)?, column.checked_sub(first)?);
+            (row < height && column < width).then(|| row * width + column)
+        };
+        let places: Option<Vec<u8>> = text.strip_prefix('_').and_then(|rest| {
+            rest.split('_')
+                .map(|part| place(component(part)?))
+                .collect()
+        });
+        match places.as_deref() {
+            Some(&[only]) => {
+                let row = self.b.part(base, (only / width).into(), name.span);
+                self.b.part(row, (only % width).into(), name.span)
+            }
+            Some(places) if places.len() <= 4 => {
+                self.b
+                    .swizzle(base, places.iter().copied().collect::<Swizzle>(), name.span)
+            }
+            _ => {
+                let message = format!(
+                    "`{}` has no member `{text}`",
+                    self.b.type_name(self.b.ty(base))
+                );
+                self.b.error(name.span, message).help("a matrix's components are `_m00` or `_11`, by row and column, up to four together");
+                self.b.poison(name.span)
+            }
+        }
+    }
+
+    /// A field of `record`, which `object` is or derives from.
+    pub(super) fn field(
+        &mut self,
+        object: ExprId,
+        record: RecordId,
+        index: u32,
+        name: Name,
+    ) -> ExprId {
+        let record = &self.facts.records[record];
+        let (field, ty) = (record.fields[index as usize], record.ty);
+        match self.as_base(object, ty) {
+            Some(owner) => self.own_field(owner, field, name.span),
+            None => {
+                self.report_not_a_value(name, "a member of another struct, which needs an object")
+            }
+        }
+    }
+
+    pub(super) fn own_field(&mut self, owner: ExprId, field: Field, span: Span) -> ExprId {
+        if let Some(part) = self.split_part(owner, field.member, span) {
+            return part;
+        }
+        let member = self.b.member(owner, field.member, span);
+        let (Some(bits), Some(scalar)) = (field.bits, self.b.ty(member).scalar()) else {
+            return member;
+        };
+        let [above, unused] = [
+            scalar.bits() - bits.start - bits.width,
+            scalar.bits() - bits.width,
+        ]
+        .map(|count| self.b.uint(count, span));
+        self.call_rows("bits.field", &[member, above, unused], span)
+    }
+
+    /// The member that holds a bit-field, and where in it, if `value` reads one.
+    pub(in crate::hlsl) fn bit_field(&self, value: ExprId) -> Option<(ExprId, BitRange)> {
+        let unit = &self.b.unit;
+        let ExprKind::Builtin { row, arguments, .. } = unit[value].kind else {
+            return None;
+        };
+        HLSL_FUNCTIONS
+            .get("bits.field")
+            .iter()
+            .find(|known| known.1 == row)?;
+        let (&[word, above, unused], size) = (&unit[arguments], unit[value].ty.scalar()?.bits())
+        else {
+            return None;
+        };
+        let [above, unused] = [unit.integer(above)? as u32, unit.integer(unused)? as u32];
+        Some((
+            word,
+            BitRange {
+                start: unused - above,
+                width: size - unused,
+            },
+        ))
+    }
+
+    fn mask(&mut self, like: ExprId, bits: i128) -> ExprId {
+        self.b.scalar(
+            self.b.ty(like).scalar().unwrap_or(Scalar::U32),
+            Number::Int(bits),
+            self.b.span(like),
+        )
+    }
+
+    /// A bit-field's value in its place, with zeros around it.
+    pub(super) fn positioned_bits(
+        &mut self,
+        value: ExprId,
+        BitRange { start, width }: BitRange,
+    ) -> ExprId {
+        let span = self.b.span(value);
+        let (mask, start) = (self.mask(value, (1 << width) - 1), self.b.uint(start, span));
+        let cut = self.b.binary(BinaryOp::And, value, mask, span);
+        self.b.binary(BinaryOp::ShiftLeft, cut, start, span)
+    }
+
+    /// Assigns a place that may be a bit-field, and has been pinned by [`Self::pin_target`].
+    pub(in crate::hlsl) fn store(&mut self, target: ExprId, value: ExprId, steps: &mut Steps) {
+        let Some((word, bits)) = self.bit_field(target) else {
+            return steps.assign(&mut self.b, target, value);
+        };
+        let span = self.b.span(target);
+        let value = steps.copy(&mut self.b, value);
+        let (others, new) = (
+            self.mask(word, !(((1 << bits.width) - 1) << bits.start)),
+            self.positioned_bits(value, bits),
+        );
+        let kept = self.b.binary(BinaryOp::And, word, others, span);
+        let joined = self.b.binary(BinaryOp::Or, kept, new, span);
+        steps.assign(&mut self.b, word, joined);
+    }
+
+    pub(in crate::hlsl) fn pin_target(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
+        let ExprKind::Builtin {
+            row,
+            instance,
+            arguments,
+        } = self.b.unit[target].kind
+        else {
+            return steps.pin(&mut self.b, target);
+        };
+        let mut operands = self.b.unit[arguments].to_vec();
+        operands[0] = steps.pin(&mut self.b, operands[0]);
+        let arguments = self.b.list(&operands);
+        self.b.leaf(
+            ExprKind::Builtin {
+                row,
+                instance,
+                arguments,
+            },
+            self.b.ty(target),
+            self.b.span(target),
+        )
+    }
+
+    /// Reports a target that cannot be assigned.
+    pub(in crate::hlsl) fn require_writable(&mut self, target: ExprId) -> bool {
+        let place = self.bit_field(target).map_or(target, |(word, _)| word);
+        self.b.require_writable(place)
+    }
+
+    pub(super) fn subscript(
+        &mut self,
+        base: ast::ExprId,
+        index: ast::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let ast = self.ast;
+        let base = match ast[base].kind {
+            ast::ExprKind::Name(symbol) => match self.find_name(Name {
+                symbol,
+                span: ast[base].span,
+            }) {
+                Meaning::Heap(is_sampler) => {
+                    return self.heap_entry(is_sampler, Name { symbol, span }, index);
+                }
+                meaning => self.value_of(Found {
+                    meaning,
+                    name: Name {
+                        symbol,
+                        span: ast[base].span,
+                    },
+                    arguments: None,
+                }),
+            },
+            // `texture.mips[level][position]` and `texture.sample[index][position]`
+            ast::ExprKind::Index(inner, level)
+                if let ast::ExprKind::Member(object, name) = ast[inner].kind =>
+            {
+                let (object, level) = (self.expression(object), self.expression(level));
+                if let Some(image) = self.b.unit.types.as_image(self.b.ty(object))
+                    && self.b.name(name.symbol)
+                        == if image.multisampled { "sample" } else { "mips" }
+                {
+                    let position = self.expression(index);
+                    return self.texel(object, image, position, Some(level), span);
+                }
+                let array = self.member(object, name);
+                self.index(array, level, ast[base].span)
+            }
+            _ => self.expression(base),
+        };
+        let index = self.expression(index);
+        self.index(base, index, span)
+    }
+
+    fn heap_entry(&mut self, is_sampler: bool, name: Name, index: ast::ExprId) -> ExprId {
+        let (ty, index) = (
+            self.indexed_object(Object::HeapEntry { is_sampler }, name),
+            self.expression(index),
+        );
+        let index = self.implicit(index, TypeId::UINT);
+        self.b.construct(ty, &[index], name.span)
+    }
+
+    fn index(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
+        let ty = self.b.ty(base);
+        let base = match (self.b.unit.types.get(ty), self.facts.object(ty)) {
+            (Type::Image(image), _) => return self.texel(base, image, index, None, span),
+            (_, Some(Object::Buffer(BufferKind::Structured(_), _))) => self.buffer_data(base),
+            _ if let Some(call) = self.overloaded("[]", base, &[index], span) => return call,
+            (Type::Numeric(scalar, Shape::Scalar), _) if !self.dialect.is_dxc => {
+                self.convert(base, TypeId::new(scalar, Shape::Vector(1)))
+            }
+            _ => base,
+        };
+        let index = self.integer_index(index);
+        let constant = self
+            .b
+            .unit
+            .integer(index)
+            .and_then(|at| u32::try_from(at).ok());
+        constant
+            .and_then(|at| self.split_part(base, at, span))
+            .unwrap_or_else(|| self.b.index(base, index, span))
+    }
+
+    pub(in crate::hlsl) fn integer_index(&mut self, index: ExprId) -> ExprId {
+        let scalar = self
+            .b
+            .ty(index)
+            .scalar()
+            .filter(|scalar| scalar.is_integer());
+        self.implicit(index, TypeId::of(scalar.unwrap_or(Scalar::U32)))
+    }
+
+    /// The array in a structured or byte-address buffer.
+    pub(in crate::hlsl) fn buffer_data(&mut self, buffer: ExprId) -> ExprId {
+        let block = self.b.deref(buffer);
+        self.b.member(block, 0, self.b.span(buffer))
+    }
+
+    /// `level` is a sample's index in a multisampled texture.
+    fn texel(
+        &mut self,
+        object: ExprId,
+        image: Image,
+        position: ExprId,
+        level: Option<ExprId>,
+        span: Span,
+    ) -> ExprId {
+        if matches!(image.dim, Dim::DimCube | Dim::DimSubpassData) {
+            return self.b.fail(
+                span,
+                format!(
+                    "a `{}` cannot be indexed",
+                    self.b.type_name(self.b.ty(object))
+                ),
+            );
+        }
+        let scalar = self
+            .b
+            .ty(position)
+            .scalar()
+            .filter(|&scalar| scalar == Scalar::I32)
+            .unwrap_or(Scalar::U32);
+        let coordinate = self.implicit(position, TypeId::vector(scalar, image.coordinate_size()));
+        let sample = match level {
+            Some(level) if image.usage != ImageUse::Storage => {
+                let texel = self.call_rows("texture.fetch", &[object, coordinate, level], span);
+                return self.cut_to_texel(texel, image);
+            }
+            Some(sample) => Some(self.implicit(sample, TypeId::INT)),
+            None => image.multisampled.then(|| self.b.int(0, span)),
+        };
+        self.b.node(
+            ExprKind::Texel {
+                image: object,
+                coordinate,
+                sample,
+            },
+            image.texel,
+            span,
+        )
+    }
+
+    /// The components of a read that the texture's type has.
+    pub(in crate::hlsl) fn cut_to_texel(&mut self, read: ExprId, image: Image) -> ExprId {
+        self.reshape(read, image.texel.shape().unwrap_or(Shape::Scalar))
+    }
+}

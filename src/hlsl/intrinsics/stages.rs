@@ -1,0 +1,352 @@
+//! The intrinsics and methods that talk to the pipeline: pixels, geometry, meshes and rays.
+
+use super::{Call, Intrinsic, Values, methods::Method};
+use crate::{
+    codes::{BuiltIn, Decoration},
+    hlsl::{Checker, Context, entry::InputUse, expr::Steps, predeclared::FLOAT4X3},
+    options::{Stage, Stages},
+    source::Span,
+    tree::{
+        Annotation, BinaryOp, Control, ExprId, ExprKind, FunctionId, Number, Operand, Qualifiers,
+        StmtKind, Storage, TypeId,
+    },
+};
+
+impl Checker<'_> {
+    pub(super) fn stage_intrinsic(&mut self, intrinsic: Intrinsic, call: &Call) -> Option<ExprId> {
+        use Intrinsic::*;
+        let (span, suffix) = (
+            call.span,
+            if self.dialect.has_nv_rays() {
+                "_nv"
+            } else {
+                ""
+            },
+        );
+        Some(match (intrinsic, call.arguments) {
+            (Input(BuiltIn::RayTmaxKHR, ty), []) if self.dialect.has_nv_rays() => {
+                self.read_builtin(BuiltIn::HitTNV, ty, call)
+            }
+            (Input(builtin, ty), []) => self.read_builtin(builtin, ty, call),
+            (TransposedInput(builtin), []) => {
+                let matrix = self.read_builtin(builtin, FLOAT4X3, call);
+                self.transpose(matrix, span)?
+            }
+            (IsHelperLane, [])
+                if self
+                    .dialect
+                    .stage
+                    .is_some_and(|stage| stage != Stage::Fragment) =>
+            {
+                self.b.scalar(crate::tree::Scalar::Bool, false.into(), span)
+            }
+            (IsHelperLane, []) if self.dialect.has_spirv(6) => {
+                self.read_builtin(BuiltIn::HelperInvocation, TypeId::BOOL, call)
+            }
+            (IsHelperLane, []) => self.call_rows("helper.is", &[], span),
+            (Clip, &[value]) => self.clip(value, span)?,
+            (AttributeAtVertex, &[attribute, vertex]) => {
+                let vertex = Some(self.implicit(vertex, TypeId::UINT));
+                self.demand(Stages::of(&[Stage::Fragment]), "GetAttributeAtVertex", span);
+                self.input_itself(attribute, vertex)
+            }
+            (Interpolate, &[attribute, ref rest @ ..]) => {
+                let arguments = [&[self.input_itself(attribute, None)], rest].concat();
+                self.call_named(&Call {
+                    arguments: &arguments,
+                    ..*call
+                })
+            }
+            (TraceRay, &[ref leading @ .., ray, payload]) if leading.len() == 6 => {
+                let mut steps = Steps::default();
+                let arguments = [leading, &self.ray_parts(ray, &mut steps)].concat();
+                self.with_payload(
+                    &format!("ray.trace{suffix}"),
+                    &arguments,
+                    payload,
+                    Storage::RayPayload,
+                    steps,
+                    span,
+                )?
+            }
+            (CallShader, &[index, data]) => self.with_payload(
+                &format!("ray.call{suffix}"),
+                &[index],
+                data,
+                Storage::CallableData,
+                Steps::default(),
+                span,
+            )?,
+            (ReportHit, &[distance, kind, attributes]) => {
+                let (mut steps, (held, _)) = (
+                    Steps::default(),
+                    self.shared_variable(Storage::HitAttribute, attributes)?,
+                );
+                steps.assign(&mut self.b, held, attributes);
+                let accepted = self.call_rows("ray.report", &[distance, kind], span);
+                steps.then(&mut self.b, accepted)
+            }
+            (IgnoreHit, []) => self.call_rows(&format!("ray.ignore{suffix}"), &[], span),
+            (AcceptHit, []) => self.call_rows(&format!("ray.terminate{suffix}"), &[], span),
+            (SetMeshOutputCounts, &[_, primitives]) if self.dialect.has_nv_meshes() => {
+                self.write_builtin(BuiltIn::PrimitiveCountNV, primitives, Stage::Mesh, call)
+            }
+            (SetMeshOutputCounts, _) => self.call_named(call),
+            (DispatchMesh, &[x, y, z, payload]) => self.dispatch_mesh([x, y, z], payload, call)?,
+            _ => return None,
+        })
+    }
+
+    fn read_builtin(&mut self, builtin: BuiltIn, ty: TypeId, call: &Call) -> ExprId {
+        let variable = self.builtin_variable(builtin, ty, Storage::Input, call.name);
+        self.b.variable(variable, call.span)
+    }
+
+    fn write_builtin(
+        &mut self,
+        builtin: BuiltIn,
+        count: ExprId,
+        stage: Stage,
+        call: &Call,
+    ) -> ExprId {
+        self.demand(Stages::of(&[stage]), &self.text_of(call), call.span);
+        let variable = self.builtin_variable(builtin, TypeId::UINT, Storage::Output, call.name);
+        let target = self.b.variable(variable, call.span);
+        self.give(target, count)
+    }
+
+    /// A node that the entry point's wrapper will turn into the input that `attribute` is a copy of.
+    fn input_itself(&mut self, attribute: ExprId, vertex: Option<ExprId>) -> ExprId {
+        let node = self.b.copy(attribute);
+        self.wiring
+            .input_uses
+            .extend(self.here.function.map(|function| InputUse {
+                function,
+                node,
+                vertex,
+            }));
+        node
+    }
+
+    fn clip(&mut self, value: ExprId, span: Span) -> Option<ExprId> {
+        let zero = self.untyped(Number::Int(0), span);
+        let negatives = self.arithmetic(BinaryOp::Less, value, zero, span)?;
+        let any = self.reduce("vector.any", BinaryOp::Or, negatives, span)?;
+        self.demand(Stages::of(&[Stage::Fragment]), "clip", span);
+        let function = self.wiring.discard_if.unwrap_or_else(|| {
+            let function = self.made_function("clip", &[TypeId::BOOL], span);
+            let jump = self.within(Context::at(self.here.space), |this| this.discard(span));
+            let (condition, then) = (
+                self.b.variable(self.b.unit[function].parameters[0], span),
+                Some(self.b.stmt(StmtKind::Jump(jump), span)),
+            );
+            let body = self.b.stmt(
+                StmtKind::If {
+                    condition,
+                    then,
+                    otherwise: None,
+                    control: Control::None,
+                },
+                span,
+            );
+            self.set_body(function, [body]);
+            *self.wiring.discard_if.insert(function)
+        });
+        Some(self.call_made(function, &[any], span))
+    }
+
+    fn call_made(&mut self, function: FunctionId, arguments: &[ExprId], span: Span) -> ExprId {
+        self.b.call(
+            self.here.function,
+            function,
+            arguments,
+            span,
+            |_, converted, _| converted,
+        )
+    }
+
+    /// `Append` and `RestartStrip` call functions whose bodies the entry point's wrapper writes.
+    pub(super) fn stream_method(
+        &mut self,
+        stream: ExprId,
+        vertex_type: TypeId,
+        method: Method,
+        call: &Call,
+    ) -> Option<ExprId> {
+        let [append, restart] = self.stream_functions(self.b.ty(stream), vertex_type, call.span);
+        match (method, call.arguments) {
+            (Method::Append, &[vertex]) => {
+                let vertex = self.implicit(vertex, vertex_type);
+                Some(self.call_made(append, &[stream, vertex], call.span))
+            }
+            (Method::RestartStrip, []) => Some(self.call_made(restart, &[stream], call.span)),
+            _ => None,
+        }
+    }
+
+    /// The origin, the least distance, the direction and the greatest distance.
+    fn ray_parts(&mut self, ray: ExprId, steps: &mut Steps) -> Values {
+        let (ty, span) = (self.ray_desc_type(), self.b.span(ray));
+        let ray = self.implicit(ray, ty);
+        let ray = steps.hold(&mut self.b, ray);
+        (0..4)
+            .map(|index| self.b.member(ray, index, span))
+            .collect()
+    }
+
+    pub(super) fn trace_inline(&mut self, query: ExprId, call: &Call) -> Option<ExprId> {
+        let (&[scene, flags, mask, ray], mut steps) = (call.arguments, Steps::default()) else {
+            return None;
+        };
+        let constant = self
+            .b
+            .unit
+            .root_variable(query)
+            .and_then(|variable| self.facts.ray_flags.get(&variable).copied());
+        let (flags, constant) = (
+            self.implicit(flags, TypeId::UINT),
+            self.b.uint(constant.unwrap_or(0), call.span),
+        );
+        let flags = self.b.binary(BinaryOp::Or, flags, constant, call.span);
+        let arguments = [
+            &[query, scene, flags, mask],
+            &self.ray_parts(ray, &mut steps)[..],
+        ]
+        .concat();
+        let started = self.call_rows("query.start", &arguments, call.span);
+        Some(steps.then(&mut self.b, started))
+    }
+
+    /// The variable through which values of `value`'s type go to another shader, and its location.
+    fn shared_variable(&mut self, storage: Storage, value: ExprId) -> Option<(ExprId, u32)> {
+        let (ty, span) = (self.b.ty(value), self.b.span(value));
+        self.b
+            .unit
+            .types
+            .contains(ty, |ty| {
+                matches!(
+                    ty,
+                    crate::tree::Type::Numeric(..) | crate::tree::Type::Struct(_)
+                )
+            })
+            .then_some(())
+            .filter(|_| !self.b.unit.types.contains_resource(ty))?;
+        let is_known = |&variable: &_| matches!(&self.b.unit.variables[variable], known if known.ty == ty && known.qualifiers.storage == storage);
+        let location = self
+            .wiring
+            .shared
+            .iter()
+            .position(is_known)
+            .unwrap_or_else(|| {
+                let (mut qualifiers, location) =
+                    (Qualifiers::new(storage), self.wiring.shared.len());
+                if self.dialect.has_nv_rays()
+                    && matches!(storage, Storage::RayPayload | Storage::CallableData)
+                {
+                    qualifiers.annotations.push(Annotation {
+                        decoration: Decoration::Location,
+                        operands: vec![Operand::Literal(location as u32)],
+                    });
+                }
+                let name = self
+                    .b
+                    .unit
+                    .root_variable(value)
+                    .map_or(self.b.session.names.empty(), |root| self.b.unit[root].name);
+                let variable = self.b.add_variable(name, ty, qualifiers, span);
+                self.wiring.shared.push(variable);
+                location
+            });
+        Some((
+            self.b.variable(self.wiring.shared[location], span),
+            location as u32,
+        ))
+    }
+
+    /// Calls a row with one more argument: the payload, copied in and out of the storage that it must have.
+    fn with_payload(
+        &mut self,
+        row: &str,
+        arguments: &[ExprId],
+        payload: ExprId,
+        storage: Storage,
+        mut steps: Steps,
+        span: Span,
+    ) -> Option<ExprId> {
+        let ((held, location), payload) = (
+            self.shared_variable(storage, payload)?,
+            steps.pin(&mut self.b, payload),
+        );
+        let mut arguments: Values = arguments
+            .iter()
+            .map(|&argument| steps.hold(&mut self.b, argument))
+            .collect();
+        steps.assign(&mut self.b, held, payload);
+        arguments.push(if self.dialect.has_nv_rays() {
+            self.b.uint(location, span)
+        } else {
+            held
+        });
+        steps.push(self.call_rows(row, &arguments, span));
+        steps.push(self.give(payload, held));
+        Some(steps.finish(&mut self.b))
+    }
+
+    fn dispatch_mesh(
+        &mut self,
+        counts: [ExprId; 3],
+        payload: ExprId,
+        call: &Call,
+    ) -> Option<ExprId> {
+        let (mut steps, span) = (Steps::default(), call.span);
+        let root = self.b.unit.root_variable(payload).filter(|&root| {
+            matches!(
+                self.b.unit[root].qualifiers.storage,
+                Storage::Workgroup | Storage::TaskPayload
+            )
+        });
+        if root.is_none() && self.dialect.has_nv_meshes() {
+            return Some(self.b.fail(
+                self.b.span(payload),
+                "the payload of `DispatchMesh` must be `groupshared`",
+            ));
+        }
+        let counts = counts.map(|count| self.implicit(count, TypeId::UINT));
+        steps.push(self.call_rows("GroupMemoryBarrierWithGroupSync", &[], span));
+        if self.dialect.has_nv_meshes() {
+            let count = counts
+                .into_iter()
+                .reduce(|product, count| self.b.binary(BinaryOp::Multiply, product, count, span))?;
+            steps.push(self.write_builtin(BuiltIn::TaskCountNV, count, Stage::Task, call));
+            for (variable, index) in self
+                .nv_payload(self.b.ty(payload), Storage::Output, span)?
+                .into_iter()
+                .zip(0..)
+            {
+                let (target, value) = (
+                    self.b.variable(variable, span),
+                    self.b.member(payload, index, span),
+                );
+                steps.assign(&mut self.b, target, value);
+            }
+            return Some(steps.finish(&mut self.b));
+        }
+        match (self.b.unit[payload].kind, root) {
+            (ExprKind::Variable(_), Some(root)) => {
+                self.b.unit[root].qualifiers.storage = Storage::TaskPayload
+            }
+            _ => {
+                let (held, _) = self.shared_variable(Storage::TaskPayload, payload)?;
+                let variable = self
+                    .b
+                    .unit
+                    .root_variable(held)
+                    .filter(|variable| !self.b.unit.globals.contains(variable));
+                self.b.unit.globals.extend(variable);
+                steps.assign(&mut self.b, held, payload);
+            }
+        }
+        steps.push(self.call_rows("task.launch", &counts, span));
+        Some(steps.finish(&mut self.b))
+    }
+}

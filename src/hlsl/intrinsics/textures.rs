@@ -1,0 +1,225 @@
+//! The methods of textures that are more than one row.
+
+use super::{
+    Call, Values,
+    methods::{Method, Outcome, Refusal},
+};
+use crate::{
+    hlsl::{Checker, expr::Steps},
+    source::Span,
+    tree::{BinaryOp, ExprId, Image, Number, Scalar, Shape, Type, TypeId},
+};
+
+/// Direct3D's standard sample positions in sixteenths of a pixel. The pattern of N samples starts at N.
+const SAMPLE_POSITIONS: [[i8; 2]; 32] = [
+    [0, 0],
+    [0, 0],
+    [4, 4],
+    [-4, -4],
+    [-2, -6],
+    [6, -2],
+    [-6, 2],
+    [2, 6],
+    [1, -3],
+    [-1, 3],
+    [5, 1],
+    [-3, -5],
+    [-5, 5],
+    [-7, -1],
+    [3, 7],
+    [7, -7],
+    [1, 1],
+    [-1, -3],
+    [-3, 2],
+    [4, -1],
+    [-5, -2],
+    [2, 5],
+    [5, 3],
+    [3, -5],
+    [-2, 6],
+    [0, -7],
+    [-4, -6],
+    [-6, 4],
+    [-8, 0],
+    [7, -4],
+    [6, 7],
+    [-7, -8],
+];
+
+impl Checker<'_> {
+    pub(super) fn texture_method(
+        &mut self,
+        texture: ExprId,
+        image: Image,
+        method: Option<Method>,
+        call: &Call,
+    ) -> Outcome {
+        let span = call.span;
+        let mut arguments: Values = [texture].iter().chain(call.arguments).copied().collect();
+        let has_sampler = call.arguments.first().is_some_and(|&first| {
+            matches!(
+                self.b.unit.types.get(self.b.ty(first)),
+                Type::Sampler { .. }
+            )
+        });
+        let after_coordinate = 2 + usize::from(has_sampler);
+        match method {
+            Some(Method::GetDimensions) => self
+                .dimensions(texture, image, call)
+                .ok_or(Refusal::WrongArguments),
+            Some(Method::GetSamplePosition)
+                if image.multisampled
+                    && let &[index] = call.arguments =>
+            {
+                Ok(self.sample_position(texture, index, span))
+            }
+            Some(Method::SampleCmpLevelZero) if arguments.len() > after_coordinate => {
+                arguments.insert(
+                    after_coordinate + 1,
+                    self.b.scalar(Scalar::F32, Number::Float(0.0), span),
+                );
+                Ok(self.call_rows("Texture.SampleCmpLevel", &arguments, span))
+            }
+            Some(Method::Gather(component)) if arguments.len() >= after_coordinate => {
+                arguments.insert(after_coordinate, self.b.int(component, span));
+                Ok(self.gather("Texture.Gather", &arguments, after_coordinate + 1, span))
+            }
+            Some(Method::GatherCmp) => {
+                Ok(self.gather("Texture.GatherCmp", &arguments, after_coordinate + 1, span))
+            }
+            Some(Method::SampleCmpLevelZero | Method::Gather(_)) => Err(Refusal::WrongArguments),
+            _ => self.method_rows("Texture", texture, call).map(|read| {
+                match self.b.ty(read).shape() {
+                    Some(Shape::Vector(4)) => self.cut_to_texel(read, image),
+                    _ => read,
+                }
+            }),
+        }
+    }
+
+    /// Four offsets that are not all constants need a gather each.
+    fn gather(
+        &mut self,
+        rows: &str,
+        arguments: &[ExprId],
+        first_offset: usize,
+        span: Span,
+    ) -> ExprId {
+        let Some((leading, [a, b, c, d, status @ ..])) = arguments.split_at_checked(first_offset)
+        else {
+            return self.call_rows(rows, arguments, span);
+        };
+        let offset_type = TypeId::vector(Scalar::I32, 2);
+        let offsets = [a, b, c, d].map(|&offset| self.implicit(offset, offset_type));
+        if offsets
+            .iter()
+            .all(|&offset| self.b.unit.constant(offset).is_some())
+        {
+            let ty = self.b.unit.types.array(offset_type, 4);
+            let offsets = self.b.construct(ty, &offsets, span);
+            return self.call_rows(rows, &[leading, &[offsets], status].concat(), span);
+        }
+        let mut steps = Steps::default();
+        let leading: Values = leading
+            .iter()
+            .map(|&argument| steps.hold(&mut self.b, argument))
+            .collect();
+        let texels: Values = offsets
+            .into_iter()
+            .zip(0..)
+            .map(|(offset, index)| {
+                let gathered =
+                    self.call_rows(rows, &[&leading[..], &[offset], status].concat(), span);
+                self.b.part(gathered, index, span)
+            })
+            .collect();
+        let ty = self
+            .b
+            .ty(texels[0])
+            .scalar()
+            .map_or(TypeId::ERROR, |scalar| TypeId::vector(scalar, 4));
+        let gathered = self.b.construct(ty, &texels, span);
+        steps.then(&mut self.b, gathered)
+    }
+
+    /// `([level,] width, …[, levels or samples])`
+    fn dimensions(&mut self, texture: ExprId, image: Image, call: &Call) -> Option<ExprId> {
+        let (mut steps, size, span) = (
+            Steps::default(),
+            usize::from(image.extent_size()),
+            call.span,
+        );
+        let (level, targets, last) = match *call.arguments {
+            [ref targets @ .., samples] if image.multisampled && targets.len() == size => {
+                (None, targets, Some((samples, "texture.samples")))
+            }
+            [level, ref targets @ .., levels] if image.has_mipmaps() && targets.len() == size => {
+                (Some(level), targets, Some((levels, "texture.levels")))
+            }
+            ref targets if targets.len() == size => (None, targets, None),
+            _ => return None,
+        };
+        let texture = steps.hold(&mut self.b, texture);
+        let extent = self.call_rows(
+            "texture.size",
+            &[&[texture], level.as_slice()].concat(),
+            span,
+        );
+        let extent = steps.copy(&mut self.b, extent);
+        for (&target, index) in targets.iter().zip(0..) {
+            let side = self.b.swizzle(extent, [index].into_iter().collect(), span);
+            steps.push(self.give(target, side));
+        }
+        if let Some((target, row)) = last {
+            let count = self.call_rows(row, &[texture], span);
+            steps.push(self.give(target, count));
+        }
+        Some(steps.finish(&mut self.b))
+    }
+
+    fn sample_position(&mut self, texture: ExprId, index: ExprId, span: Span) -> ExprId {
+        let ty = self.b.unit.types.array(
+            TypeId::vector(Scalar::F32, 2),
+            SAMPLE_POSITIONS.len() as u32,
+        );
+        let scalars = SAMPLE_POSITIONS
+            .as_flattened()
+            .iter()
+            .map(|&sixteenths| Scalar::F32.encode(Number::Float(f64::from(sixteenths) / 16.0)));
+        let (table, last) = (
+            self.b.constant(ty, scalars, span),
+            self.b.uint(SAMPLE_POSITIONS.len() as u32 - 1, span),
+        );
+        let (count, index) = (
+            self.call_rows("texture.samples", &[texture], span),
+            self.implicit(index, TypeId::UINT),
+        );
+        let at = self.b.binary(BinaryOp::Add, count, index, span);
+        let within = self.b.binary(BinaryOp::And, at, last, span);
+        self.b.index(table, within, span)
+    }
+
+    /// `tex2Dlod(sampler, float4(uv, 0, level))`
+    pub(super) fn sample_packed(
+        &mut self,
+        call: &Call,
+        sampler: ExprId,
+        packed: ExprId,
+    ) -> Option<ExprId> {
+        let (image, mut steps) = (
+            self.b.unit.types.as_image(self.b.ty(sampler))?,
+            Steps::default(),
+        );
+        let packed = self.implicit(packed, TypeId::vector(Scalar::F32, 4));
+        let packed = steps.hold(&mut self.b, packed);
+        let (coordinate, level) = (
+            self.b.truncate(packed, image.coordinate_size()),
+            self.b.part(packed, 3, call.span),
+        );
+        let texel = self.call_named(&Call {
+            arguments: &[sampler, coordinate, level],
+            ..*call
+        });
+        Some(steps.then(&mut self.b, texel))
+    }
+}

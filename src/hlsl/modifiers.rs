@@ -1,0 +1,491 @@
+//! Reads a declaration's qualifiers, attributes and semantics into one plain value.
+
+use smallvec::SmallVec;
+
+use super::Checker;
+use crate::{
+    builtins::{Table, table},
+    check::nearest,
+    codes::{Capability, Decoration, ExecutionMode},
+    source::{Lint, List, Span, Symbol},
+    syntax::ast::{self, Name},
+    tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers},
+};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Keywords: u32 {
+        const CONST = 1;
+        const STATIC = 1 << 1;
+        const UNIFORM = 1 << 2;
+        const GROUPSHARED = 1 << 3;
+        const PRECISE = 1 << 4;
+        const EXPORT = 1 << 5;
+        const UNSIGNED = 1 << 6;
+        const IN = 1 << 7;
+        const OUT = 1 << 8;
+        const ROW_MAJOR = 1 << 9;
+        const COLUMN_MAJOR = 1 << 10;
+        const COHERENT = 1 << 11;
+        const TEXTURE_BUFFER = 1 << 12;
+        const LINEAR = 1 << 13;
+        const NO_INTERPOLATION = 1 << 14;
+        const NO_PERSPECTIVE = 1 << 15;
+        const CENTROID = 1 << 16;
+        const SAMPLE = 1 << 17;
+        const POINT = 1 << 18;
+        const LINE = 1 << 19;
+        const TRIANGLE = 1 << 20;
+        const LINE_ADJACENT = 1 << 21;
+        const TRIANGLE_ADJACENT = 1 << 22;
+        const VERTICES = 1 << 23;
+        const PRIMITIVES = 1 << 24;
+        const INDICES = 1 << 25;
+        const PAYLOAD = 1 << 26;
+        // These four are said by a type's name, and not by a qualifier.
+        const AUTO = 1 << 27;
+        const INPUT_PATCH = 1 << 28;
+        const OUTPUT_PATCH = 1 << 29;
+        const ORDERED = 1 << 30;
+
+        const INTERPOLATION = Self::LINEAR.bits() | Self::NO_INTERPOLATION.bits() | Self::NO_PERSPECTIVE.bits() | Self::CENTROID.bits() | Self::SAMPLE.bits();
+        const PRIMITIVE = Self::POINT.bits() | Self::LINE.bits() | Self::TRIANGLE.bits() | Self::LINE_ADJACENT.bits() | Self::TRIANGLE_ADJACENT.bits();
+        const MESH_OUTPUT = Self::VERTICES.bits() | Self::PRIMITIVES.bits() | Self::INDICES.bits();
+    }
+
+    /// Where an attribute may stand.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Places: u8 {
+        const GLOBAL = 1;
+        const MEMBER = 1 << 1;
+        const PARAMETER = 1 << 2;
+        const FUNCTION = 1 << 3;
+        const LOCAL = 1 << 4;
+        const VARYING = Self::MEMBER.bits() | Self::PARAMETER.bits() | Self::FUNCTION.bits();
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attribute {
+    Inert,
+    Unroll,
+    DontUnroll,
+    Flatten,
+    Branch,
+    Shader,
+    NumThreads,
+    Domain,
+    Partitioning,
+    OutputTopology,
+    ControlPoints,
+    PatchFunction,
+    MaxVertexCount,
+    Instance,
+    NoInline,
+    HelperLanes,
+    Mode(ExecutionMode),
+    ModeNumbered,
+    Location,
+    Index,
+    BuiltIn,
+    Binding,
+    /// The set of glslang's `layout(set = 1)`.
+    Set,
+    CounterBinding,
+    ConstantId,
+    InputAttachment,
+    GlobalsBinding,
+    BuiltInInput,
+    BuiltInOutput,
+    PushConstant,
+    /// With whether it is NVIDIA's.
+    ShaderRecord(bool),
+    CombinedSampler,
+    Offset,
+    /// An image format in a string, or at the end of the attribute's own name.
+    FormatNamed,
+    FormatSuffix,
+    NonWritable,
+    NonReadable,
+    Instruction,
+    Capability,
+    Extension,
+    Decorate,
+    DecorateId,
+    StorageClass,
+    Literal,
+    Reference,
+}
+
+static ATTRIBUTES: Table<(Attribute, usize, Places)> = table!("hlsl_attributes");
+static QUALIFIERS: Table<Keywords> = table!("hlsl_qualifiers");
+
+/// The entries of glslang's `layout(…)`.
+const LAYOUTS: [(&str, Attribute); 7] = [
+    ("binding", Attribute::Binding),
+    ("set", Attribute::Set),
+    ("location", Attribute::Location),
+    ("offset", Attribute::Offset),
+    ("constant_id", Attribute::ConstantId),
+    ("input_attachment_index", Attribute::InputAttachment),
+    ("push_constant", Attribute::PushConstant),
+];
+
+/// An attribute with its arguments.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub attribute: Attribute,
+    pub name: Name,
+    pub values: List<ExprId>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Modifiers {
+    pub keywords: Keywords,
+    pub settings: List<Setting>,
+    pub semantic: Option<Name>,
+}
+
+impl Modifiers {
+    pub fn has(self, keywords: Keywords) -> bool {
+        self.keywords.intersects(keywords)
+    }
+}
+
+/// `register(t3, space1)`
+#[derive(Clone, Copy, Default)]
+pub struct Register {
+    /// The letter, in lower case, and the number.
+    pub slot: Option<(u8, u32)>,
+    pub space: Option<u32>,
+}
+
+/// What follows the colons of a declarator.
+#[derive(Clone, Copy, Default)]
+pub struct Suffixes {
+    pub semantic: Option<Name>,
+    pub register: Register,
+    /// Of `packoffset`, in bytes.
+    pub offset: Option<u32>,
+    pub width: Option<ast::ExprId>,
+}
+
+impl Checker<'_> {
+    pub(super) fn keywords(&self, qualifiers: List<ast::Qualifier>) -> Keywords {
+        let rows = self.ast[qualifiers]
+            .iter()
+            .flat_map(|qualifier| QUALIFIERS.get(self.b.name(qualifier.name.symbol)));
+        rows.map(|row| row.1).collect()
+    }
+
+    pub(super) fn modifiers(&mut self, declaration: &ast::Declaration, place: Places) -> Modifiers {
+        let ast = self.ast;
+        let mut settings = self.attributes(declaration.attributes, place);
+        for &entry in ast[declaration.qualifiers]
+            .iter()
+            .flat_map(|qualifier| &ast[qualifier.arguments])
+        {
+            settings.extend(self.layout_entry(entry));
+        }
+        Modifiers {
+            keywords: self.keywords(declaration.qualifiers),
+            settings: self.settings.add(settings),
+            semantic: None,
+        }
+    }
+
+    pub(super) fn attributes(
+        &mut self,
+        attributes: List<ast::Attribute>,
+        place: Places,
+    ) -> SmallVec<[Setting; 2]> {
+        let ast = self.ast;
+        ast[attributes]
+            .iter()
+            .filter_map(|attribute| self.attribute(attribute, place))
+            .collect()
+    }
+
+    fn attribute(&mut self, written: &ast::Attribute, place: Places) -> Option<Setting> {
+        let (name, ast) = (written.name, self.ast);
+        let key = match written.namespace {
+            Some(namespace) => format!("{}.{}", self.b.name(namespace), self.b.name(name.symbol)),
+            None => self.b.name(name.symbol).to_owned(),
+        };
+        let (shown, key) = (key.replace('.', "::"), key.to_ascii_lowercase());
+        let Some(&(_, (attribute, least, places))) = ATTRIBUTES.get(&key).first() else {
+            let help = nearest(&key, ATTRIBUTES.iter().map(|row| row.0))
+                .map(|help| help.replace('.', "::"));
+            self.b
+                .session
+                .diagnostics
+                .warn(
+                    Lint::Ignored,
+                    name.span,
+                    format!("the attribute `{shown}` is not known, and has no effect"),
+                )
+                .helps
+                .extend(help);
+            return None;
+        };
+        if attribute == Attribute::Inert {
+            return None;
+        }
+        if !places.contains(place) && self.dialect.is_dxc {
+            let nouns = [
+                (Places::GLOBAL, "globals"),
+                (Places::MEMBER, "members"),
+                (Places::PARAMETER, "parameters"),
+                (Places::FUNCTION, "functions"),
+            ];
+            let allowed: Vec<_> = nouns
+                .iter()
+                .filter(|row| places.contains(row.0))
+                .map(|row| row.1)
+                .collect();
+            self.b.error(
+                name.span,
+                format!("`{shown}` applies only to {}", allowed.join(", ")),
+            );
+            return None;
+        }
+        if written.arguments.len() < least {
+            self.b
+                .error(name.span, format!("`{shown}` needs an argument"));
+            return None;
+        }
+        let values: SmallVec<[ExprId; 3]> = ast[written.arguments]
+            .iter()
+            .map(|&argument| self.expression(argument))
+            .collect();
+        Some(Setting {
+            attribute,
+            name,
+            values: self.b.list(&values),
+        })
+    }
+
+    fn layout_entry(&mut self, entry: ast::ExprId) -> Option<Setting> {
+        let (key, value) = match self.ast[entry].kind {
+            ast::ExprKind::Assign(_, key, value) => (key, Some(self.expression(value))),
+            _ => (entry, None),
+        };
+        let name = self.ast.last_name(key)?;
+        let text = self.b.name(name.symbol);
+        let Some(&(_, attribute)) = LAYOUTS.iter().find(|row| row.0 == text) else {
+            let message = format!("the layout `{text}` has no effect in HLSL");
+            self.b
+                .session
+                .diagnostics
+                .warn(Lint::Ignored, name.span, message);
+            return None;
+        };
+        Some(Setting {
+            attribute,
+            name,
+            values: self.b.list(value.as_slice()),
+        })
+    }
+
+    pub(super) fn setting(&self, modifiers: Modifiers, attribute: Attribute) -> Option<Setting> {
+        self.settings[modifiers.settings]
+            .iter()
+            .copied()
+            .rfind(|setting| setting.attribute == attribute)
+    }
+
+    /// An attribute's argument, if it has that many. One that is not a constant number is reported.
+    pub(super) fn number_in(&mut self, setting: Setting, position: usize) -> Option<u32> {
+        let value = *self.b.unit[setting.values].get(position)?;
+        self.constant_count(
+            value,
+            &format!("the argument of `{}`", self.b.name(setting.name.symbol)),
+        )
+    }
+
+    /// The first argument of an attribute, if it is there.
+    pub(super) fn number_of(&mut self, modifiers: Modifiers, attribute: Attribute) -> Option<u32> {
+        self.number_in(self.setting(modifiers, attribute)?, 0)
+    }
+
+    pub(super) fn string_in(&mut self, setting: Setting, position: usize) -> Option<Symbol> {
+        let value = *self.b.unit[setting.values].get(position)?;
+        match self.b.unit[value].kind {
+            ExprKind::String(text) => return Some(text),
+            ExprKind::Error => {}
+            _ => {
+                _ = self.b.error(
+                    self.b.span(value),
+                    format!(
+                        "the argument of `{}` must be a string",
+                        self.b.name(setting.name.symbol)
+                    ),
+                )
+            }
+        }
+        None
+    }
+
+    /// A constant that is not negative, or an error about `subject`.
+    pub(super) fn constant_count(&mut self, value: ExprId, subject: &str) -> Option<u32> {
+        let count = self
+            .b
+            .unit
+            .number(value)
+            .and_then(|number| number.to_int().try_into().ok());
+        if count.is_none() && !self.b.is_error(value) {
+            self.b.error(
+                self.b.span(value),
+                format!("{subject} must be a constant integer that is not negative"),
+            );
+        }
+        count
+    }
+
+    /// Gives the module the capabilities and extensions that attributes ask for.
+    pub(super) fn request_features(&mut self, settings: List<Setting>) {
+        for index in 0..settings.len() {
+            let setting = self.settings[settings][index];
+            match setting.attribute {
+                Attribute::Capability => {
+                    let capability = self.number_in(setting, 0).map(Capability);
+                    self.b.unit.capabilities.extend(capability);
+                }
+                Attribute::Extension => {
+                    let extension = self.string_in(setting, 0);
+                    self.b.unit.spirv_extensions.extend(extension);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// What modifiers say of a variable or a member, whatever its storage.
+    pub(super) fn common_qualifiers(&mut self, modifiers: Modifiers, qualifiers: &mut Qualifiers) {
+        qualifiers
+            .flags
+            .set(Flags::PRECISE, modifiers.has(Keywords::PRECISE));
+        qualifiers
+            .flags
+            .set(Flags::COHERENT, modifiers.has(Keywords::COHERENT));
+        self.request_features(modifiers.settings);
+        for index in 0..modifiers.settings.len() {
+            let setting = self.settings[modifiers.settings][index];
+            match setting.attribute {
+                Attribute::NonWritable => qualifiers.flags |= Flags::READ_ONLY,
+                Attribute::NonReadable => qualifiers.flags |= Flags::WRITE_ONLY,
+                Attribute::Decorate | Attribute::DecorateId => {
+                    qualifiers.annotations.extend(self.annotation(setting))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn annotation(&mut self, setting: Setting) -> Option<Annotation> {
+        let decoration = Decoration(self.number_in(setting, 0)?);
+        let operands = (1..setting.values.len()).map(|position| {
+            let value = self.b.unit[setting.values][position];
+            Some(match self.b.unit[value].kind {
+                ExprKind::String(text) => Operand::String(text),
+                _ if setting.attribute == Attribute::DecorateId
+                    && self.b.unit.is_constant(value) =>
+                {
+                    Operand::Id(value)
+                }
+                _ => Operand::Literal(self.number_in(setting, position)?),
+            })
+        });
+        Some(Annotation {
+            decoration,
+            operands: operands.collect::<Option<_>>()?,
+        })
+    }
+
+    pub(super) fn suffixes(&mut self, written: List<ast::Attribute>) -> Suffixes {
+        let (mut suffixes, ast) = (Suffixes::default(), self.ast);
+        for suffix in &ast[written] {
+            let arguments = &ast[suffix.arguments];
+            match self.b.name(suffix.name.symbol) {
+                "" => suffixes.width = arguments.first().copied(),
+                "register" => self.register(arguments, &mut suffixes.register),
+                "packoffset" => suffixes.offset = self.pack_offset(arguments, suffix.name.span),
+                // A ray payload's access qualifiers, which SPIR-V does without.
+                _ if !arguments.is_empty()
+                    || ["read", "write"].contains(&self.b.name(suffix.name.symbol)) => {}
+                _ => suffixes.semantic = Some(suffix.name),
+            }
+        }
+        suffixes
+    }
+
+    /// `c12` as its letters and its number.
+    fn lettered(&self, expr: ast::ExprId) -> Option<(String, u32)> {
+        let (letters, digits) = split_index(self.b.name(self.ast.last_name(expr)?.symbol));
+        Some((
+            letters.to_ascii_lowercase(),
+            if digits.is_empty() {
+                0
+            } else {
+                digits.parse().ok()?
+            },
+        ))
+    }
+
+    fn register(&mut self, arguments: &[ast::ExprId], register: &mut Register) {
+        for (position, &argument) in arguments.iter().enumerate() {
+            let (name, extra) = match self.ast[argument].kind {
+                ast::ExprKind::Index(name, extra) => {
+                    let extra = self.expression(extra);
+                    (
+                        name,
+                        self.constant_count(extra, "a register's offset")
+                            .unwrap_or(0),
+                    )
+                }
+                _ => (argument, 0),
+            };
+            match self.lettered(name).as_ref().map(|(letters, number)| (letters.as_bytes(), *number)) {
+                Some((b"space", space)) => register.space = Some(space),
+                Some((&[letter @ (b'b' | b'c' | b'i' | b's' | b't' | b'u')], number)) => register.slot = Some((letter, number.saturating_add(extra))),
+                // A profile, such as `ps_5_0`.
+                Some(_) if position + 1 < arguments.len() => {}
+                _ => _ = self.b.error(self.ast[argument].span, "a register is `b`, `s`, `t`, `u` or `c` and a number, as in `register(t0, space1)`"),
+            }
+        }
+    }
+
+    fn pack_offset(&mut self, arguments: &[ast::ExprId], span: Span) -> Option<u32> {
+        let parse = |&argument: &ast::ExprId| {
+            let (register, component) = match self.ast[argument].kind {
+                ast::ExprKind::Member(register, name) => (
+                    register,
+                    "xyzw"
+                        .find(self.b.name(name.symbol))
+                        .or("rgba".find(self.b.name(name.symbol)))?,
+                ),
+                _ => (argument, 0),
+            };
+            let (_, number) = self
+                .lettered(register)
+                .filter(|(letters, _)| letters == "c")?;
+            number.checked_mul(16)?.checked_add(component as u32 * 4)
+        };
+        let offset = arguments.first().and_then(parse);
+        if offset.is_none() {
+            self.b.error(
+                span,
+                "`packoffset` takes a register and perhaps a component, as in `packoffset(c1.y)`",
+            );
+        }
+        offset
+    }
+}
+
+/// `TEXCOORD` and `3`
+pub fn split_index(name: &str) -> (&str, &str) {
+    name.split_at(
+        name.trim_end_matches(|letter: char| letter.is_ascii_digit())
+            .len(),
+    )
+}

@@ -1,0 +1,431 @@
+//! Namespaces, structs and local scopes, and what a name or a path means in them.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{
+    Checker,
+    declare::TemplateId,
+    intrinsics::Intrinsic,
+    predeclared::{self, Predeclared},
+    types::{Generic, RecordId, Typed},
+};
+use crate::{
+    builtins::NeedsId,
+    check::{Scopes, nearest},
+    source::{Arena, Handle, List, Span, Symbol, SymbolMap},
+    syntax::ast::{self, Name},
+    tree::{ExprId, Shape, TypeId, VariableId},
+};
+
+pub type SpaceId = Handle<Space>;
+
+pub const ROOT: SpaceId = Handle::from_index(0);
+const VK: SpaceId = Handle::from_index(1);
+
+/// A namespace, a struct, an enum, or the parameters of one instance of a template.
+#[derive(Default)]
+pub struct Space {
+    pub parent: Option<SpaceId>,
+    /// The bases of a struct, and the namespaces of `using namespace`.
+    pub inherited: SmallVec<[SpaceId; 1]>,
+    /// The struct that this is, or that a member's template is in.
+    pub record: Option<RecordId>,
+    pub is_in_template: bool,
+    /// What goes before a member's name in the module: `Outer::Inner::`.
+    pub prefix: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    /// Already reported.
+    Error,
+    Variable(VariableId),
+    /// A member of a `cbuffer`, or a loose uniform.
+    BlockMember(VariableId, u32),
+    /// An enumerator, a string, a template's argument, or a global struct whose resources are each a variable.
+    Value(ExprId),
+    Field(RecordId, u32),
+    /// Overloads and function templates, by a key that is distinct for each space.
+    Functions(Symbol),
+    Type(Typed),
+    Space(SpaceId),
+    Template(TemplateId),
+    Generic(Generic),
+    Heap(bool),
+    /// With its name in the tables.
+    Intrinsic(Intrinsic, Symbol, NeedsId),
+}
+
+/// The meaning of a path, and the template arguments of a function in it.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub meaning: Meaning,
+    pub name: Name,
+    pub arguments: Option<List<ast::ExprId>>,
+}
+
+pub struct Environment {
+    pub spaces: Arena<Space>,
+    members: FxHashMap<(SpaceId, Symbol), (Meaning, Span)>,
+    pub locals: Scopes<(Meaning, Span)>,
+    predeclared: SymbolMap<Option<Meaning>>,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        let mut spaces = Arena::default();
+        spaces.push(Space::default());
+        spaces.push(Space {
+            parent: Some(ROOT),
+            ..Space::default()
+        });
+        let (members, locals, predeclared) = Default::default();
+        Self {
+            spaces,
+            members,
+            locals,
+            predeclared,
+        }
+    }
+}
+
+impl Environment {
+    /// A space whose members are named with `name::` before them, if it has a name.
+    pub fn add_space(&mut self, parent: SpaceId, name: &str) -> SpaceId {
+        let outer = &self.spaces[parent];
+        let prefix = if name.is_empty() {
+            outer.prefix.clone()
+        } else {
+            format!("{}{name}::", outer.prefix)
+        };
+        self.spaces.push(Space {
+            parent: Some(parent),
+            is_in_template: outer.is_in_template,
+            record: outer.record,
+            prefix,
+            inherited: SmallVec::new(),
+        })
+    }
+
+    pub fn own(&self, space: SpaceId, name: Symbol) -> Option<(Meaning, Span)> {
+        self.members.get(&(space, name)).copied()
+    }
+
+    pub fn set(&mut self, space: SpaceId, name: Name, meaning: Meaning) {
+        self.members
+            .insert((space, name.symbol), (meaning, name.span));
+    }
+
+    /// `space::name`
+    pub fn member(&self, space: SpaceId, name: Symbol) -> Option<Meaning> {
+        let (mut reached, mut next) = (SmallVec::<[SpaceId; 4]>::from_slice(&[space]), 0);
+        while let Some(&space) = reached.get(next) {
+            if let Some((meaning, _)) = self.own(space, name) {
+                return Some(meaning);
+            }
+            for &inherited in &self.spaces[space].inherited {
+                if !reached.contains(&inherited) {
+                    reached.push(inherited);
+                }
+            }
+            next += 1;
+        }
+        None
+    }
+
+    pub fn outwards(&self, space: SpaceId) -> impl Iterator<Item = SpaceId> + Clone {
+        std::iter::successors(Some(space), |&space| self.spaces[space].parent)
+    }
+
+    /// The names that some spaces declare, in the order of their declarations.
+    pub fn names_in(&self, spaces: impl Iterator<Item = SpaceId> + Clone) -> Vec<Symbol> {
+        let inside = self.members.keys().filter(|key| {
+            spaces
+                .clone()
+                .any(|space| space == key.0 || self.spaces[space].inherited.contains(&key.0))
+        });
+        let mut names: Vec<_> = inside.map(|key| key.1).collect();
+        names.sort();
+        names
+    }
+}
+
+impl Checker<'_> {
+    /// Whether a declaration here is a local.
+    pub(super) fn is_local(&self) -> bool {
+        self.here
+            .function
+            .is_some_and(|function| self.functions[function].space == self.here.space)
+    }
+
+    /// What the innermost scope itself binds a name to.
+    pub(super) fn declared_here(&self, name: Symbol) -> Option<(Meaning, Span)> {
+        if self.is_local() {
+            self.names.locals.get_here(name)
+        } else {
+            self.names.own(self.here.space, name)
+        }
+    }
+
+    pub(super) fn bind(&mut self, name: Name, meaning: Meaning) {
+        if name.symbol == self.b.session.names.empty() {
+            return;
+        }
+        match (self.declared_here(name.symbol), meaning) {
+            (Some((Meaning::Type(earlier), _)), Meaning::Type(again)) if earlier.ty == again.ty => {
+            }
+            // A variable may have its own struct's name, as in C.
+            (
+                Some((Meaning::Type(_), _)),
+                Meaning::Variable(_) | Meaning::BlockMember(..) | Meaning::Field(..),
+            )
+            | (None, _) => {}
+            (Some((_, earlier)), _) => self.report_redeclared(name, earlier),
+        }
+        match self.is_local() {
+            true => self.names.locals.bind(name.symbol, (meaning, name.span)),
+            false => self.names.set(self.here.space, name, meaning),
+        }
+    }
+
+    pub(super) fn report_redeclared(&mut self, name: Name, earlier: Span) {
+        let message = format!("`{}` is already declared", self.b.name(name.symbol));
+        self.b
+            .error(name.span, message)
+            .label(earlier, "first declared here");
+    }
+
+    /// A name with the namespaces and structs around it, as the module shows it.
+    pub(super) fn qualified(&mut self, space: SpaceId, name: Symbol) -> Symbol {
+        match &*self.names.spaces[space].prefix {
+            "" => name,
+            prefix => self.intern(&format!("{prefix}{}", self.b.name(name))),
+        }
+    }
+
+    pub(super) fn intern(&mut self, text: &str) -> Symbol {
+        self.b.session.names.intern(text)
+    }
+
+    /// What the source has declared an unqualified name to be.
+    pub(super) fn lookup(&self, name: Symbol) -> Option<Meaning> {
+        let local = self.here.function.and_then(|_| self.names.locals.get(name));
+        local.map(|local| local.0).or_else(|| {
+            self.names
+                .outwards(self.here.space)
+                .find_map(|space| self.names.member(space, name))
+        })
+    }
+
+    /// `name` is spelled as in the tables.
+    pub(super) fn predeclared(&mut self, name: Name) -> Option<Meaning> {
+        if let Some(known) = self.names.predeclared.get(name.symbol) {
+            return Some(known);
+        }
+        let text = self.b.name(name.symbol);
+        if text == "vk" {
+            return Some(Meaning::Space(VK));
+        }
+        let (needs, found) = predeclared::find(text, &self.dialect)?;
+        let meaning = match found {
+            Predeclared::Scalar(scalar) => self.numeric_type(scalar, Shape::Scalar, name),
+            Predeclared::Shaped(scalar, shape) => self.numeric_type(scalar, shape, name),
+            Predeclared::Type(generic) => Meaning::Generic(generic),
+            Predeclared::Constant(value) => Meaning::Value(self.b.uint(value, name.span)),
+            Predeclared::Heap(is_of_samplers) => Meaning::Heap(is_of_samplers),
+            Predeclared::Intrinsic(intrinsic) => Meaning::Intrinsic(intrinsic, name.symbol, needs),
+            Predeclared::Unsupported(feature) => {
+                let message = format!(
+                    "`{}` belongs to {}, which shaderc-rs does not support",
+                    text.replace('.', "::"),
+                    feature.name()
+                );
+                self.b.error(name.span, message);
+                Meaning::Error
+            }
+        };
+        *self.names.predeclared.slot(name.symbol) = Some(meaning);
+        Some(meaning)
+    }
+
+    fn numeric_type(&mut self, spelled: crate::tree::Scalar, shape: Shape, name: Name) -> Meaning {
+        let scalar = self.dialect.scalar(spelled).unwrap_or_else(|| {
+            let flag = if self.dialect.is_dxc {
+                "-enable-16bit-types"
+            } else {
+                "--hlsl-enable-16bit-types"
+            };
+            let message = format!("`{}` needs 16-bit types", self.b.name(name.symbol));
+            self.b
+                .error(name.span, message)
+                .help(format!("pass `{flag}`"));
+            spelled
+        });
+        Meaning::Type(TypeId::new(scalar, shape).into())
+    }
+
+    /// The meaning of an unqualified name, or an error.
+    pub(super) fn find_name(&mut self, name: Name) -> Meaning {
+        self.lookup(name.symbol)
+            .or_else(|| self.predeclared(name))
+            .unwrap_or_else(|| self.report_undeclared(name))
+    }
+
+    #[cold]
+    fn report_undeclared(&mut self, name: Name) -> Meaning {
+        let wanted = self.b.name(name.symbol);
+        let declared = self
+            .names
+            .locals
+            .names()
+            .chain(self.names.names_in(self.names.outwards(self.here.space)));
+        let candidates = declared.map(|name| self.b.name(name)).chain(
+            predeclared::names()
+                .filter(|name| !name.contains('.'))
+                .map(|name| -> &str { name }),
+        );
+        let (message, help) = (
+            format!("`{wanted}` is not declared"),
+            nearest(wanted, candidates),
+        );
+        self.b.error(name.span, message).helps.extend(help);
+        // Its other uses are the same mistake.
+        *self.names.predeclared.slot(name.symbol) = Some(Meaning::Error);
+        Meaning::Error
+    }
+
+    /// The meaning of `space::name`, or an error.
+    pub(super) fn find_in(&mut self, space: SpaceId, name: Name) -> Meaning {
+        let found = self
+            .names
+            .member(space, name.symbol)
+            .or_else(|| match space {
+                _ if space == ROOT => self.predeclared(name),
+                _ if space == VK => {
+                    let symbol = self.intern(&format!("vk.{}", self.b.name(name.symbol)));
+                    self.predeclared(Name { symbol, ..name })
+                }
+                _ => None,
+            });
+        found.unwrap_or_else(|| {
+            let owner = if space == VK {
+                "vk"
+            } else {
+                self.names.spaces[space].prefix.trim_end_matches(':')
+            };
+            let wanted = self.b.name(name.symbol);
+            let in_vk = predeclared::names().filter_map(|name| -> Option<&str> {
+                name.strip_prefix("vk.").filter(|_| space == VK)
+            });
+            let declared = self.names.names_in([space].into_iter());
+            let help = nearest(
+                wanted,
+                declared
+                    .into_iter()
+                    .map(|name| self.b.name(name))
+                    .chain(in_vk),
+            );
+            let message = format!("`{owner}` has no member `{wanted}`");
+            self.b.error(name.span, message).helps.extend(help);
+            Meaning::Error
+        })
+    }
+
+    /// The space before a `::`, or none after an error.
+    pub(super) fn find_space(&mut self, path: Option<ast::ExprId>) -> Option<SpaceId> {
+        let Some(path) = path else { return Some(ROOT) };
+        let found = self.find(path)?;
+        let space = match found.meaning {
+            Meaning::Error => return None,
+            Meaning::Space(space) => Some(space),
+            Meaning::Type(typed) => typed
+                .values
+                .or_else(|| self.facts.record(typed.ty).map(|record| record.space)),
+            _ => None,
+        };
+        if space.is_none() {
+            self.b.error(
+                found.name.span,
+                format!(
+                    "`{}` is not a namespace, a struct or an enum",
+                    self.b.name(found.name.symbol)
+                ),
+            );
+        }
+        space
+    }
+
+    /// None if the expression is not a path.
+    pub(super) fn find(&mut self, path: ast::ExprId) -> Option<Found> {
+        let name = self.ast.last_name(path)?;
+        Some(match self.ast[path].kind {
+            ast::ExprKind::Type(ty) => self.find_written(ty, name),
+            _ => Found {
+                meaning: self.find_name(name),
+                name,
+                arguments: None,
+            },
+        })
+    }
+
+    /// The meaning of a path that ends in `name`, before its template arguments are applied.
+    pub(super) fn find_bare(&mut self, path: ast::TypeId, name: Name) -> Meaning {
+        match self.ast[path].kind {
+            ast::TypeKind::Scoped(scope, _) => self
+                .find_space(scope)
+                .map_or(Meaning::Error, |space| self.find_in(space, name)),
+            _ => self.find_name(name),
+        }
+    }
+
+    pub(super) fn find_written(&mut self, path: ast::TypeId, name: Name) -> Found {
+        let arguments = self.ast[path].arguments;
+        let meaning = match (self.find_bare(path, name), arguments) {
+            (Meaning::Generic(generic), Some(written)) => {
+                Meaning::Type(self.generic_type(generic, written, name))
+            }
+            (Meaning::Template(template), Some(written)) => {
+                self.instantiate_written(template, written, name)
+            }
+            // Inside a template's struct, its name is that of the instance and of the template.
+            (Meaning::Type(typed), Some(written))
+                if let Some(template) = self.facts.template_of(typed.ty) =>
+            {
+                self.instantiate_written(template, written, name)
+            }
+            (meaning @ (Meaning::Functions(_) | Meaning::Intrinsic(..) | Meaning::Error), _)
+            | (meaning, None) => meaning,
+            (_, Some(_)) => {
+                self.b.error(
+                    name.span,
+                    format!("`{}` is not a template", self.b.name(name.symbol)),
+                );
+                Meaning::Error
+            }
+        };
+        Found {
+            meaning,
+            name,
+            arguments,
+        }
+    }
+
+    /// Opens a namespace, or opens it again.
+    pub(super) fn namespace(&mut self, name: Option<Name>) -> SpaceId {
+        let Some(name) = name else {
+            return self.here.space;
+        };
+        match self.declared_here(name.symbol) {
+            Some((Meaning::Space(space), _)) => space,
+            _ if self.here.space == ROOT && self.b.name(name.symbol) == "vk" => VK,
+            _ => {
+                let space = self
+                    .names
+                    .add_space(self.here.space, self.b.name(name.symbol));
+                self.bind(name, Meaning::Space(space));
+                space
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The names that HLSL has before a shader declares any.
+
+use super::{
+    dialect::Dialect,
+    intrinsics::{Atomic, Intrinsic, Intrinsic as I},
+    types::{Access, BufferKind, Generic, Generic as G, Layers},
+};
+use crate::{
+    builtins::{HLSL_FUNCTIONS, NeedsId, Table, table},
+    codes::{BuiltIn, Dim, ExecutionMode},
+    tree::{Scalar, Scalar as S, Shape, TypeId},
+};
+
+#[derive(Clone, Copy)]
+pub enum Predeclared {
+    Scalar(Scalar),
+    /// A scalar's name with a shape after it.
+    Shaped(Scalar, Shape),
+    Type(Generic),
+    Constant(u32),
+    /// A descriptor heap, and whether it is the one of samplers.
+    Heap(bool),
+    Intrinsic(Intrinsic),
+    Unsupported(Feature),
+}
+
+#[derive(Clone, Copy)]
+pub enum Feature {
+    WorkGraphs,
+    SamplerFeedback,
+    RenderTargetQueries,
+    SpirvPointers,
+}
+
+impl Feature {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WorkGraphs => "work graphs",
+            Self::SamplerFeedback => "sampler feedback",
+            Self::RenderTargetQueries => "queries of the render target",
+            Self::SpirvPointers => "inline SPIR-V's pointer and numbered types",
+        }
+    }
+}
+
+const UINT3: TypeId = TypeId::vector(Scalar::U32, 3);
+pub const FLOAT3: TypeId = TypeId::vector(Scalar::F32, 3);
+pub const FLOAT4X3: TypeId = TypeId::new(
+    Scalar::F32,
+    Shape::Matrix {
+        columns: 4,
+        rows: 3,
+    },
+);
+
+static NAMES: Table<Predeclared> = {
+    use Predeclared::*;
+    table!("hlsl_names")
+};
+
+/// A function that is only rows is [`Intrinsic::Rows`].
+pub fn find(name: &str, dialect: &Dialect) -> Option<(NeedsId, Predeclared)> {
+    let listed = |name| {
+        NAMES
+            .get(name)
+            .iter()
+            .copied()
+            .find(|row| dialect.has(row.0))
+    };
+    let shaped = || {
+        let (stem, shape) = split_shape(name)?;
+        match listed(stem)? {
+            (needs, Predeclared::Scalar(scalar)) => {
+                Some((needs, Predeclared::Shaped(scalar, shape)))
+            }
+            _ => None,
+        }
+    };
+    let function = || {
+        let &(needs, _) = HLSL_FUNCTIONS
+            .get(name)
+            .iter()
+            .find(|row| dialect.has(row.0))?;
+        Some((needs, Predeclared::Intrinsic(Intrinsic::Rows)))
+    };
+    listed(name).or_else(shaped).or_else(function)
+}
+
+fn split_shape(name: &str) -> Option<(&str, Shape)> {
+    match *name.as_bytes() {
+        [.., columns @ b'1'..=b'4', b'x', rows @ b'1'..=b'4'] => Some((
+            &name[..name.len() - 3],
+            Shape::Matrix {
+                columns: columns - b'0',
+                rows: rows - b'0',
+            },
+        )),
+        [.., size @ b'1'..=b'4'] => Some((&name[..name.len() - 1], Shape::Vector(size - b'0'))),
+        _ => None,
+    }
+}
+
+/// Whether the parser should take a name for a type, in `vk` or outside it.
+pub fn is_type(name: &str, dialect: &Dialect) -> bool {
+    const IN_VK: [&str; 8] = [
+        "BufferPointer",
+        "SpirvType",
+        "SpirvOpaqueType",
+        "integral_constant",
+        "Literal",
+        "ext_result_id",
+        "ext_type",
+        "WorkgroupSpirvPointer",
+    ];
+    match find(name, dialect) {
+        Some((_, found)) => matches!(
+            found,
+            Predeclared::Scalar(_)
+                | Predeclared::Shaped(..)
+                | Predeclared::Type(_)
+                | Predeclared::Unsupported(_)
+        ),
+        None => IN_VK.contains(&name) || name.starts_with("SampledTexture"),
+    }
+}
+
+/// Every name, for suggestions. Those in `vk` start with `vk.`.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    const COMMON_SHAPES: [&str; 11] = [
+        "float2", "float3", "float4", "float3x3", "float4x4", "int2", "int3", "int4", "uint2",
+        "uint3", "uint4",
+    ];
+    NAMES
+        .iter()
+        .map(|row| row.0)
+        .chain(HLSL_FUNCTIONS.iter().map(|row| row.0))
+        .chain(COMMON_SHAPES)
+}

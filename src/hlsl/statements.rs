@@ -1,0 +1,108 @@
+//! What HLSL does with the parts of a statement.
+
+use super::{
+    Checker,
+    modifiers::{Attribute, Places},
+};
+use crate::{
+    check::{
+        Builder,
+        statements::{Hints, Language},
+    },
+    options::{Stage, Stages},
+    source::Span,
+    syntax::ast,
+    tree::{Control, ExprId, Jump, Loop, Scalar, StmtKind, TypeId},
+};
+
+impl<'a> Language<'a> for Checker<'a> {
+    const LOOP_BODY_SHARES_SCOPE: bool = false;
+
+    fn builder(&mut self) -> &mut Builder<'a> {
+        &mut self.b
+    }
+
+    fn enter_scope(&mut self) {
+        self.names.locals.enter();
+    }
+
+    fn leave_scope(&mut self) {
+        self.names.locals.leave();
+    }
+
+    fn expression(&mut self, expr: ast::ExprId) -> ExprId {
+        Checker::expression(self, expr)
+    }
+
+    fn declaration(&mut self, declaration: ast::DeclarationId) -> Option<StmtKind> {
+        self.declare(declaration)
+    }
+
+    fn test(&mut self, value: ExprId) -> ExprId {
+        if self.dialect.is_dxc
+            && self
+                .b
+                .ty(value)
+                .shape()
+                .is_some_and(|shape| shape.components() > 1)
+        {
+            let (span, ty) = (self.b.span(value), self.b.type_name(self.b.ty(value)));
+            self.b
+                .error(
+                    span,
+                    format!("a condition must be a scalar, and this is a `{ty}`"),
+                )
+                .help("use `any(…)` or `all(…)`");
+            return self.b.poison(span);
+        }
+        self.implicit(value, TypeId::BOOL)
+    }
+
+    fn selector(&mut self, value: ExprId) -> ExprId {
+        let scalar = self
+            .b
+            .ty(value)
+            .scalar()
+            .filter(|scalar| scalar.is_integer());
+        self.implicit(value, TypeId::of(scalar.unwrap_or(Scalar::I32)))
+    }
+
+    fn converted(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
+        let value = Checker::expression(self, expr);
+        self.implicit(value, ty)
+    }
+
+    fn jump(&mut self, _: ast::Jump, span: Span) -> Jump {
+        self.discard(span)
+    }
+
+    fn hints(&mut self, stmt: &ast::Stmt) -> Hints {
+        let mut hints = Hints::default();
+        for setting in self.attributes(stmt.attributes, Places::LOCAL) {
+            match setting.attribute {
+                Attribute::Flatten => hints.control = Control::Flatten,
+                Attribute::Branch => hints.control = Control::DontFlatten,
+                Attribute::Unroll => hints.looping = vec![(Loop::UNROLL, None)],
+                Attribute::DontUnroll => hints.looping = vec![(Loop::DONT_UNROLL, None)],
+                _ => {}
+            }
+        }
+        hints
+    }
+}
+
+impl Checker<'_> {
+    /// A discarded pixel goes on as a helper, where the target can say so without an extension.
+    pub(super) fn discard(&mut self, span: Span) -> Jump {
+        self.demand(Stages::of(&[Stage::Fragment]), "discard", span);
+        let can_demote = self.dialect.has_spirv(6)
+            || self
+                .dialect
+                .names_extension("SPV_EXT_demote_to_helper_invocation");
+        if can_demote && !self.dialect.options.codegen.discard_terminates {
+            Jump::Demote
+        } else {
+            Jump::Discard
+        }
+    }
+}
