@@ -126,6 +126,10 @@ impl Pipeline<'_> {
             Failure::Stage
         })?;
         let front = FrontEnd::new(source, stage, self.options, session).ok_or(Failure::Compile)?;
+        if self.goal <= Goal::Preprocess {
+            // Whether the version suits the stage and the target is no matter for the text.
+            session.diagnostics = Default::default();
+        }
         let text = (self.goal == Goal::Preprocess).then_some(&mut self.build.text);
         let preprocessed = front.preprocess(self.includer, session, text);
         let worth_checking = match preprocessed.outcome {

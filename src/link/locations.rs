@@ -2,16 +2,11 @@
 //!
 //! They count up in the order of the declarations, as glslang's do, but step over those that are stated.
 
-use rustc_hash::FxHashMap;
-
 use super::numbers::Numbers;
 use crate::{
     options::{Options, Stage},
     source::Names,
-    tree::{
-        Flags, LayoutKey, Length, Opaque, Qualifiers, Shape, Storage, StructId, Type, TypeId,
-        Types, Unit, Variable,
-    },
+    tree::{Flags, LayoutKey, Opaque, Storage, Type, TypeId, Types, Unit, Variable},
 };
 
 pub fn assign(unit: &mut Unit, names: &Names, options: &Options) {
@@ -23,11 +18,12 @@ pub fn assign(unit: &mut Unit, names: &Names, options: &Options) {
         .into_iter()
         .chain(opengl.then_some(Storage::Uniform));
     for storage in storages {
-        let mut counter = Counter {
-            types: &unit.types,
-            stage,
-            storage,
-            structs: FxHashMap::default(),
+        let count = |ty| match storage {
+            Storage::Uniform => unit.types.uniform_location_count(ty),
+            _ => unit.types.location_count(
+                ty,
+                opengl && (stage, storage) == (Stage::Vertex, Storage::Input),
+            ),
         };
         let mut taken = Numbers::default();
         let mut wanting = Vec::new();
@@ -43,7 +39,7 @@ pub fn assign(unit: &mut Unit, names: &Names, options: &Options) {
                 .uniform_locations
                 .iter()
                 .find(|(name, _)| storage == Storage::Uniform && *name == names[variable.name]);
-            let width = counter.variable(variable);
+            let width = count(own_type(variable, stage, &unit.types));
             let members = unit
                 .types
                 .as_struct(unit.types.innermost(variable.ty))
@@ -52,7 +48,7 @@ pub fn assign(unit: &mut Unit, names: &Names, options: &Options) {
                 Some((member.qualifiers.get(LayoutKey::Location)?, member.ty))
             });
             let by_members = located
-                .map(|(location, ty)| taken.take(location, counter.count(ty)))
+                .map(|(location, ty)| taken.take(location, count(ty)))
                 .count()
                 > 0;
             match variable
@@ -113,55 +109,6 @@ fn takes_location(variable: &Variable, types: &Types, names: &Names) -> bool {
 pub fn own_type(variable: &Variable, stage: Stage, types: &Types) -> TypeId {
     let element = types
         .as_array(variable.ty)
-        .filter(|_| is_arrayed(&variable.qualifiers, stage));
+        .filter(|_| variable.qualifiers.is_arrayed(stage));
     element.map_or(variable.ty, |(element, _)| element)
-}
-
-fn is_arrayed(qualifiers: &Qualifiers, stage: Stage) -> bool {
-    match (stage, qualifiers.storage) {
-        (Stage::TessControl, Storage::Input | Storage::Output)
-        | (Stage::TessEvaluation, Storage::Input) => !qualifiers.has(Flags::PATCH),
-        (Stage::Geometry, Storage::Input) => true,
-        (Stage::Mesh, Storage::Output) => !qualifiers.has(Flags::PER_TASK),
-        (Stage::Fragment, Storage::Input) => qualifiers.has(Flags::PER_VERTEX),
-        _ => false,
-    }
-}
-
-/// Counts the locations that a type takes.
-struct Counter<'a> {
-    types: &'a Types,
-    stage: Stage,
-    storage: Storage,
-    structs: FxHashMap<StructId, u32>,
-}
-
-impl Counter<'_> {
-    fn variable(&mut self, variable: &Variable) -> u32 {
-        self.count(own_type(variable, self.stage, self.types))
-    }
-
-    fn count(&mut self, ty: TypeId) -> u32 {
-        match self.types.get(ty) {
-            Type::Array(element, Length::Known(extent)) => {
-                self.count(element).saturating_mul(extent.value)
-            }
-            Type::Array(element, _) => self.count(element),
-            Type::Struct(id) => self.structs.get(&id).copied().unwrap_or_else(|| {
-                let members = self.types[id].members.iter();
-                let sum = members.fold(0_u32, |sum, member| {
-                    sum.saturating_add(self.count(member.ty))
-                });
-                *self.structs.entry(id).or_insert(sum)
-            }),
-            Type::Numeric(scalar, shape) if self.storage != Storage::Uniform => {
-                let (vectors, size) = match shape {
-                    Shape::Matrix { columns, rows } => (columns, rows),
-                    other => (1, other.components()),
-                };
-                u32::from(vectors) * (scalar.bytes() * u32::from(size)).div_ceil(16)
-            }
-            _ => 1,
-        }
-    }
 }

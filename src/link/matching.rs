@@ -6,7 +6,8 @@ use crate::{
     options::Profile,
     source::{Names, Span},
     tree::{
-        LayoutKey, Length, Qualifiers, Storage, Struct, StructId, Type, TypeId, Unit, Variable,
+        Flags, LayoutKey, Length, Qualifiers, Storage, Struct, StructId, Type, TypeId, Unit,
+        Variable,
     },
 };
 
@@ -66,12 +67,23 @@ impl<'a> Declaration<'a> {
         self.variable.span
     }
 
+    /// Whether this is an array that took its size from its use, and so may take the other's.
+    fn fits_in(self, other: Self) -> bool {
+        let length = |of: Self| of.unit.types.part_count(of.ty);
+        self.variable.qualifiers.has(Flags::SIZED_BY_USE) && length(self) <= length(other)
+    }
+
     /// What the two differ in, if anything.
     pub fn difference(self, other: Self) -> Option<&'static str> {
         let (ours, theirs) = (&self.variable.qualifiers, &other.variable.qualifiers);
         let value = |of: Self| of.unit.constant(of.variable.value?);
         let es = self.unit.origin.profile == Profile::Es;
-        if !Comparison::new(self, other).same(self.ty, other.ty) {
+        let element = |of: Self| of.unit.types.as_array(of.ty).map(|(element, _)| element);
+        let elements = element(self)
+            .zip(element(other))
+            .filter(|_| self.fits_in(other) || other.fits_in(self));
+        let (our_type, their_type) = elements.unwrap_or((self.ty, other.ty));
+        if !Comparison::new(self, other).same(our_type, their_type) {
             Some(if self.block().is_some() {
                 "members"
             } else {

@@ -75,6 +75,6 @@ impl Limit {
 
     /// Its value unless it is set.
     pub fn default_value(self) -> i32 {
-        0
+        crate::glsl::default_limit(&self.name()).unwrap_or_default()
     }
 }
