@@ -2,7 +2,7 @@
 
 use super::Features;
 use crate::{
-    codes::{Capability, Entry, Extension, Kind},
+    codes::{Capability, Entry, ExecutionModel, Extension, Kind},
     options::Target,
     source::{Diagnostics, Span},
 };
@@ -71,6 +71,13 @@ impl Need {
     }
 }
 
+fn first_version(extension: Extension) -> u8 {
+    NEEDS_VERSION
+        .iter()
+        .find(|row| row.0 == extension)
+        .map_or(0, |row| row.1)
+}
+
 fn is_core(entry: &Entry, target: Target) -> bool {
     entry.since.is_some_and(|minor| target.has_spirv(minor))
 }
@@ -91,10 +98,10 @@ fn capability_rank(capability: Capability, target: Target) -> usize {
         // Outside its own stages, which have it already, ray tracing is done with queries.
         _ if capability == Capability::RayQueryKHR => 1,
         entry => {
-            let ranks = entry
-                .into_iter()
-                .flat_map(Entry::extensions)
-                .map(|&extension| 2 + vendor_rank(extension));
+            let extensions = entry.into_iter().flat_map(Entry::extensions).copied();
+            let available =
+                extensions.filter(|&extension| target.has_spirv(first_version(extension)));
+            let ranks = available.map(|extension| 2 + vendor_rank(extension));
             ranks.min().unwrap_or(usize::MAX - 1)
         }
     }
@@ -112,9 +119,20 @@ impl<'a> Features<'a> {
             implied,
             ..
         } = &mut declared;
-        capabilities.retain(|capability| {
-            *capability == Capability::Shader || !implied.contains(capability)
-        });
+        // Readers look for `Shader` by name, but for the stages that have a capability of their own.
+        let is_stage_of_shader = |model: ExecutionModel| {
+            matches!(
+                model,
+                ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute
+            )
+        };
+        let mut entry_points = self.module.entry_points.iter();
+        if entry_points.len() == 0
+            || entry_points.any(|entry_point| is_stage_of_shader(entry_point.model))
+        {
+            implied.retain(|&capability| capability != Capability::Shader);
+        }
+        capabilities.retain(|capability| !implied.contains(capability));
         capabilities.sort_unstable();
         declared.extensions.sort_unstable();
         declared
@@ -185,10 +203,7 @@ impl<'a> Features<'a> {
                 )
             });
             let minor = match best {
-                Some(best) => NEEDS_VERSION
-                    .iter()
-                    .find(|row| row.0 == best)
-                    .map(|row| row.1),
+                Some(best) => Some(first_version(best)),
                 None => need.entry.since,
             };
             extensions.extend(best.map(|best| (best.name(), need.span)));

@@ -212,7 +212,7 @@ fn parse_float(
             let leading = mantissa.checked_ilog2().unwrap_or(0);
             if format.has_fields() && mantissa != 0 && exponent + leading as i32 == format.top().0 {
                 let fraction = (mantissa << (63 - leading) << 1) >> (64 - format.fraction_bits);
-                return Some(u64::from(is_negative) * format.sign() | format.top().1 | fraction);
+                return Some((u64::from(is_negative) * format.sign()) | format.top().1 | fraction);
             }
             // In two steps, since the scale alone may be out of range.
             mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2)
