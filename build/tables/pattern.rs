@@ -126,6 +126,10 @@ pub fn pattern(cursor: &mut Cursor, sets: &Sets, parameters: &[&str]) -> String 
         "comparisonState" => "Sampler { comparison: true }".into(),
         "opaque" => format!("Opaque(Opaque::{})", argument()),
         "parametric" => format!("Parametric(Op::{})", argument()),
+        "long" => {
+            let (name, length) = argument().split_once(' ').unwrap_or_default();
+            format!("Long(Scalar::{}, {length})", scalar(name).unwrap_or(name))
+        }
         "typeof" => {
             let name = argument();
             let index = parameters.iter().position(|&parameter| parameter == name);

@@ -2,8 +2,8 @@
 
 use super::{ImageOp, InstructionSet, Special, Step, Table, table};
 use crate::{
-    codes::{Dim, Glsl450, GroupOperation, Op, Scope},
-    tree::{Image, ImageUse, Instance, Opaque, Precision, RowId, Scalar, Shape, TypeId},
+    codes::{Decoration, Dim, Glsl450, GroupOperation, Op, Scope},
+    tree::{ExprId, Image, ImageUse, Instance, Opaque, Precision, RowId, Scalar, Shape, Unit},
 };
 
 pub static GLSL_FUNCTIONS: Table<RowId> = table!("glsl_functions");
@@ -84,6 +84,18 @@ impl Row {
         &ROWS.steps[self.steps.range()]
     }
 
+    /// The precision that a call computes at, which its result need not have.
+    pub fn operation_precision(&self, unit: &Unit, arguments: &[ExprId]) -> Precision {
+        let counted =
+            arguments
+                .iter()
+                .zip(self.parameter_sequence())
+                .filter_map(|(&argument, parameter)| {
+                    Some(parameter.precision?.max(unit[argument].precision))
+                });
+        counted.max().unwrap_or_default()
+    }
+
     pub fn constrains(&self, variable: usize) -> bool {
         self.scalars[variable] != 0
     }
@@ -159,6 +171,8 @@ pub enum Pattern {
     Numeric(ScalarPattern, ShapePattern),
     /// Of that length, or if 0 of any.
     Array(ScalarPattern, ShapePattern, u8),
+    /// A long vector of that length.
+    Long(Scalar, u8),
     Image(ImageSet),
     Sampler {
         comparison: bool,

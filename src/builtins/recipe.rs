@@ -92,6 +92,10 @@ pub enum Special {
     HitObjectAttribute,
     /// `()`: the task payload, if the unit has one.
     TaskPayload,
+    /// `(combined, of texture, of sampler?)`: itself, with the variables that it is loaded from decorated.
+    Marked,
+    /// `(format, values…)`: the type and the value of a message that a driver can print.
+    Message,
     /// `(combined)`: its image.
     Image,
     /// `(image, coordinate, sample)`: a pointer to a texel of the result's type.

@@ -5,8 +5,11 @@ use smallvec::SmallVec;
 use super::{Builder, Conversions, Direction, Tournament};
 use crate::{
     builtins::{Mode, Parameter, Pattern, Row, ScalarPattern, ShapePattern},
+    codes::Op,
     source::Span,
-    tree::{ExprId, ExprKind, Instance, RowId, Scalar, Shape, Type, TypeId},
+    tree::{
+        ExprId, ExprKind, Instance, Parametric, RowId, Scalar, Shape, Type, TypeArgument, TypeId,
+    },
 };
 
 /// A row, with what its type variables stand for.
@@ -174,6 +177,18 @@ impl Builder<'_> {
                     self.instantiate(Pattern::Numeric(scalar, shape), instance, arguments)?;
                 Some(self.unit.types.array(element, u32::from(length)))
             }
+            Pattern::Long(scalar, length) => {
+                let arguments = vec![
+                    TypeArgument::Type(TypeId::of(scalar)),
+                    TypeArgument::Constant(Scalar::U32, u32::from(length).into()),
+                ];
+                Some(types.add_parametric(Parametric {
+                    op: Op::TypeVectorIdEXT,
+                    name: self.session.names.intern("vector"),
+                    arguments,
+                    footprint: None,
+                }))
+            }
             Pattern::Opaque(opaque) => Some(types.intern(Type::Opaque(opaque))),
             Pattern::SameAs(index) => arguments
                 .get(usize::from(index))
@@ -263,7 +278,7 @@ impl Builder<'_> {
             };
             let is_fit = match parameter.mode {
                 Mode::Const => self.unit.is_constant(argument),
-                Mode::Literal => self.unit.constant(argument).is_some(),
+                Mode::Literal => self.unit.constant(argument).is_some() || ty == TypeId::STRING,
                 Mode::Out | Mode::Inout if !self.require_writable(argument) => {
                     return self.poison(span);
                 }

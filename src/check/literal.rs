@@ -90,7 +90,7 @@ pub fn unescape(text: &str) -> String {
     while let Some((before, after)) = rest.split_once('\\') {
         plain += before;
         let (radix, start, most) = if after.starts_with('x') {
-            (16, 1, 2)
+            (16, 1, 8)
         } else {
             (8, 0, 3)
         };

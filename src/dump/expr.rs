@@ -4,8 +4,8 @@ use super::{Line, Printer, Task, node, spelling};
 use crate::{
     source::Span,
     tree::{
-        BinaryOp, Bits, Body, ExprFlags, ExprId, ExprKind, Flags, Number, Precision, Scalar, Shape,
-        Storage, Type, TypeId, VariableId,
+        BinaryOp, Bits, Body, ExprFlags, ExprId, ExprKind, Flags, Number, Precision, Qualifiers,
+        Scalar, Shape, Storage, Type, TypeId, VariableId,
     },
 };
 
@@ -232,20 +232,28 @@ impl Printer<'_> {
             .value
             .map_or(Vec::new(), |value| match unit.constant(value) {
                 Some(scalars) => self.scalars(line, variable.ty, scalars),
+                None if let (Some(_), ExprKind::Construct(axes)) =
+                    (variable.qualifiers.builtin, unit[value].kind) =>
+                {
+                    let defaults = unit[axes].iter().filter_map(|&axis| {
+                        unit.constant(
+                            unit.root_variable(axis)
+                                .and_then(|it| unit[it].value)
+                                .unwrap_or(axis),
+                        )
+                    });
+                    self.scalars(
+                        line,
+                        variable.ty,
+                        &defaults.flatten().copied().collect::<Vec<_>>(),
+                    )
+                }
                 None => vec![Task::Expr(value)],
             });
-        let is_input = variable.qualifiers.storage == Storage::Input
-            && variable.qualifiers.has(Flags::PREDECLARED);
+
         node(
             line,
-            format!(
-                "'{name}' ({})",
-                self.variable_type(
-                    id,
-                    precision
-                        .filter(|_| is_input || variable.qualifiers.precision == Precision::None)
-                )
-            ),
+            format!("'{name}' ({})", self.variable_type(id, precision)),
             value,
         )
     }
@@ -285,13 +293,22 @@ impl Printer<'_> {
             .access_path(id)
             .find(|&part| !matches!(unit[part].kind, ExprKind::Index { .. }));
         let mut qualifiers = match expr.kind {
-            ExprKind::Call { .. } | ExprKind::Builtin { .. } => {
-                return self.result_type(expr.ty, expr.precision);
+            ExprKind::Call { .. } => return self.result_type(expr.ty, expr.precision),
+            ExprKind::Builtin { row, arguments, .. } => {
+                let operation = row.get().operation_precision(unit, &unit[arguments]);
+                let differs = self.has_precision()
+                    && operation != expr.precision
+                    && operation != Precision::None;
+                let note = if differs {
+                    format!(", operation at{}", spelling::precision(operation))
+                } else {
+                    String::new()
+                };
+                return self.result_type(expr.ty, expr.precision) + &note;
             }
-            ExprKind::Member { .. } | ExprKind::Index { .. } => named
-                .and_then(|named| unit.qualifiers(named))
-                .cloned()
-                .unwrap_or_default(),
+            ExprKind::Member { .. } | ExprKind::Index { .. } => {
+                named.map(|named| self.placed(named)).unwrap_or_default()
+            }
             ExprKind::Binary(BinaryOp::Comma, _, last) => unit
                 .qualifiers(last)
                 .cloned()
@@ -304,7 +321,8 @@ impl Printer<'_> {
         };
         let is_index = matches!(expr.kind, ExprKind::Index { .. });
         if is_index {
-            qualifiers.storage = Storage::Local;
+            (qualifiers.storage, qualifiers.flags) =
+                (Storage::Local, qualifiers.flags - Flags::IMMUTABLE);
         }
         if matches!(expr.kind, ExprKind::Member { .. } | ExprKind::Index { .. }) {
             let outer = unit
@@ -341,6 +359,23 @@ impl Printer<'_> {
             _ => None,
         };
         self.qualified(self.final_type(id), &qualifiers, owner)
+    }
+
+    /// The qualifiers of a variable or a member, with what the blocks around it add.
+    fn placed(&self, named: ExprId) -> Qualifiers {
+        let unit = self.unit;
+        let ExprKind::Member { base, index } = unit[named].kind else {
+            return unit.qualifiers(named).cloned().unwrap_or_default();
+        };
+        let order = unit
+            .access_path(base)
+            .find_map(|outer| unit.qualifiers(outer)?.matrix_order);
+        match unit.types.get(unit[base].ty) {
+            Type::Struct(owner) => self
+                .member_qualifiers(owner, order)
+                .swap_remove(index as usize),
+            _ => Qualifiers::default(),
+        }
     }
 
     /// An array can get its size after an expression has named it.

@@ -11,7 +11,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    options::Language,
+    options::{Language, Profile},
     source::{Session, Span},
     tree::{
         Body, ExprId, ExprKind, FunctionId, Item, Length, StmtId, StructId, Type, Unit, VariableId,
@@ -113,6 +113,11 @@ impl Printer<'_> {
 
     fn is_glsl(&self) -> bool {
         self.unit.origin.language == Language::Glsl
+    }
+
+    fn has_precision(&self) -> bool {
+        let origin = &self.unit.origin;
+        self.is_glsl() && (origin.is_for_vulkan || origin.profile == Profile::Es)
     }
 
     fn items(&self) -> Vec<Task> {

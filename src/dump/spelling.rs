@@ -3,7 +3,7 @@
 use crate::{
     codes::{BuiltIn, ImageFormat, Kind, Op, StorageClass},
     options::Stage,
-    tree::{BinaryOp, Flags, Qualifiers, Scalar, Shape, Storage, UnaryOp},
+    tree::{BinaryOp, Flags, Number, Precision, Qualifiers, Scalar, Shape, Storage, UnaryOp},
 };
 
 pub const FLAGS: [(Flags, &str); 29] = [
@@ -175,12 +175,14 @@ pub fn scalar(scalar: Scalar) -> &'static str {
 
 /// As C's `%f`, or `%.13e` for what is very small or very large.
 pub fn float(value: f64, scalar: Scalar) -> String {
-    // The shortest digits of a `float` are most likely the ones that the source wrote.
-    let value = if scalar.machine() == Scalar::F32 {
-        (value as f32).to_string().parse().unwrap_or(value)
-    } else {
-        value
-    };
+    // The fewest digits that give the same bits are most likely the ones that the source wrote.
+    let mut shortened = (0..17).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
+    let is_same =
+        |short: &f64| scalar.encode(Number::Float(*short)) == scalar.encode(Number::Float(value));
+    let value = shortened
+        .find(is_same)
+        .filter(|_| scalar.bits() >= 16)
+        .unwrap_or(value);
     match value.abs() {
         size if size.is_nan() => "1.#IND".into(),
         f64::INFINITY => if value < 0.0 { "-1.#INF" } else { "+1.#INF" }.into(),
@@ -256,4 +258,8 @@ pub fn assignment(op: Option<BinaryOp>, shapes: [Shape; 2]) -> String {
         (_, name) => name,
     };
     format!("{} second child into first child", verb.replace('-', " "))
+}
+
+pub fn precision(precision: Precision) -> &'static str {
+    ["", " lowp", " mediump", " highp"][precision as usize]
 }

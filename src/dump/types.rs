@@ -9,6 +9,7 @@ use crate::{
         Flags, FunctionId, Image, ImageUse, LayoutKey, Length, MatrixOrder, Opaque, Operand,
         Packing, Parametric, Precision, Qualifiers, Scalar, Shape, Storage, StructId, Type,
         TypeArgument, TypeId, VariableId,
+        layout::{Layout, Measurer},
     },
 };
 
@@ -83,16 +84,20 @@ impl Printer<'_> {
             };
             element = inner;
         }
-        text += ["", " lowp", " mediump", " highp"][qualifiers.precision as usize];
+        text += spelling::precision(qualifiers.precision);
         let _ = write!(text, " {}", self.basic(element));
         if let Some(builtin) = qualifiers.builtin {
             let _ = write!(text, " {}", spelling::builtin(builtin));
         }
         if let Type::Struct(id) = types.get(element) {
-            let members = types[id].members.iter().map(|member| {
+            let members = types[id]
+                .members
+                .iter()
+                .zip(self.member_qualifiers(id, qualifiers.matrix_order));
+            let members = members.map(|(member, own)| {
                 format!(
                     "{} {}",
-                    self.member_type(member, id),
+                    self.qualified(member.ty, &own, Some(id)),
                     &self.session.names[member.name]
                 )
             });
@@ -101,9 +106,45 @@ impl Printer<'_> {
         text
     }
 
-    /// A matrix in a plain struct shows the order of the blocks that hold it.
-    fn member_type(&self, member: &crate::tree::Member, owner: StructId) -> String {
-        self.qualified(member.ty, &member.qualifiers, Some(owner))
+    /// A block that states its packing shows its offsets, and a struct in a block shows the order of its matrices.
+    pub(super) fn member_qualifiers(
+        &self,
+        id: StructId,
+        order: Option<MatrixOrder>,
+    ) -> Vec<Qualifiers> {
+        let (types, definition) = (&self.unit.types, &self.unit.types[id]);
+        let stated = definition
+            .block
+            .as_ref()
+            .filter(|block| block.has(Flags::OWN_PACKING))
+            .and_then(|block| block.packing);
+        let packing =
+            stated.filter(|packing| !matches!(packing, Packing::Shared | Packing::Packed));
+        let offsets = packing.map(|packing| {
+            Measurer::new(types).offsets(
+                id,
+                Layout {
+                    packing,
+                    order: MatrixOrder::Column,
+                },
+            )
+        });
+        definition
+            .members
+            .iter()
+            .enumerate()
+            .map(|(index, member)| {
+                let mut own = member.qualifiers.clone();
+                if let Some(offsets) = &offsets {
+                    own.set(LayoutKey::Offset, offsets[index] as u32);
+                }
+                let element = types.innermost(member.ty);
+                if self.is_glsl() && (element.is_matrix() || types.as_struct(element).is_some()) {
+                    own.matrix_order = own.matrix_order.or(order);
+                }
+                own
+            })
+            .collect()
     }
 
     fn basic(&self, ty: TypeId) -> String {
@@ -157,7 +198,12 @@ impl Printer<'_> {
             (
                 Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT | Op::TypeTensorARM,
                 Some(scalar),
-            ) => format!("<{}> {}", numbers.join(", "), spelling::scalar(scalar)),
+            ) => format!(
+                "{}<{}> {}",
+                &self.session.names[definition.name],
+                numbers.join(", "),
+                spelling::scalar(scalar)
+            ),
             _ => self.session.names[definition.name].into(),
         }
     }
@@ -244,6 +290,8 @@ impl Printer<'_> {
                     qualifiers.storage == Storage::PushConstant && !is_member,
                     "push_constant",
                 ),
+                word(qualifiers.has(Flags::REFERENCE), "buffer_reference"),
+                keyed(&[(ReferenceAlign, "buffer_reference_align")]),
                 word(qualifiers.has(Flags::PASSTHROUGH), "passthrough"),
                 word(
                     qualifiers.has(Flags::VIEWPORT_RELATIVE),

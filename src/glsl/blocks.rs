@@ -98,7 +98,7 @@ impl Checker<'_> {
                     "qualifiers without a type need `in`, `out`, `uniform`, `buffer` or `shared`",
                 ),
                 (
-                    !stated.flags.is_empty() || stated.precision != Default::default(),
+                    stated.has(!Flags::OWN_PACKING) || stated.precision != Default::default(),
                     "only a layout can be set for all that follows",
                 ),
                 (
@@ -151,6 +151,7 @@ impl Checker<'_> {
             || matches!(block.storage, Storage::PushConstant | Storage::ShaderRecord)
         {
             block.packing.get_or_insert(Packing::Std430);
+            block.flags |= Flags::OWN_PACKING;
         }
         if let Some(defaults) = self.defaults.of(block.storage) {
             (block.packing, block.matrix_order) = (
@@ -226,7 +227,8 @@ impl Checker<'_> {
         self.check_object(ty, &specified, span);
         if reference.is_none() || instance.is_some() {
             self.name_block(name, block.storage, reference.is_some());
-            block.flags -= Flags::REFERENCE;
+            // A block that references point to cannot be a `BufferBlock` too.
+            self.b.unit.storage_buffer_class |= reference.is_some();
             self.declare_block(ty, block, instance.map(|instance| instance.name), span);
         }
     }
@@ -398,7 +400,12 @@ impl Checker<'_> {
         inherit(
             own,
             block,
-            &[LayoutKey::Stream, LayoutKey::XfbBuffer, LayoutKey::Align],
+            &[
+                LayoutKey::Stream,
+                LayoutKey::XfbBuffer,
+                LayoutKey::Align,
+                LayoutKey::ReferenceAlign,
+            ],
         );
         if is_io && !block.has(Flags::PER_VERTEX) {
             let own = own.clone();
@@ -469,8 +476,10 @@ impl Checker<'_> {
                 .or(next)
                 .unwrap_or(0);
             member.qualifiers.set(LayoutKey::Location, location);
-            next =
-                Some(location.saturating_add(self.b.unit.types.location_count(member.ty, false)));
+            next = Some(location.saturating_add(self.b.unit.types.location_count(
+                self.b.unit.types.of_one_view(member.ty, &member.qualifiers),
+                false,
+            )));
         }
     }
 

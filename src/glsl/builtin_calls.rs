@@ -108,16 +108,9 @@ impl Checker<'_> {
             return;
         }
         let unit = &self.b.unit;
-        let counted =
-            arguments
-                .iter()
-                .zip(row.parameter_sequence())
-                .filter_map(|(&argument, parameter)| {
-                    Some(parameter.precision?.max(unit[argument].precision))
-                });
-        let operation = counted.max().unwrap_or_default();
+        let operation = row.operation_precision(unit, arguments);
         let result = match unit[call].ty.scalar() {
-            Some(Scalar::Bool) | None => Precision::None,
+            Some(Scalar::Bool) => Precision::None,
             _ if reads_image => unit[arguments[0]].precision,
             _ if row.precision != Precision::None => row.precision,
             _ => operation,
@@ -362,6 +355,7 @@ impl Checker<'_> {
                 Extension::EXT_shader_image_int64,
             ]),
             Scalar::F32 if op == Op::AtomicExchange && format.is_some() => true,
+            _ if matches!(unit.types.get(unit[target].ty), Type::Opaque(_)) => true,
             _ => {
                 !scalar.is_float()
                     || enables(&[

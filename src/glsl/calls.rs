@@ -12,7 +12,7 @@ use crate::{
     check::{Direction, Mismatch, Resolved, Tournament, nearest},
     source::Span,
     syntax::ast::{self, ExprKind as Ast, Name},
-    tree::{ExprId, ExprKind, Flags, FunctionId, RowId, Storage, Type, TypeId},
+    tree::{ExprId, ExprKind, Flags, FunctionId, RowId, Scalar, Storage, Type, TypeId},
 };
 
 type Arguments = SmallVec<[ExprId; 6]>;
@@ -52,10 +52,17 @@ impl Checker<'_> {
                 self.construct(ty, &arguments, span)
             }
             Ast::Member(base, method)
-                if self.b.name(method.symbol) == "length" && arguments.is_empty() =>
+                if matches!(self.b.name(method.symbol), "length" | "length64")
+                    && arguments.is_empty() =>
             {
                 let base = self.expr(base);
-                self.length_method(base, method.span)
+                let is_long = self.b.name(method.symbol) != "length"
+                    && self.require(Feature::LongLengths, method.span);
+                self.length_method(
+                    base,
+                    TypeId::of(if is_long { Scalar::I64 } else { Scalar::I32 }),
+                    method.span,
+                )
             }
             Ast::Member(_, method) => self
                 .b

@@ -5,9 +5,7 @@ use smallvec::SmallVec;
 use super::{Checker, Feature, conversions::convert};
 use crate::{
     source::Span,
-    tree::{
-        Class, ExprFlags, ExprId, ExprKind, Image, ImageUse, Length, Opaque, Scalar, Type, TypeId,
-    },
+    tree::{ExprFlags, ExprId, ExprKind, Image, ImageUse, Length, Opaque, Scalar, Type, TypeId},
 };
 
 type Arguments = SmallVec<[ExprId; 4]>;
@@ -40,7 +38,18 @@ impl Checker<'_> {
                 {
                     self.require(Feature::ReferenceFromVector, span);
                 }
-                self.b.node(ExprKind::Convert(only), ty, span)
+                // An address that goes through references and back is still a constant.
+                let sources = std::iter::successors(Some(only), |&step| {
+                    if let ExprKind::Convert(from) = self.b.unit[step].kind {
+                        Some(from)
+                    } else {
+                        None
+                    }
+                });
+                let constant = sources
+                    .last()
+                    .filter(|&first| self.b.ty(first) == ty && self.b.unit.is_constant(first));
+                constant.unwrap_or_else(|| self.b.node(ExprKind::Convert(only), ty, span))
             }
             (Type::Numeric(scalar, shape), _) => {
                 self.construct_numeric(ty, scalar, shape.components().into(), arguments, span)
@@ -137,8 +146,11 @@ impl Checker<'_> {
             .collect();
         match converted[..] {
             // A conversion is all that there is to do.
-            [only] if self.b.ty(only) == ty && only != arguments[0] && !ty.is_matrix() => only,
-            _ => self.b.construct(ty, &converted, span),
+            [only] if self.b.ty(only) == ty && only != arguments[0] => only,
+            _ => {
+                let whole = self.b.construct(ty, &converted, span);
+                self.with_precision(whole)
+            }
         }
     }
 
@@ -152,8 +164,7 @@ impl Checker<'_> {
             Some(scalar.choose([Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool]))
                 .filter(|_| !conversions.computes(scalar) && from != to)
         };
-        let is_direct =
-            from.class() == to.class() || from.class() == Class::Bool && conversions.computes(to);
+        let is_direct = from.is_float() == to.is_float() && ![from, to].contains(&Scalar::Bool);
         let steps = if is_direct {
             [None, None]
         } else {
@@ -169,7 +180,14 @@ impl Checker<'_> {
                     .unit
                     .types
                     .with_component(self.b.unit[value].ty, scalar);
-                convert(&mut self.b, value, ty)
+                // Nor can there be a constant of it.
+                let is_folded = conversions.computes(scalar) || ty == self.b.ty(value);
+                if is_folded {
+                    convert(&mut self.b, value, ty)
+                } else {
+                    self.b
+                        .leaf(ExprKind::Convert(value), ty, self.b.span(value))
+                }
             })
     }
 
@@ -245,14 +263,14 @@ impl Checker<'_> {
         let &[value] = arguments else {
             return self.b.fail(span, "`nonuniformEXT` takes one argument");
         };
-        if self.b.unit.is_constant(value) || self.b.is_error(value) {
-            return value;
-        }
-        // A number is copied, since its other uses may be uniform.
-        let marked = if self.b.ty(value).numeric().is_some() {
-            self.b.construct(self.b.ty(value), &[value], span)
-        } else {
-            value
+        // It is a copy, since the value's other uses may be uniform.
+        let copied = self.b.list(arguments);
+        let marked = match self.b.unit.types.get(self.b.ty(value)) {
+            Type::Numeric(..) | Type::Reference(_) => {
+                self.b
+                    .leaf(ExprKind::Construct(copied), self.b.ty(value), span)
+            }
+            _ => value,
         };
         self.b.unit[marked].flags |= ExprFlags::NON_UNIFORM;
         self.b.unit[marked].precision = self.b.unit[value].precision;

@@ -127,10 +127,7 @@ impl Conversions for Implicit {
 /// A conversion that is known to be allowed. It keeps its operand's precision.
 pub fn convert(b: &mut Builder, value: ExprId, ty: TypeId) -> ExprId {
     let converted = b.convert(value, ty);
-    if matches!(
-        ty.scalar(),
-        Some(Scalar::F32 | Scalar::I32 | Scalar::U32) | None
-    ) {
+    if super::precision::has_precision(&b.unit.types, ty) || ty.scalar().is_none() {
         b.unit[converted].precision = b.unit[value].precision;
     }
     converted

@@ -122,6 +122,7 @@ impl Checker<'_> {
             ["use_storage_buffer"] => unit.storage_buffer_class = true,
             ["use_vulkan_memory_model"] => unit.vulkan_memory_model = true,
             ["use_replicated_composites"] => unit.replicated_composites = true,
+            ["promote_uint32_indices"] => self.shader.widens_indices = true,
             ["use_variable_pointers"] => unit.capabilities.push(Capability::VariablePointers),
             ["shader_64bit_indexing"] => self
                 .entry()

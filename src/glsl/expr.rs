@@ -23,11 +23,16 @@ const INTEGER_SUFFIXES: [(&str, Scalar, Option<Feature>); 6] = [
     ("s", Scalar::I16, Some(Feature::Int16Arithmetic)),
     ("us", Scalar::U16, Some(Feature::Int16Arithmetic)),
 ];
-const FLOAT_SUFFIXES: [(&str, Scalar, Option<Feature>); 4] = [
+const FLOAT_SUFFIXES: [(&str, Scalar, Option<Feature>); 9] = [
     ("", Scalar::F32, None),
     ("f", Scalar::F32, Some(Feature::FloatSuffix)),
     ("lf", Scalar::F64, Some(Feature::Double)),
     ("hf", Scalar::F16, Some(Feature::Float16Arithmetic)),
+    ("fe2m1", Scalar::E2M1, Some(Feature::NarrowFloats)),
+    ("fe2m3", Scalar::E2M3, Some(Feature::NarrowFloats)),
+    ("fe3m2", Scalar::E3M2, Some(Feature::NarrowFloats)),
+    ("fue8m0", Scalar::UE8M0, Some(Feature::NarrowFloats)),
+    ("fmxint8", Scalar::MxInt8, Some(Feature::NarrowFloats)),
 ];
 
 impl Checker<'_> {
@@ -48,6 +53,11 @@ impl Checker<'_> {
             Ast::Assign(operator, target, value) => self.assignment(operator, target, value, span),
             Ast::Conditional(condition, then, otherwise) => {
                 self.conditional(condition, [then, otherwise], span)
+            }
+            Ast::Cast(ty, operand) => {
+                self.require(Feature::Casts, span);
+                let (ty, operand) = (self.ty(ty), self.operand(operand));
+                self.construct(ty, &[operand], span)
             }
             Ast::Error => {
                 self.reach_syntax_error();
@@ -297,10 +307,12 @@ impl Checker<'_> {
             return self.offset_reference(crate::tree::BinaryOp::Add, base, index, span);
         }
         // A module takes every index as signed, so a narrow unsigned one must be widened.
-        let index = if scalar.bits() < 32 && !scalar.is_signed() {
-            self.b.convert_component(index, Scalar::U32)
-        } else {
-            index
+        let index = match scalar {
+            Scalar::U8 | Scalar::U16 => self.b.convert_component(index, Scalar::U32),
+            Scalar::U32 if self.shader.widens_indices && self.b.unit.constant(index).is_none() => {
+                self.b.convert_component(index, Scalar::U64)
+            }
+            _ => index,
         };
         self.check_index(base, index, span);
         let element = self.b.index(base, index, span);
@@ -376,7 +388,7 @@ impl Checker<'_> {
     }
 
     /// `base.length()`
-    pub(super) fn length_method(&mut self, base: ExprId, span: Span) -> ExprId {
+    pub(super) fn length_method(&mut self, base: ExprId, result: TypeId, span: Span) -> ExprId {
         let (ty, types) = (self.b.ty(base), &self.b.unit.types);
         let extent = match types.get(ty) {
             Type::Error => return base,
@@ -384,6 +396,15 @@ impl Checker<'_> {
                 Some(extent).filter(|_| self.require(Feature::ArrayValues, span))
             }
             Type::Array(_, Length::Runtime) => None,
+            Type::Array(..)
+                if self
+                    .b
+                    .unit
+                    .qualifiers(base)
+                    .is_some_and(|it| it.builtin == Some(BuiltIn::SampleMask)) =>
+            {
+                Some(self.limit("MaxSamples").div_ceil(32).into())
+            }
             Type::Array(..) => return self.b.fail(span, "this array has no size yet"),
             Type::Numeric(_, Shape::Vector(size) | Shape::Matrix { columns: size, .. }) => {
                 Some(u32::from(size).into()).filter(|_| self.require(Feature::VectorLength, span))
@@ -400,10 +421,20 @@ impl Checker<'_> {
         match extent.map(|extent| (extent.value, extent.specialised)) {
             Some((_, Some(constant))) => {
                 let length = self.b.variable(constant, span);
-                self.b.convert(length, TypeId::INT)
+                self.b.convert(length, result)
             }
-            Some((value, None)) => self.b.int(value.cast_signed(), span),
-            None => self.b.node(ExprKind::Length(base), TypeId::INT, span),
+            Some((value, None)) => self
+                .b
+                .constant(result, [crate::tree::Bits(value.into())], span),
+            None => {
+                let length = self.b.node(ExprKind::Length(base), result, span);
+                // A device decides how much of a cooperative matrix each invocation holds.
+                let is_specialised = self.b.unit.types.parametric(ty).is_some();
+                self.b.unit[length]
+                    .flags
+                    .set(ExprFlags::SPECIALISED, is_specialised);
+                length
+            }
         }
     }
 }

@@ -48,6 +48,7 @@ impl Checker<'_> {
             }
         }
         self.finish_workgroup();
+        self.finish_micromaps();
         self.finish_feedback(end);
         self.ask_for_extensions();
         let unit = &mut self.b.unit;
@@ -140,22 +141,16 @@ impl Checker<'_> {
             shader.local_size.map(|size| size.unwrap_or(1)),
             shader.local_size_ids.iter().any(Option::is_some),
         );
-        if !Stages::WORKGROUP.contains(self.stage) || !has_ids && shader.local_size == [None; 3] {
+        let is_stated = has_ids || shader.local_size != [None; 3];
+        if !is_stated
+            || self
+                .entry()
+                .mode(ExecutionMode::TileShadingRateQCOM)
+                .is_some()
+        {
             return;
         }
-        self.entry().set_mode(ExecutionMode::LocalSize, &sizes);
-        let symbol = self.b.session.names.intern("gl_WorkGroupSize");
-        let Some(Binding::Variable(size)) = has_ids
-            .then(|| {
-                self.predeclared(Name {
-                    symbol,
-                    span: Span::NONE,
-                })
-            })
-            .flatten()
-        else {
-            return;
-        };
+        let size = self.workgroup_size();
         match self.b.unit[size].value.map(|value| self.b.unit[value].kind) {
             Some(ExprKind::Construct(axes))
                 if self
@@ -167,14 +162,32 @@ impl Checker<'_> {
                     .iter()
                     .map(|&axis| Operand::Id(axis))
                     .collect();
-                let modes = &mut self.entry().modes;
-                modes.retain(|mode| mode.mode != ExecutionMode::LocalSize);
-                modes.push(Mode {
+                self.entry().modes.push(Mode {
                     mode: ExecutionMode::LocalSizeId,
                     operands,
                 });
             }
-            _ => self.b.unit[size].qualifiers.builtin = Some(BuiltIn::WorkgroupSize),
+            _ => self.entry().set_mode(ExecutionMode::LocalSize, &sizes),
+        }
+    }
+
+    /// Whether ray queries heed opacity micromaps is a constant, which the source may specialise.
+    fn finish_micromaps(&mut self) {
+        if self
+            .features
+            .enables(Extension::EXT_opacity_micromap_ray_query_mode)
+        {
+            let name = Name {
+                symbol: self.b.session.names.intern("gl_EnableOpacityMicromapEXT"),
+                span: Span::NONE,
+            };
+            if let Some(Binding::Variable(constant)) = self.predeclared(name) {
+                let operands = [Operand::Id(self.b.variable(constant, Span::NONE))][..].into();
+                self.entry().modes.push(Mode {
+                    mode: ExecutionMode::OpacityMicromapIdKHR,
+                    operands,
+                });
+            }
         }
     }
 
@@ -210,6 +223,20 @@ impl Checker<'_> {
                 is_ray
                     && features.enables(Extension::NV_ray_tracing)
                     && !features.enables(Extension::EXT_ray_tracing),
+            ),
+            (
+                Capability::RayTracingOpacityMicromapKHR,
+                features.enables(Extension::EXT_opacity_micromap),
+            ),
+            (
+                Capability::MeshShadingNV,
+                features.enables(Extension::NV_mesh_shader),
+            ),
+            (
+                Capability::CooperativeMatrixLayoutsARM,
+                unit.variables.iter().any(|(_, it)| {
+                    self.b.session.names[it.name].ends_with("BlockedInterleavedARM")
+                }),
             ),
             (
                 Capability::Float16ImageAMD,

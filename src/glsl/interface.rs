@@ -181,7 +181,7 @@ impl Checker<'_> {
             (Stage::TessControl, Storage::Output) | (Stage::TessEvaluation, Storage::Input)
         );
         self.forbid(span, [
-            (qualifiers.has(Flags::MEMORY) && !has_memory, "a memory qualifier is for images, buffers and buffer references"),
+            (qualifiers.has(Flags::MEMORY - Flags::NON_PRIVATE) && !has_memory, "a memory qualifier is for images, buffers and buffer references"),
             (qualifiers.has(Flags::INVARIANT) && !takes_invariant, "only an output can be `invariant`"),
             (qualifiers.has(Flags::PATCH) && !takes_patch, "`patch` is for the outputs of tessellation control and the inputs of tessellation evaluation"),
             (qualifiers.has(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::PER_PRIMITIVE | Flags::PER_VIEW) && !storage.is_stage_io(), "this qualifier is for inputs and outputs"),
@@ -456,7 +456,9 @@ impl Checker<'_> {
                         && is_descriptor
                         && is_spirv
                         && !bindings.auto_bind
-                        && (self.features.is_vulkan() || is_block),
+                        && (self.features.is_vulkan()
+                            && matches!(innermost, Type::Image(_) | Type::Sampler { .. })
+                            || is_block),
                     "SPIR-V needs a `layout(binding = …)` on this resource",
                 ),
                 (

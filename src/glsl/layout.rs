@@ -4,7 +4,7 @@ use super::{Checker, Feature, modes::Setting, qualifiers::Specified};
 use crate::{
     builtins::{Table, table},
     check::nearest,
-    codes::{BuiltIn, Capability, ExecutionMode as Mode, ImageFormat, StorageClass},
+    codes::{BuiltIn, Capability, Decoration, ExecutionMode as Mode, ImageFormat, StorageClass},
     source::Span,
     syntax::ast::{self, ExprKind, Name},
     tree::{self, Flags, LayoutKey, MatrixOrder},
@@ -19,6 +19,8 @@ enum Layout {
     Format(ImageFormat),
     Storage(tree::Storage),
     Shader(Setting),
+    /// Is that decoration, with its value.
+    Decorated(Decoration),
 }
 
 static LAYOUTS: Table<Layout> = {
@@ -78,7 +80,7 @@ impl Checker<'_> {
             );
             return self.b.error(name.span, message).helps.extend(help);
         };
-        let takes_value = matches!(layout, Layout::Key(_))
+        let takes_value = matches!(layout, Layout::Key(_) | Layout::Decorated(_))
             || matches!(layout, Layout::Shader(setting) if setting.takes_value());
         if takes_value != value.is_some() {
             let text = self.b.name(name.symbol);
@@ -102,8 +104,15 @@ impl Checker<'_> {
                 qualifiers.set(key, number)
             }
             Layout::Key(_) => {}
+            Layout::Decorated(decoration) => qualifiers.annotations.push(tree::Annotation {
+                decoration,
+                operands: vec![tree::Operand::Literal(number)],
+            }),
             Layout::Flag(flag) => qualifiers.flags |= flag,
-            Layout::Packing(packing) => qualifiers.packing = Some(packing),
+            Layout::Packing(packing) => {
+                (qualifiers.packing, qualifiers.flags) =
+                    (Some(packing), qualifiers.flags | Flags::OWN_PACKING)
+            }
             Layout::Order(order) => qualifiers.matrix_order = Some(order),
             Layout::Format(format) => qualifiers.format = Some(format),
             Layout::Storage(storage) => specified.layout_storage = Some(storage),

@@ -96,6 +96,8 @@ pub struct Shader {
     pub local_size_ids: [Option<u32>; 3],
     shading_rate: [u32; 3],
     views: Option<u32>,
+    /// `#pragma promote_uint32_indices`
+    pub widens_indices: bool,
     /// The inputs and outputs whose outermost size a layout gives.
     arrayed: Vec<VariableId>,
 }
@@ -163,11 +165,10 @@ impl Checker<'_> {
                         (value > most, "this is over the limit on a workgroup's size"),
                     ],
                 );
-                self.forget_workgroup_size();
+
                 differs(&mut self.shader.local_size[usize::from(axis)])
             }
             Setting::LocalSizeId(axis) => {
-                self.forget_workgroup_size();
                 differs(&mut self.shader.local_size_ids[usize::from(axis)])
             }
             Setting::ShadingRate(axis) => {
@@ -179,13 +180,16 @@ impl Checker<'_> {
                     )],
                 );
                 self.shader.shading_rate[usize::from(axis)] = value;
-                let rates = self.shader.shading_rate.map(|rate| rate.max(1));
+                let rates = self.shader.shading_rate;
                 return self.entry().set_mode(Mode::TileShadingRateQCOM, &rates);
             }
             Setting::Needs(capability) => return self.b.unit.capabilities.push(capability),
             Setting::Views => differs(&mut self.shader.views),
             Setting::Blend => false,
         };
+        if matches!(setting, Setting::LocalSize(_) | Setting::LocalSizeId(_)) {
+            self.workgroup_size();
+        }
         if self.forbid(
             span,
             [(is_changed, "this differs from an earlier layout qualifier")],

@@ -167,7 +167,11 @@ impl Checker<'_> {
             _ if is_logical => a == TypeId::BOOL && b == TypeId::BOOL,
             BinaryOp::Equal | BinaryOp::NotEqual => a.shape() == b.shape() && !is_cooperative,
             _ if op.is_comparison() => a.is_scalar() && b.is_scalar() && scalar != Scalar::Bool,
-            _ if is_cooperative && first != second
+            _ if is_cooperative
+                && first != second
+                && !a.is_scalar()
+                && !b.is_scalar()
+                && !op.is_shift()
                 || is_cooperative && a != b && op != BinaryOp::Multiply && !op.is_shift() =>
             {
                 false

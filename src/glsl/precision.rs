@@ -10,6 +10,7 @@ use crate::{
     syntax::ast::{self, Declaration},
     tree::{
         BinaryOp, ExprId, ExprKind, ImageUse, Opaque, Precision, Qualifiers, Scalar, Type, TypeId,
+        Types,
     },
 };
 
@@ -40,8 +41,11 @@ impl Defaults {
     }
 }
 
-fn has_precision(ty: TypeId) -> bool {
-    matches!(ty.scalar(), Some(Scalar::F32 | Scalar::I32 | Scalar::U32))
+pub fn has_precision(types: &Types, ty: TypeId) -> bool {
+    matches!(
+        types.innermost(ty).scalar(),
+        Some(Scalar::F16 | Scalar::F32 | Scalar::I32 | Scalar::U32)
+    )
 }
 
 impl Checker<'_> {
@@ -71,7 +75,7 @@ impl Checker<'_> {
             Type::Numeric(Scalar::F32, _) if is_fragment => Precision::None,
             Type::Numeric(..) if is_fragment => Precision::Medium,
             Type::Image(image) => {
-                let is_plain = image.usage == ImageUse::Combined
+                let is_plain = image.usage != ImageUse::Storage
                     && !image.arrayed
                     && !image.multisampled
                     && !image.is_shadow();
@@ -143,7 +147,7 @@ impl Checker<'_> {
     pub(super) fn with_precision(&mut self, expr: ExprId) -> ExprId {
         let (unit, node) = (&self.b.unit, self.b.unit[expr]);
         if !self.precisions.apply
-            || !has_precision(node.ty) && self.precision_key(node.ty).is_none()
+            || !has_precision(&unit.types, node.ty) && self.precision_key(node.ty).is_none()
         {
             return expr;
         }
@@ -174,6 +178,14 @@ impl Checker<'_> {
             ExprKind::Select {
                 then, otherwise, ..
             } => (of(then).max(of(otherwise)), None),
+            ExprKind::Construct(arguments) if !node.ty.is_matrix() => (
+                unit[arguments]
+                    .iter()
+                    .map(|&argument| of(argument))
+                    .max()
+                    .unwrap_or_default(),
+                None,
+            ),
             _ => return expr,
         };
         self.b.unit[expr].precision = precision;
@@ -189,7 +201,8 @@ impl Checker<'_> {
         let unit = &mut self.b.unit;
         let mut pending = SmallVec::<[ExprId; 8]>::from_slice(&[expr]);
         while let Some(next) = pending.pop().filter(|_| precision != Precision::None) {
-            if unit[next].precision == Precision::None && has_precision(unit[next].ty) {
+            if unit[next].precision == Precision::None && has_precision(&unit.types, unit[next].ty)
+            {
                 unit[next].precision = precision;
                 pending.extend(unit.operands(unit[next].kind));
             }

@@ -64,6 +64,8 @@ pub struct Instances {
     bindings: SymbolMap<Option<Binding>>,
     /// The variable of each built-in, which all its names share.
     shared: Vec<(BuiltIn, Storage, VariableId)>,
+    /// The specialisation constants of the workgroup's size.
+    axes: [Option<VariableId>; 3],
 }
 
 /// A limit by its name in a configuration file, where a vector is `…X`, `…Y_EXT` and so on.
@@ -160,7 +162,13 @@ impl Checker<'_> {
                 self.add_builtin_block(row.kind, name.symbol, members, Some(Length::Implicit))
             }
             Kind::Const | Kind::Limit => self.predeclared_constant(name.symbol, row),
-            Kind::WorkgroupSize => self.workgroup_size(name),
+            Kind::WorkgroupSize => {
+                self.b.error(
+                    name.span,
+                    "`gl_WorkGroupSize` is used before `layout(local_size_x = …) in;`",
+                );
+                self.workgroup_size()
+            }
             _ => self.predeclared_variable(name.symbol, row),
         };
         self.bind_predeclared(name.symbol, Binding::Variable(variable));
@@ -203,6 +211,12 @@ impl Checker<'_> {
         {
             qualifiers.flags |= Flags::FLAT;
         }
+        // A module has no built-in for `gl_FragColor` or `gl_FragData`: they are the first outputs.
+        if (self.stage, storage, row.builtin) == (Stage::Fragment, Storage::Output, None)
+            && self.features.target.is_some()
+        {
+            qualifiers.set(LayoutKey::Location, 0);
+        }
         if storage == Storage::Output {
             self.inherit_defaults(&mut qualifiers);
             qualifiers.flags -= Flags::SMOOTH;
@@ -240,7 +254,12 @@ impl Checker<'_> {
         self.predeclared
             .shared
             .extend(row.builtin.map(|builtin| (builtin, storage, variable)));
-        if row.length == Some(0) {
+        if row.length == Some(0)
+            || self.b.unit[variable]
+                .qualifiers
+                .get(LayoutKey::Location)
+                .is_some()
+        {
             self.add_global(variable);
         }
         variable
@@ -320,27 +339,8 @@ impl Checker<'_> {
         )
     }
 
-    /// The size has changed, and the constant is made again at its next use.
-    pub(super) fn forget_workgroup_size(&mut self) {
-        if let Some(name) = self.b.session.names.find("gl_WorkGroupSize") {
-            *self.predeclared.bindings.slot(name) = None;
-        }
-    }
-
-    fn workgroup_size(&mut self, name: Name) -> VariableId {
-        let is_stated = self
-            .shader
-            .local_size
-            .iter()
-            .chain(&self.shader.local_size_ids)
-            .any(Option::is_some);
-        self.forbid(
-            name.span,
-            [(
-                !is_stated,
-                "`gl_WorkGroupSize` is used before `layout(local_size_x = …) in;`",
-            )],
-        );
+    /// `gl_WorkGroupSize`, as the layouts so far have it.
+    pub(super) fn workgroup_size(&mut self) -> VariableId {
         let axes = [0, 1, 2].map(|axis| {
             let size = self
                 .b
@@ -348,25 +348,33 @@ impl Checker<'_> {
             let Some(id) = self.shader.local_size_ids[axis] else {
                 return size;
             };
-            let constant = self.add_constant(self.b.session.names.empty(), size, Precision::None);
-            self.b.unit[constant].qualifiers.flags |= Flags::SPECIALISED;
-            self.b.unit[constant]
-                .qualifiers
-                .set(LayoutKey::ConstantId, id);
+            let empty = self.b.session.names.empty();
+            let constant = self.predeclared.axes[axis]
+                .unwrap_or_else(|| self.add_constant(empty, size, Precision::None));
+            self.predeclared.axes[axis] = Some(constant);
+            let variable = &mut self.b.unit[constant];
+            (variable.value, variable.qualifiers.flags) = (Some(size), Flags::SPECIALISED);
+            variable.qualifiers.set(LayoutKey::ConstantId, id);
             self.b.variable(constant, Span::NONE)
         });
         let value = self
             .b
             .construct(TypeId::vector(Scalar::U32, 3), &axes, Span::NONE);
-        self.add_constant(
-            name.symbol,
-            value,
-            if self.features.is_es() {
-                Precision::High
-            } else {
-                Precision::None
-            },
-        )
+        let name = self.b.session.names.intern("gl_WorkGroupSize");
+        let Some(Binding::Variable(size)) = self.known_predeclared(name) else {
+            let size = self.add_constant(name, value, Precision::High);
+            self.b.unit[size].qualifiers.builtin = Some(BuiltIn::WorkgroupSize);
+            self.b.unit.globals.push(size);
+            self.bind_predeclared(name, Binding::Variable(size));
+            return size;
+        };
+        let is_specialised = self.b.unit.is_specialised(value);
+        self.b.unit[size]
+            .qualifiers
+            .flags
+            .set(Flags::SPECIALISED, is_specialised);
+        self.b.unit[size].value = Some(value);
+        size
     }
 
     /// The members that this version gives a built-in block, with those that an extension could add.

@@ -134,11 +134,7 @@ impl Checker<'_> {
         if is_vertex_input && !self.features.is_es() && !self.features.is_vulkan() {
             return;
         }
-        let ty = if qualifiers.has(Flags::PER_VIEW) {
-            types.element(ty).unwrap_or(ty)
-        } else {
-            ty
-        };
+        let ty = types.of_one_view(ty, qualifiers);
         let vector = types
             .innermost(ty)
             .numeric()

@@ -94,7 +94,8 @@ impl Checker<'_> {
         for &value in values.iter().skip(1) {
             match (spelling, self.b.unit[value].kind, self.words(value)) {
                 (Spelling::ModeId | Spelling::DecorationId, ..)
-                    if self.b.unit.is_constant(value) =>
+                    if self.b.unit.is_constant(value)
+                        || matches!(self.b.unit[value].kind, ExprKind::Variable(_)) =>
                 {
                     operands.push(Operand::Id(value))
                 }
@@ -148,6 +149,9 @@ impl Checker<'_> {
                 _ => {
                     let value = self.expr(entry);
                     match self.b.extent(value) {
+                        Some(extent) if extent.specialised.is_none() => {
+                            arguments.push(TypeArgument::Literal(extent.value))
+                        }
                         Some(extent) => arguments.push(TypeArgument::Constant(
                             self.b.ty(value).scalar().unwrap_or(Scalar::U32),
                             extent,
@@ -167,6 +171,20 @@ impl Checker<'_> {
                 .error(span, "this needs the type's opcode, as `id = …`");
             return TypeId::ERROR;
         };
+        // A module may have each of its scalar types only once.
+        match (Op(id as u16), &arguments[..]) {
+            (Op::TypeFloat, &[TypeArgument::Literal(bits @ (16 | 32 | 64))]) => {
+                return TypeId::of([Scalar::F16, Scalar::F32, Scalar::F64][bits as usize / 32]);
+            }
+            (
+                Op::TypeInt,
+                &[
+                    TypeArgument::Literal(bits @ (8 | 16 | 32 | 64)),
+                    TypeArgument::Literal(signed),
+                ],
+            ) => return TypeId::of(Scalar::integer(bits, signed != 0)),
+            _ => {}
+        }
         self.b.unit.types.add_parametric(Parametric {
             op: Op(id as u16),
             name: qualifier.name.symbol,

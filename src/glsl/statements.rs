@@ -28,7 +28,7 @@ pub struct Current {
 }
 
 /// Each loop attribute, its bit, and the SPIR-V version that has it. Those from `dependency_length` on take a number.
-const LOOP_HINTS: [(&str, LoopControl, u8); 10] = [
+const LOOP_HINTS: [(&str, LoopControl, u8); 11] = [
     ("unroll", LoopControl::Unroll, 0),
     ("dont_unroll", LoopControl::DontUnroll, 0),
     ("loop", LoopControl::DontUnroll, 0),
@@ -39,6 +39,11 @@ const LOOP_HINTS: [(&str, LoopControl, u8); 10] = [
     ("iteration_multiple", LoopControl::IterationMultiple, 4),
     ("peel_count", LoopControl::PeelCount, 4),
     ("partial_count", LoopControl::PartialCount, 4),
+    (
+        "multiple_wait_queuesQCOM",
+        LoopControl::MultipleWaitQueuesQCOM,
+        0,
+    ),
 ];
 
 impl<'a> Language<'a> for Checker<'a> {
@@ -99,7 +104,12 @@ impl<'a> Language<'a> for Checker<'a> {
         // The selector and a label are compared as `==` would, which for integers is by their bits.
         let is_integer = self.b.ty(value).is_scalar()
             && self.b.ty(value).scalar().is_some_and(Scalar::is_integer);
-        if is_integer {
+        let is_ambiguous = self
+            .b
+            .unit
+            .integer(value)
+            .is_some_and(|number| i8::try_from(number).is_err() || number < 0);
+        if is_integer && is_ambiguous {
             self.b.convert(value, ty)
         } else {
             value
@@ -159,6 +169,7 @@ impl<'a> Language<'a> for Checker<'a> {
                         .map(|&count| self.operand(count));
                     let count =
                         count.and_then(|count| u32::try_from(self.b.unit.integer(count)?).ok());
+                    let count = count.or((bit == LoopControl::MultipleWaitQueuesQCOM).then_some(0));
                     let takes_count = bit.0 >= LoopControl::DependencyLength.0;
                     match takes_count == count.is_some() {
                         true if self

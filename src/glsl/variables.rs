@@ -180,6 +180,16 @@ impl Checker<'_> {
             );
         }
         self.check_object(ty, &specified, name.span);
+        if let Some((views, length)) = self
+            .b
+            .unit
+            .types
+            .as_array(ty)
+            .filter(|_| specified.qualifiers.has(Flags::PER_VIEW))
+        {
+            let views = self.sized_by_views(views);
+            ty = self.b.unit.types.array(views, length);
+        }
         let ty = self.with_format(ty, &specified.qualifiers);
         let mut qualifiers = specified.qualifiers;
         self.inherit_defaults(&mut qualifiers);

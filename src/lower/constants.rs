@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Ids, Lowering};
 use crate::{
-    codes::{Decoration, Op, StorageClass},
+    codes::{Decoration, ExecutionMode, Op, StorageClass},
     ir::Id,
     source::{List, limits},
     tree::{Bits, ExprId, ExprKind, LayoutKey, Number, Scalar, Shape, TypeId, VariableId},
@@ -136,7 +136,13 @@ impl Lowering<'_> {
         };
         let mut constant = self.specialised(value);
         let spec_id = variable.qualifiers.get(LayoutKey::ConstantId);
-        if spec_id.is_some() || variable.qualifiers.builtin.is_some() {
+        // From SPIR-V 1.6 on, a mode says what the `WorkgroupSize` constant used to.
+        let has_mode = self
+            .unit
+            .entry_points
+            .iter()
+            .any(|entry| entry.mode(ExecutionMode::LocalSizeId).is_some());
+        if spec_id.is_some() || variable.qualifiers.builtin.is_some() && !has_mode {
             let op = match self.module[constant].op {
                 Op::ConstantTrue => Op::SpecConstantTrue,
                 Op::ConstantFalse => Op::SpecConstantFalse,

@@ -26,7 +26,7 @@ impl Lowering<'_> {
                 self.combine(ids[0], ids[1], result)
             }
             (Type::Image(_), _) => ids[0],
-            (Type::Reference(_) | Type::Opaque(_), &[only]) => self.convert(only, ty),
+
             // A copy is a new value, which can have decorations of its own.
             (_, &[only]) if only.1 == ty && self.body.flags.contains(Flags::NON_UNIFORM) => {
                 self.op(Op::CopyObject, result, &ids)

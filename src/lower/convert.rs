@@ -86,7 +86,10 @@ impl Lowering<'_> {
                 None => self.op(Op::Bitcast, ty, &[value]),
             };
         }
-        if from.is_signed() || specialising && !self.module.target.has_spirv(4) {
+        if from.is_signed()
+            || from.bits() > to.bits()
+            || specialising && !self.module.target.has_spirv(4)
+        {
             let extended = self.op(Op::SConvert, ty, &[value]);
             if from.is_signed() || from.bits() > to.bits() {
                 return extended;

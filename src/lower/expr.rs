@@ -162,7 +162,11 @@ impl Lowering<'_> {
     }
 
     fn length(&mut self, expr: ExprId, base: ExprId) -> Id {
-        let uint = self.ty(TypeId::UINT);
+        let counted = TypeId::of(Scalar::integer(
+            self.unit[expr].ty.scalar().map_or(32, Scalar::bits),
+            false,
+        ));
+        let uint = self.ty(counted);
         let length = match (
             self.unit[base].kind,
             self.unit.types.parametric(self.unit[base].ty),
@@ -184,7 +188,7 @@ impl Lowering<'_> {
             }
             _ => self.module.uint(0),
         };
-        self.convert(Typed(length, TypeId::UINT), self.unit[expr].ty)
+        self.convert(Typed(length, counted), self.unit[expr].ty)
     }
 
     /// Applies an operation to each column if `ty` is a matrix. `operation` gets the type of what it must give.

@@ -3,7 +3,7 @@
 use super::{Lowering, Operands, place::Place};
 use crate::{
     codes::{ImageOperands, MemoryAccess, Scope, StorageClass},
-    tree::Flags,
+    tree::{Flags, Packing, layout::Layout},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,11 +96,15 @@ impl Lowering<'_> {
         ];
         let mask: u32 = bits.iter().filter(|bit| bit.0).map(|bit| bit.1.0).sum();
         // No access is less aligned than its own scalars.
-        let least = self
-            .unit
-            .types
-            .component(place.ty)
-            .map_or(1, |scalar| scalar.bytes());
+        let scalar = Layout {
+            packing: Packing::Scalar,
+            order: Default::default(),
+        };
+        let least = if is_physical {
+            self.types.measurer.footprint(place.ty, scalar).alignment as u32
+        } else {
+            1
+        };
         let mut operands: Operands = (mask != 0).then_some(mask.into()).into_iter().collect();
         operands.extend(is_physical.then_some(place.alignment.max(least).into()));
         operands.extend(sharing.scope.map(|scope| self.module.uint(scope.0).into()));

@@ -18,6 +18,7 @@ mod statements;
 mod types;
 mod usage;
 mod variables;
+mod vendor;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -177,6 +178,11 @@ impl Lowering<'_> {
     fn spelled_operand(&mut self, operand: tree::Operand) -> Operand {
         match operand {
             tree::Operand::Literal(word) => word.into(),
+            tree::Operand::Id(expr)
+                if let tree::ExprKind::Variable(variable) = self.unit[expr].kind =>
+            {
+                self.slot(variable).id().into()
+            }
             tree::Operand::Id(expr) => self.value(expr).into(),
             tree::Operand::String(text) => {
                 Operand::Text(self.module.add_text(&self.session.names[text]))

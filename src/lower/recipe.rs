@@ -271,7 +271,7 @@ impl Lowering<'_> {
                 self.array_type(element, u32::from(length).into(), None)
             }
             Pattern::SameAs(_) => self.ty(shape),
-            Pattern::Any => self.ty(call.result),
+            Pattern::Any | Pattern::Long(..) => self.ty(call.result),
             Pattern::TexelPointer => {
                 let texel = self.ty(TypeId::of(scalar));
                 self.module.pointer_type(StorageClass::Image, texel)
@@ -427,6 +427,14 @@ impl Lowering<'_> {
                     .into_iter()
                     .collect();
             }
+            (Special::Marked, _) => self.mark_descriptors(
+                ids[0],
+                &taken[1..]
+                    .iter()
+                    .filter_map(|held| held.0.literal().map(Decoration))
+                    .collect::<Vec<_>>(),
+            ),
+            (Special::Message, _) => return self.message(call.exprs, &ids),
             (Special::Image, _) => call
                 .image
                 .map_or(ids[0], |image| self.bare_image(ids[0], image)),

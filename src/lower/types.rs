@@ -308,7 +308,7 @@ impl Lowering<'_> {
             }
         }
         if let Some(block) = block {
-            let is_legacy = block.storage == Storage::Buffer
+            let is_legacy = matches!(block.storage, Storage::Buffer | Storage::ShaderRecord)
                 && !block.has(Flags::REFERENCE)
                 && self.buffer_class() == StorageClass::Uniform;
             self.module.decorate(

@@ -2,7 +2,7 @@
 
 use super::{Lowering, Operands, body::is_relaxed};
 use crate::{
-    codes::{BuiltIn, Decoration, Op, StorageClass},
+    codes::{BuiltIn, Capability, Decoration, Op, StorageClass},
     ir::{self, Id},
     options::Stages,
     tree::{
@@ -244,22 +244,23 @@ impl Lowering<'_> {
         let id = self
             .module
             .add(Op::Variable, Some(pointer), &operands, variable.span);
-        let is_descriptor = match class {
-            StorageClass::UniformConstant => self.unit.types.contains_resource(variable.ty),
-            _ => matches!(
-                class,
-                StorageClass::Uniform
-                    | StorageClass::StorageBuffer
-                    | StorageClass::TileAttachmentQCOM
-            ),
-        };
+        let is_uniform = matches!(
+            class,
+            StorageClass::UniformConstant
+                | StorageClass::Uniform
+                | StorageClass::StorageBuffer
+                | StorageClass::TileAttachmentQCOM
+        );
+        let is_descriptor = is_uniform
+            && (class != StorageClass::UniformConstant
+                || self.unit.types.contains_resource(variable.ty));
         let implied = [
-            (LayoutKey::Set, Decoration::DescriptorSet),
-            (LayoutKey::Binding, Decoration::Binding),
+            (LayoutKey::Set, Decoration::DescriptorSet, is_uniform),
+            (LayoutKey::Binding, Decoration::Binding, is_descriptor),
         ];
-        for (_, decoration) in implied
+        for (_, decoration, _) in implied
             .into_iter()
-            .filter(|&(key, _)| is_descriptor && qualifiers.get(key).is_none())
+            .filter(|&(key, _, applies)| applies && qualifiers.get(key).is_none())
         {
             self.module.decorate(id, None, decoration, &[0.into()]);
         }
@@ -339,9 +340,10 @@ impl Lowering<'_> {
                 LayoutKey::Stream => self.usage.has_streams && member.is_none(),
                 LayoutKey::XfbBuffer => member.is_none() && self.decorate_stride(target, value),
                 LayoutKey::Set | LayoutKey::Binding => member.is_none(),
-                // These locations only name the variable in calls.
+                // A payload's location only names it in calls, and only NVIDIA's instructions take that.
                 LayoutKey::Location => {
                     storage.is_stage_io()
+                        || self.unit.capabilities.contains(&Capability::RayTracingNV)
                         || matches!(
                             storage,
                             Storage::Uniform | Storage::Class(StorageClass::TileImageEXT)

@@ -58,6 +58,13 @@ impl Types {
         })
     }
 
+    /// The views of a mesh shader's output share their locations.
+    pub fn of_one_view(&self, ty: TypeId, qualifiers: &Qualifiers) -> TypeId {
+        self.as_array(ty)
+            .filter(|_| qualifiers.has(Flags::PER_VIEW))
+            .map_or(ty, |(element, _)| element)
+    }
+
     pub fn uniform_location_count(&self, ty: TypeId) -> u32 {
         self.count_leaves(ty, &|_| 1)
     }
@@ -65,17 +72,22 @@ impl Types {
     /// Stops counting once the sum is far past any limit, so that a struct that doubles at each level costs little.
     fn count_leaves(&self, ty: TypeId, of_leaf: &impl Fn(TypeId) -> u32) -> u32 {
         const ENOUGH: u32 = 1 << 16;
-        let each = match self.get(self.innermost(ty)) {
-            Type::Struct(id) => self[id]
-                .members
-                .iter()
-                .try_fold(0, |sum: u32, member| {
-                    (sum < ENOUGH)
-                        .then(|| sum.saturating_add(self.count_leaves(member.ty, of_leaf)))
-                })
-                .unwrap_or(ENOUGH),
-            _ => of_leaf(self.innermost(ty)),
-        };
+        let each =
+            match self.get(self.innermost(ty)) {
+                Type::Struct(id) => self[id]
+                    .members
+                    .iter()
+                    .try_fold(0, |sum: u32, member| {
+                        (sum < ENOUGH).then(|| {
+                            sum.saturating_add(self.count_leaves(
+                                self.of_one_view(member.ty, &member.qualifiers),
+                                of_leaf,
+                            ))
+                        })
+                    })
+                    .unwrap_or(ENOUGH),
+                _ => of_leaf(self.innermost(ty)),
+            };
         each.saturating_mul(self.element_count(ty))
     }
 }

@@ -185,6 +185,8 @@ bitflags::bitflags! {
         const OMITTED = 1 << 36;
         /// An array that the source gives no size, and that is as long as its uses need.
         const SIZED_BY_USE = 1 << 37;
+        /// A block that states its packing, and does not inherit it.
+        const OWN_PACKING = 1 << 38;
 
         const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits()
             | Self::EXPLICIT_INTERPOLATION.bits();

@@ -117,6 +117,13 @@ impl<'a, L: Lexicon> Stream<'a, L> {
             Word::Name if (precedes_word || precedes(LeftBracket)) && self.is_type(rest) => {
                 Token::Type(symbol)
             }
+            Word::Name
+                if self.previous == Token::Punct(LeftParen)
+                    && precedes(RightParen)
+                    && self.is_cast(rest) =>
+            {
+                Token::Type(symbol)
+            }
             Word::Template if precedes(Less) => Token::Template(symbol),
             Word::Type | Word::Template => Token::Type(symbol),
             Word::SpelledType => Token::SpelledType(symbol),
@@ -138,6 +145,18 @@ impl<'a, L: Lexicon> Stream<'a, L> {
             Word::Name | Word::ForeignQualifier => Token::Identifier(symbol),
             Word::Fixed(token) => token,
         }
+    }
+
+    /// `(name)` between an operator and an operand.
+    fn is_cast(&self, rest: &[preprocess::Token]) -> bool {
+        let before = (self.position.get() as usize)
+            .checked_sub(2)
+            .map(|at| self.tokens[at].kind);
+        matches!(before, Some(TokenKind::Punct(_)))
+            && matches!(
+                rest.get(1).map(|after| after.kind),
+                Some(TokenKind::Identifier(_) | TokenKind::Number(_))
+            )
     }
 
     /// No expression has a name before another name, nor brackets before a name or a `(`.
