@@ -11,8 +11,8 @@ use crate::{
     options::{Language, Profile},
     source::{Session, Span},
     tree::{
-        Body, EntryPoint, ExprKind, Flags, FunctionId, Item, LayoutKey, Mode, Operand, Qualifiers,
-        Storage, Unit, Variable, VariableId,
+        Body, EntryPoint, ExprKind, Flags, FunctionId, Item, LayoutKey, Mode, Qualifiers, Storage,
+        Unit, Variable, VariableId,
     },
 };
 
@@ -207,12 +207,9 @@ fn merge_entry_point(ours: &mut EntryPoint, theirs: EntryPoint, session: &mut Se
     ours.function = ours.function.or(theirs.function);
     extend_new(&mut ours.interface, &theirs.interface);
     for Mode { mode, operands } in theirs.modes {
-        // A unit that states no workgroup size has one of all ones.
-        let unstated = |operands: &[Operand]| operands.iter().all(|&it| it == Operand::Literal(1));
         match ours.modes.iter_mut().find(|stated| stated.mode == mode) {
             None => ours.modes.push(Mode { mode, operands }),
-            Some(stated) if unstated(&stated.operands) => stated.operands = operands,
-            Some(stated) if stated.operands == operands || unstated(&operands) => {}
+            Some(stated) if stated.operands == operands => {}
             Some(_) => {
                 session.diagnostics.error(
                     Span::NONE,

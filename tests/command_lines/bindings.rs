@@ -1,0 +1,107 @@
+//! Where resources and stage variables end up.
+
+use super::*;
+
+/// The values of one decoration, for each name in turn.
+fn decorations(assembly: &str, decoration: &str, names: &str) -> Vec<u32> {
+    let value = |name| {
+        let prefix = format!("OpDecorate %{name} {decoration} ");
+        let found = assembly
+            .lines()
+            .find_map(|line| line.trim().strip_prefix(&prefix)?.parse().ok());
+        found.unwrap_or_else(|| panic!("no {prefix}in\n{assembly}"))
+    };
+    names.split(' ').map(value).collect()
+}
+
+const GLSL: &str = "#version 450
+    uniform texture2D unused;
+    uniform texture2D t;
+    uniform sampler s;
+    layout(binding = 1) uniform U { vec2 at; } u;
+    layout(set = 2) buffer B { float f; } b;
+    in mat2 m;
+    layout(location = 2) in float stated;
+    in vec2 v;
+    out vec4 c;
+    void main() { c = texture(sampler2D(t, s), m * u.at + v) * b.f * stated; }";
+
+#[test]
+fn glsl_takes_the_lowest_free_numbers() {
+    let folder = Folder::with(&[("a.frag", GLSL)]);
+    let assembly = folder.succeed("-V --amb --aml --spirv-dis a.frag");
+    assert_eq!(decorations(&assembly, "Binding", "t s u b"), [0, 2, 1, 0]);
+    assert_eq!(
+        decorations(&assembly, "Location", "m stated v c"),
+        [0, 2, 3, 0]
+    );
+    let shifted = folder.succeed(
+        "-V --amb --aml --spirv-dis --stb 10 --ssb vert 99 --sub 20 --sbb 30 2 --rsb 5 a.frag",
+    );
+    assert_eq!(decorations(&shifted, "Binding", "t s u b"), [10, 0, 21, 30]);
+    assert_eq!(
+        decorations(&shifted, "DescriptorSet", "t s u b"),
+        [5, 5, 5, 2]
+    );
+}
+
+const HLSL: &str = "
+    Texture2D first : register(t0);
+    Texture2D spaced : register(t1, space1);
+    SamplerState free;
+    [[vk::binding(3)]] RWBuffer<float4> stated : register(u5, space2);
+    float4 main() : SV_Target { return first.Sample(free, 0) + spaced.Sample(free, 0) + stated[0]; }";
+
+#[test]
+fn dxc_shifts_registers_and_not_stated_bindings() {
+    let folder = Folder::with(&[("a.hlsl", HLSL)]);
+    for (flags, bindings) in [
+        ("", [0, 1, 1, 3]),
+        (
+            "-fvk-t-shift 10 0 -fvk-t-shift 20 1 -fvk-u-shift 30 all -fvk-s-shift 40 0",
+            [10, 21, 0, 3],
+        ),
+        ("-fvk-s-shift 40 0 -fvk-auto-shift-bindings", [0, 1, 40, 3]),
+    ] {
+        let assembly = folder.succeed(&format!("dxc -spirv -T ps_6_0 a.hlsl {flags}"));
+        assert_eq!(
+            decorations(&assembly, "Binding", "first spaced free stated"),
+            bindings,
+            "{flags}"
+        );
+        assert_eq!(
+            decorations(&assembly, "DescriptorSet", "first spaced free stated"),
+            [0, 1, 0, 0]
+        );
+    }
+    folder.fail(
+        "dxc -spirv -T ps_6_0 a.hlsl -fvk-bind-register t0 0 1 1",
+        "no flag gives `spaced` a binding",
+    );
+}
+
+#[test]
+fn glslang_places_registers_by_name() {
+    let folder = Folder::with(&[("a.frag", HLSL)]);
+    let assembly = folder.succeed("-V --spirv-dis --rsb frag t0 4 7 a.frag");
+    assert_eq!(
+        ["DescriptorSet", "Binding"].map(|key| decorations(&assembly, key, "first")[0]),
+        [4, 7]
+    );
+}
+
+#[test]
+fn linked_stages_share_bindings_by_name() {
+    let vertex = "#version 450\nuniform A { vec4 p; } a;\nuniform B { vec4 q; } b;\nvoid main() { gl_Position = a.p + b.q; }";
+    let fragment = "#version 450\nuniform C { vec4 r; } c;\nuniform B { vec4 q; } b;\nout vec4 o;\nvoid main() { o = c.r + b.q; }";
+    let folder = Folder::with(&[("a.vert", vertex), ("a.frag", fragment)]);
+    folder.succeed("-V --amb --aml a.frag a.vert");
+    assert_eq!(
+        decorations(&folder.succeed("dis vert.spv"), "Binding", "a b"),
+        [0, 1]
+    );
+    assert_eq!(
+        decorations(&folder.succeed("dis frag.spv"), "Binding", "c b"),
+        [2, 1]
+    );
+}
