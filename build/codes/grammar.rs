@@ -212,7 +212,7 @@ pub fn load() -> Vec<Kind> {
     });
     kinds.extend(mask_kinds! {
         ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemorySemantics
-        MemoryAccess KernelProfilingInfo RawAccessChainOperands CooperativeMatrixOperands
+        MemoryAccess RayFlags KernelProfilingInfo RawAccessChainOperands CooperativeMatrixOperands
         CooperativeMatrixReduce TensorAddressingOperands MatrixMultiplyAccumulateOperands
         TensorOperands
     });

@@ -7,6 +7,15 @@ impl Op {
         (first..=last).contains(&self)
     }
 
+    /// Whether it declares a constant or a specialisation constant.
+    pub fn makes_constant(self) -> bool {
+        self.within(Op::ConstantTrue, Op::SpecConstantOp)
+            || self.within(
+                Op::ConstantCompositeReplicateEXT,
+                Op::SpecConstantCompositeReplicateEXT,
+            )
+    }
+
     pub fn is_atomic(self) -> bool {
         self.within(Op::AtomicLoad, Op::AtomicXor)
             || matches!(

@@ -82,10 +82,7 @@ fn is_legal_call(module: &Module, call: Id, opaque: &OpaqueTypes) -> bool {
 /// Names an operand that must be a constant and is not.
 fn variable_operand(module: &Module, id: Id) -> Option<&'static str> {
     let op = module[id].op;
-    let varies = |value: Id| {
-        !module.is_constant(value)
-            && !(Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&module[value].op)
-    };
+    let varies = |value: Id| !module[value].op.makes_constant();
     let at = |index: usize| {
         module
             .operands(id)

@@ -1,7 +1,7 @@
 //! Legalisation and optimisation: functions from the IR to the IR, a file for each.
 //!
 //! Each pass takes time in proportion to the code, and leaves a module that means the same. A
-//! module that needs no legalisation and is not optimised is not touched.
+//! module that needs no legalisation and is not optimised keeps its code as it was lowered.
 
 mod calls;
 mod choices;
@@ -13,6 +13,7 @@ mod faults;
 mod globals;
 mod inline;
 mod legalise;
+mod narrow;
 mod non_uniform;
 mod originals;
 mod place;
@@ -52,6 +53,7 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     if options.optimisation != Optimisation::None && !diagnostics.has_errors() {
         optimise(module, &mut functions, options);
     }
+    narrow::run(module, &mut functions);
     module.functions = functions;
 }
 

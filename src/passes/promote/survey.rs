@@ -21,6 +21,8 @@ pub struct Variable {
     /// The region, by its number, whose first access overwrites it and which holds all the others.
     /// No value of it leaves that region. If there is none, this is the function's body, 0.
     home: Option<usize>,
+    /// The innermost case that stores to it and falls through. No value can be passed that way.
+    falls_from: usize,
     /// The latest construct whose list has it.
     listed_in: usize,
 }
@@ -31,7 +33,7 @@ pub struct Survey {
     pub variables: Vec<Variable>,
     /// By the number of a region, whether the walk is inside it.
     is_open: Vec<bool>,
-    /// How many cases that fall through the walk is inside. Values cannot be passed that way.
+    /// The number of the innermost case around the walk that falls through, or 0.
     falling: usize,
     /// For each construct in order, its part of `stored`.
     constructs: Vec<Range<usize>>,
@@ -59,6 +61,7 @@ impl Survey {
                     id,
                     escapes: false,
                     home: None,
+                    falls_from: 0,
                     listed_in: usize::MAX,
                 });
             }
@@ -106,10 +109,12 @@ impl Survey {
                 0
             };
             for (index, inner) in node.regions_mut().enumerate() {
-                let falls = usize::from(index + 1 < cases && matches!(inner.exit, Exit::Yield(_)));
-                self.falling += falls;
+                let outer = self.falling;
+                if index + 1 < cases && matches!(inner.exit, Exit::Yield(_)) {
+                    self.falling = self.is_open.len();
+                }
                 self.accesses(module, inner, selection);
-                self.falling -= falls;
+                self.falling = outer;
             }
         }
         region
@@ -145,8 +150,11 @@ impl Survey {
             Some(home) if self.is_open[home] => home,
             _ => 0,
         });
-        variable.escapes |=
-            op == Op::Store && self.falling > 0 || !is_expressible(module, &place, op, selection);
+        if op == Op::Store {
+            variable.falls_from = variable.falls_from.max(self.falling);
+        }
+        variable.escapes |= variable.home < Some(variable.falls_from)
+            || !is_expressible(module, &place, op, selection);
     }
 
     /// Lists each construct's variables. `found` gains those of `region`, with repeats.

@@ -17,11 +17,7 @@ bitflags::bitflags! {
         const INT8 = 1;
         const INT16 = 2;
         const FLOAT16 = 4;
-        /// Floats of other encodings, whose own capabilities allow arithmetic.
-        const ENCODED8 = 8;
-        const ENCODED16 = 16;
-        const BITS8 = Self::INT8.bits() | Self::ENCODED8.bits();
-        const BITS16 = Self::INT16.bits() | Self::FLOAT16.bits() | Self::ENCODED16.bits();
+        const BITS16 = Self::INT16.bits() | Self::FLOAT16.bits();
     }
 }
 
@@ -60,8 +56,7 @@ impl Features<'_> {
             (Op::TypeInt, 8, _) => Narrow::INT8,
             (Op::TypeInt, 16, _) => Narrow::INT16,
             (_, 16, None) => Narrow::FLOAT16,
-            (_, 8, Some(_)) => Narrow::ENCODED8,
-            (_, 16, Some(_)) => Narrow::ENCODED16,
+            // The capability of a float with another encoding covers all its uses.
             _ => return,
         };
         self.narrow.held.insert(ty, narrow);
@@ -134,6 +129,7 @@ impl Features<'_> {
             (StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer, _) => {
                 (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess)
             }
+
             (StorageClass::Uniform, Some(Decoration::BufferBlock)) => (
                 C::UniformAndStorageBuffer8BitAccess,
                 C::StorageBuffer16BitAccess,
@@ -153,7 +149,7 @@ impl Features<'_> {
             }
             _ => return self.compute_with(held),
         };
-        for (width, capability) in [(Narrow::BITS8, for_8), (Narrow::BITS16, for_16)] {
+        for (width, capability) in [(Narrow::INT8, for_8), (Narrow::BITS16, for_16)] {
             if held.intersects(width) {
                 self.require(capability);
                 self.narrow.stored |= width;

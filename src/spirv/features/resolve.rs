@@ -8,11 +8,20 @@ use crate::{
 };
 
 /// Extensions whose specifications need a later SPIR-V than 1.0, with its minor version.
-const NEEDS_VERSION: [(Extension, u8); 4] = [
+const NEEDS_VERSION: [(Extension, u8); 7] = [
     (Extension::EXT_mesh_shader, 4),
     (Extension::EXT_shader_invocation_reorder, 4),
+    (Extension::EXT_shader_subgroup_partitioned, 3),
+    (Extension::KHR_quad_control, 3),
     (Extension::KHR_workgroup_memory_explicit_layout, 4),
     (Extension::NV_shader_invocation_reorder, 4),
+    (Extension::NV_shader_subgroup_partitioned, 3),
+];
+
+/// Extensions that more devices have than the later ones that share their numbers.
+const WIDESPREAD: [Extension; 2] = [
+    Extension::EXT_opacity_micromap,
+    Extension::NV_shader_subgroup_partitioned,
 ];
 
 /// What the module declares.
@@ -37,10 +46,8 @@ impl Declared<'_> {
     }
 
     fn imply(&mut self, by: Capability) {
-        for &capability in Kind::Capability
-            .entry(by.0)
-            .map_or(&[][..], Entry::capabilities)
-        {
+        // Where the grammar lists several, as for both kinds of ray tracing, it means either.
+        if let Some(&[capability]) = Kind::Capability.entry(by.0).map(Entry::capabilities) {
             self.implied.push(capability);
             self.imply(capability);
         }
@@ -69,6 +76,18 @@ impl Need {
             kind => format!("`{} {}`", kind.name(), self.entry.name()),
         }
     }
+
+    /// Whether an extension gives it by way of its capability, which is a need of its own.
+    fn comes_with_capability(self) -> bool {
+        let has_extension = |capability: &Capability| {
+            Kind::Capability
+                .entry(capability.0)
+                .is_some_and(|entry| !entry.extensions().is_empty())
+        };
+        self.kind != Kind::Capability
+            && self.entry.extensions().is_empty()
+            && self.entry.capabilities().iter().any(has_extension)
+    }
 }
 
 fn first_version(extension: Extension) -> u8 {
@@ -78,68 +97,104 @@ fn first_version(extension: Extension) -> u8 {
         .map_or(0, |row| row.1)
 }
 
-fn is_core(entry: &Entry, target: Target) -> bool {
-    entry.since.is_some_and(|minor| target.has_spirv(minor))
+/// What a module may use. In each ranking, the best is the lowest.
+#[derive(Clone, Copy)]
+struct Environment<'a> {
+    target: Target,
+    /// [`CodegenOptions::allowed_extensions`](crate::options::CodegenOptions).
+    allowed: &'a [String],
 }
 
-/// Ranks an extension by how many devices are likely to have it, the best lowest.
-fn vendor_rank(extension: Extension) -> usize {
-    let prefixes = ["SPV_KHR", "SPV_EXT"];
-    prefixes
-        .iter()
-        .position(|prefix| extension.name().starts_with(prefix))
-        .unwrap_or(prefixes.len())
-}
+impl Environment<'_> {
+    fn has_in_core(self, entry: &Entry) -> bool {
+        entry
+            .since
+            .is_some_and(|minor| self.target.has_spirv(minor))
+    }
 
-fn capability_rank(capability: Capability, target: Target) -> usize {
-    match Kind::Capability.entry(capability.0) {
-        _ if capability == Capability::Kernel => usize::MAX,
-        Some(entry) if is_core(entry, target) => 0,
-        // Outside its own stages, which have it already, ray tracing is done with queries.
-        _ if capability == Capability::RayQueryKHR => 1,
-        entry => {
-            let extensions = entry.into_iter().flat_map(Entry::extensions).copied();
-            let available =
-                extensions.filter(|&extension| target.has_spirv(first_version(extension)));
-            let ranks = available.map(|extension| 2 + vendor_rank(extension));
-            ranks.min().unwrap_or(usize::MAX - 1)
+    fn allows(self, name: &str) -> bool {
+        self.allowed.is_empty()
+            || self
+                .allowed
+                .iter()
+                .any(|entry| entry == name || entry == "KHR" && name.starts_with("SPV_KHR_"))
+    }
+
+    /// By whether it can be had, and then by how many devices are likely to have it.
+    fn extension_rank(self, extension: Extension) -> (bool, bool, usize) {
+        let name = extension.name();
+        let preferences = [
+            WIDESPREAD.contains(&extension),
+            name.starts_with("SPV_KHR"),
+            name.starts_with("SPV_EXT"),
+        ];
+        let is_too_new = !self.target.has_spirv(first_version(extension));
+        (
+            !self.allows(name),
+            is_too_new,
+            2 + preferences.iter().take_while(|&&holds| !holds).count(),
+        )
+    }
+
+    fn capability_rank(self, capability: Capability) -> (bool, bool, usize) {
+        let entry = Kind::Capability
+            .entry(capability.0)
+            .filter(|_| capability != Capability::Kernel);
+        let by_extension = entry
+            .into_iter()
+            .flat_map(Entry::extensions)
+            .map(|&extension| self.extension_rank(extension))
+            .min();
+        match by_extension {
+            _ if entry.is_some_and(|entry| self.has_in_core(entry)) => (false, false, 0),
+            // Outside its own stages, which have it already, ray tracing is done with queries.
+            Some((is_refused, ..)) if capability == Capability::RayQueryKHR => {
+                (is_refused, false, 1)
+            }
+            rank => rank.unwrap_or((true, true, usize::MAX - usize::from(entry.is_some()))),
         }
     }
 }
 
 impl<'a> Features<'a> {
-    /// `allowed` is [`CodegenOptions::allowed_extensions`](crate::options::CodegenOptions).
     pub fn resolve(mut self, allowed: &[String], diagnostics: &mut Diagnostics) -> Declared<'a> {
         self.closing_rules();
+        let environment = Environment {
+            target: self.module.target,
+            allowed,
+        };
         let mut declared = Declared::default();
-        let needs = self.choose_capabilities(&mut declared);
-        self.choose_extensions(needs, allowed, &mut declared, diagnostics);
+        let needs = self.choose_capabilities(environment, &mut declared);
+        self.choose_extensions(needs, environment, diagnostics);
+        declared.extensions = self.check_extensions(environment, diagnostics);
+
         let Declared {
             capabilities,
             implied,
             ..
         } = &mut declared;
         // Readers look for `Shader` by name, but for the stages that have a capability of their own.
-        let is_stage_of_shader = |model: ExecutionModel| {
+        let is_stage_of_shader = |model| {
             matches!(
                 model,
                 ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute
             )
         };
-        let mut entry_points = self.module.entry_points.iter();
-        if entry_points.len() == 0
-            || entry_points.any(|entry_point| is_stage_of_shader(entry_point.model))
+        let entry_points = &self.module.entry_points;
+        if entry_points.is_empty()
+            || entry_points
+                .iter()
+                .any(|entry_point| is_stage_of_shader(entry_point.model))
         {
             implied.retain(|&capability| capability != Capability::Shader);
         }
         capabilities.retain(|capability| !implied.contains(capability));
         capabilities.sort_unstable();
-        declared.extensions.sort_unstable();
         declared
     }
 
     /// Returns the needs, with the capabilities that were chosen for them.
-    fn choose_capabilities(&self, declared: &mut Declared) -> Vec<Need> {
+    fn choose_capabilities(&self, environment: Environment, declared: &mut Declared) -> Vec<Need> {
         let mut needs = Vec::with_capacity(self.needs.len() + 8);
         for (&(kind, number), &span) in &self.needs {
             needs.extend(Need::new(kind, number, span));
@@ -156,8 +211,8 @@ impl<'a> Features<'a> {
                 && !choices
                     .clone()
                     .any(|capability| declared.enables(capability))
-                && let Some(best) = choices
-                    .min_by_key(|&capability| capability_rank(capability, self.module.target))
+                && let Some(best) =
+                    choices.min_by_key(|&capability| environment.capability_rank(capability))
             {
                 declared.add(best);
                 needs.extend(Need::new(Kind::Capability, best.0, span));
@@ -174,40 +229,28 @@ impl<'a> Features<'a> {
     }
 
     fn choose_extensions(
-        &self,
+        &mut self,
         mut needs: Vec<Need>,
-        allowed: &[String],
-        declared: &mut Declared<'a>,
+        environment: Environment,
         diagnostics: &mut Diagnostics,
     ) {
-        let target = self.module.target;
-        let is_allowed = |name: &str| {
-            allowed.is_empty()
-                || allowed
-                    .iter()
-                    .any(|entry| entry == name || entry == "KHR" && name.starts_with("SPV_KHR_"))
-        };
-        let mut extensions = self.extensions.clone();
-        needs.retain(|need| !is_core(need.entry, target));
+        let target = environment.target;
+        needs.retain(|need| !environment.has_in_core(need.entry) && !need.comes_with_capability());
         needs.sort_by_key(|need| need.entry.extensions().len());
         let mut reported = None;
         for need in needs {
-            let choices = need.entry.extensions().iter().copied();
-            let is_chosen =
-                |extension: Extension| extensions.iter().any(|(name, _)| *name == extension.name());
-            let best = choices.min_by_key(|&choice| {
-                (
-                    !is_chosen(choice),
-                    !is_allowed(choice.name()),
-                    vendor_rank(choice),
-                )
-            });
-            let minor = match best {
-                Some(best) => Some(first_version(best)),
-                None => need.entry.since,
+            let is_chosen = |extension: Extension| {
+                self.extensions
+                    .iter()
+                    .any(|(name, _)| *name == extension.name())
             };
-            extensions.extend(best.map(|best| (best.name(), need.span)));
+            let choices = need.entry.extensions().iter().copied();
+            let best = choices
+                .min_by_key(|&choice| (!is_chosen(choice), environment.extension_rank(choice)));
+            self.extensions
+                .extend(best.map(|best| (best.name(), need.span)));
             // One message is enough to say which version to ask for.
+            let minor = best.map(first_version).or(need.entry.since);
             if let Some(minor) =
                 minor.filter(|&minor| !target.has_spirv(minor) && Some(minor) > reported)
             {
@@ -222,16 +265,32 @@ impl<'a> Features<'a> {
                     .help("choose a later target environment");
             }
         }
-        for (name, span) in extensions {
-            if !declared.extensions.contains(&name) {
-                declared.extensions.push(name);
-                if !is_allowed(name) {
-                    diagnostics.error(
-                        span,
-                        format!("this needs `{name}`, which is not among the allowed extensions"),
-                    );
-                }
+    }
+
+    /// Each extension once. One that the source or a flag asks for by name is allowed by that.
+    fn check_extensions(
+        &mut self,
+        environment: Environment,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<&'a str> {
+        let module = self.module;
+        let is_asked_for = |name: &str| {
+            module
+                .extensions
+                .iter()
+                .any(|&named| module.text(named) == name)
+                || module.vulkan_memory_model && name == Extension::KHR_vulkan_memory_model.name()
+        };
+        self.extensions.sort_by_key(|&(name, _)| name);
+        self.extensions.dedup_by_key(|&mut (name, _)| name);
+        for &(name, span) in &self.extensions {
+            if !environment.allows(name) && !is_asked_for(name) {
+                diagnostics.error(
+                    span,
+                    format!("this needs `{name}`, which is not among the allowed extensions"),
+                );
             }
         }
+        self.extensions.iter().map(|&(name, _)| name).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::Features;
 use crate::{
     codes::{
-        BuiltIn, Capability, Decoration, Dim, ExecutionModel, Extension, FpEncoding,
+        BuiltIn, Capability, Decoration, Dim, ExecutionModel, Expected, Extension, FpEncoding,
         GroupOperation, ImageFormat, ImageOperands, Kind, Op, Scope, StorageClass,
     },
     ir::{Flags, Id, ImageType, Module, Operand},
@@ -118,6 +118,14 @@ impl Features<'_> {
                 );
                 self.require_if(mode != Some(0), Capability::ImageGatherExtendedModesQCOM);
             }
+            Op::TraceRayKHR | Op::TraceRayMotionNV => self.named_by_constant(id, 1, Kind::RayFlags),
+            Op::RayQueryInitializeKHR => self.named_by_constant(id, 2, Kind::RayFlags),
+            Op::CooperativeMatrixLoadKHR => {
+                self.named_by_constant(id, 1, Kind::CooperativeMatrixLayout)
+            }
+            Op::CooperativeMatrixStoreKHR => {
+                self.named_by_constant(id, 2, Kind::CooperativeMatrixLayout)
+            }
             op if op.is_atomic() => self.atomic(op, first),
             op if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) => {
                 self.require_if(
@@ -206,6 +214,18 @@ impl Features<'_> {
             }
             Some(&(.., built_in)) => self.note(Kind::BuiltIn, built_in.0),
             None => {}
+        }
+    }
+
+    /// Notes the enumerants in an operand that is the id of a constant.
+    fn named_by_constant(&mut self, id: Id, operand: usize, kind: Kind) {
+        if let Some(word) = self
+            .module
+            .id_operands(id)
+            .nth(operand)
+            .and_then(|value| self.module.constant_word(value))
+        {
+            self.enumerants(kind, word, &mut Expected::default());
         }
     }
 

@@ -102,7 +102,10 @@ impl<'a> Writer<'a> {
     fn nodes(&mut self, nodes: &'a [Node], exits: Exits) -> bool {
         for node in nodes {
             match node {
-                Node::Inst(id) if self.module[*id].op == Op::SampledImage => {}
+                // These are written where they are needed: before each user, or among the declarations.
+                Node::Inst(id)
+                    if self.module[*id].op == Op::SampledImage
+                        || self.module[*id].op.makes_constant() => {}
                 Node::Inst(id) => self.operation(*id),
                 _ if exits.depth == limits::CONTROL_FLOW_NESTING => self.too_deep(),
                 Node::If(branch) => self.branch(branch, exits),
