@@ -5,7 +5,7 @@ use crate::{
     codes::Op,
     ir::Id,
     source::limits,
-    tree::{BinaryOp, Class, Length, Scalar, Type, TypeId, layout::Layout},
+    tree::{BinaryOp, Class, Length, Packing, Scalar, Type, TypeId, layout::Layout},
 };
 
 impl Lowering<'_> {
@@ -141,6 +141,17 @@ impl Lowering<'_> {
         if self.module[value].ty == Some(result) {
             return value;
         }
+        if let Some((scalar, shape)) = ty.numeric()
+            && let Some(count) = from.or(to).and_then(|layout| layout.spread(shape))
+        {
+            let parts: Ids = (0..count)
+                .map(|index| {
+                    let part = self.extract(value, index.into());
+                    self.change_layout(part, TypeId::of(scalar), from, to)
+                })
+                .collect();
+            return self.compose(result, &parts);
+        }
         if types.component(ty).is_some()
             && ty.shape().is_none_or(|shape| !shape.machine().is_matrix())
         {
@@ -151,9 +162,18 @@ impl Lowering<'_> {
             };
             return self.convert_scalars(value, from, to, ty);
         }
-        let changes_booleans = from.is_some() != to.is_some()
-            && types.contains(ty, |ty| matches!(ty, Type::Numeric(Scalar::Bool, _)));
-        if self.module.target.has_spirv(4) && !changes_booleans {
+        let may_spread = [from, to]
+            .iter()
+            .flatten()
+            .any(|layout| layout.packing == Packing::DirectXConstants);
+        let changes_shape = |ty| match ty {
+            Type::Numeric(Scalar::Bool, _) if from.is_some() != to.is_some() => true,
+            Type::Numeric(_, shape) => {
+                may_spread && shape.is_matrix() && !shape.machine().is_matrix()
+            }
+            _ => false,
+        };
+        if self.module.target.has_spirv(4) && !types.contains(ty, changes_shape) {
             return self.op(Op::CopyLogical, result, &[value]);
         }
         let parts: Ids = (0..self.listed_count(ty))

@@ -214,6 +214,15 @@ impl Lowering<'_> {
         let Some(element) = self.unit.types.element(place.ty) else {
             return place;
         };
+        // A part of a spread matrix has no type in memory. Only constant buffers hold one, so a copy will do.
+        if place
+            .layout
+            .zip(place.ty.shape())
+            .is_some_and(|(layout, shape)| layout.spread(shape).is_some())
+        {
+            let value = self.load(&place);
+            place = self.spill(value, place.ty);
+        }
         if let Some(layout) = place.layout.filter(|_| place.alignment != 0) {
             let stride = match self.unit.types.component(place.ty) {
                 Some(scalar) => scalar.bytes().into(),

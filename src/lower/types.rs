@@ -62,9 +62,12 @@ impl Lowering<'_> {
 
     /// The type in memory that has that layout, if any.
     pub(super) fn stored_type(&mut self, ty: TypeId, layout: Option<Layout>) -> Id {
-        let is_plain = ty.numeric().is_some_and(|(scalar, shape)| {
-            scalar.is_float() || scalar != Scalar::Bool && !shape.is_matrix()
-        });
+        let is_plain = ty
+            .numeric()
+            .is_some_and(|(scalar, shape)| match shape.is_matrix() {
+                true => scalar.is_float() && shape.machine().is_matrix(),
+                false => scalar != Scalar::Bool,
+            });
         let Some(layout) = layout.filter(|_| !is_plain) else {
             return self.ty(ty);
         };
@@ -166,8 +169,12 @@ impl Lowering<'_> {
         } else {
             scalar
         });
+        let stride = layout.and_then(|layout| self.types.measurer.matrix_stride(ty, layout));
         match shape.machine() {
             Shape::Scalar => component,
+            Shape::Vector(size) if stride.is_some() => {
+                self.array_type(component, u32::from(size).into(), stride)
+            }
             Shape::Vector(size) => self.module.vector_type(component, size.into()),
             Shape::Matrix { columns, rows } => {
                 let column = self.module.vector_type(component, rows.into());
@@ -178,8 +185,6 @@ impl Lowering<'_> {
                         &[column.into(), u32::from(columns).into()],
                     );
                 }
-                let stride =
-                    layout.and_then(|layout| self.types.measurer.matrix_stride(ty, layout));
                 self.array_type(column, u32::from(columns).into(), stride)
             }
         }
@@ -329,17 +334,17 @@ impl Lowering<'_> {
         let offset = self.byte_count(offset);
         self.module
             .decorate(owner, Some(index), Decoration::Offset, &[offset.into()]);
-        let is_float = self
+        let is_matrix = self
             .unit
             .types
             .innermost(ty)
-            .scalar()
-            .is_some_and(Scalar::is_float);
+            .numeric()
+            .is_some_and(|(scalar, shape)| scalar.is_float() && shape.machine().is_matrix());
         if let Some(stride) = self
             .types
             .measurer
             .matrix_stride(ty, layout)
-            .filter(|_| is_float)
+            .filter(|_| is_matrix)
         {
             let order = if layout.order == MatrixOrder::Row {
                 Decoration::RowMajor

@@ -29,6 +29,30 @@ impl Layout {
         }
     }
 
+    /// The components of a matrix with a side of 1, if each takes a register of its own.
+    /// Such a matrix is a vector as a value, and an array in memory.
+    pub fn spread(self, shape: Shape) -> Option<u8> {
+        match (self.packing, shape, self.order) {
+            (
+                Packing::DirectXConstants,
+                Shape::Matrix {
+                    columns: 1,
+                    rows: count,
+                },
+                MatrixOrder::Row,
+            )
+            | (
+                Packing::DirectXConstants,
+                Shape::Matrix {
+                    columns: count,
+                    rows: 1,
+                },
+                MatrixOrder::Column,
+            ) => Some(count).filter(|&count| count > 1),
+            _ => None,
+        }
+    }
+
     /// Arrays, matrices and structs are aligned to 16 bytes (GL 4.6, 7.6.2.2).
     fn pads_aggregates(self) -> bool {
         use Packing::*;
@@ -117,6 +141,9 @@ impl<'a> Measurer<'a> {
 
     /// How many vectors of what size a matrix is stored as. None for what is stored as one vector.
     fn matrix_vectors(scalar: Scalar, shape: Shape, layout: Layout) -> Option<(u8, u8)> {
+        if let Some(count) = layout.spread(shape) {
+            return Some((count, 1));
+        }
         // Any but a matrix of floats is an array of its columns, which has no order.
         let order = if scalar.is_float() {
             layout.order
@@ -151,7 +178,10 @@ impl<'a> Measurer<'a> {
     pub fn next_offset(&mut self, end: u64, ty: TypeId, layout: Layout) -> u64 {
         let Footprint { size, alignment } = self.footprint(ty, layout);
         match ty.numeric() {
-            Some((scalar, shape)) if layout.relaxes_vectors() && !shape.machine().is_matrix() => {
+            Some((scalar, shape))
+                if layout.relaxes_vectors()
+                    && Self::matrix_vectors(scalar, shape, layout).is_none() =>
+            {
                 let offset = round_up(end, scalar.bytes().into());
                 let straddles = offset % 16 != 0 && offset % 16 + size > 16;
                 if straddles {
