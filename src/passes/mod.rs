@@ -13,6 +13,7 @@ mod faults;
 mod globals;
 mod inline;
 mod legalise;
+mod members;
 mod narrow;
 mod non_uniform;
 mod originals;
@@ -92,6 +93,9 @@ fn optimise(module: &mut Module, functions: &mut Vec<Function>, options: &Codege
         dead::run(module, functions, Keep::Effects);
     }
     globals::run(module, options);
+    if options.optimisation == Optimisation::Size {
+        members::run(module, functions);
+    }
 }
 
 /// Moves variables into values and simplifies, until that shows nothing new.

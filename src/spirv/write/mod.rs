@@ -36,8 +36,16 @@ pub fn write(
         .debug
         .iter()
         .for_each(|debug| writer.debug_sources(debug));
+    // A cooperative matrix of a workgroup's scope must follow the constants that give that its size.
     for entry_point in &module.entry_points {
-        writer.number(entry_point.function);
+        for operand in entry_point
+            .modes
+            .iter()
+            .flat_map(|&mode| module.id_operands(mode))
+            .chain([entry_point.function])
+        {
+            writer.number(operand);
+        }
     }
 
     for &global in &module.globals {
