@@ -8,6 +8,8 @@ use crate::{
 
 pub static GLSL_FUNCTIONS: Table<RowId> = table!("glsl_functions");
 pub static HLSL_FUNCTIONS: Table<RowId> = table!("hlsl_functions");
+// A row spells out the constants of its formula.
+#[allow(clippy::approx_constant)]
 static ROWS: Rows = table!("rows");
 
 struct Rows {

@@ -8,10 +8,10 @@ mod needs;
 mod recipe;
 
 pub use function::{
-    Count, GLSL_FUNCTIONS, HLSL_FUNCTIONS, ImageSet, Mode, Parameter, Pattern, Role, Row,
-    ScalarPattern, ShapePattern,
+    Count, GLSL_FUNCTIONS, HLSL_FUNCTIONS, Mode, Parameter, Pattern, Role, Row, ScalarPattern,
+    ShapePattern,
 };
-pub use needs::{Conditions, EXTENSIONS, Extension, Extensions, Needs, NeedsId};
+pub use needs::{Conditions, EXTENSIONS, Extension, Needs, NeedsId};
 pub use recipe::{ImageOp, InstructionSet, Special, Step};
 
 /// Rows by name. One name may have several, which need different things.

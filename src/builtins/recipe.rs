@@ -66,8 +66,6 @@ pub enum Special {
     Splat,
     /// `(x)`: converted to the type's scalar, as a constructor would.
     Convert,
-    /// `(condition, a, b)`, for any target version and any shape of condition.
-    Select,
     /// `(x)`: whether all, or any, of a scalar or vector of booleans is true.
     All,
     Any,

@@ -317,7 +317,6 @@ impl Builder<'_> {
                 );
             }
             Step::Special(Special::Convert, _) => return Some(converted(operands[0], result)),
-            Step::Special(Special::Select, _) => Op::Select,
             Step::Special(Special::All, _) => Op::All,
             Step::Special(Special::Any, _) => Op::Any,
             Step::Special(Special::Dot, _) => Op::Dot,

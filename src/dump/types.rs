@@ -69,9 +69,7 @@ impl Printer<'_> {
                 && (element == ty) != qualifiers.has(Flags::PER_VIEW);
             let _ = match (
                 length,
-                owner.map_or(None, |owner| {
-                    self.indexed.get(&owner).copied().unwrap_or(Some(1))
-                }),
+                owner.and_then(|owner| self.indexed.get(&owner).copied().unwrap_or(Some(1))),
             ) {
                 (Length::Known(extent), _) => write!(
                     text,

@@ -8,16 +8,19 @@ use super::Checker;
 use crate::{
     options::Stage,
     source::Span,
-    tree::{Flags, LayoutKey, Opaque, Qualifiers, Scalar, Storage, Type, TypeId, VariableId},
+    tree::{LayoutKey, Opaque, Qualifiers, Scalar, Storage, Type, TypeId, VariableId},
 };
 
 /// Past this many, a variable's locations are not checked one by one.
 const CHECKED_LOCATIONS: u32 = 4096;
 
+/// A storage, a blend index and a location.
+type Slot = (std::mem::Discriminant<Storage>, u32, u32);
+
 #[derive(Default)]
 pub struct Slots {
-    /// By storage, blend index and location: the components that are taken, their scalar, and by what.
-    locations: FxHashMap<(std::mem::Discriminant<Storage>, u32, u32), (u8, Option<Scalar>, Span)>,
+    /// The components that are taken, their scalar, and by what.
+    locations: FxHashMap<Slot, (u8, Option<Scalar>, Span)>,
     constant_ids: FxHashMap<u32, Span>,
     /// Where the next counter of each binding goes.
     pub counter_offsets: FxHashMap<u32, u32>,
@@ -205,7 +208,7 @@ impl Checker<'_> {
             span,
             [
                 (
-                    offset % 4 != 0,
+                    !offset.is_multiple_of(4),
                     "an atomic counter's offset must be a multiple of 4",
                 ),
                 (is_taken, "another atomic counter has this offset"),

@@ -358,7 +358,6 @@ impl Lowering<'_> {
             (Special::Convert, _) => {
                 self.convert_scalars(ids[0], self.scalar_of(ids[0]), scalar, shape)
             }
-            (Special::Select, _) => self.select(ids[0], ids[1], ids[2]),
             (Special::All, _) => self.reduce(Op::All, ids[0]),
             (Special::Any, _) => self.reduce(Op::Any, ids[0]),
             (Special::Dot, _) => self.dot(ids[0], ids[1], scalar),

@@ -3,8 +3,10 @@
 /// Whose names, bindings and defaults a module has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum HlslDialect {
+    /// Those of `glslang -D` and `glslc -x hlsl`.
     #[default]
     Glslang,
+    /// Those of `dxc -spirv`.
     Dxc,
 }
 
@@ -14,13 +16,18 @@ pub enum BufferLayout {
     /// std140 and std430, but a vector is aligned to its component unless it would straddle 16 bytes.
     #[default]
     Relaxed,
+    /// Strict std140 and std430.
     OpenGl,
+    /// As Direct3D packs them.
     DirectX,
+    /// Each member is aligned to its scalar.
     Scalar,
 }
 
+/// How HLSL is read.
 #[derive(Clone, Debug, Default)]
 pub struct HlslOptions {
+    /// Whose conventions hold.
     pub dialect: HlslDialect,
     /// The language's year, 2016 to 2021, or 2029 for `202x`. The dialect's own if unset.
     pub version: Option<u16>,
@@ -28,7 +35,9 @@ pub struct HlslOptions {
     pub shader_model: Option<(u8, u8)>,
     /// `half` and the `min16` types have 16 bits.
     pub native_16bit_types: bool,
+    /// Direct3D 9's samplers and semantics are accepted.
     pub dx9_compatible: bool,
+    /// How buffers are laid out.
     pub layout: BufferLayout,
     /// Matrices are `row_major` unless they say otherwise.
     pub row_major: bool,
@@ -38,8 +47,9 @@ pub struct HlslOptions {
     pub ieee_strict: bool,
     /// `SV_Position.w` in a pixel shader is `w`, as in Direct3D, and not its reciprocal.
     pub dx_position_w: bool,
-    /// `SV_InstanceID` and `SV_VertexID` count from 0 whatever the draw's base.
+    /// `SV_InstanceID` counts from 0 whatever the draw's base.
     pub zero_based_instance: bool,
+    /// The same for `SV_VertexID`.
     pub zero_based_vertex: bool,
     /// Locations follow the alphabetical order of the semantics.
     pub alphabetical_locations: bool,
@@ -51,10 +61,13 @@ pub struct HlslOptions {
     pub flatten_resource_arrays: bool,
     /// Textures become combined image samplers, and samplers are dropped.
     pub combine_samplers: bool,
-    /// The binding and set of the block of loose uniforms, and of each descriptor heap.
+    /// The binding and set of the block of loose uniforms.
     pub globals_binding: Option<(u32, u32)>,
+    /// Those of `ResourceDescriptorHeap`.
     pub resource_heap_binding: Option<(u32, u32)>,
+    /// Those of `SamplerDescriptorHeap`.
     pub sampler_heap_binding: Option<(u32, u32)>,
+    /// Those of the counters of the heap's buffers.
     pub counter_heap_binding: Option<(u32, u32)>,
     /// Whether 32-bit denormals are flushed to zero or preserved; the device's choice if unset.
     pub flush_denormals: Option<bool>,

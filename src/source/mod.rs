@@ -10,7 +10,7 @@ mod names;
 
 pub use arena::{Arena, Handle, List, Pool};
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Severity};
-pub use files::{File, FileId, Files, LineMark, Location, Span};
+pub use files::{File, FileId, Files, LineMark, Span};
 pub use names::{Names, Symbol, SymbolMap};
 
 /// The text of one compile, and what has been found wrong with it.

@@ -152,9 +152,7 @@ pub struct Attribute {
 pub struct Qualifier {
     /// The keyword.
     pub name: Name,
-    /// The `name = value` entries in its parentheses.
-    pub settings: List<Attribute>,
-    /// The plain expressions in its parentheses.
+    /// What is in its parentheses; `name = value` is an assignment.
     pub arguments: List<ExprId>,
 }
 

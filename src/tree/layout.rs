@@ -183,7 +183,7 @@ impl<'a> Measurer<'a> {
                     && Self::matrix_vectors(scalar, shape, layout).is_none() =>
             {
                 let offset = round_up(end, scalar.bytes().into());
-                let straddles = offset % 16 != 0 && offset % 16 + size > 16;
+                let straddles = !offset.is_multiple_of(16) && offset % 16 + size > 16;
                 if straddles {
                     round_up(offset, 16)
                 } else {

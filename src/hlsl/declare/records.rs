@@ -38,7 +38,8 @@ impl Checker<'_> {
             _ => None,
         };
         let record = declared.unwrap_or_else(|| {
-            let record = self.add_record(name, &self.b.name(name.symbol).to_owned());
+            let shown = self.b.name(name.symbol).to_owned();
+            let record = self.add_record(name, &shown);
             self.bind(name, Meaning::Type(self.facts.records[record].ty.into()));
             record
         });

@@ -54,7 +54,8 @@ impl Checker<'_> {
             self.b.unit[function].span,
             self.b.session.diagnostics.error_count(),
         );
-        let wrapper = self.made_function(&self.b.name(name).to_owned(), &[], span);
+        let shown = self.b.name(name).to_owned();
+        let wrapper = self.made_function(&shown, &[], span);
         let model = match stage {
             Stage::Task if self.dialect.has_nv_meshes() => ExecutionModel::TaskNV,
             Stage::Mesh if self.dialect.has_nv_meshes() => ExecutionModel::MeshNV,

@@ -23,9 +23,6 @@ use crate::{
     source::{Session, Span},
 };
 
-/// After this many, the rest of the file is not read.
-const SYNTAX_ERRORS: usize = 20;
-
 #[derive(Default)]
 pub struct Errors(RefCell<Vec<ParseError<u32, Token, &'static str>>>);
 
@@ -35,7 +32,7 @@ impl Errors {
     }
 
     fn is_full(&self) -> bool {
-        self.0.borrow().len() >= SYNTAX_ERRORS
+        self.0.borrow().len() >= error::LIMIT
     }
 
     /// What stands for the statements that recovery skipped.
@@ -58,8 +55,6 @@ pub fn parse(source: &Preprocessed, lexicon: impl Lexicon, session: &mut Session
     let (ast, mut errors) = (builder.ast, errors.0.take());
     // Recovery can run into the end of the file, which then is no mistake of its own.
     errors.extend(fatal.err().filter(|_| errors.is_empty()));
-    for found in errors {
-        error::report(found, source.end, &session.files, &mut session.diagnostics);
-    }
+    error::report(errors, source, session);
     ast
 }

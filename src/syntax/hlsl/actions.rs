@@ -6,7 +6,7 @@ use lalrpop_util::{ErrorRecovery, ParseError};
 
 use super::tokens::Token;
 use crate::{
-    source::{List, Span, Symbol, SymbolMap, limits},
+    source::{List, Span, Symbol, SymbolMap},
     syntax::{
         ast::{
             Attribute, DeclarationId, DeclarationKind, Declarator, ExprId, ExprKind, Name,
@@ -47,7 +47,7 @@ impl<'a> Context<'a> {
 
     pub fn recover(&self, recovery: ErrorRecovery<u32, Token, &'static str>) {
         let mut errors = self.errors.borrow_mut();
-        if errors.len() < limits::ERRORS {
+        if errors.len() < crate::syntax::error::LIMIT {
             errors.push(recovery.error);
         }
     }

@@ -35,8 +35,7 @@ pub fn parse(
     let mut builder = Builder::new(&mut session.diagnostics, &feedback, source.tokens.len());
     let fatal = grammar::UnitParser::new().parse(&mut builder, &context, stream);
     let ast = builder.ast;
-    for found in context.errors.take().into_iter().chain(fatal.err()) {
-        error::report(found, source.end, &session.files, &mut session.diagnostics);
-    }
+    let errors = context.errors.take().into_iter().chain(fatal.err());
+    error::report(errors, source, session);
     (session.diagnostics.error_count() == errors_before).then_some(ast)
 }
