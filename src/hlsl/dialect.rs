@@ -78,6 +78,8 @@ impl<'a> Dialect<'a> {
             BufferLayout::Relaxed => [Packing::Relaxed140, Packing::Relaxed430],
             BufferLayout::OpenGl => [Packing::Std140, Packing::Std430],
             BufferLayout::DirectX => [Packing::DirectXConstants, Packing::DirectXStructured],
+            // DXC rounds the size of a struct up to its alignment.
+            BufferLayout::Scalar if self.is_dxc => [Packing::DirectXStructured; 2],
             BufferLayout::Scalar => [Packing::Scalar; 2],
         };
         if is_storage { storage } else { uniform }

@@ -360,11 +360,21 @@ impl Lowering<'_> {
         let mut data = self.convert_scalars(data, scalar, sampled, ty);
         // A write must have every component that the image's format could have.
         if size < 4 {
-            data = self.swizzle(
-                data,
-                TypeId::vector(sampled, size),
-                (0..4).map(|at| at.min(size - 1)).collect(),
+            let (given, zero) = (
+                Typed(data, TypeId::vector(sampled, size)),
+                self.number(sampled, Number::Int(0)),
             );
+            let components: Ids = (0..4)
+                .map(|at| {
+                    if at < size {
+                        self.component(given, at.into())
+                    } else {
+                        zero
+                    }
+                })
+                .collect();
+            let ty = self.ty(TypeId::vector(sampled, 4));
+            data = self.compose(ty, &components);
         }
         let operands = self.image_operands(&request, ImageOp::Write, Some(data));
         self.plain(Op::ImageWrite, None, &operands)

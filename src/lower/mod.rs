@@ -24,12 +24,14 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{
-    codes::{ExecutionMode, Op, SourceLanguage},
+    codes::{Decoration, ExecutionMode, Op, SourceLanguage},
     ir::{self, Id, Module, Operand},
     options::{CodegenOptions, DebugInfo, Language, Options, Profile, Stage},
     source::{Session, Symbol},
     tree::{self, FunctionId, Unit},
 };
+
+const LINKAGE_EXPORT: u32 = 0;
 
 type Operands = SmallVec<[Operand; 6]>;
 type Ids = SmallVec<[Id; 4]>;
@@ -85,6 +87,9 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     if let DebugInfo::Full { source } = options.codegen.debug {
         lowering.describe_for_debuggers(source);
     }
+    unit.exports
+        .iter()
+        .for_each(|&function| lowering.export(function));
     lowering.module
 }
 
@@ -109,6 +114,7 @@ impl Lowering<'_> {
                 .iter()
                 .map(|call| call.0)
                 .chain(uncalled)
+                .chain(unit.exports.iter().copied())
                 .chain(entries),
             |_, _| {},
         )
@@ -173,6 +179,21 @@ impl Lowering<'_> {
             modes,
             interface,
         });
+    }
+
+    fn export(&mut self, function: FunctionId) {
+        let (id, name) = (
+            self.function_id(function),
+            self.module
+                .add_text(&self.session.names[self.unit[function].name]),
+        );
+        self.module.decorate(
+            id,
+            None,
+            Decoration::LinkageAttributes,
+            &[Operand::Text(name), LINKAGE_EXPORT.into()],
+        );
+        self.module.globals.push(id);
     }
 
     fn spelled_operand(&mut self, operand: tree::Operand) -> Operand {

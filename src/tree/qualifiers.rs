@@ -26,7 +26,7 @@ pub struct Annotation {
     pub operands: Vec<Operand>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Storage {
     #[default]
     Local,

@@ -2,7 +2,7 @@
 
 use super::variables::Declared;
 use crate::{
-    codes::BuiltIn,
+    codes::{BuiltIn, Kind},
     hlsl::{
         Checker,
         modifiers::{Attribute, Keywords, Modifiers, Places, Register, Suffixes},
@@ -12,7 +12,8 @@ use crate::{
     source::{Lint, List, Span, limits},
     syntax::ast::{self, DeclarationKind, Name},
     tree::{
-        Flags, LayoutKey, Length, Member, Qualifiers, Storage, StructId, Type, TypeId, VariableId,
+        Flags, LayoutKey, Length, Member, Packing, Qualifiers, Storage, StructId, Type, TypeId,
+        VariableId,
         layout::{Layout, Measurer},
     },
 };
@@ -253,7 +254,12 @@ impl Checker<'_> {
                 },
                 span,
             );
-            let block = self.add_nameless_block("", name, self.block_qualifiers(Storage::Uniform));
+            let mut qualifiers = self.block_qualifiers(Storage::Uniform);
+            // glslang does not relax this one block's vectors.
+            if qualifiers.packing == Some(Packing::Relaxed140) && !self.dialect.is_dxc {
+                qualifiers.packing = Some(Packing::Std140);
+            }
+            let block = self.add_nameless_block("", name, qualifiers);
             self.b.unit[block]
                 .qualifiers
                 .set(LayoutKey::RegisterKind, b'G'.into());
@@ -406,7 +412,7 @@ impl Checker<'_> {
         builtin: BuiltIn,
         ty: TypeId,
         storage: Storage,
-        name: Name,
+        span: Span,
     ) -> VariableId {
         if let Some(&(_, known)) = self
             .globals
@@ -418,7 +424,12 @@ impl Checker<'_> {
         }
         let mut qualifiers = Qualifiers::new(storage);
         qualifiers.builtin = Some(builtin);
-        let variable = self.b.add_variable(name.symbol, ty, qualifiers, name.span);
+        let name = self.intern(
+            Kind::BuiltIn
+                .entry(builtin.0)
+                .map_or("", |entry| entry.name()),
+        );
+        let variable = self.b.add_variable(name, ty, qualifiers, span);
         self.globals.builtins.push((builtin, variable));
         variable
     }

@@ -38,8 +38,10 @@ pub struct FunctionFacts {
     pub generality: usize,
     /// What it uses that only some stages have.
     pub demands: Vec<Demand>,
-    /// The first use of derivatives, and whether it cannot do without them.
-    pub derivatives: Option<(Span, bool)>,
+    /// Its strongest reason to have threads in quads.
+    pub quads: Option<(QuadUse, Span)>,
+    /// The built-in variables that it reads or writes itself.
+    pub builtins: Vec<VariableId>,
     pub is_defined: bool,
     /// The definition whose body has not been checked.
     pending: Option<ast::DeclarationId>,
@@ -51,6 +53,15 @@ pub struct Parameter {
     pub modifiers: Modifiers,
     pub suffixes: Suffixes,
     pub default: Option<ExprId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum QuadUse {
+    /// Reads level 0 without them.
+    Sampling,
+    /// Takes any four lanes without them.
+    Exchange,
+    Derivative,
 }
 
 #[derive(Clone, Copy)]
@@ -89,7 +100,8 @@ impl FunctionFacts {
             parameters,
             generality: 0,
             demands,
-            derivatives: None,
+            quads: None,
+            builtins: Vec::new(),
             is_defined: false,
             pending: None,
             is_needed: false,

@@ -9,7 +9,7 @@ mod templates;
 mod variables;
 
 pub use blocks::Globals;
-pub use functions::{Demand, Functions};
+pub use functions::{Demand, Functions, QuadUse};
 pub use orders::MatrixOrders;
 pub use templates::{TemplateId, Templates};
 pub use variables::Declared;

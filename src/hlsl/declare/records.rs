@@ -28,13 +28,13 @@ impl Checker<'_> {
             });
         let earlier = match path.map(|path| (path, self.ast[path].kind)) {
             Some((path, ast::ExprKind::Type(_))) => self.find(path).map(|found| found.meaning),
+            None => None,
             _ => self.declared_here(name.symbol).map(|earlier| earlier.0),
         };
         let declared = match earlier {
-            Some(Meaning::Type(typed)) => self
-                .facts
-                .record_id(typed.ty)
-                .filter(|&id| members.is_none() || self.facts.records[id].depth.is_none()),
+            Some(Meaning::Type(typed)) => self.facts.record_id(typed.ty).filter(|&id| {
+                members.is_none() || self.facts.records[id].depth.is_none() && !self.is_inside(id)
+            }),
             _ => None,
         };
         let record = declared.unwrap_or_else(|| {
@@ -47,6 +47,12 @@ impl Checker<'_> {
             self.define_record(record, bases, members);
         }
         self.facts.records[record].ty
+    }
+
+    fn is_inside(&self, record: RecordId) -> bool {
+        self.names
+            .outwards(self.here.space)
+            .any(|space| space == self.facts.records[record].space)
     }
 
     /// A struct that is not yet defined. `shown` is its name with any template arguments.

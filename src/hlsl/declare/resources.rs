@@ -2,19 +2,18 @@
 
 use super::variables::Declared;
 use crate::{
-    codes::{Dim, ImageFormat, Kind},
+    codes::{Decoration, ImageFormat, Kind},
     hlsl::{
         Checker,
         modifiers::{Attribute, Keywords, Modifiers, Register, Suffixes},
         names::{Found, Meaning},
         types::{BufferKind, Object},
     },
-    options::Stage,
     source::Span,
     syntax::ast::Name,
     tree::{
-        BinaryOp, Buffer, Class, ExprId, ExprKind, Image, ImageUse, LayoutKey, Length, Qualifiers,
-        Scalar, Storage, Type, TypeId, VariableId,
+        Annotation, BinaryOp, Buffer, Class, ExprId, ExprKind, Image, ImageUse, LayoutKey, Length,
+        Operand, Qualifiers, Scalar, Storage, Type, TypeId, VariableId,
     },
 };
 
@@ -30,6 +29,14 @@ struct Splitting {
 impl Checker<'_> {
     pub(super) fn resources(&mut self, declared: Declared, register: Register) -> Meaning {
         self.globals.has_ordered_views |= declared.modifiers.has(Keywords::ORDERED);
+        let innermost = self
+            .b
+            .unit
+            .types
+            .get(self.b.unit.types.innermost(declared.ty));
+        if self.dialect.options.hlsl.combine_samplers && matches!(innermost, Type::Sampler { .. }) {
+            return Meaning::Value(self.unset(declared.ty, declared.name.span));
+        }
         if !self.must_split(declared.ty) {
             return Meaning::Variable(self.resource(declared, register));
         }
@@ -147,16 +154,14 @@ impl Checker<'_> {
     }
 
     fn resource(&mut self, declared: Declared, mut register: Register) -> VariableId {
-        let Declared {
-            name, modifiers, ..
-        } = declared;
+        let modifiers = declared.modifiers;
         let types = &mut self.b.unit.types;
         let mut ty = match types.as_array(declared.ty) {
             Some((element, Length::Implicit)) => types.array(element, Length::Runtime),
             _ => declared.ty,
         };
         if let Some(image) = types.as_image(types.innermost(ty)) {
-            let image = self.described_image(image, modifiers, name);
+            let image = self.described_image(image, modifiers);
             let image = self.b.unit.types.intern(Type::Image(image));
             ty = self.b.unit.types.with_innermost(ty, image);
         }
@@ -186,6 +191,9 @@ impl Checker<'_> {
         {
             self.place_explicitly(counter, binding);
         }
+        if self.dialect.options.hlsl.reflection_decorations {
+            self.describe_for_reflection(variable);
+        }
         if self
             .b
             .unit
@@ -198,24 +206,57 @@ impl Checker<'_> {
         variable
     }
 
+    /// Records a resource's counter and, for DXC, its type as in `texture2d:<float4>`.
+    fn describe_for_reflection(&mut self, variable: VariableId) {
+        let ty = self.b.unit.types.innermost(self.b.unit[variable].ty);
+        let spelled = match self.facts.object(ty) {
+            Some(Object::Buffer(kind @ BufferKind::Bytes(_), _)) => kind.name().to_owned(),
+            Some(Object::Buffer(kind, element)) => {
+                format!("{}<{}>", kind.name(), self.b.type_name(element))
+            }
+            _ => self.b.type_name(ty),
+        };
+        let text = match spelled.split_once('<') {
+            Some((name, argument)) => format!("{}:<{argument}", name.to_ascii_lowercase()),
+            None => spelled.to_ascii_lowercase(),
+        };
+        let is_described =
+            self.dialect.is_dxc && !matches!(self.b.unit.types.get(ty), Type::Sampler { .. });
+        let user_type = is_described.then(|| {
+            (
+                Decoration::UserTypeGOOGLE,
+                Operand::String(self.intern(&text)),
+            )
+        });
+        let counter = self.b.unit[variable].counter.map(|counter| {
+            let counter = self.b.leaf(
+                ExprKind::Variable(counter),
+                self.b.unit[counter].ty,
+                Span::NONE,
+            );
+            (Decoration::CounterBuffer, Operand::Id(counter))
+        });
+        let annotations = user_type
+            .into_iter()
+            .chain(counter)
+            .map(|(decoration, operand)| Annotation {
+                decoration,
+                operands: vec![operand],
+            });
+        self.b.unit[variable]
+            .qualifiers
+            .annotations
+            .extend(annotations);
+    }
+
     /// An image as its attributes change it.
-    fn described_image(&mut self, mut image: Image, modifiers: Modifiers, name: Name) -> Image {
+    fn described_image(&mut self, mut image: Image, modifiers: Modifiers) -> Image {
         if self
             .setting(modifiers, Attribute::CombinedSampler)
             .is_some()
             && image.usage == ImageUse::Texture
         {
             image.usage = ImageUse::Combined;
-        }
-        if image.dim == Dim::DimSubpassData
-            && self.dialect.is_dxc
-            && self
-                .dialect
-                .stage
-                .is_some_and(|stage| stage != Stage::Fragment)
-        {
-            self.b
-                .error(name.span, "only a pixel shader can have a subpass input");
         }
         let named = self
             .setting(modifiers, Attribute::FormatNamed)
@@ -252,7 +293,9 @@ impl Checker<'_> {
         let scalar = image.texel.scalar().unwrap_or(Scalar::F32);
         if format.number != 0
             && (scalar.is_float() != (class == Class::Float)
-                || self.dialect.is_dxc && scalar.class() != class
+                || self.dialect.is_dxc
+                    && image.usage == ImageUse::Storage
+                    && scalar.class() != class
                 || (scalar.bits() == 64) != text.contains("64"))
         {
             self.b.error(

@@ -6,7 +6,7 @@ use crate::{
     codes::{BuiltIn, StorageClass},
     hlsl::{
         Checker, Context,
-        modifiers::{Attribute, Keywords, Modifiers, Places, Setting},
+        modifiers::{Attribute, Keywords, Modifiers, Places, Register, Setting},
         names::{Meaning, SpaceId},
         types::Typed,
     },
@@ -184,7 +184,14 @@ impl Checker<'_> {
                     StorageClass::Function => Storage::Local,
                     other => Storage::Class(other),
                 };
-                Ok(self.add_declared(declared, storage))
+                let variable = self.add_declared(declared, storage);
+                if storage == Storage::Uniform {
+                    [LayoutKey::Set, LayoutKey::Binding]
+                        .into_iter()
+                        .for_each(|key| self.b.unit[variable].qualifiers.set(key, 0));
+                    self.place_descriptor(variable, modifiers, Register::default());
+                }
+                Ok(variable)
             }
             _ => return None,
         };
@@ -231,7 +238,8 @@ impl Checker<'_> {
     ) -> Result<VariableId, &'static str> {
         let builtin = BuiltIn(self.number_in(setting, 0).unwrap_or(0));
         self.request_features(declared.modifiers.settings);
-        let variable = self.builtin_variable(builtin, declared.ty, storage, declared.name);
+        let variable = self.builtin_variable(builtin, declared.ty, storage, declared.name.span);
+        self.b.unit[variable].name = declared.name.symbol;
         let known = &self.b.unit[variable];
         (known.qualifiers.storage == storage && known.ty == declared.ty)
             .then_some(variable)

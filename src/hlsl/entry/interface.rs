@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::stage_name;
 use crate::{
     builtins::{Table, table},
-    codes::{BuiltIn, ExecutionMode, Kind},
+    codes::{BuiltIn, Decoration, ExecutionMode, Kind},
     hlsl::{
         Checker,
         modifiers::{Attribute, Keywords, Modifiers, split_index},
@@ -13,7 +13,10 @@ use crate::{
     options::{Stage, Stages},
     source::{Span, Symbol, limits},
     syntax::ast::Name,
-    tree::{EntryPoint, Flags, LayoutKey, Qualifiers, Scalar, Shape, Storage, TypeId, VariableId},
+    tree::{
+        Annotation, EntryPoint, Flags, LayoutKey, Operand, Qualifiers, Scalar, Shape, Storage,
+        TypeId, VariableId,
+    },
 };
 
 bitflags::bitflags! {
@@ -79,7 +82,7 @@ pub enum Part {
 }
 
 /// How values go in or out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Route {
     pub storage: Storage,
     /// How many there are, if there is one for each vertex or primitive.
@@ -115,15 +118,22 @@ pub struct Varying {
     pub location: Option<u32>,
 }
 
+/// The clip or cull distances of one semantic, as a run of their variable's floats.
+pub struct Distances {
+    pub variable: VariableId,
+    pub index: u32,
+    pub start: u32,
+    size: u32,
+}
+
 pub struct Interface {
     pub entry: EntryPoint,
     pub varyings: Vec<Varying>,
     /// How many fields and elements have been flattened.
     pub pieces: usize,
-    /// The variable, the semantic's index and the number of scalars of each clip or cull distance.
-    pub distances: Vec<(VariableId, u32, u32)>,
-    /// The semantics of the function whose parameters are being read, by direction and stream.
-    pub seen: FxHashMap<(bool, Option<u32>, Semantic), Span>,
+    pub distances: Vec<Distances>,
+    /// The semantics of the function whose parameters are being read, by their route.
+    pub seen: FxHashMap<(Route, Semantic), Span>,
 }
 
 /// What the structs around a value, and its own declaration, say of it.
@@ -135,6 +145,7 @@ struct Inherited {
     /// The semantic as it is spelled, with the index that the next leaf has.
     semantic: Option<(String, Option<u32>)>,
     location: Option<u32>,
+    is_member: bool,
     span: Span,
 }
 
@@ -152,6 +163,7 @@ impl Checker<'_> {
             keywords: Keywords::empty(),
             semantic: None,
             location: None,
+            is_member: false,
             span: name.span,
         };
         self.nested_slot(interface, route, ty, modifiers, &mut outer)
@@ -170,20 +182,41 @@ impl Checker<'_> {
             own.keywords -= Keywords::INTERPOLATION;
         }
         own.keywords |= modifiers.keywords;
-        // To DXC, a struct's semantic overrides those of its members.
-        let semantic = modifiers
-            .semantic
-            .filter(|_| outer.semantic.is_none() || !self.dialect.is_dxc)
-            .map(|name| {
-                let (text, digits) = split_index(self.b.name(name.symbol));
-                (text.to_owned(), digits.parse().ok())
-            });
+        // To DXC, a struct's semantic overrides those of its members; to glslang, only a target does.
+        let is_overridden = outer.semantic.as_ref().is_some_and(|(text, _)| {
+            self.dialect.is_dxc
+                || text.eq_ignore_ascii_case("SV_Target")
+                    && modifiers.semantic.is_some_and(|own| {
+                        split_index(self.b.name(own.symbol))
+                            .0
+                            .eq_ignore_ascii_case(text)
+                    })
+        });
+        let semantic = modifiers.semantic.filter(|_| !is_overridden).map(|name| {
+            let (text, digits) = split_index(self.b.name(name.symbol));
+            (text.to_owned(), digits.parse().ok())
+        });
         let (states_semantic, location) = (
             semantic.is_some(),
             self.number_of(modifiers, Attribute::Location),
         );
         (own.semantic, own.location) = (semantic.or(own.semantic), location.or(own.location));
-        let slot = match self.b.unit.types.innermost(ty).numeric() {
+        // glslang flattens the arrays in a struct too, unless they are system values.
+        let is_system_value = own
+            .semantic
+            .as_ref()
+            .is_some_and(|(text, _)| !SEMANTICS.get(&text.to_ascii_uppercase()).is_empty())
+            || self.setting(modifiers, Attribute::BuiltIn).is_some();
+        let is_whole =
+            self.dialect.is_dxc || is_system_value || !own.is_member || ty.numeric().is_some();
+        let slot = match self
+            .b
+            .unit
+            .types
+            .innermost(ty)
+            .numeric()
+            .filter(|_| is_whole)
+        {
             Some(_) => self
                 .leaf(interface, route, ty, modifiers, &mut own)
                 .map_or(Slot::Pieces(Vec::new()), Slot::Leaf),
@@ -218,6 +251,7 @@ impl Checker<'_> {
             return Vec::new();
         };
         let (path, mut slots) = (own.path.clone(), Vec::new());
+        own.is_member = true;
         for index in 0..count {
             interface.pieces += 1;
             if interface.pieces > limits::MEMBERS {
@@ -300,6 +334,13 @@ impl Checker<'_> {
                 self.builtin_leaf(interface, route, ty, (builtin, form), own)
             }
             (Some(_), _) => Err("a built-in cannot have a location".to_owned()),
+            // A vertex shader's outputs are often reused as a pixel shader's inputs, which have no point size.
+            (None, Some(stated))
+                if stage == Stage::Fragment && way == Ways::IN && stated == "vk.PointSize" =>
+            {
+                return None;
+            }
+            _ if stage == Stage::Compute && !self.dialect.is_dxc => return None,
             (None, Some(stated)) if self.dialect.is_dxc => Err(format!(
                 "the built-in `{}` cannot be an {} of a {} shader",
                 &stated[3..],
@@ -345,7 +386,14 @@ impl Checker<'_> {
             semantic.index
         );
         if let Some(earlier) = interface.seen.insert(
-            (route.storage == Storage::Input, route.stream, semantic),
+            (
+                Route {
+                    count: None,
+                    flags: route.flags & Flags::PATCH,
+                    ..route
+                },
+                semantic,
+            ),
             own.span,
         ) {
             self.b
@@ -367,10 +415,11 @@ impl Checker<'_> {
             interface.entry.stage,
             route.storage == Storage::Input,
         );
-        let is_interpolated = !matches!(
-            (stage, is_input),
-            (Stage::Vertex, true) | (Stage::Fragment, false)
-        ) && (self.dialect.is_dxc || stage == Stage::Fragment);
+        let is_interpolated = match stage {
+            Stage::Fragment => is_input,
+            Stage::Vertex | Stage::Mesh => !is_input && self.dialect.is_dxc,
+            _ => false,
+        };
         qualifiers.flags = route.flags
             | INTERPOLATIONS
                 .iter()
@@ -380,8 +429,8 @@ impl Checker<'_> {
         qualifiers
             .flags
             .set(Flags::PRECISE, own.keywords.contains(Keywords::PRECISE));
-        if stage == Stage::Fragment
-            && is_input
+        if is_interpolated
+            && (is_input || stage == Stage::Vertex)
             && self
                 .b
                 .unit
@@ -404,6 +453,25 @@ impl Checker<'_> {
             ),
             _ => own.path.clone(),
         };
+        if let Some((text, index)) = own
+            .semantic
+            .as_ref()
+            .filter(|_| self.dialect.options.hlsl.reflection_decorations)
+        {
+            let text = format!(
+                "{text}{}",
+                index.map_or(String::new(), |index| index.to_string())
+            );
+            let text = self.intern(&if self.dialect.is_dxc {
+                text
+            } else {
+                text.to_ascii_uppercase()
+            });
+            qualifiers.annotations.push(Annotation {
+                decoration: Decoration::UserSemantic,
+                operands: vec![Operand::String(text)],
+            });
+        }
         let (name, ty) = (
             self.intern(&name),
             route
@@ -586,9 +654,14 @@ impl Checker<'_> {
             && !interface
                 .distances
                 .iter()
-                .any(|known| (known.0, known.1) == (variable, index))
+                .any(|known| (known.variable, known.index) == (variable, index))
         {
-            interface.distances.push((variable, index, count));
+            interface.distances.push(Distances {
+                variable,
+                index,
+                start: 0,
+                size: count,
+            });
         }
         Ok(Leaf {
             variable,
@@ -648,7 +721,11 @@ impl Checker<'_> {
             .find(is_it)
             .unwrap_or_else(|| {
                 let variable = self.add_stage_variable(interface, route, ty, own);
-                self.b.unit[variable].qualifiers.builtin = Some(builtin);
+                let qualifiers = &mut self.b.unit[variable].qualifiers;
+                qualifiers.builtin = Some(builtin);
+                if route.storage == Storage::Output {
+                    qualifiers.flags -= Flags::FLAT;
+                }
                 variable
             })
     }
@@ -676,31 +753,40 @@ impl Checker<'_> {
                 keywords: Keywords::empty(),
                 semantic: None,
                 location: None,
+                is_member: false,
                 span,
             },
         )
     }
 
-    /// Gives each array of distances its size, now that all its parts are known.
-    pub(super) fn size_distances(&mut self, interface: &Interface) {
-        for (position, &(variable, ..)) in interface.distances.iter().enumerate() {
-            if interface.distances[..position]
-                .iter()
-                .all(|earlier| earlier.0 != variable)
-            {
-                let size: u32 = interface
-                    .distances
-                    .iter()
-                    .filter(|part| part.0 == variable)
-                    .map(|part| part.2)
-                    .sum();
-                let array = self.b.unit.types.array(TypeId::FLOAT, size);
-                self.b.unit[variable].ty = self
-                    .b
-                    .unit
-                    .types
-                    .with_innermost(self.b.unit.variables[variable].ty, array);
+    /// Places the parts of each array of distances in the order of their indices, and so gives it its size.
+    pub(super) fn size_distances(&mut self, interface: &mut Interface) {
+        interface
+            .distances
+            .sort_by_key(|part| (part.variable, part.index));
+        for parts in interface
+            .distances
+            .chunk_by_mut(|first, second| first.variable == second.variable)
+        {
+            let mut end = 0_u32;
+            for part in parts.iter_mut() {
+                // As in Direct3D's registers, glslang starts a part anew where it would straddle four floats.
+                part.start = if !self.dialect.is_dxc && end % 4 + part.size > 4 {
+                    end.next_multiple_of(4)
+                } else {
+                    end
+                };
+                end = part.start + part.size;
             }
+            let (array, variable) = (
+                self.b.unit.types.array(TypeId::FLOAT, end),
+                parts[0].variable,
+            );
+            self.b.unit[variable].ty = self
+                .b
+                .unit
+                .types
+                .with_innermost(self.b.unit.variables[variable].ty, array);
         }
     }
 }

@@ -7,11 +7,18 @@ use crate::{
     hlsl::Checker,
     options::Stage,
     source::limits,
-    tree::{LayoutKey, Shape, Storage, Type, TypeId},
+    tree::{Flags, LayoutKey, Scalar, Shape, Storage, Type, TypeId},
 };
 
-/// The components that are taken in each location, by location and blending index.
-type Taken = FxHashMap<(u32, u32), u32>;
+/// What is in each location, by location and blending index.
+type Taken = FxHashMap<(u32, u32), Filling>;
+
+#[derive(Clone, Copy)]
+struct Filling {
+    components: u32,
+    /// Vulkan lets variables share a location only if they have this in common.
+    kind: (Option<Scalar>, Flags),
+}
 
 impl Checker<'_> {
     /// How many locations a type takes, and how many components of each.
@@ -62,11 +69,15 @@ impl Checker<'_> {
             }
             let are_targets =
                 interface.entry.stage == Stage::Fragment && storage == Storage::Output;
-            self.place_varyings(&varyings, are_targets);
+            // What the application itself binds is never packed.
+            let is_attribute = interface.entry.stage == Stage::Vertex && storage == Storage::Input;
+            let packs =
+                self.dialect.options.bindings.pack_locations && !are_targets && !is_attribute;
+            self.place_varyings(&varyings, are_targets, packs);
         }
     }
 
-    fn place_varyings(&mut self, varyings: &[&Varying], are_targets: bool) {
+    fn place_varyings(&mut self, varyings: &[&Varying], are_targets: bool, packs: bool) {
         let stated = varyings.iter().find(|varying| varying.location.is_some());
         if let Some((stated, unstated)) = stated
             .zip(varyings.iter().find(|varying| varying.location.is_none()))
@@ -107,38 +118,53 @@ impl Checker<'_> {
                 );
                 return;
             }
-            let index = self.b.unit[varying.variable]
-                .qualifiers
-                .get(LayoutKey::Index)
-                .unwrap_or(0);
-            let used = |first: u32| {
-                (first..first.saturating_add(count))
-                    .filter_map(|location| taken.get(&(location, index)))
-                    .copied()
-                    .max()
-                    .unwrap_or(0)
+            let qualifiers = &self.b.unit[varying.variable].qualifiers;
+            let (index, innermost) = (
+                qualifiers.get(LayoutKey::Index).unwrap_or(0),
+                self.b.unit.types.innermost(varying.ty),
+            );
+            let kind = (
+                innermost.scalar().map(Scalar::machine),
+                qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY | Flags::PER_PRIMITIVE),
+            );
+            let shares = packs && !innermost.is_matrix();
+            // The first free component of some locations, if the variable fits there.
+            let room = |first: u32| {
+                let mut fillings = (first..first.saturating_add(count))
+                    .filter_map(|location| taken.get(&(location, index)));
+                fillings.try_fold(0, |start, filling| {
+                    (shares && filling.kind == kind && filling.components + components <= 4)
+                        .then(|| filling.components.max(start))
+                })
             };
             let location = fixed
-                .or_else(|| (next..).find(|&first| used(first) == 0))
+                .or_else(|| (next..).find(|&first| room(first).is_some()))
                 .unwrap_or(next);
-            if used(location) > 0 {
+            let Some(start) = room(location) else {
                 self.b.error(
                     self.b.unit[varying.variable].span,
                     format!("location {location} is already taken"),
                 );
-            }
+                continue;
+            };
+            let filling = Filling {
+                components: if shares { start + components } else { 4 },
+                kind,
+            };
             taken.extend(
                 (location..location.saturating_add(count))
-                    .map(|location| ((location, index), components)),
+                    .map(|location| ((location, index), filling)),
             );
-            next = if fixed.is_some() {
+            next = if fixed.is_some() || packs {
                 next
             } else {
                 location + count
             };
-            self.b.unit[varying.variable]
-                .qualifiers
-                .set(LayoutKey::Location, location);
+            let qualifiers = &mut self.b.unit[varying.variable].qualifiers;
+            qualifiers.set(LayoutKey::Location, location);
+            if start > 0 {
+                qualifiers.set(LayoutKey::Component, start);
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     codes::{ExecutionMode as Mode, Kind},
     hlsl::{
         Checker,
+        declare::QuadUse,
         modifiers::{Attribute, Keywords, Modifiers, Setting},
     },
     options::Stage,
@@ -225,13 +226,23 @@ impl Checker<'_> {
 
     /// Threads in a workgroup have derivatives if they can be taken in fours.
     pub(super) fn set_derivative_groups(&mut self, entry: &mut EntryPoint, reached: &[FunctionId]) {
-        let samples_with_them = self.dialect.options.hlsl.shader_model >= Some((6, 6));
+        let weakest = match self.dialect.options.hlsl.shader_model {
+            Some(model) if model >= (6, 6) => QuadUse::Sampling,
+            _ if self.dialect.is_dxc
+                && self
+                    .dialect
+                    .allows_khr_extension("SPV_KHR_compute_shader_derivatives") =>
+            {
+                QuadUse::Exchange
+            }
+            _ => QuadUse::Derivative,
+        };
         let uses = reached
             .iter()
-            .filter_map(|&function| self.functions[function].derivatives)
-            .filter(|&(_, is_vital)| is_vital || samples_with_them);
+            .filter_map(|&function| self.functions[function].quads)
+            .filter(|used| used.0 >= weakest);
         let (
-            Some((span, is_vital)),
+            Some((usage, span)),
             Some(
                 &[
                     Operand::Literal(x),
@@ -239,7 +250,7 @@ impl Checker<'_> {
                     Operand::Literal(z),
                 ],
             ),
-        ) = (uses.max_by_key(|used| used.1), entry.mode(Mode::LocalSize))
+        ) = (uses.max_by_key(|used| used.0), entry.mode(Mode::LocalSize))
         else {
             return;
         };
@@ -247,7 +258,7 @@ impl Checker<'_> {
             entry.set_mode(Mode::DerivativeGroupQuadsKHR, &[]);
         } else if x.wrapping_mul(y).wrapping_mul(z) % 4 == 0 {
             entry.set_mode(Mode::DerivativeGroupLinearKHR, &[]);
-        } else if is_vital {
+        } else if usage == QuadUse::Derivative {
             self.b.error(
                 span,
                 "derivatives need a number of threads that is a multiple of 4",

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     hlsl::{Checker, expr::Steps},
-    tree::{ExprId, ExprKind, Flags, FunctionId, Scalar, VariableId},
+    tree::{ExprId, ExprKind, Flags, FunctionId, Scalar, TypeId, VariableId},
 };
 
 /// Calls that an input may be handed through on its way to an interpolation.
@@ -48,17 +48,14 @@ impl Checker<'_> {
         Some((slot, path))
     }
 
-    /// The same selections from another whole.
+    /// The same selections from another whole, which may be of another scalar.
     fn reselected(&mut self, whole: ExprId, path: &[ExprId]) -> ExprId {
         path.iter().fold(whole, |whole, &selection| {
-            let copy = self.b.copy(selection);
-            if let ExprKind::Member { base, .. }
-            | ExprKind::Index { base, .. }
-            | ExprKind::Swizzle { base, .. } = &mut self.b.unit[copy].kind
-            {
-                *base = whole;
+            match (self.b.unit[selection].kind, self.b.span(selection)) {
+                (ExprKind::Index { index, .. }, span) => self.b.index(whole, index, span),
+                (ExprKind::Swizzle { swizzle, .. }, span) => self.b.swizzle(whole, swizzle, span),
+                _ => whole,
             }
-            copy
         })
     }
 
@@ -227,65 +224,94 @@ impl Checker<'_> {
         }
     }
 
-    /// What a node that names or assigns a part of a mesh's outputs becomes.
+    /// An assignment to the stand-in for a mesh's outputs, followed by the same to the outputs. Those cannot be read.
     fn mesh_replacement(
         &mut self,
         interface: &Interface,
         slots: &[(VariableId, &Slot)],
         node: ExprId,
     ) -> Option<ExprId> {
-        let (kind, span) = (self.b.unit[node].kind, self.b.span(node));
-        let place = if let ExprKind::Assign { target, .. } = kind {
-            target
-        } else {
-            node
-        };
-        let root = self.b.unit.root_variable(place)?;
-        let (&(_, whole), path) = (
-            slots.iter().find(|known| known.0 == root)?,
-            self.selections(place),
-        );
-        let found = path
-            .split_first()
-            .and_then(|(&first, rest)| match self.b.unit[first].kind {
-                ExprKind::Index { index, .. } => Some((index, self.descend(whole, rest)?)),
-                _ => None,
-            });
-        let Some((vertex, (slot, rest))) = found else {
-            return (place != node).then(|| self.b.fail(span, "a mesh's outputs are written one element at a time, and arrays of structs in them at constant indices"));
-        };
-        let (mut steps, ty) = (
-            Steps::default(),
-            self.b.ty(path[path.len() - rest.len() - 1]),
-        );
-        let is_direct = matches!(*slot, Slot::Leaf(Leaf { variable, part: Part::Whole, .. }) if self.b.unit.types.element(self.b.unit[variable].ty) == Some(ty));
-        if is_direct && place != node || place == node && !rest.is_empty() {
+        let (ExprKind::Assign { op, target, value }, span) =
+            (self.b.unit[node].kind, self.b.span(node))
+        else {
             return None;
-        }
-        let port = Port {
-            interface,
-            slot,
-            vertex: Some(if is_direct {
-                vertex
-            } else {
-                steps.copy(&mut self.b, vertex)
-            }),
-            span,
         };
-        let result = match kind {
-            ExprKind::Assign { op, value, .. } => {
-                let held = self.unset(ty, span);
-                if op.is_some() || !rest.is_empty() {
-                    let old = self.read_port(port, ty);
-                    steps.assign(&mut self.b, held, old);
-                }
-                let target = self.reselected(held, rest);
-                steps.push(self.b.assign(op, target, value, span));
-                self.write_port(port, held, &mut steps);
-                target
+        let (root, mut steps) = (self.b.unit.root_variable(target)?, Steps::default());
+        let &(_, whole) = slots.iter().find(|known| known.0 == root)?;
+        let target = steps.pin(&mut self.b, target);
+        let (assigned, path) = (
+            self.b.assign(op, target, value, span),
+            self.selections(target),
+        );
+        let value = steps.copy(&mut self.b, assigned);
+        let written = path.split_first().and_then(|(&first, rest)| {
+            let (ExprKind::Index { index, .. }, (slot, rest)) =
+                (self.b.unit[first].kind, self.descend(whole, rest)?)
+            else {
+                return None;
+            };
+            self.write_selected(
+                Port {
+                    interface,
+                    slot,
+                    vertex: Some(index),
+                    span,
+                },
+                rest,
+                value,
+                &mut steps,
+            )
+        });
+        Some(match written {
+            Some(()) => steps.then(&mut self.b, value),
+            None => self.b.fail(span, "a mesh's outputs are written one vertex or primitive at a time, and arrays of structs in them at constant indices"),
+        })
+    }
+
+    /// Writes the part of a slot that some selections lead to.
+    fn write_selected(
+        &mut self,
+        port: Port,
+        path: &[ExprId],
+        value: ExprId,
+        steps: &mut Steps,
+    ) -> Option<()> {
+        match (port.slot, path) {
+            (_, []) => self.write_port(port, value, steps),
+            (
+                &Slot::Leaf(
+                    leaf @ Leaf {
+                        part: Part::Whole, ..
+                    },
+                ),
+                _,
+            ) => {
+                let whole = self.leaf_place(port, leaf);
+                let place = self.reselected(whole, path);
+                let value = self.convert(value, self.b.ty(place));
+                steps.assign(&mut self.b, place, value);
             }
-            _ => self.read_port(port, ty),
-        };
-        Some(steps.then(&mut self.b, result))
+            (&Slot::Leaf(leaf), &[only]) => {
+                let first = self.first_element(port, leaf, self.b.ty(self.b.unit.base(only)?));
+                let offsets = match self.b.unit[only].kind {
+                    ExprKind::Swizzle { swizzle, .. } => swizzle
+                        .components()
+                        .iter()
+                        .map(|&at| self.b.uint(at.into(), port.span))
+                        .collect(),
+                    ExprKind::Index { index, .. } if self.b.ty(only).is_scalar() => {
+                        vec![self.b.convert(index, TypeId::UINT)]
+                    }
+                    _ => return None,
+                };
+                let places = offsets
+                    .into_iter()
+                    .map(|offset| self.element_at(port, leaf, first, offset))
+                    .collect();
+                self.write_scalars(places, value, steps);
+            }
+            _ => return None,
+        }
+        Some(())
     }
 }

@@ -80,15 +80,16 @@ impl Checker<'_> {
                 steps.assign(&mut self.b, place, value);
             }
             Slot::Leaf(leaf) => {
-                for (place, scalar) in self
-                    .elements(port, leaf, self.b.ty(value))
-                    .into_iter()
-                    .zip(self.scalars(value))
-                {
-                    let scalar = self.convert(scalar, self.b.ty(place));
-                    steps.assign(&mut self.b, place, scalar);
-                }
+                let places = self.elements(port, leaf, self.b.ty(value));
+                self.write_scalars(places, value, steps);
             }
+        }
+    }
+
+    pub(super) fn write_scalars(&mut self, places: Vec<ExprId>, value: ExprId, steps: &mut Steps) {
+        for (place, scalar) in places.into_iter().zip(self.scalars(value)) {
+            let scalar = self.convert(scalar, self.b.ty(place));
+            steps.assign(&mut self.b, place, scalar);
         }
     }
 
@@ -104,43 +105,64 @@ impl Checker<'_> {
         }
     }
 
-    /// The elements of a leaf's array that hold the scalars of a `ty`.
-    fn elements(&mut self, port: Port, leaf: Leaf, ty: TypeId) -> Vec<ExprId> {
-        let (array, span) = (self.leaf_place(port, leaf), port.span);
-        let count = self
-            .b
+    fn scalar_count(&self, ty: TypeId) -> u32 {
+        self.b
             .unit
             .types
             .scalar_count(ty, u32::MAX.into())
-            .unwrap_or(0) as u32;
-        let before = |index| {
+            .unwrap_or(0) as u32
+    }
+
+    /// The index in a leaf's array of the first scalar of its value, which is a `ty`.
+    pub(super) fn first_element(&mut self, port: Port, leaf: Leaf, ty: TypeId) -> ExprId {
+        let start = |index| {
             port.interface
                 .distances
                 .iter()
-                .filter(|part| part.0 == leaf.variable && part.1 < index)
-                .map(|part| part.2)
-                .sum()
+                .find(|part| (part.variable, part.index) == (leaf.variable, index))
+                .map_or(0, |part| part.start)
         };
-        let first = match (leaf.part, port.vertex) {
-            (Part::Distances(index), _) => self.b.uint(before(index), span),
+        match (leaf.part, port.vertex) {
+            (Part::Distances(index), _) => self.b.uint(start(index), port.span),
             (Part::Packed, Some(vertex)) => {
                 let (vertex, size) = (
                     self.b.convert(vertex, TypeId::UINT),
-                    self.b.uint(count, span),
+                    self.b.uint(self.scalar_count(ty), port.span),
                 );
-                self.b.binary(BinaryOp::Multiply, vertex, size, span)
+                self.b.binary(BinaryOp::Multiply, vertex, size, port.span)
             }
-            _ => self.b.uint(0, span),
-        };
+            _ => self.b.uint(0, port.span),
+        }
+    }
+
+    pub(super) fn element_at(
+        &mut self,
+        port: Port,
+        leaf: Leaf,
+        first: ExprId,
+        offset: ExprId,
+    ) -> ExprId {
+        let (array, index) = (
+            self.leaf_place(port, leaf),
+            self.b.binary(BinaryOp::Add, first, offset, port.span),
+        );
+        self.b.index(array, index, port.span)
+    }
+
+    /// The elements of a leaf's array that hold the scalars of a `ty`.
+    fn elements(&mut self, port: Port, leaf: Leaf, ty: TypeId) -> Vec<ExprId> {
+        let (array, first) = (
+            self.leaf_place(port, leaf),
+            self.first_element(port, leaf, ty),
+        );
         let room = self
             .piece_count(self.b.ty(array))
             .unwrap_or(0)
             .saturating_sub(self.b.unit.integer(first).unwrap_or(0) as u32);
-        (0..count.min(room))
+        (0..self.scalar_count(ty).min(room))
             .map(|offset| {
-                let offset = self.b.uint(offset, span);
-                let index = self.b.binary(BinaryOp::Add, first, offset, span);
-                self.b.index(array, index, span)
+                let offset = self.b.uint(offset, port.span);
+                self.element_at(port, leaf, first, offset)
             })
             .collect()
     }
@@ -159,14 +181,7 @@ impl Checker<'_> {
 
     /// A value from as many of some scalars as it has room for, and zeros after them.
     fn padded(&mut self, mut scalars: Vec<ExprId>, ty: TypeId, span: Span) -> ExprId {
-        scalars.resize(
-            self.b
-                .unit
-                .types
-                .scalar_count(ty, u32::MAX.into())
-                .unwrap_or(0) as usize,
-            self.b.int(0, span),
-        );
+        scalars.resize(self.scalar_count(ty) as usize, self.b.int(0, span));
         self.build_from(ty, &scalars, span)
     }
 
@@ -204,10 +219,8 @@ impl Checker<'_> {
             .iter()
             .copied()
             .find(|&variable| self.b.unit[variable].qualifiers.builtin == Some(base));
-        let variable = declared.unwrap_or_else(|| {
-            let name = self.made_name("", span);
-            self.builtin_variable(base, self.b.ty(value), Storage::Input, name)
-        });
+        let variable = declared
+            .unwrap_or_else(|| self.builtin_variable(base, self.b.ty(value), Storage::Input, span));
         let base = self.b.variable(variable, span);
         let base = self.b.convert(base, self.b.ty(value));
         self.b.binary(BinaryOp::Subtract, value, base, span)

@@ -105,7 +105,7 @@ impl Checker<'_> {
         if self.b.session.diagnostics.error_count() > errors {
             return;
         }
-        self.size_distances(&interface);
+        self.size_distances(&mut interface);
         self.assign_locations(&interface);
         self.rewire_inputs(&interface, &main, &reached);
         self.rewire_mesh_outputs(&interface, &main, &reached);
@@ -125,6 +125,14 @@ impl Checker<'_> {
             self.b.name(self.b.unit[function].name)
         );
         self.b.unit[function].name = self.intern(&inner);
+        for &builtin in reached
+            .iter()
+            .flat_map(|&function| &self.functions[function].builtins)
+        {
+            if !interface.entry.interface.contains(&builtin) {
+                interface.entry.interface.push(builtin);
+            }
+        }
         self.b.unit.entry_points.push(interface.entry);
     }
 

@@ -329,6 +329,11 @@ impl Checker<'_> {
             let Some(argument) = arguments.get(index).copied().or(facts.default) else {
                 break;
             };
+            let argument = if facts.modifiers.has(Keywords::OUT) {
+                self.settled(argument, &mut before)
+            } else {
+                argument
+            };
             let parameter = &self.b.unit[self.b.unit[function].parameters[passed.len()]];
             let (ty, storage, is_literal) = (
                 parameter.ty,
@@ -356,6 +361,13 @@ impl Checker<'_> {
                     argument
                 }
                 _ if !facts.modifiers.has(Keywords::OUT) => self.implicit(argument, ty),
+                // A global resource can be given for `inout`, and stays what it is.
+                _ if self.b.unit.types.contains_resource(ty)
+                    && self.b.obstacle_to_writing(argument).is_some() =>
+                {
+                    let value = self.implicit(argument, ty);
+                    before.copy(&mut self.b, value)
+                }
                 _ if !self.require_writable(argument) => self.b.poison(span),
                 Storage::ParameterOut | Storage::ParameterInOut
                     if self.is_copied_plainly(argument, ty) =>

@@ -1,6 +1,6 @@
 //! Implicit conversions, what they cost an overload, and casts.
 
-use super::literals::is_literal;
+use super::{Steps, literals::is_literal};
 use crate::{
     check::{Conversions, Rank},
     hlsl::{
@@ -272,6 +272,14 @@ impl Checker<'_> {
                 self.flatten_into(value, to, span)
             }
             _ if let Some(base) = self.as_base(value, to) => self.plain(base),
+            // The image of a combined sampler is a value, and not the variable itself.
+            _ if self.b.unit.types.as_image(from).map(|image| image.usage)
+                != self.b.unit.types.as_image(to).map(|image| image.usage) =>
+            {
+                let (mut steps, image) = (Steps::default(), self.b.convert(value, to));
+                let held = steps.copy(&mut self.b, image);
+                steps.then(&mut self.b, held)
+            }
             _ => self.b.convert(value, to),
         }
     }

@@ -283,7 +283,7 @@ impl Checker<'_> {
         if !self.require_writable(target) {
             return self.b.poison(span);
         }
-        if self.bit_field(target).is_none() {
+        if self.bit_field(target).is_none() && !self.wiring.is_mesh_output(&self.b.unit, target) {
             let stepped = self.b.unary(op, target, span);
             return steps.then(&mut self.b, stepped);
         }
@@ -350,8 +350,8 @@ impl Checker<'_> {
     }
 
     /// The place that `++a` or `a = b` stands for, once that has been done; anything else as it is.
-    fn settled(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
-        use ExprKind::{Assign, Unary};
+    pub(super) fn settled(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
+        use ExprKind::{Assign, Binary, Unary};
         let (place, kind) = match self.b.unit[target].kind {
             Unary(op @ (UnaryOp::PreIncrement | UnaryOp::PreDecrement), place) => {
                 let place = steps.pin(&mut self.b, place);
@@ -360,6 +360,12 @@ impl Checker<'_> {
             Assign { op, target, value } => {
                 let target = steps.pin(&mut self.b, target);
                 (target, Assign { op, target, value })
+            }
+            Binary(BinaryOp::Comma, first, last)
+                if !matches!(self.b.unit[last].kind, Binary(..)) =>
+            {
+                steps.push(first);
+                return self.settled(last, steps);
             }
             _ => return target,
         };

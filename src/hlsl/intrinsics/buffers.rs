@@ -122,9 +122,18 @@ impl Checker<'_> {
         };
         let ty = self.b.unit.types.intern(Type::Struct(block));
         let block = self.b.node(ExprKind::Counter(buffer), ty, span);
-        let (counter, change) = (self.b.member(block, 0, span), self.b.int(step, span));
+        let (counter, change) = (self.b.member(block, 0, span), self.b.int(1, span));
         let old = self
-            .atomic(Atomic::Add, counter, &[change], span)
+            .atomic(
+                if step > 0 {
+                    Atomic::Add
+                } else {
+                    Atomic::Subtract
+                },
+                counter,
+                &[change],
+                span,
+            )
             .unwrap_or(counter);
         let old = self.b.convert(old, TypeId::UINT);
         if step > 0 {

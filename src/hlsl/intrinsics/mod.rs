@@ -11,9 +11,9 @@ use smallvec::SmallVec;
 
 pub use atomics::Atomic;
 
-use super::{Checker, expr::Steps};
+use super::{Checker, declare::QuadUse, expr::Steps};
 use crate::{
-    builtins::{Conditions, HLSL_FUNCTIONS, NeedsId},
+    builtins::{Conditions, HLSL_FUNCTIONS, NeedsId, Parameter, Pattern},
     check::{Direction, Mismatch, Resolved, Tournament},
     codes::BuiltIn,
     options::Stages,
@@ -269,10 +269,18 @@ impl Checker<'_> {
             .function
             .filter(|_| needs.conditions.contains(Conditions::DERIVATIVES))
         {
-            let derivatives = &mut self.functions[function].derivatives;
-            *derivatives = derivatives
-                .filter(|earlier| earlier.1)
-                .or(Some((span, needs.stages != Stages::ALL)));
+            let usage = match resolved.row.get().parameters().first() {
+                _ if needs.stages != Stages::ALL => QuadUse::Derivative,
+                Some(Parameter {
+                    ty: Pattern::Image(_),
+                    ..
+                }) => QuadUse::Sampling,
+                _ => QuadUse::Exchange,
+            };
+            let quads = &mut self.functions[function].quads;
+            *quads = quads
+                .filter(|earlier| earlier.0 >= usage)
+                .or(Some((usage, span)));
         }
     }
 

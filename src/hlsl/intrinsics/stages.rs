@@ -98,7 +98,11 @@ impl Checker<'_> {
     }
 
     fn read_builtin(&mut self, builtin: BuiltIn, ty: TypeId, call: &Call) -> ExprId {
-        let variable = self.builtin_variable(builtin, ty, Storage::Input, call.name);
+        let variable = self.builtin_variable(builtin, ty, Storage::Input, call.span);
+        self.here
+            .function
+            .into_iter()
+            .for_each(|function| self.functions[function].builtins.push(variable));
         self.b.variable(variable, call.span)
     }
 
@@ -110,7 +114,7 @@ impl Checker<'_> {
         call: &Call,
     ) -> ExprId {
         self.demand(Stages::of(&[stage]), &self.text_of(call), call.span);
-        let variable = self.builtin_variable(builtin, TypeId::UINT, Storage::Output, call.name);
+        let variable = self.builtin_variable(builtin, TypeId::UINT, Storage::Output, call.span);
         let target = self.b.variable(variable, call.span);
         self.give(target, count)
     }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     hlsl::{Checker, expr::Steps},
     source::Span,
-    tree::{BinaryOp, ExprId, Image, Number, Scalar, Shape, Type, TypeId},
+    tree::{BinaryOp, ExprId, Image, ImageUse, Number, Scalar, Shape, Type, TypeId},
 };
 
 /// Direct3D's standard sample positions in sixteenths of a pixel. The pattern of N samples starts at N.
@@ -54,15 +54,23 @@ impl Checker<'_> {
         method: Option<Method>,
         call: &Call,
     ) -> Outcome {
-        let span = call.span;
-        let mut arguments: Values = [texture].iter().chain(call.arguments).copied().collect();
-        let has_sampler = call.arguments.first().is_some_and(|&first| {
+        let is_sampler = |&first: &ExprId| {
             matches!(
                 self.b.unit.types.get(self.b.ty(first)),
                 Type::Sampler { .. }
             )
-        });
-        let after_coordinate = 2 + usize::from(has_sampler);
+        };
+        let (is_given, is_combined) = (
+            call.arguments.first().is_some_and(is_sampler),
+            image.usage == ImageUse::Combined,
+        );
+        // A texture with a sampler of its own does without the one that it is given.
+        let call = &Call {
+            arguments: &call.arguments[usize::from(is_given && is_combined)..],
+            ..*call
+        };
+        let mut arguments: Values = [texture].iter().chain(call.arguments).copied().collect();
+        let (after_coordinate, span) = (2 + usize::from(is_given && !is_combined), call.span);
         match method {
             Some(Method::GetDimensions) => self
                 .dimensions(texture, image, call)

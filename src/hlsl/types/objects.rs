@@ -74,7 +74,7 @@ pub enum BufferKind {
 }
 
 impl BufferKind {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Structured(Access::Read) => "StructuredBuffer",
             Self::Structured(_) => "RWStructuredBuffer",
@@ -297,6 +297,9 @@ impl Checker<'_> {
             other => other,
         };
         let usage = match access {
+            Access::Read if self.dialect.options.hlsl.combine_samplers && dim != Dim::DimBuffer => {
+                ImageUse::Combined
+            }
             Access::Read => ImageUse::Texture,
             Access::Write | Access::Ordered => ImageUse::Storage,
             Access::Combined => ImageUse::Combined,

@@ -376,7 +376,12 @@ impl<'a> Stream<'a> {
                 let is_call = after_name
                     || matches!(
                         self.previous,
-                        Token::If | Token::While | Token::Switch | Token::For
+                        Token::If
+                            | Token::While
+                            | Token::Switch
+                            | Token::For
+                            | Token::Layout(_)
+                            | Token::StaticAssert
                     );
                 if !is_call && self.is_cast(self.at) == Some(true) {
                     Token::Cast
