@@ -222,7 +222,6 @@ impl Pipeline<'_> {
     }
 
     fn generate(&mut self) {
-        let codegen = &self.options.codegen;
         for Part {
             stage,
             session,
@@ -230,6 +229,10 @@ impl Pipeline<'_> {
             ..
         } in &mut self.parts
         {
+            let codegen = &mut self.options.codegen.clone();
+            if units[0].origin.language == Language::Hlsl {
+                self.options.hlsl.adjust(codegen);
+            }
             let mut module = lower::lower(&units[0], self.options, session);
             units.clear();
             if !session.diagnostics.has_errors() {

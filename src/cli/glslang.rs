@@ -78,7 +78,10 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     "Code generation" {
         "-O" "Optimise for speed" => it.task.options.codegen.optimisation = Optimisation::Speed;
         "-Os" "Optimise for size" => it.task.options.codegen.optimisation = Optimisation::Size;
-        "-Od" "Do not optimise; HLSL is still made legal" => it.task.options.codegen.optimisation = Optimisation::None;
+        "-Od" "Do not optimise, even HLSL, which is still made legal" => {
+            it.task.options.codegen.optimisation = Optimisation::None;
+            it.task.options.hlsl.keeps_dead_code = true
+        };
         "-g" "Record lines and the source" => it.task.options.codegen.debug = DebugInfo::Lines;
         "-g0" "Record no names" => it.task.options.codegen.debug = DebugInfo::Stripped;
         "-gV" "Record NonSemantic.Shader.DebugInfo.100" => it.task.options.codegen.debug = DebugInfo::Full { source: false };

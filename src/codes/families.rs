@@ -16,6 +16,20 @@ impl Op {
             )
     }
 
+    pub fn takes_derivatives(self) -> bool {
+        (Op::DPdx..=Op::FwidthCoarse).contains(&self)
+            || matches!(
+                self,
+                Op::ImageQueryLod
+                    | Op::ImageSampleImplicitLod
+                    | Op::ImageSampleDrefImplicitLod
+                    | Op::ImageSampleProjImplicitLod
+                    | Op::ImageSampleProjDrefImplicitLod
+                    | Op::ImageSparseSampleImplicitLod
+                    | Op::ImageSparseSampleDrefImplicitLod
+            )
+    }
+
     pub fn is_atomic(self) -> bool {
         self.within(Op::AtomicLoad, Op::AtomicXor)
             || matches!(
@@ -56,5 +70,23 @@ impl StorageClass {
             self,
             Self::UniformConstant | Self::Uniform | Self::StorageBuffer
         )
+    }
+}
+
+impl super::ImageFormat {
+    /// The most that a texel can have.
+    pub fn components(self) -> u8 {
+        let name = super::Kind::ImageFormat
+            .entry(self.0.into())
+            .map_or("", |entry| entry.name());
+        let channels = name
+            .trim_end_matches("Snorm")
+            .bytes()
+            .filter(|letter| b"RGBArgba".contains(letter));
+        if self == Self::Unknown {
+            4
+        } else {
+            channels.count() as u8
+        }
     }
 }

@@ -68,6 +68,7 @@ impl Printer<'_> {
                 )];
             }
             ExprKind::Deref(_) => return operands,
+            ExprKind::Convert(_) if expr.ty == TypeId::VOID => return operands,
             ExprKind::Member {
                 base,
                 index: member,

@@ -65,6 +65,16 @@ pub struct Found {
     pub arguments: Option<List<ast::ExprId>>,
 }
 
+impl Found {
+    pub fn plain(meaning: Meaning, name: Name) -> Self {
+        Self {
+            meaning,
+            name,
+            arguments: None,
+        }
+    }
+}
+
 pub struct Environment {
     pub spaces: Arena<Space>,
     members: FxHashMap<(SpaceId, Symbol), (Meaning, Span)>,
@@ -361,11 +371,7 @@ impl Checker<'_> {
         let name = self.ast.last_name(path)?;
         Some(match self.ast[path].kind {
             ast::ExprKind::Type(ty) => self.find_written(ty, name),
-            _ => Found {
-                meaning: self.find_name(name),
-                name,
-                arguments: None,
-            },
+            _ => Found::plain(self.find_name(name), name),
         })
     }
 

@@ -12,7 +12,7 @@ use crate::{
     options::{Stage, Stages},
     source::Span,
     syntax::ast,
-    tree::{Control, ExprId, ExprKind, Jump, Loop, Scalar, StmtKind, TypeId},
+    tree::{Control, ExprId, Jump, Loop, Scalar, StmtKind, TypeId},
 };
 
 impl<'a> Language<'a> for Checker<'a> {
@@ -69,13 +69,6 @@ impl<'a> Language<'a> for Checker<'a> {
 
     fn converted(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
         let value = Checker::expression(self, expr);
-        // A method that gives nothing may be built from steps whose last has a value.
-        if ty == TypeId::VOID
-            && matches!(self.ast[expr].kind, ast::ExprKind::Call(..))
-            && !matches!(self.b.unit[value].kind, ExprKind::Call { .. })
-        {
-            return value;
-        }
         self.implicit(value, ty)
     }
 

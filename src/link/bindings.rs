@@ -74,6 +74,34 @@ impl<'a> Binder<'a> {
     /// Returns the resources that are left.
     fn place_explicit(&mut self) -> Vec<Resource> {
         let mut resources = resources(self.unit, self.options);
+        let hlsl = &self.options.hlsl;
+        // A flag reserves a heap's binding, whether or not the heap is used.
+        for (binding, set) in [
+            hlsl.resource_heap_binding,
+            hlsl.sampler_heap_binding,
+            hlsl.counter_heap_binding,
+        ]
+        .into_iter()
+        .flatten()
+        {
+            self.slots
+                .taken
+                .entry((set, None))
+                .or_default()
+                .take(binding, 1);
+        }
+        if self.dxc {
+            // A counter that nothing uses does not exist, and leaves its binding free.
+            let live = std::cell::LazyCell::new(|| Liveness::of(self.unit));
+            let idle = resources.iter().filter(|it| {
+                !it.declared
+                    && it.get(self.unit, LayoutKey::Binding).is_some()
+                    && !live.has(it.variable)
+            });
+            for counter in idle.map(|it| it.variable).collect::<Vec<_>>() {
+                self.unit[counter].qualifiers.unset(LayoutKey::Binding);
+            }
+        }
         let mut users = FxHashMap::default();
         resources.retain(|resource| {
             let Some((set, binding)) = self.explicit_place(resource) else {
@@ -176,6 +204,7 @@ impl<'a> Binder<'a> {
         });
         let mut of_this_stage = Vec::new();
         let mut heaps = FxHashMap::default();
+        let mut next_in_run = (0, 0);
         for resource in &resources {
             let heap = resource
                 .mark(self.unit)
@@ -191,7 +220,22 @@ impl<'a> Binder<'a> {
                 .get(&heap)
                 .or_else(|| self.slots.named.get(&name))
                 .copied();
-            let (set, binding) = known.unwrap_or_else(|| self.free_place(resource));
+            let (set, binding) = match resource.get(self.unit, LayoutKey::BindingRun) {
+                None => known.unwrap_or_else(|| self.free_place(resource)),
+                Some(run) => {
+                    if run > 0 {
+                        let whole = Resource {
+                            width: run,
+                            ..*resource
+                        };
+                        next_in_run = self.free_place(&whole);
+                        self.place(&whole, next_in_run.0, next_in_run.1);
+                    }
+                    let (set, binding) = next_in_run;
+                    next_in_run.1 = binding.saturating_add(resource.width);
+                    (set, binding)
+                }
+            };
             self.place(resource, set, binding);
             heaps.extend(heap.map(|_| (heap, (set, binding))));
             of_this_stage.push((name, (set, binding)));

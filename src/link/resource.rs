@@ -37,7 +37,8 @@ impl Resource {
             .map(|letter| letter as u8)
     }
 
-    fn new(variable: VariableId, unit: &Unit, options: &Options) -> Option<Self> {
+    /// With `flat`, an array takes a binding for each element.
+    fn new(variable: VariableId, unit: &Unit, flat: bool) -> Option<Self> {
         use ResourceClass::*;
         let (ty, qualifiers) = (unit[variable].ty, &unit[variable].qualifiers);
         if !matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)
@@ -74,8 +75,7 @@ impl Resource {
             tensor @ Type::Parametric(_) if unit.types.is_resource(tensor) => (Image, b'u'),
             _ => return None,
         };
-        let flat = options.hlsl.flatten_resource_arrays
-            || options.target.is_some_and(|target| !target.is_vulkan());
+
         let dimensions = std::iter::successors(unit.types.as_array(ty), |&(element, _)| {
             unit.types.as_array(element)
         });
@@ -110,10 +110,16 @@ pub fn resources(unit: &Unit, options: &Options) -> Vec<Resource> {
             .map(|declared| *declared = true)
             .is_none()
     });
+    // Once DXC has split one global, it counts the elements of every array.
+    let is_split =
+        |&global: &VariableId| unit[global].qualifiers.get(LayoutKey::BindingRun).is_some();
+    let flat = options.hlsl.flatten_resource_arrays
+        || options.target.is_some_and(|target| !target.is_vulkan())
+        || globals.iter().any(is_split);
     let mut resources = Vec::with_capacity(globals.len());
     for resource in globals
         .into_iter()
-        .filter_map(|variable| Resource::new(variable, unit, options))
+        .filter_map(|variable| Resource::new(variable, unit, flat))
     {
         resources.push(resource);
         resources.extend(unit[resource.variable].counter.map(|variable| Resource {

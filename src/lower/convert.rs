@@ -25,6 +25,9 @@ impl Lowering<'_> {
             (Type::Reference(_), _) if to.is_scalar() => Op::ConvertPtrToU,
             (_, Type::Reference(_)) if value.1.is_scalar() => Op::ConvertUToPtr,
             (Type::Reference(_), _) | (_, Type::Reference(_)) => Op::Bitcast,
+            (Type::Image(from), Type::Image(to)) if from.usage != to.usage => {
+                return self.bare_image(value.0, from);
+            }
             (Type::Numeric(..), Type::Opaque(_)) => Op::ConvertUToAccelerationStructureKHR,
             (_, Type::Array(..) | Type::Struct(_)) => {
                 let parts: Ids = (0..self.listed_count(to))

@@ -49,6 +49,10 @@ impl Lowering<'_> {
                 otherwise,
                 eager,
             } => self.conditional(expr, condition, [then, otherwise], eager),
+            ExprKind::Convert(operand) if node.ty == TypeId::VOID => {
+                self.effects(operand);
+                self.module.uint(0)
+            }
             ExprKind::Convert(operand) => {
                 let operand = self.typed(operand);
                 self.at(expr);

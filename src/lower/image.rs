@@ -359,7 +359,7 @@ impl Lowering<'_> {
         let sampled = self.sampled_scalar(request.image);
         let mut data = self.convert_scalars(data, scalar, sampled, ty);
         // A write must have every component that the image's format could have.
-        if size < 4 {
+        if size < request.image.format.components() {
             let (given, zero) = (
                 Typed(data, TypeId::vector(sampled, size)),
                 self.number(sampled, Number::Int(0)),

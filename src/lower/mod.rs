@@ -56,6 +56,8 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     let mut module = Module::default();
     module.target = options.target.unwrap_or_default();
     module.vulkan_memory_model = unit.vulkan_memory_model || options.codegen.vulkan_memory_model;
+    module.forbids_derivatives = unit.has_stray_derivatives;
+    module.needs_legalisation = unit.has_stray_derivatives;
     module.capabilities.clone_from(&unit.capabilities);
     module.extensions = unit
         .spirv_extensions
@@ -220,7 +222,7 @@ impl Lowering<'_> {
         let has = |entry: &tree::EntryPoint| {
             entry.stage == Stage::Fragment || groups.iter().any(|&mode| entry.mode(mode).is_some())
         };
-        self.unit.entry_points.iter().any(has)
+        self.unit.has_stray_derivatives || self.unit.entry_points.iter().any(has)
     }
 
     fn import(&mut self, name: &'static str) -> Id {
@@ -239,6 +241,8 @@ impl Lowering<'_> {
     }
 
     fn name(&mut self, target: Id, member: Option<u32>, name: Symbol) {
-        self.module.name(target, member, &self.session.names[name]);
+        if member.is_none() || name != self.session.names.empty() {
+            self.module.name(target, member, &self.session.names[name]);
+        }
     }
 }

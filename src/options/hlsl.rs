@@ -1,5 +1,7 @@
 //! HLSL is one language with two sets of conventions for what an application sees.
 
+use super::{CodegenOptions, Optimisation};
+
 /// Whose names, bindings and defaults a module has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum HlslDialect {
@@ -37,6 +39,8 @@ pub struct HlslOptions {
     pub native_16bit_types: bool,
     /// Direct3D 9's samplers and semantics are accepted.
     pub dx9_compatible: bool,
+    /// In glslang's dialect, a module is optimised whatever the level, unless this is set.
+    pub keeps_dead_code: bool,
     /// How buffers are laid out.
     pub layout: BufferLayout,
     /// Matrices are `row_major` unless they say otherwise.
@@ -71,4 +75,20 @@ pub struct HlslOptions {
     pub counter_heap_binding: Option<(u32, u32)>,
     /// Whether 32-bit denormals are flushed to zero or preserved; the device's choice if unset.
     pub flush_denormals: Option<bool>,
+}
+
+impl HlslOptions {
+    /// Adds what the dialect implies for a module that is made from HLSL.
+    pub(crate) fn adjust(&self, codegen: &mut CodegenOptions) {
+        match self.dialect {
+            HlslDialect::Dxc => codegen.keeps_signature = true,
+            // glslang's legalisation drops the resources that only dead code uses, and applications rely on that.
+            HlslDialect::Glslang
+                if codegen.optimisation == Optimisation::None && !self.keeps_dead_code =>
+            {
+                codegen.optimisation = Optimisation::Speed;
+            }
+            HlslDialect::Glslang => {}
+        }
+    }
 }

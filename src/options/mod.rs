@@ -234,6 +234,8 @@ pub struct CodegenOptions {
     pub preserve_bindings: bool,
     /// Optimisation keeps inputs and outputs that nothing uses.
     pub preserve_interface: bool,
+    /// It keeps the inputs that need no feature of the device, whatever the field above says.
+    pub(crate) keeps_signature: bool,
     /// Functions that nothing calls are kept.
     pub keep_uncalled: bool,
     /// The position's `y` is negated as it is written.

@@ -14,6 +14,8 @@ pub enum Fault {
     Undetermined,
     /// This operand must be a constant.
     NotConstant(&'static str),
+    /// It takes derivatives, which the stage does not have.
+    Derivative,
     /// It passes on such a resource. Something later uses it, and is the better place for the error.
     Carries,
 }
@@ -34,6 +36,9 @@ pub fn find(module: &Module, functions: &[Function], opaque: &OpaqueTypes) -> Ve
                     Some(Fault::Unassigned)
                 }
                 Some(_) => Some(Fault::Undetermined),
+                None if module.forbids_derivatives && module[id].op.takes_derivatives() => {
+                    Some(Fault::Derivative)
+                }
                 None => variable_operand(module, id).map(Fault::NotConstant),
             };
             faults.extend(fault.map(|fault| (fault, id)));

@@ -4,7 +4,7 @@
 
 use super::table::Table;
 use crate::{
-    codes::{BuiltIn, Decoration, Op, StorageClass},
+    codes::{BuiltIn, Decoration, Entry, Kind, Op, StorageClass},
     ir::{Id, Module},
     options::CodegenOptions,
 };
@@ -12,7 +12,26 @@ use crate::{
 pub fn run(module: &mut Module, options: &CodegenOptions) {
     // These take effect by being declared: they set the workgroup's size or the rate of shading.
     let mut acts = Table::default();
+    let mut needs_feature = Table::default();
     for found in module.decorations() {
+        if found.decoration == Decoration::BuiltIn
+            && let Some(entry) = found
+                .literal()
+                .and_then(|number| Kind::BuiltIn.entry(number))
+        {
+            let of_stages = || {
+                module
+                    .entry_points
+                    .iter()
+                    .filter_map(|it| Kind::ExecutionModel.entry(it.model.0))
+                    .flat_map(Entry::capabilities)
+            };
+            let choices = entry.capabilities();
+            needs_feature.set(
+                found.target,
+                !choices.is_empty() && !of_stages().any(|own| choices.contains(own)),
+            );
+        }
         if let (Decoration::Sample, _)
         | (
             Decoration::BuiltIn,
@@ -29,6 +48,9 @@ pub fn run(module: &mut Module, options: &CodegenOptions) {
                 Some(StorageClass::Output) => true,
                 Some(StorageClass::Private | StorageClass::Workgroup) => false,
                 Some(class) if class.holds_descriptors() => options.preserve_bindings,
+                Some(StorageClass::Input) if options.keeps_signature && !needs_feature.get(id) => {
+                    true
+                }
                 Some(_) => options.preserve_interface,
                 None => module[id].op == Op::Function,
             }

@@ -79,6 +79,12 @@ fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics
             Fault::Unassigned => {
                 diagnostics.error(span, "this uses a resource that has not been assigned")
             }
+            Fault::Derivative => diagnostics
+                .error(
+                    span,
+                    "this needs derivatives, which the shader's stage does not have",
+                )
+                .help("to sample a texture here, state the level with `SampleLevel`"),
             Fault::NotConstant(what) => {
                 diagnostics.error(span, format!("{what} must be a constant"))
             }

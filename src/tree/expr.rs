@@ -87,7 +87,7 @@ pub enum ExprKind {
         eager: bool,
     },
     /// Another scalar in the same shape; an address from or to a reference or an acceleration
-    /// structure; or an aggregate from one with parts that convert so.
+    /// structure; an aggregate from one with parts that convert so; or `void` from anything.
     Convert(ExprId),
     /// An aggregate from its parts; a combined sampler from its two; a vector or a matrix from the
     /// leading components of the arguments, which have its scalar. As in GLSL, a lone scalar fills a

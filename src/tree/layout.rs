@@ -249,7 +249,8 @@ fn element_alignment(element: Footprint, layout: Layout) -> u64 {
 }
 
 fn stride(element: Footprint, layout: Layout) -> u64 {
-    round_up(element.size, element_alignment(element, layout))
+    // SPIR-V has no stride of 0, which an array of empty structs would have.
+    round_up(element.size.max(1), element_alignment(element, layout))
 }
 
 fn repeated(element: Footprint, count: u64, layout: Layout) -> Footprint {

@@ -70,6 +70,8 @@ pub struct Unit {
     pub storage_buffer_class: bool,
     /// A composite whose parts are all one value is built by replication.
     pub replicated_composites: bool,
+    /// It takes derivatives in a stage that has none, which is an error unless that code is dead.
+    pub has_stray_derivatives: bool,
 }
 
 /// What a module and the dump record of where a unit came from.

@@ -134,6 +134,8 @@ pub enum LayoutKey {
     SecondaryViewOffset,
     /// The letter of an HLSL register, whose number is the binding before any shift.
     RegisterKind,
+    /// How many consecutive bindings the resources of a split HLSL global need: on the first, all; on the rest, 0.
+    BindingRun,
 }
 
 bitflags::bitflags! {

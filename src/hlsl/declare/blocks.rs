@@ -9,12 +9,11 @@ use crate::{
         names::Meaning,
     },
     options::Stage,
-    source::{Lint, List, Span, limits},
+    source::{Lint, List, Span},
     syntax::ast::{self, DeclarationKind, Name},
     tree::{
         Flags, LayoutKey, Length, Member, Packing, Qualifiers, Storage, StructId, Type, TypeId,
         VariableId,
-        layout::{Layout, Measurer},
     },
 };
 
@@ -55,6 +54,7 @@ impl Checker<'_> {
         let block = self.add_nameless_block(kind, name, qualifiers);
         let register = self.suffixes(semantics).register;
         self.place_descriptor(block, modifiers, register);
+        let first_global = self.b.unit.globals.len();
         for &member in &ast[members] {
             match ast[member].kind {
                 DeclarationKind::Variables { ty, declarators } => {
@@ -67,6 +67,26 @@ impl Checker<'_> {
         if members.is_empty() || !self.b.unit.types[id].members.is_empty() {
             self.b.unit.globals.push(block);
             self.check_offsets(id);
+        } else if self.dialect.is_dxc {
+            self.hand_down_binding(block, first_global);
+        }
+    }
+
+    /// A block that holds only resources has no use for its binding, so they count on from it.
+    fn hand_down_binding(&mut self, block: VariableId, first_global: usize) {
+        let unit = &mut self.b.unit;
+        let mut own = unit[block].qualifiers.clone();
+        for &global in &unit.globals[first_global..] {
+            let qualifiers = &mut unit.variables[global].qualifiers;
+            if let Some(binding) = own.get(LayoutKey::Binding)
+                && qualifiers.storage == Storage::Uniform
+                && qualifiers.get(LayoutKey::Binding).is_none()
+            {
+                own.layout()
+                    .iter()
+                    .for_each(|&(key, value)| qualifiers.set(key, value));
+                own.set(LayoutKey::Binding, binding.saturating_add(1));
+            }
         }
     }
 
@@ -314,96 +334,6 @@ impl Checker<'_> {
                 self.b.unit[variable].qualifiers.set(key, number);
             }
         }
-    }
-
-    fn layout_of(&self, block: StructId) -> Option<Layout> {
-        let qualifiers = self.b.unit.types[block].block.as_ref()?;
-        Some(Layout {
-            packing: qualifiers.packing?,
-            order: qualifiers.matrix_order?,
-        })
-    }
-
-    /// Reports members that the offsets in the source make overlap, and blocks too large to be one.
-    fn check_offsets(&mut self, block: StructId) {
-        let (types, members) = (&self.b.unit.types, &self.b.unit.types[block].members);
-        if members.len() > limits::MEMBERS {
-            self.b.error(
-                types[block].span,
-                format!("a block can have {} members", limits::MEMBERS),
-            );
-            return;
-        }
-        let Some(layout) = self.layout_of(block).filter(|_| {
-            members
-                .iter()
-                .any(|member| member.qualifiers.get(LayoutKey::Offset).is_some())
-        }) else {
-            return;
-        };
-        let mut measurer = Measurer::new(types);
-        let mut placed: Vec<_> = measurer
-            .offsets(block, layout)
-            .into_iter()
-            .zip(members)
-            .collect();
-        placed.sort_by_key(|&(offset, _)| offset);
-        let overlap = placed.windows(2).find(|pair| {
-            let (start, member) = pair[0];
-            start.saturating_add(
-                measurer
-                    .footprint(member.ty, layout.ordered(member.qualifiers.matrix_order))
-                    .size,
-            ) > pair[1].0
-        });
-        if let Some(&[(_, first), (offset, second)]) = overlap {
-            let (message, earlier) = (
-                format!(
-                    "`{}` at offset {offset} overlaps `{}`",
-                    self.b.name(second.name),
-                    self.b.name(first.name)
-                ),
-                first.span,
-            );
-            self.b
-                .error(second.span, message)
-                .label(earlier, "declared here");
-        }
-    }
-
-    /// Loose uniforms without a register go after all those that have one.
-    fn place_unregistered(&mut self, block: StructId) -> Option<()> {
-        let (types, layout) = (&self.b.unit.types, self.layout_of(block)?);
-        let mut measurer = Measurer::new(types);
-        let members = || {
-            types[block].members.iter().map(|member| {
-                (
-                    member.ty,
-                    layout.ordered(member.qualifiers.matrix_order),
-                    member.qualifiers.get(LayoutKey::Offset),
-                )
-            })
-        };
-        let mut end = members()
-            .filter_map(|(ty, layout, offset)| {
-                Some(u64::from(offset?).saturating_add(measurer.footprint(ty, layout).size))
-            })
-            .max()?;
-        let offsets: Vec<_> = members()
-            .map(|(ty, layout, stated)| {
-                stated.unwrap_or_else(|| {
-                    let offset = measurer.next_offset(end, ty, layout);
-                    end = offset.saturating_add(measurer.footprint(ty, layout).size);
-                    offset.try_into().unwrap_or(u32::MAX)
-                })
-            })
-            .collect();
-        self.b.unit.types[block]
-            .members
-            .iter_mut()
-            .zip(offsets)
-            .for_each(|(member, offset)| member.qualifiers.set(LayoutKey::Offset, offset));
-        Some(())
     }
 
     /// The one variable of a built-in that functions read directly.

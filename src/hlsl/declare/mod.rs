@@ -2,9 +2,11 @@
 
 mod blocks;
 mod functions;
+mod offsets;
 mod orders;
 mod records;
 mod resources;
+mod splitting;
 mod templates;
 mod variables;
 

@@ -1,12 +1,12 @@
-//! Uniforms that are descriptors: textures, samplers, buffers, and the structs, arrays and heaps of them.
+//! Uniforms that are descriptors: textures, samplers, buffers, and the arrays and heaps of them.
 
 use super::variables::Declared;
 use crate::{
     codes::{Decoration, ImageFormat, Kind},
     hlsl::{
         Checker,
-        modifiers::{Attribute, Keywords, Modifiers, Register, Suffixes},
-        names::{Found, Meaning},
+        modifiers::{Attribute, Keywords, Modifiers, Register},
+        names::Meaning,
         types::{BufferKind, Object},
     },
     source::Span,
@@ -16,15 +16,6 @@ use crate::{
         Operand, Qualifiers, Scalar, Storage, Type, TypeId, VariableId,
     },
 };
-
-/// The variables that one global may be split into.
-const SPLIT_RESOURCES: usize = 4096;
-
-/// Where the variables of a global that is being split go.
-struct Splitting {
-    register: Register,
-    count: usize,
-}
 
 impl Checker<'_> {
     pub(super) fn resources(&mut self, declared: Declared, register: Register) -> Meaning {
@@ -40,120 +31,10 @@ impl Checker<'_> {
         if !self.must_split(declared.ty) {
             return Meaning::Variable(self.resource(declared, register));
         }
-        Meaning::Value(self.split(declared, &mut Splitting { register, count: 0 }))
+        Meaning::Value(self.split_global(declared, register))
     }
 
-    fn must_split(&self, ty: TypeId) -> bool {
-        let types = &self.b.unit.types;
-        types.as_struct(types.innermost(ty)).is_some()
-            || self.dialect.options.hlsl.flatten_resource_arrays && types.part_count(ty).is_some()
-    }
-
-    /// Vulkan has no struct of resources, so each is a variable, and the whole is a value built from them.
-    fn split(&mut self, declared: Declared, splitting: &mut Splitting) -> ExprId {
-        let Declared { name, ty, .. } = declared;
-        splitting.count += 1;
-        if !self.b.unit.types.contains_resource(ty) {
-            let meaning = self.uniform(
-                Declared {
-                    modifiers: Modifiers::default(),
-                    value: None,
-                    ..declared
-                },
-                Suffixes::default(),
-                None,
-            );
-            return self.value_of(Found {
-                meaning,
-                name,
-                arguments: None,
-            });
-        }
-        if !self.must_split(ty) {
-            let modifiers = if splitting.register.slot.is_some() || splitting.count <= 2 {
-                declared.modifiers
-            } else {
-                Modifiers::default()
-            };
-            let variable = self.resource(
-                Declared {
-                    modifiers,
-                    ..declared
-                },
-                splitting.register,
-            );
-            if let Some((_, number)) = &mut splitting.register.slot {
-                *number = number.saturating_add(self.b.unit.types.part_count(ty).unwrap_or(1));
-            }
-            return self.b.leaf(
-                ExprKind::Variable(variable),
-                self.b.unit[variable].ty,
-                name.span,
-            );
-        }
-        let Some(count) = self
-            .b
-            .unit
-            .types
-            .part_count(ty)
-            .filter(|&count| splitting.count + count as usize <= SPLIT_RESOURCES)
-        else {
-            return self.b.fail(name.span, format!("a global can be split into {SPLIT_RESOURCES} resources, and its arrays need sizes"));
-        };
-        let mut parts = Vec::new();
-        while parts.len() < count as usize
-            && !self.has_error(&parts[parts.len().saturating_sub(1)..])
-        {
-            let (whole, index) = (self.b.name(name.symbol), parts.len());
-            let text = match self.b.unit.types.as_struct(ty) {
-                Some(definition) => {
-                    format!("{whole}.{}", self.b.name(definition.members[index].name))
-                }
-                None => format!("{whole}[{index}]"),
-            };
-            let part = Declared {
-                name: self.made_name(&text, name.span),
-                ty: self.b.unit.types.part(ty, index as u32),
-                ..declared
-            };
-            parts.push(self.split(part, splitting));
-        }
-        self.b.construct(ty, &parts, name.span)
-    }
-
-    /// A part of a global that has been split, so that using it does not use the others.
-    pub(in crate::hlsl) fn split_part(
-        &mut self,
-        whole: ExprId,
-        index: u32,
-        span: Span,
-    ) -> Option<ExprId> {
-        let ExprKind::Construct(parts) = self.b.unit[whole].kind else {
-            return None;
-        };
-        let part = *self.b.unit[parts]
-            .get(index as usize)
-            .filter(|_| self.is_split(whole))?;
-        Some(match self.b.unit[part].kind {
-            ExprKind::Variable(variable) => self.b.variable(variable, span),
-            _ => self.placed(part, span),
-        })
-    }
-
-    fn is_split(&self, value: ExprId) -> bool {
-        let unit = &self.b.unit;
-        match unit[value].kind {
-            ExprKind::Construct(parts) => {
-                unit[value].ty.numeric().is_none()
-                    && unit[parts].iter().all(|&part| self.is_split(part))
-            }
-            ExprKind::Member { base, .. } => self.is_split(base),
-            ExprKind::Variable(variable) => unit[variable].qualifiers.storage == Storage::Uniform,
-            _ => false,
-        }
-    }
-
-    fn resource(&mut self, declared: Declared, mut register: Register) -> VariableId {
+    pub(super) fn resource(&mut self, declared: Declared, mut register: Register) -> VariableId {
         let modifiers = declared.modifiers;
         let types = &mut self.b.unit.types;
         let mut ty = match types.as_array(declared.ty) {

@@ -439,7 +439,7 @@ impl Checker<'_> {
                 .scalar()
                 .is_some_and(|scalar| scalar.is_integer() || scalar == Scalar::F64)
         {
-            qualifiers.flags = (qualifiers.flags - Flags::NO_PERSPECTIVE) | Flags::FLAT;
+            qualifiers.flags |= Flags::FLAT;
         }
         route
             .stream

@@ -8,7 +8,7 @@ use crate::{
         declare::QuadUse,
         modifiers::{Attribute, Keywords, Modifiers, Setting},
     },
-    options::Stage,
+    options::{Stage, Stages},
     source::Span,
     tree::{self, EntryPoint, FunctionId, Operand, TypeId},
 };
@@ -226,6 +226,18 @@ impl Checker<'_> {
 
     /// Threads in a workgroup have derivatives if they can be taken in fours.
     pub(super) fn set_derivative_groups(&mut self, entry: &mut EntryPoint, reached: &[FunctionId]) {
+        let uses = reached
+            .iter()
+            .filter_map(|&function| self.functions[function].quads);
+        let Some((usage, span)) = uses.clone().max_by_key(|used| used.0) else {
+            return;
+        };
+        if entry.stage != Stage::Fragment && !Stages::WORKGROUP.contains(entry.stage) {
+            // glslang samples level 0 instead.
+            let is_stray = usage == QuadUse::Derivative
+                || self.dialect.is_dxc && uses.clone().any(|used| used.0 == QuadUse::Sampling);
+            self.b.unit.has_stray_derivatives = is_stray && self.dialect.stage.is_some();
+        }
         let weakest = match self.dialect.options.hlsl.shader_model {
             Some(model) if model >= (6, 6) => QuadUse::Sampling,
             _ if self.dialect.is_dxc
@@ -237,20 +249,13 @@ impl Checker<'_> {
             }
             _ => QuadUse::Derivative,
         };
-        let uses = reached
-            .iter()
-            .filter_map(|&function| self.functions[function].quads)
-            .filter(|used| used.0 >= weakest);
-        let (
-            Some((usage, span)),
-            Some(
-                &[
-                    Operand::Literal(x),
-                    Operand::Literal(y),
-                    Operand::Literal(z),
-                ],
-            ),
-        ) = (uses.max_by_key(|used| used.0), entry.mode(Mode::LocalSize))
+        let Some(
+            &[
+                Operand::Literal(x),
+                Operand::Literal(y),
+                Operand::Literal(z),
+            ],
+        ) = entry.mode(Mode::LocalSize).filter(|_| usage >= weakest)
         else {
             return;
         };

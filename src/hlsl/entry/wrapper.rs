@@ -276,11 +276,7 @@ impl Checker<'_> {
                 parameter.suffixes,
                 None,
             );
-            return Source::Value(self.value_of(Found {
-                meaning,
-                name,
-                arguments: None,
-            }));
+            return Source::Value(self.value_of(Found::plain(meaning, name)));
         }
         if Stages::RAY.contains(stage) {
             return self.ray_source(interface, variable, index);

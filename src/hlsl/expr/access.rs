@@ -34,11 +34,7 @@ impl Checker<'_> {
             _ if let Some(record) = self.facts.record(ty) => match self.find_in(record.space, name)
             {
                 Meaning::Field(record, index) => self.field(base, record, index, name),
-                meaning => self.value_of(Found {
-                    meaning,
-                    name,
-                    arguments: None,
-                }),
+                meaning => self.value_of(Found::plain(meaning, name)),
             },
             _ => self.b.fail(
                 name.span,
@@ -220,21 +216,11 @@ impl Checker<'_> {
     ) -> ExprId {
         let ast = self.ast;
         let base = match ast[base].kind {
-            ast::ExprKind::Name(symbol) => match self.find_name(Name {
-                symbol,
-                span: ast[base].span,
-            }) {
+            ast::ExprKind::Name(_) if let Some(found) = self.find(base) => match found.meaning {
                 Meaning::Heap(is_sampler) => {
-                    return self.heap_entry(is_sampler, Name { symbol, span }, index);
+                    return self.heap_entry(is_sampler, Name { span, ..found.name }, index);
                 }
-                meaning => self.value_of(Found {
-                    meaning,
-                    name: Name {
-                        symbol,
-                        span: ast[base].span,
-                    },
-                    arguments: None,
-                }),
+                _ => self.value_of(found),
             },
             // `texture.mips[level][position]` and `texture.sample[index][position]`
             ast::ExprKind::Index(inner, level)

@@ -341,7 +341,7 @@ impl Checker<'_> {
         let address = TypeId::of(Scalar::U64);
         match (from, to) {
             (TypeId::ERROR, _) | (_, TypeId::ERROR) => self.b.poison(span),
-            (_, TypeId::VOID) => value,
+            (_, TypeId::VOID) => self.b.convert(value, to),
             _ if self.converts(value, to) => self.convert(value, to),
             _ if is_pointer(from) && to.is_scalar() || from.is_scalar() && is_pointer(to) => {
                 let address = self.b.convert(value, address);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     check::Builder,
-    tree::{ExprId, ExprKind},
+    tree::{ExprId, ExprKind, TypeId},
 };
 
 #[derive(Default)]
@@ -83,12 +83,13 @@ impl Steps {
             .unwrap_or(result)
     }
 
-    /// The steps alone, as an expression whose value means nothing.
+    /// The steps alone, as an expression of type `void`.
     pub fn finish(mut self, b: &mut Builder) -> ExprId {
         let last = self
             .0
             .pop()
             .unwrap_or_else(|| b.int(0, crate::source::Span::NONE));
-        self.then(b, last)
+        let all = self.then(b, last);
+        b.convert(all, TypeId::VOID)
     }
 }

@@ -24,19 +24,22 @@ pub enum Atomic {
 }
 
 impl Atomic {
-    /// How many values it takes, and whether the original must, may or cannot be asked for.
-    pub fn arity(self) -> (usize, std::ops::RangeInclusive<usize>) {
-        match self {
+    /// The arguments that follow the memory: the values, and perhaps where the original goes.
+    pub fn operands(self, rest: &[ExprId]) -> Option<(&[ExprId], Option<ExprId>)> {
+        let (count, originals) = match self {
             Self::CompareExchange => (2, 1..=1),
             Self::CompareStore => (2, 0..=0),
             Self::Exchange => (1, 1..=1),
             _ => (1, 0..=1),
-        }
+        };
+        let (values, original) = rest.split_at_checked(count)?;
+        originals
+            .contains(&original.len())
+            .then(|| (values, original.first().copied()))
     }
 }
 
 impl Checker<'_> {
-    /// `rest` is the values, and perhaps where the original goes.
     pub(super) fn interlocked(
         &mut self,
         atomic: Atomic,
@@ -44,16 +47,16 @@ impl Checker<'_> {
         rest: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let (count, originals) = atomic.arity();
-        let (values, original) = rest
-            .split_at_checked(count)
-            .filter(|(_, original)| originals.contains(&original.len()))?;
+        let (values, original) = atomic.operands(rest)?;
         let old = self.atomic(atomic, memory, values, span)?;
-        Some(
-            original
-                .first()
-                .map_or(old, |&original| self.give(original, old)),
-        )
+        Some(self.give_original(original, old))
+    }
+
+    pub(super) fn give_original(&mut self, target: Option<ExprId>, old: ExprId) -> ExprId {
+        match target {
+            Some(target) => self.give(target, old),
+            None => self.b.convert(old, TypeId::VOID),
+        }
     }
 
     /// Stores a result in an `out` argument.

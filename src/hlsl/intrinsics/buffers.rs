@@ -122,18 +122,14 @@ impl Checker<'_> {
         };
         let ty = self.b.unit.types.intern(Type::Struct(block));
         let block = self.b.node(ExprKind::Counter(buffer), ty, span);
-        let (counter, change) = (self.b.member(block, 0, span), self.b.int(1, span));
+        let (atomic, change) = if step < 0 && self.dialect.is_dxc {
+            (Atomic::Subtract, 1)
+        } else {
+            (Atomic::Add, step)
+        };
+        let (counter, change) = (self.b.member(block, 0, span), self.b.int(change, span));
         let old = self
-            .atomic(
-                if step > 0 {
-                    Atomic::Add
-                } else {
-                    Atomic::Subtract
-                },
-                counter,
-                &[change],
-                span,
-            )
+            .atomic(atomic, counter, &[change], span)
             .unwrap_or(counter);
         let old = self.b.convert(old, TypeId::UINT);
         if step > 0 {
@@ -460,10 +456,7 @@ impl Checker<'_> {
         rest: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let (count, originals) = atomic.arity();
-        let (values, original) = rest
-            .split_at_checked(count)
-            .filter(|(_, original)| originals.contains(&original.len()))?;
+        let (values, original) = atomic.operands(rest)?;
         let atomic = match (
             atomic,
             self.b.ty(values[0]) == TypeId::INT
@@ -494,11 +487,7 @@ impl Checker<'_> {
         } else {
             old
         };
-        Some(
-            original
-                .first()
-                .map_or(old, |&original| self.give(original, old)),
-        )
+        Some(self.give_original(original, old))
     }
 
     pub(super) fn pointer_intrinsic(

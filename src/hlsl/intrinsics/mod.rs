@@ -263,12 +263,12 @@ impl Checker<'_> {
         else {
             return;
         };
-        self.demand(needs.stages, shown(resolved.row.get().name()), span);
-        if let Some(function) = self
-            .here
-            .function
-            .filter(|_| needs.conditions.contains(Conditions::DERIVATIVES))
-        {
+        let takes_quads = needs.conditions.contains(Conditions::DERIVATIVES);
+        // A library's stages share their functions, so dead code is no excuse there.
+        if !takes_quads || self.dialect.stage.is_none() {
+            self.demand(needs.stages, shown(resolved.row.get().name()), span);
+        }
+        if let Some(function) = self.here.function.filter(|_| takes_quads) {
             let usage = match resolved.row.get().parameters().first() {
                 _ if needs.stages != Stages::ALL => QuadUse::Derivative,
                 Some(Parameter {

@@ -235,36 +235,35 @@ impl Checker<'_> {
             })
             .then_some(())
             .filter(|_| !self.b.unit.types.contains_resource(ty))?;
-        let is_known = |&variable: &_| matches!(&self.b.unit.variables[variable], known if known.ty == ty && known.qualifiers.storage == storage);
-        let location = self
+        let alike: Vec<_> = self
             .wiring
             .shared
             .iter()
-            .position(is_known)
-            .unwrap_or_else(|| {
-                let (mut qualifiers, location) =
-                    (Qualifiers::new(storage), self.wiring.shared.len());
-                if self.dialect.has_nv_rays()
-                    && matches!(storage, Storage::RayPayload | Storage::CallableData)
-                {
-                    qualifiers.annotations.push(Annotation {
-                        decoration: Decoration::Location,
-                        operands: vec![Operand::Literal(location as u32)],
-                    });
-                }
-                let name = self
-                    .b
-                    .unit
-                    .root_variable(value)
-                    .map_or(self.b.session.names.empty(), |root| self.b.unit[root].name);
-                let variable = self.b.add_variable(name, ty, qualifiers, span);
-                self.wiring.shared.push(variable);
-                location
-            });
-        Some((
-            self.b.variable(self.wiring.shared[location], span),
-            location as u32,
-        ))
+            .copied()
+            .filter(|&variable| self.b.unit[variable].qualifiers.storage == storage)
+            .collect();
+        let known = alike
+            .iter()
+            .position(|&variable| self.b.unit[variable].ty == ty);
+        let location = known.unwrap_or(alike.len());
+        let variable = alike.get(location).copied().unwrap_or_else(|| {
+            let mut qualifiers = Qualifiers::new(storage);
+            if matches!(storage, Storage::RayPayload | Storage::CallableData) {
+                qualifiers.annotations.push(Annotation {
+                    decoration: Decoration::Location,
+                    operands: vec![Operand::Literal(location as u32)],
+                });
+            }
+            let name = self
+                .b
+                .unit
+                .root_variable(value)
+                .map_or(self.b.session.names.empty(), |root| self.b.unit[root].name);
+            let variable = self.b.add_variable(name, ty, qualifiers, span);
+            self.wiring.shared.push(variable);
+            variable
+        });
+        Some((self.b.variable(variable, span), location as u32))
     }
 
     /// Calls a row with one more argument: the payload, copied in and out of the storage that it must have.

@@ -479,6 +479,7 @@ impl Checker<'_> {
                 }
                 _ => this.array_block(kind, element.ty, order, qualifiers),
             };
+            this.check_offsets(block);
             let counter = kind.has_counter().then(|| this.counter_block());
             this.b.unit.types.intern(Type::Buffer(Buffer {
                 block,

@@ -1,0 +1,153 @@
+//! Global structs of resources, and flattened arrays of them.
+//!
+//! Vulkan has no struct of resources, so each is a variable, and the whole is a value built from them.
+
+use super::variables::Declared;
+use crate::{
+    hlsl::{
+        Checker,
+        modifiers::{Modifiers, Register, Suffixes},
+        names::Found,
+    },
+    source::Span,
+    tree::{ExprId, ExprKind, LayoutKey, Storage, TypeId, VariableId},
+};
+
+/// The parts that one global may be split into.
+const MOST_PARTS: usize = 4096;
+
+/// A global that is being split.
+#[derive(Default)]
+struct Splitting {
+    resources: Vec<VariableId>,
+    parts: usize,
+}
+
+impl Checker<'_> {
+    pub(super) fn must_split(&self, ty: TypeId) -> bool {
+        let types = &self.b.unit.types;
+        types.as_struct(types.innermost(ty)).is_some()
+            || self.dialect.options.hlsl.flatten_resource_arrays && types.part_count(ty).is_some()
+    }
+
+    pub(super) fn split_global(&mut self, declared: Declared, register: Register) -> ExprId {
+        let mut splitting = Splitting::default();
+        let whole = self.split(declared, register, &mut splitting);
+        self.bind_in_a_row(&splitting.resources);
+        whole
+    }
+
+    /// The resources of one global have consecutive bindings, and an array among them has one for each element.
+    fn bind_in_a_row(&mut self, resources: &[VariableId]) {
+        let mut before = 0_u32;
+        for &resource in resources {
+            let count = self.b.unit.types.element_count(self.b.unit[resource].ty);
+            let qualifiers = &mut self.b.unit[resource].qualifiers;
+            match qualifiers.get(LayoutKey::Binding) {
+                Some(first) => qualifiers.set(LayoutKey::Binding, first.saturating_add(before)),
+                None if self.dialect.is_dxc => qualifiers.set(LayoutKey::BindingRun, 0),
+                None => {}
+            }
+            before = before.saturating_add(count);
+        }
+        if let Some(&first) = resources.first().filter(|_| self.dialect.is_dxc) {
+            self.b.unit[first]
+                .qualifiers
+                .set(LayoutKey::BindingRun, before);
+        }
+    }
+
+    fn split(
+        &mut self,
+        declared: Declared,
+        register: Register,
+        splitting: &mut Splitting,
+    ) -> ExprId {
+        let Declared { name, ty, .. } = declared;
+        if !self.b.unit.types.contains_resource(ty) {
+            let data = Declared {
+                modifiers: Modifiers::default(),
+                value: None,
+                ..declared
+            };
+            let meaning = self.uniform(data, Suffixes::default(), None);
+            return self.value_of(Found::plain(meaning, name));
+        }
+        if !self.must_split(ty) {
+            let variable = self.resource(declared, register);
+            splitting.resources.push(variable);
+            return self.b.leaf(
+                ExprKind::Variable(variable),
+                self.b.unit[variable].ty,
+                name.span,
+            );
+        }
+        let count = self
+            .b
+            .unit
+            .types
+            .part_count(ty)
+            .map_or(usize::MAX, |count| count as usize);
+        splitting.parts = splitting.parts.saturating_add(count);
+        if splitting.parts > MOST_PARTS {
+            return self.b.fail(
+                name.span,
+                format!(
+                    "a global can be split into {MOST_PARTS} resources, and its arrays need sizes"
+                ),
+            );
+        }
+        let mut parts = Vec::with_capacity(count);
+        for index in 0..count {
+            let whole = self.b.name(name.symbol);
+            let text = match self.b.unit.types.as_struct(ty) {
+                Some(definition) => {
+                    format!("{whole}.{}", self.b.name(definition.members[index].name))
+                }
+                None => format!("{whole}[{index}]"),
+            };
+            let part = Declared {
+                name: self.made_name(&text, name.span),
+                ty: self.b.unit.types.part(ty, index as u32),
+                ..declared
+            };
+            match self.split(part, register, splitting) {
+                failed if self.b.is_error(failed) => return failed,
+                part => parts.push(part),
+            }
+        }
+        self.b.construct(ty, &parts, name.span)
+    }
+
+    /// A part of a global that has been split, so that using it does not use the others.
+    pub(in crate::hlsl) fn split_part(
+        &mut self,
+        whole: ExprId,
+        index: u32,
+        span: Span,
+    ) -> Option<ExprId> {
+        let ExprKind::Construct(parts) = self.b.unit[whole].kind else {
+            return None;
+        };
+        let part = *self.b.unit[parts]
+            .get(index as usize)
+            .filter(|_| self.is_split(whole))?;
+        Some(match self.b.unit[part].kind {
+            ExprKind::Variable(variable) => self.b.variable(variable, span),
+            _ => self.placed(part, span),
+        })
+    }
+
+    fn is_split(&self, value: ExprId) -> bool {
+        let unit = &self.b.unit;
+        match unit[value].kind {
+            ExprKind::Construct(parts) => {
+                unit[value].ty.numeric().is_none()
+                    && unit[parts].iter().all(|&part| self.is_split(part))
+            }
+            ExprKind::Member { base, .. } => self.is_split(base),
+            ExprKind::Variable(variable) => unit[variable].qualifiers.storage == Storage::Uniform,
+            _ => false,
+        }
+    }
+}
