@@ -94,6 +94,8 @@ pub enum Special {
     Marked,
     /// `(format, values…)`: the type and the value of a message that a driver can print.
     Message,
+    /// `(offset)`: the image operands that say it, whether or not it is constant.
+    Offset,
     /// `(combined)`: its image.
     Image,
     /// `(image, coordinate, sample)`: a pointer to a texel of the result's type.

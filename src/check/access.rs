@@ -213,6 +213,7 @@ impl Builder<'_> {
                     Storage::Input => Some("it is a shader input"),
                     Storage::Uniform | Storage::PushConstant => Some("it is a uniform"),
                     Storage::ShaderRecord => Some("it is a shader record"),
+                    Storage::ResourceHeap | Storage::SamplerHeap => Some("it is in a descriptor heap"),
                     _ => None,
                 },
                 ExprKind::Constant(_) => Some("it is a constant"),

@@ -231,6 +231,7 @@ impl Printer<'_> {
         };
         let value = variable
             .value
+            .filter(|_| !variable.qualifiers.storage.is_heap())
             .map_or(Vec::new(), |value| match unit.constant(value) {
                 Some(scalars) => self.scalars(line, variable.ty, scalars),
                 None if let (Some(_), ExprKind::Construct(axes)) =

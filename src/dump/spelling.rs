@@ -144,6 +144,8 @@ pub fn storage(qualifiers: &Qualifiers, stage: Option<Stage>) -> &'static str {
         | Storage::Class(StorageClass::TileAttachmentQCOM) => "uniform",
         Storage::Buffer | Storage::ShaderRecord => "buffer",
         Storage::Workgroup => "shared",
+        Storage::ResourceHeap => "resourceheap",
+        Storage::SamplerHeap => "samplerheap",
         Storage::TaskPayload => "taskPayloadSharedEXT",
         Storage::RayPayload => "rayPayloadNV",
         Storage::IncomingRayPayload => "rayPayloadInNV",

@@ -153,6 +153,9 @@ impl Checker<'_> {
             block.packing.get_or_insert(Packing::Std430);
             block.flags |= Flags::OWN_PACKING;
         }
+        if block.storage.is_heap() {
+            block.packing = Some(Packing::Scalar);
+        }
         if let Some(defaults) = self.defaults.of(block.storage) {
             (block.packing, block.matrix_order) = (
                 block.packing.or(defaults.packing),
@@ -190,14 +193,7 @@ impl Checker<'_> {
         if self.b.name(name.symbol).starts_with("gl_") {
             return self.redeclare_block(name, block, members, instance);
         }
-        let count = members.len();
-        let mut members: Vec<_> = members
-            .into_iter()
-            .enumerate()
-            .map(|(index, (member, stated))| {
-                self.block_member(member, &stated, &block, index + 1 == count)
-            })
-            .collect();
+        let mut members = self.block_members_of(members, &block);
         self.locate_members(
             &mut block,
             &mut members,
@@ -221,6 +217,10 @@ impl Checker<'_> {
             None => self.b.unit.types.structs.push(definition),
         };
         self.check_offsets(id);
+        self.check_reference_alignment(id);
+        if block.has(Flags::BUFFER_TYPE) {
+            return self.declare_buffer_type(name, id, &block, instance);
+        }
         let ty = self.b.unit.types.intern(Type::Struct(id));
         let ty = instance.map_or(ty, |instance| self.dimensioned(ty, instance.dimensions));
         self.check_unsized(ty, &block, span);
@@ -229,7 +229,9 @@ impl Checker<'_> {
             self.name_block(name, block.storage, reference.is_some());
             // A block that references point to cannot be a `BufferBlock` too.
             self.b.unit.storage_buffer_class |= reference.is_some();
-            self.declare_block(ty, block, instance.map(|instance| instance.name), span);
+            let variable =
+                self.declare_block(ty, block, instance.map(|instance| instance.name), span);
+            self.settle_heap(variable, &specified);
         }
     }
 
@@ -301,6 +303,24 @@ impl Checker<'_> {
         id
     }
 
+    pub(super) fn block_members_of(
+        &mut self,
+        members: Vec<(Member, Specified)>,
+        block: &Qualifiers,
+    ) -> Vec<Member> {
+        let count = members.len();
+        members
+            .into_iter()
+            .zip(1..)
+            .map(
+                |((member, stated), position)| match block.storage.is_heap() {
+                    true => self.heap_member(member, block, position == count),
+                    false => self.block_member(member, &stated, block, position == count),
+                },
+            )
+            .collect()
+    }
+
     pub(super) fn block_member(
         &mut self,
         mut member: Member,
@@ -337,6 +357,14 @@ impl Checker<'_> {
                     "a member cannot have another storage than its block",
                 ),
                 (self.holds_opaque(ty), "a block's member cannot be opaque"),
+                (
+                    self.holds_scalar(ty, |scalar| scalar.bits() < 8),
+                    "a block's member cannot hold a type of less than 8 bits",
+                ),
+                (
+                    self.holds(ty, |ty| self.is_cooperative(ty)),
+                    "a block's member cannot hold a cooperative type",
+                ),
                 (
                     own.has(Flags::INTERPOLATION | Flags::AUXILIARY) && !is_io,
                     "this qualifier is for inputs and outputs",
@@ -423,10 +451,33 @@ impl Checker<'_> {
                 self.require_sized(element, span);
                 member.ty = self.b.unit.types.array(element, Length::Runtime);
             }
-            _ if member.qualifiers.has(Flags::PER_VIEW) => member.ty = self.sized_by_views(ty),
+            _ if member.qualifiers.has(Flags::PER_VIEW)
+                && self.b.name(member.name).starts_with("gl_") =>
+            {
+                member.ty = self.sized_by_views(ty)
+            }
+            _ if member.qualifiers.has(Flags::PER_VIEW) => member.ty = self.check_views(ty, span),
             _ => self.check_unsized(ty, &Qualifiers::default(), span),
         }
         member
+    }
+
+    pub(super) fn check_views(&mut self, ty: TypeId, span: Span) -> TypeId {
+        let sized = self.sized_by_views(ty);
+        let is_of_views = self
+            .b
+            .unit
+            .types
+            .as_array(sized)
+            .is_some_and(|(_, length)| length == self.limit("MaxMeshViewCountNV").into());
+        let _ = self.forbid(
+            span,
+            [(
+                !is_of_views,
+                "`perviewNV` needs an array with an element for each view",
+            )],
+        ) && self.require_sized(sized, span);
+        sized
     }
 
     /// An array that has an element for each view of a mesh shader.
@@ -505,10 +556,9 @@ impl Checker<'_> {
         let (types, diagnostics) = (&self.b.unit.types, &mut self.b.session.diagnostics);
         let (members, block) = (&types[id].members, types[id].block.as_ref());
         let is_stated = |member: &Member| member.qualifiers.get(LayoutKey::Offset).is_some();
-        let Some(packing) = block
-            .and_then(|block| block.packing)
-            .filter(|_| members.iter().any(is_stated))
-        else {
+        let Some(packing) = block.and_then(|block| block.packing).filter(|_| {
+            members.iter().any(is_stated) && !block.is_some_and(|block| block.storage.is_heap())
+        }) else {
             return;
         };
         let (mut measurer, layout) = (
@@ -552,6 +602,23 @@ impl Checker<'_> {
                 )
                 .label(pair[0].2, "the other member");
         }
+    }
+
+    /// GL_EXT_buffer_reference asks for at least the size of the block's largest scalar.
+    fn check_reference_alignment(&mut self, id: StructId) {
+        let block = &self.b.unit.types[id];
+        let Some(stated) = block
+            .block
+            .as_ref()
+            .and_then(|it| it.get(LayoutKey::ReferenceAlign))
+        else {
+            return;
+        };
+        let is_wider = block
+            .members
+            .iter()
+            .any(|member| self.holds_scalar(member.ty, |scalar| scalar.bytes() > stated));
+        self.forbid(block.span, [(is_wider, "`buffer_reference_align` cannot be less than the size of the block's largest scalar")]);
     }
 
     fn name_block(&mut self, name: Name, storage: Storage, is_type: bool) {

@@ -8,6 +8,7 @@ use crate::{
     },
     check::Resolved,
     codes::{Capability, Glsl450, ImageFormat, MemorySemantics, Op},
+    options::Stage,
     source::Span,
     tree::{ExprId, ExprKind, Flags, Precision, Scalar, Storage, Type},
 };
@@ -19,13 +20,15 @@ fn main_step(row: &Row) -> Option<Step> {
         .rfind(|step| {
             matches!(
                 step,
-                Step::Emit { .. } | Step::Image(..) | Step::Special(Special::PatchBarrier, _)
+                Step::Emit { .. }
+                    | Step::Image(..)
+                    | Step::Special(Special::PatchBarrier | Special::Saturate, _)
             )
         })
         .copied()
 }
 
-fn is_atomic(op: Op) -> bool {
+pub(super) fn is_atomic(op: Op) -> bool {
     (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
         || matches!(
             op,
@@ -79,6 +82,7 @@ impl Checker<'_> {
                 ..
             }) => self.check_interpolant(arguments[0]),
             Some(Step::Special(Special::PatchBarrier, _)) => self.require_uniform_flow(span),
+            Some(Step::Special(Special::Saturate, _)) => self.check_saturation(arguments, span),
             _ => {}
         }
         self.check_locations(row, arguments);
@@ -243,9 +247,20 @@ impl Checker<'_> {
                 );
             }
             _ if is_atomic(op) => self.check_atomic(op, scalar, arguments[0], span),
-            _ => {}
+            _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => {
+                _ = self.shader.first_derivative.get_or_insert(span)
+            }
+            _ => self.check_cooperative_call(op, arguments, span),
         }
-        if is_atomic(op) || matches!(op, Op::ControlBarrier | Op::MemoryBarrier) {
+        if is_atomic(op)
+            || matches!(
+                op,
+                Op::ControlBarrier
+                    | Op::MemoryBarrier
+                    | Op::ControlBarrierArriveEXT
+                    | Op::ControlBarrierWaitEXT
+            )
+        {
             self.check_semantics(op, row, arguments, span);
         }
         if (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op)
@@ -353,6 +368,7 @@ impl Checker<'_> {
                 Extension::EXT_shader_atomic_int64,
                 Extension::NV_shader_atomic_int64,
                 Extension::EXT_shader_image_int64,
+                Extension::KHR_memory_scope_semantics,
             ]),
             Scalar::F32 if op == Op::AtomicExchange && format.is_some() => true,
             _ if matches!(unit.types.get(unit[target].ty), Type::Opaque(_)) => true,
@@ -374,7 +390,16 @@ impl Checker<'_> {
                 ),
                 (is_read_only, "this is `readonly`"),
                 (
-                    format.is_some_and(|format| !is_single(format)) && !is_vector,
+                    root.is_some_and(|root| root.storage == Storage::TaskPayload)
+                        && self.stage != Stage::Task,
+                    "only a task shader can write its payload",
+                ),
+                (
+                    format.is_some_and(|format| !is_single(format))
+                        && !is_vector
+                        && (self.features.target.is_some()
+                            || self.features.is_es()
+                            || !scalar.is_float()),
                     "an atomic function needs an image of format `r32i`, `r32ui` or `r32f`",
                 ),
                 (
@@ -394,7 +419,18 @@ impl Checker<'_> {
         let words: Vec<u32> = constants
             .filter_map(|(&argument, _)| Some(self.b.default_integer(argument)? as u32))
             .collect();
-        let scopes = if op == Op::ControlBarrier { 2 } else { 1 };
+        let scopes = if is_atomic(op) || op == Op::MemoryBarrier {
+            1
+        } else {
+            2
+        };
+        if let [_, storage, semantics, unequal_storage, unequal] = words[..] {
+            let acquires = (MemorySemantics::Acquire | MemorySemantics::AcquireRelease).0;
+            let is_stronger = unequal_storage & !storage != 0
+                || unequal & acquires != 0 && semantics & acquires == 0
+                || (unequal & !semantics) & MemorySemantics::MakeVisible.0 != 0;
+            self.forbid(span, [(is_stronger, "the semantics of a failed exchange cannot be stronger than those of one that succeeds"), ((unequal ^ semantics) & MemorySemantics::Volatile.0 != 0, "both semantics of an exchange must be volatile, or neither")]);
+        }
         for (pair, is_unequal) in words
             .get(scopes..)
             .unwrap_or_default()
@@ -416,6 +452,14 @@ impl Checker<'_> {
                         "these are not valid semantics",
                     ),
                     (op == Op::AtomicStore && acquires, "a store cannot acquire"),
+                    (
+                        op == Op::ControlBarrierArriveEXT && acquires,
+                        "an arrival cannot acquire",
+                    ),
+                    (
+                        op == Op::ControlBarrierWaitEXT && releases,
+                        "a wait cannot release",
+                    ),
                     (
                         (op == Op::AtomicLoad || is_unequal) && releases,
                         "a load cannot release",
@@ -452,7 +496,7 @@ impl Checker<'_> {
             .is_some_and(|root| unit[root].qualifiers.storage == Storage::Input);
         let is_part = unit.access_path(interpolant).any(|part| {
             matches!(unit[part].kind, ExprKind::Swizzle { .. })
-                || matches!(unit[part].kind, ExprKind::Member { .. }) && self.features.is_es()
+                || matches!(unit[part].kind, ExprKind::Member { base, .. } if unit.types.as_struct(unit[base].ty).is_some_and(|it| it.block.is_none())) && self.features.is_es()
         });
         self.forbid(
             unit[interpolant].span,
@@ -481,12 +525,6 @@ impl Checker<'_> {
                 );
             }
         }
-    }
-
-    pub(super) fn is_cooperative(&self, ty: Type) -> bool {
-        self.b.unit.types.definition(ty).is_some_and(|it| {
-            it.is_arithmetic() && !(it.op == Op::TypeVectorIdEXT && self.b.unit.has_long_vectors())
-        })
     }
 }
 

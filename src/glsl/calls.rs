@@ -18,7 +18,7 @@ use crate::{
 type Arguments = SmallVec<[ExprId; 6]>;
 
 #[derive(Clone, Copy)]
-enum Callee {
+pub(super) enum Callee {
     Function(FunctionId),
     Builtin(Resolved),
 }
@@ -81,13 +81,16 @@ impl Checker<'_> {
     fn call_named(&mut self, name: Name, arguments: &[ast::ExprId], span: Span) -> ExprId {
         let text = self.b.name(name.symbol);
         let (binding, rows) = (self.scopes.get(name.symbol), GLSL_FUNCTIONS.get(text));
-        let keyword = if binding.is_none() && rows.is_empty() {
-            KEYWORDS.get(text)
-        } else {
-            &[]
-        };
+        let keyword =
+            if !matches!(binding, Some(Binding::Function | Binding::Type(_))) && rows.is_empty() {
+                KEYWORDS.get(text)
+            } else {
+                &[]
+            };
         match (binding, keyword.first().map(|row| row.1)) {
-            (None, Some(Keyword::NonUniform)) => {
+            (_, Some(Keyword::NonUniform))
+                if binding.is_none() || self.features.first(keyword).is_some() =>
+            {
                 self.available(name, keyword);
                 let arguments = self.operands(arguments);
                 return self.non_uniform(&arguments, span);
@@ -97,7 +100,9 @@ impl Checker<'_> {
                 let (ty, arguments) = (self.named_type(name, None), self.operands(arguments));
                 return self.construct(ty, &arguments, span);
             }
-            (Some(Binding::Variable(_) | Binding::Member(..)), _) => {
+            (Some(Binding::Variable(_) | Binding::Member(..)), _)
+                if !self.features.has_function_namespace() =>
+            {
                 return self.b.fail(
                     name.span,
                     format!("`{text}` is a variable here, not a function"),
@@ -130,7 +135,7 @@ impl Checker<'_> {
         }
     }
 
-    fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Result<Callee, Mismatch> {
+    pub(super) fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Result<Callee, Mismatch> {
         let (unit, own) = (&self.b.unit, self.overloads.named(name.symbol));
         if !own.is_empty()
             && let Some(exact) = self.overloads.exact(

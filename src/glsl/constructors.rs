@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Checker, Feature, conversions::convert};
+use super::{Checker, Feature, conversions::convert, operators::is_storage_only};
 use crate::{
+    builtins::Extension,
     source::Span,
     tree::{ExprFlags, ExprId, ExprKind, Image, ImageUse, Length, Opaque, Scalar, Type, TypeId},
 };
@@ -38,18 +39,14 @@ impl Checker<'_> {
                 {
                     self.require(Feature::ReferenceFromVector, span);
                 }
-                // An address that goes through references and back is still a constant.
-                let sources = std::iter::successors(Some(only), |&step| {
-                    if let ExprKind::Convert(from) = self.b.unit[step].kind {
-                        Some(from)
-                    } else {
-                        None
-                    }
-                });
-                let constant = sources
-                    .last()
-                    .filter(|&first| self.b.ty(first) == ty && self.b.unit.is_constant(first));
-                constant.unwrap_or_else(|| self.b.node(ExprKind::Convert(only), ty, span))
+                self.constant_address(only)
+                    .filter(|&address| self.b.ty(address) == ty)
+                    .unwrap_or_else(|| self.b.node(ExprKind::Convert(only), ty, span))
+            }
+            (Type::Image(_), &[only]) | (Type::Numeric(..), &[only])
+                if self.is_bindless_handle(ty, self.b.ty(only)) =>
+            {
+                self.b.convert(only, ty)
             }
             (Type::Numeric(scalar, shape), _) => {
                 self.construct_numeric(ty, scalar, shape.components().into(), arguments, span)
@@ -75,6 +72,41 @@ impl Checker<'_> {
                 ),
             ),
         }
+    }
+
+    /// GL_ARB_bindless_texture converts between an image and a pair of integers.
+    fn is_bindless_handle(&self, to: TypeId, from: TypeId) -> bool {
+        let is_pair = |ty: TypeId| {
+            [Scalar::U32, Scalar::I32]
+                .iter()
+                .any(|&scalar| ty == TypeId::vector(scalar, 2))
+        };
+        let is_image = |ty| self.b.unit.types.as_image(ty).is_some();
+        self.features.target.is_none()
+            && self.features.enables(Extension::ARB_bindless_texture)
+            && (is_image(to) && is_pair(from) || is_pair(to) && is_image(from))
+    }
+
+    /// The constant that a reference was made from, so that the size of a block can be computed as C's `offsetof` is.
+    pub(super) fn constant_address(&self, reference: ExprId) -> Option<ExprId> {
+        let unit = &self.b.unit;
+        let source = |&step: &ExprId| match unit[step].kind {
+            ExprKind::Convert(from) if unit[step].ty.numeric().is_none() => Some(from),
+            ExprKind::Select {
+                condition,
+                then,
+                otherwise,
+                ..
+            } => Some(if unit.number(condition)?.is_true() {
+                then
+            } else {
+                otherwise
+            }),
+            _ => None,
+        };
+        std::iter::successors(Some(reference), source)
+            .last()
+            .filter(|&first| unit.is_constant(first))
     }
 
     /// Takes `due` components from the arguments, in order.
@@ -110,6 +142,21 @@ impl Checker<'_> {
                             self.b.type_name(held)
                         ),
                     );
+                }
+                Some(_)
+                    if held.scalar().is_some_and(|from| {
+                        [[from, scalar], [scalar, from]]
+                            .iter()
+                            .any(|&[one, other]| {
+                                one == Scalar::Bool
+                                    && is_storage_only(other)
+                                    && other != Scalar::BF16
+                            })
+                    }) =>
+                {
+                    return self
+                        .b
+                        .fail(at, "a `bool` and a float of 8 bits or less do not convert");
                 }
                 Some(_) if given >= due => {
                     return self.b.fail(

@@ -13,6 +13,7 @@ use crate::{
 pub struct Implicit {
     any: bool,
     to_unsigned: bool,
+    of_narrow: bool,
     of_bytes: bool,
     of_shorts: bool,
     of_halves: bool,
@@ -23,6 +24,7 @@ impl Features {
         Implicit {
             any: self.has(Feature::ImplicitConversions),
             to_unsigned: self.has(Feature::ImplicitUnsigned),
+            of_narrow: self.has(Feature::ImplicitNarrow),
             of_bytes: self.has(Feature::Int8Arithmetic),
             of_shorts: self.has(Feature::Int16Arithmetic),
             of_halves: self.has(Feature::Float16Arithmetic),
@@ -46,7 +48,7 @@ impl Implicit {
         let widens = to.bits() > from.bits();
         let rank = match (from.class(), to.class()) {
             _ if from == to => return Some(0),
-            _ if !self.computes(from) || !self.computes(to) => return None,
+            _ if !(self.of_narrow || self.computes(from) && self.computes(to)) => return None,
             (Class::Float, Class::Float) if widens && to.bits() >= 16 => {
                 if to.bits() == 2 * from.bits() { 1 } else { 2 }
             }

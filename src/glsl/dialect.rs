@@ -111,15 +111,22 @@ impl Dialect {
             }
         }
         if profile == Profile::Compatibility && options.target.is_some() {
-            session
-                .diagnostics
-                .error(span, "SPIR-V has no compatibility profile");
+            session.diagnostics.warn(
+                Lint::Directive,
+                span,
+                "SPIR-V has no compatibility profile, so this is compiled as `core`",
+            );
         }
         dialect
     }
 
     pub fn is_es(&self) -> bool {
         self.profile == Profile::Es
+    }
+
+    /// In GLSL 1.10 a function and a variable may have one name.
+    pub(super) fn has_function_namespace(&self) -> bool {
+        self.version == 110
     }
 
     pub(super) fn is_vulkan(&self) -> bool {
@@ -255,10 +262,10 @@ impl Features {
         self.behaviours[extension as usize] = behaviour;
         self.conditions |= match extension {
             _ if behaviour == Behaviour::Disabled => Conditions::empty(),
-            Extension::NV_compute_shader_derivatives
-            | Extension::KHR_compute_shader_derivatives
-                if Stages::WORKGROUP.contains(self.stage) =>
-            {
+            Extension::NV_compute_shader_derivatives if self.stage == Stage::Compute => {
+                Conditions::DERIVATIVES
+            }
+            Extension::KHR_compute_shader_derivatives if Stages::WORKGROUP.contains(self.stage) => {
                 Conditions::DERIVATIVES
             }
             Extension::NV_mesh_shader => Conditions::NV_MESH,

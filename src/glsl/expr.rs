@@ -8,7 +8,8 @@ use crate::{
     source::{Span, Symbol},
     syntax::ast::{self, ExprKind as Ast, Name},
     tree::{
-        ExprFlags, ExprId, ExprKind, Flags, Length, Number, Scalar, Shape, Storage, Type, TypeId,
+        ExprFlags, ExprId, ExprKind, Flags, Length, Number, Opaque, Scalar, Shape, Storage, Type,
+        TypeId,
     },
 };
 
@@ -57,7 +58,14 @@ impl Checker<'_> {
             Ast::Cast(ty, operand) => {
                 self.require(Feature::Casts, span);
                 let (ty, operand) = (self.ty(ty), self.operand(operand));
-                self.construct(ty, &[operand], span)
+                let is_aggregate =
+                    matches!(self.b.unit.types.get(ty), Type::Array(..) | Type::Struct(_));
+                if is_aggregate {
+                    self.b
+                        .fail(span, "a value cannot be cast to an array or a struct")
+                } else {
+                    self.construct(ty, &[operand], span)
+                }
             }
             Ast::Error => {
                 self.reach_syntax_error();
@@ -214,6 +222,20 @@ impl Checker<'_> {
 
     fn string(&mut self, text: Symbol, span: Span) -> ExprId {
         self.require(Feature::Strings, span);
+        let mut escapes = self
+            .b
+            .name(text)
+            .split("\\\\")
+            .flat_map(|run| run.split('\\').skip(1));
+        let is_escape = |rest: &str| match rest.strip_prefix('x') {
+            Some(digits) => digits.starts_with(|digit: char| digit.is_ascii_hexdigit()),
+            None => rest.starts_with(|letter| "abfnrtv01234567'\"?".contains(letter)),
+        };
+        let is_malformed = escapes.any(|rest| !is_escape(rest));
+        self.forbid(
+            span,
+            [(is_malformed, "this string has a `\\` that starts no escape")],
+        );
         let text = crate::check::unescape(self.b.name(text));
         let text = self.b.session.names.intern(&text);
         self.b.leaf(ExprKind::String(text), TypeId::STRING, span)
@@ -340,7 +362,8 @@ impl Checker<'_> {
             unit.types
                 .as_struct(element)
                 .is_some_and(|it| it.block.is_some()),
-            unit.types.contains_resource(element),
+            unit.types.contains_resource(element)
+                && unit.types.get(element) != Type::Opaque(Opaque::AtomicCounter),
         );
         if let (Length::Implicit, Some(root)) = (length, root) {
             let size = at.map(|at| u32::try_from(at.saturating_add(1)).unwrap_or(0));
@@ -380,10 +403,19 @@ impl Checker<'_> {
             && self.features.version > 100;
         self.forbid(
             span,
-            [(
-                is_es && is_colour,
-                "in ES, an array of fragment outputs needs a constant index",
-            )],
+            [
+                (
+                    is_es && is_colour,
+                    "in ES, an array of fragment outputs needs a constant index",
+                ),
+                (
+                    is_es
+                        && is_block
+                        && qualifiers.storage == Storage::Buffer
+                        && !self.features.has(Feature::RuntimeDescriptorArrays),
+                    "in ES, an array of buffers needs a constant index",
+                ),
+            ],
         );
     }
 
@@ -395,7 +427,9 @@ impl Checker<'_> {
             Type::Array(_, Length::Known(extent)) => {
                 Some(extent).filter(|_| self.require(Feature::ArrayValues, span))
             }
-            Type::Array(_, Length::Runtime) => None,
+            Type::Array(_, Length::Runtime) if self.b.unit.qualifiers(base).is_some_and(|it| it.storage.is_heap()) => return self.b.fail(span, "a heap has no length"),
+Type::Array(_, Length::Runtime) if self.b.unit.access_path(base).any(|part| matches!(self.b.unit[part].kind, ExprKind::Deref(pointer) if matches!(types.get(self.b.ty(pointer)), Type::Reference(_)))) => return self.b.fail(span, "an array behind a buffer reference has no length"),
+Type::Array(_, Length::Runtime) => None,
             Type::Array(..)
                 if self
                     .b

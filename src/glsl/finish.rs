@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// The extensions whose instructions have the numbers of a later one's, which a module would else ask for.
-const OLDER_TWINS: [(Extension, &str); 6] = [
+const OLDER_TWINS: [(Extension, &str); 7] = [
+    (Extension::EXT_opacity_micromap, "SPV_EXT_opacity_micromap"),
     (
         Extension::NV_cooperative_matrix2,
         "SPV_NV_cooperative_matrix2",
@@ -48,6 +49,7 @@ impl Checker<'_> {
             }
         }
         self.finish_workgroup();
+        self.check_derivative_groups(end);
         self.finish_micromaps();
         self.finish_feedback(end);
         self.ask_for_extensions();
@@ -171,6 +173,49 @@ impl Checker<'_> {
         }
     }
 
+    fn check_derivative_groups(&mut self, end: Span) {
+        if !Stages::WORKGROUP.contains(self.stage) {
+            return;
+        }
+        let [quads, linear] = [
+            ExecutionMode::DerivativeGroupQuadsKHR,
+            ExecutionMode::DerivativeGroupLinearKHR,
+        ]
+        .map(|mode| self.entry().mode(mode).is_some());
+        let ([x, y, z], is_fixed) = (
+            self.shader
+                .local_size
+                .map(|size| u64::from(size.unwrap_or(1))),
+            self.shader.local_size_ids == [None; 3],
+        );
+        let lacks_groups =
+            "derivatives need `layout(derivative_group_quadsKHR) in;` or its `linear` kin";
+        if let Some(span) = self.shader.first_derivative {
+            self.forbid(span, [(!quads && !linear, lacks_groups)]);
+        }
+        self.forbid(
+            end,
+            [
+                (
+                    !quads
+                        && !linear
+                        && self
+                            .features
+                            .enables(Extension::KHR_compute_shader_derivatives),
+                    lacks_groups,
+                ),
+                (
+                    is_fixed && quads && (x % 2 != 0 || y % 2 != 0),
+                    "quads need a workgroup whose `x` and `y` sizes are even",
+                ),
+                (
+                    is_fixed && linear && (x % 4) * (y % 4) * (z % 4) % 4 != 0,
+                    "linear derivative groups need a workgroup whose size is a multiple of 4",
+                ),
+            ],
+        );
+    }
+
     /// Whether ray queries heed opacity micromaps is a constant, which the source may specialise.
     fn finish_micromaps(&mut self) {
         if self
@@ -229,6 +274,10 @@ impl Checker<'_> {
                 features.enables(Extension::EXT_opacity_micromap),
             ),
             (
+                Capability::CooperativeVectorNV,
+                features.enables(Extension::NV_cooperative_vector) && unit.has_long_vectors(),
+            ),
+            (
                 Capability::MeshShadingNV,
                 features.enables(Extension::NV_mesh_shader),
             ),
@@ -245,24 +294,7 @@ impl Checker<'_> {
         ];
         unit.capabilities
             .extend(asked.into_iter().filter(|row| row.1).map(|row| row.0));
-        // These qualifiers, and cooperative types, mean something only in the Vulkan memory model.
-        let is_scoped = |flags: Flags| {
-            flags.intersects((Flags::ANY_COHERENT - Flags::COHERENT) | Flags::NON_PRIVATE)
-        };
-        let members = unit
-            .types
-            .structs
-            .iter()
-            .flat_map(|(_, it)| &it.members)
-            .map(|member| member.qualifiers.flags);
-        if features.enables(Extension::KHR_memory_scope_semantics) {
-            unit.vulkan_memory_model |= unit
-                .variables
-                .iter()
-                .map(|(_, it)| it.qualifiers.flags)
-                .chain(members)
-                .any(is_scoped);
-        }
+
         if features.enables(Extension::NV_mesh_shader)
             && matches!(self.stage, Stage::Task | Stage::Mesh)
         {

@@ -7,8 +7,8 @@ use crate::{
     source::{List, Span},
     syntax::ast::{self, Declaration, DeclarationId, DeclarationKind, Name, TypeKind},
     tree::{
-        Body, ExprFlags, Flags, Function, FunctionId, Item, Qualifiers, StmtKind, Storage, Type,
-        TypeId, VariableId,
+        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Qualifiers, StmtKind,
+        Storage, Type, TypeId, VariableId,
     },
 };
 
@@ -29,7 +29,10 @@ impl Checker<'_> {
         let result = self.ty(result);
         self.settle_precision(result, &mut specified.qualifiers, span);
         self.check_name(name);
-        let _ = self.require_sized(result, span) && self.require_arithmetic(result, span);
+        let _ = self.require_sized(result, span)
+            && self.require_arithmetic(result, span)
+            && (!self.holds(result, |ty| matches!(ty, Type::Array(..)))
+                || self.require(Feature::ArrayValues, span));
         self.forbid(
             span,
             [
@@ -98,7 +101,13 @@ impl Checker<'_> {
                 },
                 |it| it.name,
             );
-            let base = self.ty(ty);
+            if let Some(default) = declarator.and_then(|it| it.initialiser) {
+                self.b
+                    .error(self.ast[default].span, "GLSL has no default arguments")
+                    .help("write an overload without this parameter");
+            }
+            let base = self.element_type(ty);
+            let base = self.dimensioned(base, self.ast[ty].dimensions);
             if base == TypeId::VOID {
                 self.forbid(
                     name.span,
@@ -177,6 +186,24 @@ impl Checker<'_> {
                     "in ES, a function cannot have the name of a built-in",
                 )],
             );
+            if is_builtin && self.features.is_es() && self.features.version == 100 {
+                let arguments: Vec<_> = new
+                    .parameters
+                    .iter()
+                    .map(|&parameter| {
+                        self.b.leaf(
+                            ExprKind::Variable(parameter),
+                            self.b.unit[parameter].ty,
+                            name.span,
+                        )
+                    })
+                    .collect();
+                let is_same = self.resolve(name, &arguments).is_ok();
+                self.forbid(
+                    name.span,
+                    [(is_same, "in ES, a built-in cannot be declared again")],
+                );
+            }
             let id = self.b.unit.functions.push(new);
             self.overloads.add(&self.b.unit, name.symbol, id);
             self.bind_function(name);
@@ -233,7 +260,9 @@ impl Checker<'_> {
     }
 
     fn bind_function(&mut self, name: Name) {
-        if !matches!(self.scopes.get_here(name.symbol), Some(Binding::Function)) {
+        if !self.features.has_function_namespace()
+            && !matches!(self.scopes.get_here(name.symbol), Some(Binding::Function))
+        {
             self.declare(name, Binding::Function);
         }
     }
@@ -270,7 +299,15 @@ impl Checker<'_> {
                 self.declare(name, Binding::Variable(parameter));
             }
         }
+        // In ES 1.00 a local may hide a parameter.
+        let has_own_scope = self.features.version == 100;
+        if has_own_scope {
+            self.scopes.enter();
+        }
         let body = statements::body(self, self.ast, body, result);
+        if has_own_scope {
+            self.scopes.leave();
+        }
         statements::Language::leave_scope(self);
         self.b.unit[id].body = Body::Statements(body);
         self.b.unit.items.push(Item::Function(id));
@@ -327,6 +364,16 @@ impl Checker<'_> {
                 "noinline" => self.b.unit[id].control |= FunctionControl::DontInline.0,
                 _ => self.ignore_attribute(attribute.name),
             }
+        }
+        let both = FunctionControl::Inline.0 | FunctionControl::DontInline.0;
+        if let Some(last) = attributes.last() {
+            self.forbid(
+                last.name.span,
+                [(
+                    self.b.unit[id].control & both == both,
+                    "a function cannot be both `inline` and `noinline`",
+                )],
+            );
         }
     }
 }

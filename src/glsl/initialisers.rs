@@ -6,7 +6,7 @@ use super::{Checker, Feature};
 use crate::{
     source::{Span, limits},
     syntax::ast::{self, ExprKind},
-    tree::{ExprId, Flags, Length, Qualifiers, Storage, TypeId},
+    tree::{ExprId, Flags, Length, Opaque, Qualifiers, Storage, Type, TypeId},
 };
 
 impl Checker<'_> {
@@ -35,8 +35,23 @@ impl Checker<'_> {
         if !is_allowed {
             return None;
         }
-        if self.b.unit.types.as_array(*ty).is_some() {
-            self.require(Feature::ArrayValues, span);
+        if !is_null {
+            self.require_array_values(*ty, span);
+        }
+        let is_query = |ty| {
+            matches!(
+                ty,
+                Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv)
+            )
+        };
+        if !self.forbid(
+            span,
+            [(
+                self.holds(*ty, is_query),
+                "a ray query or a hit object cannot be copied",
+            )],
+        ) {
+            return None;
         }
         if is_null && matches!(qualifiers.storage, Storage::Private | Storage::Workgroup) {
             qualifiers

@@ -1,6 +1,6 @@
 //! Which qualifiers and types a variable or a block may have.
 
-use super::{Checker, Feature, qualifiers::Specified};
+use super::{Checker, Feature, operators::is_storage_only, qualifiers::Specified};
 use crate::{
     builtins::Extension,
     codes::{Dim, ImageFormat, StorageClass},
@@ -147,9 +147,13 @@ impl Checker<'_> {
         self.forbid(span, [
             (STAGES.iter().any(|row| row.0 == storage && !row.1.contains(self.stage)), "this stage has no variables with this storage"),
             (storage.is_stage_io() && Stages::WORKGROUP.contains(self.stage) && (storage == Storage::Input || self.stage == Stage::Task) && !qualifiers.has(Flags::PER_TASK), "this stage has no variables with this storage"),
-            (matches!(storage, Storage::Buffer | Storage::PushConstant | Storage::ShaderRecord) && !is_block, "only a block can have this storage"),
+            ((matches!(storage, Storage::Buffer | Storage::PushConstant | Storage::ShaderRecord) || storage.is_heap()) && !is_block, "only a block can have this storage"),
             (is_object && !matches!(storage, Storage::Local | Storage::Private), "a ray query or a hit object cannot have a storage qualifier"),
             (!is_object && !is_block && !is_descriptor && self.holds_opaque(ty), "a variable of an opaque type must be `uniform`"),
+            (!storage.is_heap() && self.holds(ty, |ty| matches!(ty, Type::Buffer(_))), "a `buffer_type` can only be in a `resourceheap` block"),
+            (storage.is_stage_io() && self.holds_scalar(ty, is_storage_only), "an input or output cannot hold this kind of float"),
+            (storage == Storage::Workgroup && self.holds_scalar(ty, |scalar| scalar.bits() < 8), "a shared variable cannot hold a type of less than 8 bits"),
+            (matches!(innermost, Type::Image(image) if image.dim == Dim::DimSubpassData) && self.features.enables(Extension::EXT_shader_tile_image), "a shader with tile images cannot have subpass inputs"),
             (is_cooperative && !matches!(storage, Storage::Local | Storage::Private | Storage::Constant), "a cooperative type cannot have this storage"),
             (self.features.is_vulkan() && self.holds(ty, |ty| ty == Type::Opaque(Opaque::AtomicCounter)), "Vulkan has no `atomic_uint`: use an atomic function on a buffer's member"),
             (self.features.is_vulkan() && storage == Storage::Uniform && !is_block && self.holds(ty, |ty| matches!(ty, Type::Numeric(..) | Type::Reference(_))), "in Vulkan, a uniform that is not opaque must be in a block"),
@@ -350,6 +354,7 @@ impl Checker<'_> {
         let _ = self.forbid(span, [
             (has(Location) && !takes_location && !storage.is_stage_io(), "this cannot have a `location`"),
             ((has(Component) || has(Index)) && !(has(Location) && storage.is_stage_io()), "`component` and `index` need a `location`, on an input or output"),
+            (is_edge && storage == Storage::Output && self.features.is_es() && qualifiers.get(Location).is_some_and(|first| first.saturating_add(self.b.unit.types.element_count(ty)) > self.limit("MaxDrawBuffers")), "this location is over the limit for fragment outputs"),
             (has(Index) && storage != Storage::Output, "`index` is for fragment outputs"),
             ((has(Binding) || has(Set)) && !is_descriptor, "`binding` and `set` are for uniform and buffer blocks, and for opaque uniforms"),
             (matches!(innermost, Type::Image(_)) && !self.features.is_vulkan() && last_unit >= Some(self.limit("MaxCombinedTextureImageUnits")), "this binding is over the limit for samplers"),
@@ -427,8 +432,9 @@ impl Checker<'_> {
             && !members
                 .first()
                 .is_some_and(|first| is_located(&first.qualifiers));
-        let lacks_binding =
-            qualifiers.get(LayoutKey::Binding).is_none() && qualifiers.annotations.is_empty();
+        let lacks_binding = qualifiers.get(LayoutKey::Binding).is_none()
+            && !self.features.enables(Extension::EXT_descriptor_heap)
+            && qualifiers.annotations.is_empty();
         let is_block = self.is_block(ty);
         let is_descriptor = matches!(storage, Storage::Uniform | Storage::Buffer)
             && (is_block || types.contains_resource(ty))

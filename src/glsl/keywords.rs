@@ -66,6 +66,7 @@ impl Lexicon for Features {
                         | Keyword::Precision(_)
                         | Keyword::Flag(_)
                         | Keyword::NonUniform
+                        | Keyword::Subroutine
                 )
             });
             return if is_qualifier {

@@ -21,6 +21,8 @@ enum Layout {
     Shader(Setting),
     /// Is that decoration, with its value.
     Decorated(Decoration),
+    /// Its value need not be a constant.
+    HeapOffset,
 }
 
 static LAYOUTS: Table<Layout> = {
@@ -80,8 +82,10 @@ impl Checker<'_> {
             );
             return self.b.error(name.span, message).helps.extend(help);
         };
-        let takes_value = matches!(layout, Layout::Key(_) | Layout::Decorated(_))
-            || matches!(layout, Layout::Shader(setting) if setting.takes_value());
+        let takes_value = matches!(
+            layout,
+            Layout::Key(_) | Layout::Decorated(_) | Layout::HeapOffset
+        ) || matches!(layout, Layout::Shader(setting) if setting.takes_value());
         if takes_value != value.is_some() {
             let text = self.b.name(name.symbol);
             self.b.error(
@@ -94,6 +98,10 @@ impl Checker<'_> {
             );
             return;
         }
+        if let (Layout::HeapOffset, Some(offset)) = (layout, value) {
+            specified.heap_offset = Some(self.heap_offset(offset));
+            return;
+        }
         let Some(number) = value.map_or(Some(0), |value| self.layout_value(value)) else {
             return;
         };
@@ -103,7 +111,7 @@ impl Checker<'_> {
             Layout::Key(key) if self.accepts_layout_value(key, number, name.span) => {
                 qualifiers.set(key, number)
             }
-            Layout::Key(_) => {}
+            Layout::Key(_) | Layout::HeapOffset => {}
             Layout::Decorated(decoration) => qualifiers.annotations.push(tree::Annotation {
                 decoration,
                 operands: vec![tree::Operand::Literal(number)],
@@ -172,8 +180,10 @@ impl Checker<'_> {
             span,
             [
                 (
-                    matches!(key, LayoutKey::Align | LayoutKey::ReferenceAlign)
-                        && !number.is_power_of_two(),
+                    matches!(
+                        key,
+                        LayoutKey::Align | LayoutKey::ReferenceAlign | LayoutKey::DescriptorSize
+                    ) && !number.is_power_of_two(),
                     "an alignment must be a power of 2",
                 ),
                 (

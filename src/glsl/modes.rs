@@ -96,6 +96,9 @@ pub struct Shader {
     pub local_size_ids: [Option<u32>; 3],
     shading_rate: [u32; 3],
     views: Option<u32>,
+    pub first_derivative: Option<Span>,
+    /// The modes that each built-in was first declared again with.
+    pub redeclared: Vec<(BuiltIn, Vec<Setting>)>,
     /// `#pragma promote_uint32_indices`
     pub widens_indices: bool,
     /// The inputs and outputs whose outermost size a layout gives.
@@ -111,13 +114,13 @@ impl Checker<'_> {
                 Setting::Out(_) | Setting::Blend => Storage::Output,
                 Setting::Count(due, _) => due,
                 Setting::Directed(..) if storage == Storage::Output => storage,
-                Setting::Needs(_) => storage,
+                Setting::Needs(_) => Storage::Local,
                 _ => Storage::Input,
             };
-            let message = if due == Storage::Input {
-                "this layout qualifier goes on `in`"
-            } else {
-                "this layout qualifier goes on `out`"
+            let message = match due {
+                Storage::Input => "this layout qualifier goes on `in`",
+                Storage::Output => "this layout qualifier goes on `out`",
+                _ => "this layout qualifier takes no storage qualifier",
             };
             let is_of_builtin = matches!(setting, Setting::OfBuiltin(builtin, _) if builtin != BuiltIn::FragStencilRefEXT);
             if self.forbid(

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The narrow floats are for storage, conversion and cooperative matrices.
-fn is_storage_only(scalar: Scalar) -> bool {
+pub(super) fn is_storage_only(scalar: Scalar) -> bool {
     scalar.is_float() && !matches!(scalar, Scalar::F16 | Scalar::F32 | Scalar::F64)
 }
 
@@ -208,10 +208,7 @@ impl Checker<'_> {
         {
             self.require(Feature::IntegerOperators, span);
         }
-        if types[0].numeric().is_none() && self.holds(types[0], |ty| matches!(ty, Type::Array(..)))
-        {
-            self.require(Feature::ArrayValues, span);
-        }
+        self.require_array_values(types[0], span);
     }
 
     fn mismatched_operands(&mut self, operator: Punct, types: [TypeId; 2], span: Span) -> ExprId {
@@ -294,6 +291,10 @@ impl Checker<'_> {
         let Some(stride) = stride else {
             return self.b.fail(span, "a reference to a block with a size can be moved by an integer, or taken from another");
         };
+        let reference = self
+            .constant_address(reference)
+            .filter(|&constant| self.b.ty(constant).is_scalar())
+            .unwrap_or(reference);
         let (b, address) = (&mut self.b, TypeId::of(Scalar::U64));
         let start = b.convert(reference, address);
         if !is_count {
@@ -377,14 +378,10 @@ impl Checker<'_> {
         value: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let (target, value) = (
-            if operator == Punct::Equal {
-                self.expr(target)
-            } else {
-                self.operand(target)
-            },
-            self.operand(value),
-        );
+        let (target, value) = (self.expr(target), self.operand(value));
+        if operator != Punct::Equal {
+            self.make_readable(target);
+        }
         let types = [self.b.ty(target), self.b.ty(value)];
         if types.contains(&TypeId::ERROR) || !self.writable(target) {
             return self.b.poison(span);
@@ -423,6 +420,31 @@ impl Checker<'_> {
         };
         let assignment = self.b.assign(op, target, value, span);
         self.with_precision(assignment)
+    }
+
+    /// Shaders in use update `writeonly` members with `+=`, so the module must not promise that they are never read.
+    fn make_readable(&mut self, target: ExprId) {
+        let unit = &mut self.b.unit;
+        let written_only: Vec<_> = unit
+            .access_path(target)
+            .filter(|&part| {
+                unit.qualifiers(part)
+                    .is_some_and(|it| it.has(Flags::WRITE_ONLY))
+            })
+            .collect();
+        for part in written_only {
+            match unit[part].kind {
+                ExprKind::Variable(variable) => {
+                    unit[variable].qualifiers.flags -= Flags::WRITE_ONLY
+                }
+                ExprKind::Member { base, index }
+                    if let Type::Struct(id) = unit.types.get(unit[base].ty) =>
+                {
+                    unit.types[id].members[index as usize].qualifiers.flags -= Flags::WRITE_ONLY
+                }
+                _ => {}
+            }
+        }
     }
 
     /// A condition is one `bool`, and nothing converts to that.

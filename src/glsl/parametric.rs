@@ -1,6 +1,9 @@
 //! The types that take arguments in angle brackets: cooperative matrices and vectors, long vectors and tensors.
 
-use super::Checker;
+use super::{
+    Checker, Feature,
+    cooperative::{COLUMNS, SCOPE, USE},
+};
 use crate::{
     codes::{Capability, Op},
     source::{List, Span},
@@ -201,6 +204,17 @@ impl Checker<'_> {
                 ),
             ],
         );
+        if let (Family::Tensor, TypeArgument::Type(element)) = (family, arguments[0]) {
+            let needs = [
+                (Scalar::BF16, Feature::Bfloat16Tensors),
+                (Scalar::E5M2, Feature::E5m2Tensors),
+                (Scalar::E4M3, Feature::E4m3Tensors),
+            ];
+            needs
+                .into_iter()
+                .find(|row| TypeId::of(row.0) == element)
+                .map(|row| self.require(row.1, name.span));
+        }
         self.note_family(family);
         self.b.unit.types.add_parametric(Parametric {
             op,
@@ -279,7 +293,7 @@ impl Checker<'_> {
         // A matrix may change its use, and a size that is specialised is taken on trust.
         let is_alike = |own: &Parametric, given: &Parametric| {
             own.op == given.op
-                && (1..4).all(|at| {
+                && (SCOPE..=COLUMNS).all(|at| {
                     own.extent(at)
                         .zip(given.extent(at))
                         .is_none_or(|(a, b)| a == b || a.specialised.or(b.specialised).is_some())
@@ -291,6 +305,16 @@ impl Checker<'_> {
                     .zip(given)
                     .is_some_and(|(own, given)| is_alike(own, given)) =>
             {
+                if own
+                    .zip(given)
+                    .is_some_and(|(own, given)| own.extent(USE) != given.extent(USE))
+                {
+                    self.require(Feature::MatrixUseChanges, span);
+                    self.b
+                        .unit
+                        .capabilities
+                        .push(Capability::CooperativeMatrixConversionsNV);
+                }
                 self.b.node(ExprKind::Convert(only), ty, span)
             }
             (&[only], _) if self.b.ty(only).is_scalar() => {

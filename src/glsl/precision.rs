@@ -116,7 +116,10 @@ impl Checker<'_> {
             self.b
                 .error(span, format!("`{name}` has no default precision here"))
                 .help(format!("add `precision mediump {name};`"));
-            self.precisions.stated.push((key, Precision::Medium));
+            // One statement mends every number, but each sampler may want a precision of its own.
+            self.precisions
+                .stated
+                .extend(key.scalar().map(|_| (key, Precision::Medium)));
         }
     }
 

@@ -11,7 +11,7 @@ use crate::{
     options::Stage,
     source::{List, Span},
     syntax::ast,
-    tree::{Body, Flags, Precision, Qualifiers, Storage},
+    tree::{Body, ExprId, Flags, Precision, Qualifiers, Storage},
 };
 
 #[derive(Clone, Default)]
@@ -28,6 +28,7 @@ pub struct Specified {
     /// What a `layout` says of the whole shader, with its value.
     pub settings: SmallVec<[(Setting, u32, Span); 3]>,
     pub instruction: Option<Body>,
+    pub heap_offset: Option<ExprId>,
     /// It has given the shader an execution mode, and may have no other purpose.
     pub is_spelled_mode: bool,
 }

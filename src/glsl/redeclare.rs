@@ -159,16 +159,26 @@ impl Checker<'_> {
         }
         let stated = &specified.qualifiers;
         let sized = self.sized_like(held, ty);
-        let settings = || specified.settings.iter().map(|setting| setting.0);
+        let modes: Vec<_> = specified.settings.iter().map(|setting| setting.0).collect();
+        let earlier = self
+            .shader
+            .redeclared
+            .iter()
+            .find(|row| Some(row.0) == own.builtin)
+            .map(|row| &row.1);
         let is_legal = self.forbid(name.span, [
             (stated.storage != own.storage && (own.builtin.is_some() || specified.has_storage() && stated.storage != Storage::Private), "a built-in cannot be given another storage"),
             (sized != ty && ty != TypeId::ERROR, "a built-in cannot be given another type"),
             (stated.has(Flags::MEMORY) || own.builtin.is_some() && stated.has((Flags::INTERPOLATION | Flags::AUXILIARY) - own.flags), "a built-in cannot be given this qualifier"),
             (stated.get(LayoutKey::Location).is_some() || stated.packing.is_some(), "a built-in cannot be given this layout"),
-            (settings().any(|setting| !matches!(setting, Setting::OfBuiltin(builtin, _) if Some(builtin) == own.builtin)), "this layout qualifier is not for this variable"),
-            (own.has(Flags::USED) && held == ty && !self.b.unit.globals.iter().any(|&global| matches!(binding, Binding::Variable(variable) if variable == global)), "a built-in cannot be declared again after it is used"),
+            (modes.iter().any(|&setting| !matches!(setting, Setting::OfBuiltin(builtin, _) if Some(builtin) == own.builtin)), "this layout qualifier is not for this variable"),
+            (earlier.is_some_and(|earlier| !(earlier.len() == modes.len() && modes.iter().all(|mode| earlier.contains(mode)))), "the layout differs from an earlier declaration's"),
+            (own.has(Flags::USED) && held == ty && (earlier.is_none() || own.builtin == Some(BuiltIn::FragDepth)), "a built-in cannot be declared again after it is used"),
         ]);
         if is_legal {
+            self.shader
+                .redeclared
+                .extend(own.builtin.map(|builtin| (builtin, modes)));
             for &(setting, value, span) in &specified.settings {
                 self.apply_setting(setting, stated.storage, value, span);
             }
@@ -226,6 +236,9 @@ impl Checker<'_> {
             .iter()
             .find(|row| Some(row.0) == builtin)
             .map(|row| self.limit(row.1));
+        let most = most
+            .or((builtin == Some(BuiltIn::SampleMask))
+                .then(|| self.limit("MaxSamples").div_ceil(32)));
         let size = self.b.unit.types.part_count(ty);
         self.forbid(
             span,
@@ -409,7 +422,7 @@ impl Checker<'_> {
         if is_legal {
             self.check_builtin_size(own.qualifiers.builtin, stated.ty, member.span);
             (own.ty, own.span) = (stated.ty, member.span);
-            own.qualifiers.flags = (own.qualifiers.flags | qualifiers.flags) - Flags::OMITTED;
+            own.qualifiers.flags |= qualifiers.flags;
             qualifiers
                 .layout()
                 .iter()

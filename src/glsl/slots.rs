@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use crate::{
+    codes::StorageClass,
     options::Stage,
     source::Span,
-    tree::{LayoutKey, Opaque, Qualifiers, Scalar, Storage, Type, TypeId, VariableId},
+    tree::{Flags, LayoutKey, Opaque, Qualifiers, Storage, Type, TypeId, VariableId},
 };
 
 /// Past this many, a variable's locations are not checked one by one.
@@ -19,8 +20,7 @@ type Slot = (std::mem::Discriminant<Storage>, u32, u32);
 
 #[derive(Default)]
 pub struct Slots {
-    /// The components that are taken, their scalar, and by what.
-    locations: FxHashMap<Slot, (u8, Option<Scalar>, Span)>,
+    locations: FxHashMap<Slot, Taken>,
     constant_ids: FxHashMap<u32, Span>,
     /// Where the next counter of each binding goes.
     pub counter_offsets: FxHashMap<u32, u32>,
@@ -28,6 +28,13 @@ pub struct Slots {
     pub feedback: BTreeMap<u32, FeedbackBuffer>,
     /// For each array without a size, by variable or member of one: the size that its uses call for.
     used_lengths: FxHashMap<(VariableId, Option<u32>), Usage>,
+}
+
+struct Taken {
+    components: u8,
+    /// Whether they are floats, their bits, and their interpolation: what all that share a location must agree on.
+    kind: (Option<(bool, u32)>, Flags),
+    by: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -154,9 +161,13 @@ impl Checker<'_> {
             Storage::Uniform => (storage, types.uniform_location_count(ty)),
             Storage::IncomingRayPayload => (Storage::RayPayload, 1),
             Storage::IncomingCallableData => (Storage::CallableData, 1),
+            Storage::Class(StorageClass::TileImageEXT) => (storage, types.element_count(ty)),
             _ => (storage, 1),
         };
-        let scalar = vector.map(|(scalar, _)| scalar);
+        let kind = (
+            vector.map(|(scalar, _)| (scalar.is_float(), scalar.bits())),
+            qualifiers.flags & ((Flags::INTERPOLATION - Flags::SMOOTH) | Flags::AUXILIARY),
+        );
         for step in 0..count.min(CHECKED_LOCATIONS) {
             // A vector of three or four doubles spills into a second location.
             let mask = (if components > 4 && step % 2 == 1 {
@@ -169,22 +180,23 @@ impl Checker<'_> {
                 qualifiers.get(LayoutKey::Index).unwrap_or(0),
                 first + step,
             );
-            let taken = self.slots.locations.entry(key).or_insert((0, scalar, span));
-            if taken.0 & mask != 0
-                || taken.1.map(Scalar::is_float) != scalar.map(Scalar::is_float)
-                || taken.1.map(Scalar::bits) != scalar.map(Scalar::bits)
-            {
-                let problem = if taken.0 & mask != 0 {
+            let taken = self.slots.locations.entry(key).or_insert(Taken {
+                components: 0,
+                kind,
+                by: span,
+            });
+            if taken.components & mask != 0 || taken.kind != kind {
+                let problem = if taken.components & mask != 0 {
                     "is taken"
                 } else {
-                    "holds another type"
+                    "holds another type, or is interpolated otherwise"
                 };
                 self.b
                     .error(span, format!("location {} {problem}", first + step))
-                    .label(taken.2, "by this");
+                    .label(taken.by, "by this");
                 return;
             }
-            taken.0 |= mask;
+            taken.components |= mask;
         }
     }
 

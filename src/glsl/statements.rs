@@ -171,6 +171,18 @@ impl<'a> Language<'a> for Checker<'a> {
                         count.and_then(|count| u32::try_from(self.b.unit.integer(count)?).ok());
                     let count = count.or((bit == LoopControl::MultipleWaitQueuesQCOM).then_some(0));
                     let takes_count = bit.0 >= LoopControl::DependencyLength.0;
+                    let is_given = !attribute.arguments.is_empty();
+                    if !self.forbid(
+                        attribute.name.span,
+                        [(
+                            bit == LoopControl::DependencyLength
+                                && is_given
+                                && count.unwrap_or(0) == 0,
+                            "this length must be a positive constant",
+                        )],
+                    ) {
+                        continue;
+                    }
                     match takes_count == count.is_some() {
                         true if self
                             .features

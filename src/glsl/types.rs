@@ -67,8 +67,17 @@ fn image(name: &str) -> Option<Image> {
 
 impl Checker<'_> {
     pub(super) fn ty(&mut self, id: ast::TypeId) -> TypeId {
+        let (element, ty) = (self.element_type(id), &self.ast[id]);
+        if !ty.dimensions.is_empty() {
+            self.require(Feature::ArrayValues, ty.span);
+        }
+        self.dimensioned(element, ty.dimensions)
+    }
+
+    /// A type without its dimensions.
+    pub(super) fn element_type(&mut self, id: ast::TypeId) -> TypeId {
         let ty = &self.ast[id];
-        let element = match ty.kind {
+        match ty.kind {
             TypeKind::Named(symbol) => self.named_type(
                 Name {
                     symbol,
@@ -79,11 +88,7 @@ impl Checker<'_> {
             TypeKind::Struct { name, members } => self.structure(name, members, ty.span),
             TypeKind::Spelled(spelled) => self.spelled_type(&spelled),
             _ => TypeId::ERROR,
-        };
-        if !ty.dimensions.is_empty() {
-            self.require(Feature::ArrayValues, ty.span);
         }
-        self.dimensioned(element, ty.dimensions)
     }
 
     pub(super) fn named_type(
@@ -182,6 +187,16 @@ impl Checker<'_> {
             .any(|(_, length)| !matches!(length, Length::Known(_)))
     }
 
+    /// Reports a type with an array in it that cannot be copied or compared as a whole.
+    pub(super) fn require_array_values(&mut self, ty: TypeId, span: Span) -> bool {
+        let is_specialised = |ty| matches!(ty, Type::Array(_, Length::Known(extent)) if extent.specialised.is_some());
+        ty.numeric().is_some()
+            || !self.holds(ty, |ty| matches!(ty, Type::Array(..)))
+            || self.require(Feature::ArrayValues, span)
+                && (!self.holds(ty, is_specialised)
+                    || self.require(Feature::SpecialisedArrayValues, span))
+    }
+
     pub(super) fn require_sized(&mut self, ty: TypeId, span: Span) -> bool {
         self.forbid(span, [(self.is_unsized(ty), "this array needs a size")])
     }
@@ -194,26 +209,25 @@ impl Checker<'_> {
         let (mut members, mut seen) = (Vec::new(), FxHashMap::default());
         for &id in declarations {
             let declaration = &self.ast[id];
-            let DeclarationKind::Variables { ty, declarators } = declaration.kind else {
-                continue;
-            };
             let mut specified = self.specified(declaration.qualifiers);
             self.refuse_settings(&specified);
-            let defines_struct = matches!(self.ast[ty].kind, TypeKind::Struct { .. });
-            self.forbid(
-                self.ast[ty].span,
-                [(
-                    defines_struct,
-                    "a struct cannot be defined inside another, or in a block",
-                )],
-            );
-            let base = if self.current.type_depth > limits::NESTING {
-                TypeId::ERROR
-            } else {
-                self.nested_type(ty)
+            let (base, declarators) = match &declaration.kind {
+                &DeclarationKind::Variables { ty, declarators } => (
+                    self.member_type(ty, &mut specified.qualifiers),
+                    &self.ast[declarators],
+                ),
+                DeclarationKind::Block {
+                    name,
+                    members,
+                    instance,
+                    ..
+                } if self.require(Feature::InlineBlocks, name.span) => (
+                    self.nested(|this| this.inline_block(&specified, *name, &this.ast[*members])),
+                    instance.as_slice(),
+                ),
+                _ => continue,
             };
-            self.settle_precision(base, &mut specified.qualifiers, self.ast[ty].span);
-            for declarator in &self.ast[declarators] {
+            for declarator in declarators {
                 let (name, span) = (declarator.name.symbol, declarator.name.span);
                 let ty = self.dimensioned(base, declarator.dimensions);
                 let ty = if self.forbid(span, [(base == TypeId::VOID, "a member cannot be `void`")])
@@ -244,9 +258,29 @@ impl Checker<'_> {
         members
     }
 
-    fn nested_type(&mut self, ty: ast::TypeId) -> TypeId {
+    fn member_type(&mut self, ty: ast::TypeId, qualifiers: &mut Qualifiers) -> TypeId {
+        let (span, defines_struct) = (
+            self.ast[ty].span,
+            matches!(self.ast[ty].kind, TypeKind::Struct { .. }),
+        );
+        self.forbid(
+            span,
+            [(
+                defines_struct,
+                "a struct cannot be defined inside another, or in a block",
+            )],
+        );
+        let base = self.nested(|this| this.ty(ty));
+        self.settle_precision(base, qualifiers, span);
+        base
+    }
+
+    fn nested(&mut self, check: impl FnOnce(&mut Self) -> TypeId) -> TypeId {
+        if self.current.type_depth > limits::NESTING {
+            return TypeId::ERROR;
+        }
         self.current.type_depth += 1;
-        let ty = self.ty(ty);
+        let ty = check(self);
         self.current.type_depth -= 1;
         ty
     }

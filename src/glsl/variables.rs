@@ -8,7 +8,7 @@ use super::{
     qualifiers::Specified,
 };
 use crate::{
-    builtins::Extension,
+    builtins::{Extension, GLSL_FUNCTIONS},
     source::Span,
     syntax::ast::{self, Declaration, Declarator, Name},
     tree::{
@@ -162,6 +162,19 @@ impl Checker<'_> {
         }
         self.check_name(name);
         self.refuse_settings(&specified);
+        if self.features.is_es() && self.features.version >= 300 && self.scopes.is_global() {
+            let is_builtin = self
+                .features
+                .first(GLSL_FUNCTIONS.get(self.b.name(name.symbol)))
+                .is_some();
+            self.forbid(
+                name.span,
+                [(
+                    is_builtin,
+                    "in ES, a global cannot have the name of a built-in function",
+                )],
+            );
+        }
         if self.gather_loose_uniform(name, ty, &specified) {
             return None;
         }
@@ -187,11 +200,11 @@ impl Checker<'_> {
             .as_array(ty)
             .filter(|_| specified.qualifiers.has(Flags::PER_VIEW))
         {
-            let views = self.sized_by_views(views);
+            let views = self.check_views(views, name.span);
             ty = self.b.unit.types.array(views, length);
         }
         let ty = self.with_format(ty, &specified.qualifiers);
-        let mut qualifiers = specified.qualifiers;
+        let mut qualifiers = specified.qualifiers.clone();
         self.inherit_defaults(&mut qualifiers);
         if storage == Storage::Constant
             && !value.is_some_and(|value| self.b.unit.is_constant(value))
@@ -208,6 +221,9 @@ impl Checker<'_> {
         let variable = self.b.add_variable(name.symbol, ty, qualifiers, name.span);
         self.declare(name, Binding::Variable(variable));
         if self.scopes.is_global() {
+            if specified.has_any_layout() || specified.heap_offset.is_some() {
+                self.settle_heap(variable, &specified);
+            }
             self.add_global(variable);
         }
         let initialiser = value.and_then(|value| self.initialise(variable, value, storage));
@@ -334,7 +350,8 @@ impl Checker<'_> {
             self.require_sized(element, span);
         }
         let is_descriptor = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)
-            && self.features.has(Feature::RuntimeDescriptorArrays);
+            && (self.features.has(Feature::RuntimeDescriptorArrays)
+                || qualifiers.has(Flags::DESCRIPTOR_HEAP));
         self.forbid(
             span,
             [(
@@ -366,7 +383,7 @@ impl Checker<'_> {
         let place = specified
             .qualifiers
             .get(LayoutKey::Binding)
-            .zip(specified.qualifiers.get(LayoutKey::Offset));
+            .map(|binding| (binding, specified.qualifiers.get(LayoutKey::Offset)));
         if let (Type::Opaque(Opaque::AtomicCounter), Some((binding, offset))) =
             (self.b.unit.types.get(ty), place)
         {
@@ -377,7 +394,9 @@ impl Checker<'_> {
                     "this binding is over the limit for atomic counters",
                 )],
             );
-            self.slots.counter_offsets.insert(binding, offset);
+            self.slots
+                .counter_offsets
+                .extend(offset.map(|offset| (binding, offset)));
         }
         self.forbid(
             span,

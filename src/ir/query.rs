@@ -181,7 +181,7 @@ impl Module {
         match self[ty].op {
             Op::TypeStruct => Some(self.operands(ty).len() as u32),
             Op::TypeVector | Op::TypeMatrix => self.literal(ty, 1),
-            Op::TypeArray => self.constant_word(self.operands(ty)[1].id()?),
+            Op::TypeArray | Op::TypeVectorIdEXT => self.constant_word(self.operands(ty)[1].id()?),
             _ => None,
         }
     }

@@ -60,8 +60,7 @@ pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
 
 /// Gives every resource its set and binding, and GLSL's variables the locations that they lack.
 pub fn assign(program: &mut Program, options: &Options) {
-    bindings::assign(program, options);
-    for (unit, session) in program {
+    for (unit, session) in program.iter_mut() {
         for entry in unit
             .entry_points
             .iter_mut()
@@ -73,4 +72,5 @@ pub fn assign(program: &mut Program, options: &Options) {
             locations::assign(unit, &session.names, options);
         }
     }
+    bindings::assign(program, options);
 }

@@ -199,17 +199,6 @@ impl Lowering<'_> {
         }
     }
 
-    /// How many parts a vector, matrix or array type has, unless that is specialised.
-    pub(super) fn part_count(&self, ty: Id) -> Option<u32> {
-        match (self.module[ty].op, self.module.operands(ty)) {
-            (Op::TypeVector | Op::TypeMatrix, &[_, Operand::Literal(count)]) => Some(count),
-            (Op::TypeArray | Op::TypeVectorIdEXT, &[_, Operand::Id(count)]) => {
-                self.module.constant_word(count)
-            }
-            _ => None,
-        }
-    }
-
     /// A scalar in every component of `ty`. A value that has that type already is left alone.
     pub(super) fn splat(&mut self, value: Id, ty: Id) -> Id {
         let Some(part_type) = self
@@ -220,7 +209,7 @@ impl Lowering<'_> {
             return value;
         };
         let part = self.splat(value, part_type);
-        match (self.module[ty].op, self.part_count(ty)) {
+        match (self.module[ty].op, self.module.part_count(ty)) {
             (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV, _) => {
                 self.compose(ty, &[part])
             }

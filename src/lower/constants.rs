@@ -123,8 +123,12 @@ impl Lowering<'_> {
 
     /// The value of a specialised expression, as a constant of the module.
     pub(super) fn specialised(&mut self, expr: ExprId) -> Id {
+        self.specialising(|this| this.value(expr))
+    }
+
+    pub(super) fn specialising(&mut self, compute: impl FnOnce(&mut Self) -> Id) -> Id {
         let outer = std::mem::replace(&mut self.body.specialising, true);
-        let id = self.value(expr);
+        let id = compute(self);
         self.body.specialising = outer;
         id
     }

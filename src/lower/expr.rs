@@ -24,7 +24,11 @@ impl Lowering<'_> {
     /// The id of a void expression means nothing.
     pub(super) fn value(&mut self, expr: ExprId) -> Id {
         let node = self.unit[expr];
-        if node.flags.contains(ExprFlags::SPECIALISED) && !self.body.specialising {
+        // A length that no constant needs is clearer to a driver as an instruction.
+        if node.flags.contains(ExprFlags::SPECIALISED)
+            && !self.body.specialising
+            && !matches!(node.kind, ExprKind::Length(_))
+        {
             return self.specialised(expr);
         }
         match node.kind {
@@ -417,7 +421,7 @@ impl Lowering<'_> {
                 self.op(op, boolean, &[booleans])
             };
         }
-        let columns: Ids = (0..self.part_count(ty).unwrap_or(0))
+        let columns: Ids = (0..self.module.part_count(ty).unwrap_or(0))
             .map(|index| {
                 let column = self.extract(booleans, index);
                 self.reduce(op, column)
@@ -587,7 +591,7 @@ impl Lowering<'_> {
     /// `OpSelect`, for every version and type.
     pub(super) fn select(&mut self, mut condition: Id, then: Id, otherwise: Id) -> Id {
         let ty = self.module.type_of(then);
-        match (self.module[ty].op, self.part_count(ty)) {
+        match (self.module[ty].op, self.module.part_count(ty)) {
             (Op::TypeVector, Some(size)) if !self.module.target.has_spirv(4) => {
                 let boolean = self.module.bool_type();
                 let booleans = self.module.vector_type(boolean, size);

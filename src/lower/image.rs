@@ -380,6 +380,16 @@ impl Lowering<'_> {
         self.plain(Op::ImageWrite, None, &operands)
     }
 
+    pub(super) fn offset_operand(&self, offset: Id) -> ImageOperands {
+        let is_specialised =
+            (Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&self.module[offset].op);
+        if self.is_constant(offset) || is_specialised {
+            ImageOperands::ConstOffset
+        } else {
+            ImageOperands::Offset
+        }
+    }
+
     /// The image, the coordinate, `third` if there is one, and the mask with what follows it.
     fn image_operands(&mut self, request: &Request, op: ImageOp, third: Option<Id>) -> Operands {
         let (sampled, is_gather) = (
@@ -407,10 +417,9 @@ impl Lowering<'_> {
             let Some(value) = request.get(role) else {
                 continue;
             };
-            let is_constant = self.is_constant(value)
-                || (Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&self.module[value].op);
-            mask |= if role == Role::Offset && is_constant {
-                ImageOperands::ConstOffset.0
+            let is_constant = self.offset_operand(value) == ImageOperands::ConstOffset;
+            mask |= if role == Role::Offset {
+                self.offset_operand(value).0
             } else {
                 bit.0
             };

@@ -10,6 +10,7 @@ mod construct;
 mod convert;
 mod debug;
 mod expr;
+mod heap;
 mod image;
 mod memory;
 mod place;
@@ -44,6 +45,7 @@ struct Lowering<'a> {
     usage: usage::Usage,
     types: types::TypeCache<'a>,
     constants: constants::ConstantCache,
+    heaps: heap::Heaps,
     /// By the index of the tree's variable, and of its function.
     variables: Vec<Option<variables::Slot>>,
     functions: Vec<Option<Id>>,
@@ -72,6 +74,7 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
         usage: usage::Usage::of(unit, options.hlsl.ieee_strict),
         types: types::TypeCache::new(&unit.types),
         constants: Default::default(),
+        heaps: Default::default(),
         variables: vec![None; unit.variables.len()],
         functions: vec![None; unit.functions.len()],
         imports: Default::default(),

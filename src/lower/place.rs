@@ -34,6 +34,11 @@ pub enum Base {
     /// A global of buffers, whose value is a handle to itself.
     Descriptor(VariableId),
     Texel(Texel),
+    /// A part of a descriptor heap, seen as a type.
+    Heap {
+        start: Id,
+        ty: Id,
+    },
 }
 
 impl Place {
@@ -137,6 +142,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn variable_place(&mut self, id: VariableId) -> Place {
+        if self.unit[id].qualifiers.storage.is_heap() {
+            return self.heap_place(id);
+        }
         let (variable, pointer) = (&self.unit[id], self.slot(id).id());
         let base = if self.is_buffer_descriptor(variable) {
             Base::Descriptor(id)
@@ -314,6 +322,14 @@ impl Lowering<'_> {
                 (indices, flags) = (place.indices, flags | place.flags);
                 self.slot(descriptor).id()
             }
+            None if self
+                .unit
+                .root_variable(handle)
+                .is_some_and(|root| self.unit[root].qualifiers.storage.is_heap()) =>
+            {
+                let place = self.place(handle);
+                self.buffer_pointer(&place, buffer)
+            }
             None => {
                 self.module.needs_legalisation = true;
                 let value = self.value(handle);
@@ -351,6 +367,7 @@ impl Lowering<'_> {
             Base::Descriptor(variable) => {
                 (self.slot(variable).id(), self.descriptor_type(place.ty))
             }
+            Base::Heap { start, ty } => return self.heap_pointer(start, ty, &place.indices),
             Base::Texel(_) => {
                 let value = self.load(place);
                 let copy = self.spill(value, place.ty);
@@ -376,7 +393,10 @@ impl Lowering<'_> {
 
     pub(super) fn load(&mut self, place: &Place) -> Id {
         let value = match place.base {
-            Base::Pointer(_) => {
+            Base::Heap { .. } if self.unit.types.contains_resource(place.ty) => {
+                self.load_descriptors(place)
+            }
+            Base::Pointer(_) | Base::Heap { .. } => {
                 let stored = self.load_stored(place);
                 self.change_layout(stored, place.ty, place.layout, None)
             }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Ids, Lowering, Operands, call::CopiesBack, expr::Typed, memory::Access, place::Place};
 use crate::{
     builtins::{Count, InstructionSet, Mode, Pattern, Row, ShapePattern, Special, Step},
-    codes::{Decoration, Glsl450, Op, Scope, StorageClass},
+    codes::{Decoration, Glsl450, Op, Scope},
     ir::{Flags, Id, Operand},
     tree::{ExprId, Image, Instance, RowId, Scalar, Shape, TypeId},
 };
@@ -272,10 +272,7 @@ impl Lowering<'_> {
             }
             Pattern::SameAs(_) => self.ty(shape),
             Pattern::Any | Pattern::Long(..) => self.ty(call.result),
-            Pattern::TexelPointer => {
-                let texel = self.ty(TypeId::of(scalar));
-                self.module.pointer_type(StorageClass::Image, texel)
-            }
+            Pattern::TexelPointer => self.ty(TypeId::of(scalar)),
             _ => self.module.void_type(),
         }
     }
@@ -289,6 +286,10 @@ impl Lowering<'_> {
         mut operands: Operands,
     ) -> Id {
         let mut ty = self.pattern_type(call, first);
+        if first == Pattern::TexelPointer {
+            let ids: Ids = operands.iter().filter_map(|operand| operand.id()).collect();
+            return self.texel_pointer(self.unit[call.exprs[0]].ty, ty, &ids);
+        }
         let flags = self.body.flags;
         if second != Pattern::Void {
             let second = self.pattern_type(call, second);
@@ -296,15 +297,11 @@ impl Lowering<'_> {
                 .module
                 .intern(Op::TypeStruct, None, &[ty.into(), second.into()]);
         }
-        // Only the result has the call's precision, and a pointer is as uniform as what it is made from.
+        // Only the result has the call's precision.
         if first != call.row.result || second != Pattern::Void {
             self.body.flags -= Flags::RELAXED_PRECISION;
         }
-        if first == Pattern::TexelPointer {
-            self.body.flags |= operands[0].id().map_or(Flags::empty(), |image| {
-                self.module[image].flags & Flags::NON_UNIFORM
-            });
-        }
+
         if set == InstructionSet::Glsl
             && self.options.nan_clamp
             && (Glsl450::FMin..=Glsl450::FClamp).contains(&Glsl450(opcode))
@@ -433,14 +430,16 @@ impl Lowering<'_> {
                     .filter_map(|held| held.0.literal().map(Decoration))
                     .collect::<Vec<_>>(),
             ),
+            (Special::Offset, _) => {
+                return [self.offset_operand(ids[0]).0.into(), ids[0].into()][..].into();
+            }
             (Special::Message, _) => return self.message(call.exprs, &ids),
             (Special::Image, _) => call
                 .image
                 .map_or(ids[0], |image| self.bare_image(ids[0], image)),
             (Special::TexelPointer, _) => {
                 let texel = self.pattern_type(call, pattern);
-                let ty = self.module.pointer_type(StorageClass::Image, texel);
-                self.op(Op::ImageTexelPointer, ty, &ids)
+                self.texel_pointer(self.unit[call.exprs[0]].ty, texel, &ids)
             }
             (Special::PatchBarrier, _) => {
                 // AcquireRelease on OutputMemory, which only the Vulkan memory model can name.
@@ -482,7 +481,7 @@ impl Lowering<'_> {
             let ty = self.ty(ty);
             return self.op(Op::Dot, ty, &[a, b]);
         }
-        let size = self.part_count(operand_type).unwrap_or(1);
+        let size = self.module.part_count(operand_type).unwrap_or(1);
         let [a, b] = [a, b].map(|side| Typed(side, TypeId::vector(scalar, size as u8)));
         self.sum_of_products(a, b, (0..size).map(|index| (index, index)), ty)
     }
@@ -493,13 +492,12 @@ impl Lowering<'_> {
         }) {
             return self.module.uint(word);
         }
-        let outer = std::mem::replace(&mut self.body.specialising, true);
         let ty = self.module.type_of(parts[0]);
-        let mask = parts[1..].iter().fold(parts[0], |mask, &part| {
-            self.op(Op::BitwiseOr, ty, &[mask, part])
-        });
-        self.body.specialising = outer;
-        mask
+        self.specialising(|this| {
+            parts[1..].iter().fold(parts[0], |mask, &part| {
+                this.op(Op::BitwiseOr, ty, &[mask, part])
+            })
+        })
     }
 }
 

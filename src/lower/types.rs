@@ -222,7 +222,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn byte_count(&mut self, bytes: u64) -> u32 {
+    pub(super) fn byte_count(&mut self, bytes: u64) -> u32 {
         u32::try_from(bytes).unwrap_or_else(|_| {
             self.refuse("a buffer's offsets and strides must be under 4 GB");
             0
@@ -334,6 +334,10 @@ impl Lowering<'_> {
         let offset = self.byte_count(offset);
         self.module
             .decorate(owner, Some(index), Decoration::Offset, &[offset.into()]);
+        self.orient_member(owner, index, ty, layout);
+    }
+
+    pub(super) fn orient_member(&mut self, owner: Id, index: u32, ty: TypeId, layout: Layout) {
         let is_matrix = self
             .unit
             .types
@@ -477,6 +481,20 @@ impl Lowering<'_> {
             .component()
             .filter(|&scalar| is_stored && scalar == Scalar::Bool)
             .map(|_| Scalar::U32));
+        if let Some(Extent {
+            value,
+            specialised: None,
+        }) = definition.vector_length().filter(|_| {
+            self.unit.has_long_vectors()
+                && !self
+                    .unit
+                    .capabilities
+                    .contains(&Capability::CooperativeVectorNV)
+        }) && let Some(scalar) = component.or(definition.component())
+        {
+            let component = self.scalar_type(scalar);
+            return self.module.vector_type(component, value);
+        }
         let operands: Operands = definition
             .arguments
             .iter()

@@ -72,20 +72,6 @@ const OF_MEMORY: [(Flags, Decoration); 5] = [
     (Flags::VOLATILE, Decoration::Volatile),
 ];
 
-/// What can change under a ray stage, which may go on in another invocation (Vulkan, "Built-In Variables").
-const VOLATILE_IN_RAY_STAGES: [BuiltIn; 10] = [
-    BuiltIn::SMIDNV,
-    BuiltIn::WarpIDNV,
-    BuiltIn::SubgroupSize,
-    BuiltIn::SubgroupLocalInvocationId,
-    BuiltIn::SubgroupEqMask,
-    BuiltIn::SubgroupGeMask,
-    BuiltIn::SubgroupGtMask,
-    BuiltIn::SubgroupLeMask,
-    BuiltIn::SubgroupLtMask,
-    BuiltIn::RayTmaxKHR,
-];
-
 impl Lowering<'_> {
     pub(super) fn declare_globals(&mut self) {
         let unit = self.unit;
@@ -117,6 +103,7 @@ impl Lowering<'_> {
                     Slot::Value(self.specialisation_constant(id))
                 }
                 (Storage::Constant, Some(value)) => Slot::Value(self.value(value)),
+                (heap, _) if heap.is_heap() => Slot::Pointer(self.heap_variable(heap)),
                 _ => Slot::Pointer(self.make_variable(variable)),
             };
             self.variables[id.index()] = Some(slot);
@@ -170,6 +157,7 @@ impl Lowering<'_> {
     /// Whether the variable is the descriptors themselves of what are handles to the source.
     pub(super) fn is_buffer_descriptor(&self, variable: &Variable) -> bool {
         is_external(variable.qualifiers.storage)
+            && !variable.qualifiers.storage.is_heap()
             && matches!(
                 self.unit.types.get(self.unit.types.innermost(variable.ty)),
                 Type::Buffer(_)
@@ -222,7 +210,20 @@ impl Lowering<'_> {
             };
             self.module.decorate(id, None, aliasing, &[]);
         }
-        self.decorate(id, None, qualifiers, qualifiers.storage);
+        // A block's members each say that they are per primitive, but for those of a built-in one.
+        let is_own_block = self
+            .unit
+            .types
+            .as_struct(innermost)
+            .is_some_and(|it| it.block.is_some())
+            && !qualifiers.has(Flags::PREDECLARED);
+        if is_own_block && qualifiers.has(Flags::PER_PRIMITIVE) {
+            let mut plain = qualifiers.clone();
+            plain.flags -= Flags::PER_PRIMITIVE;
+            self.decorate(id, None, &plain, qualifiers.storage);
+        } else {
+            self.decorate(id, None, qualifiers, qualifiers.storage);
+        }
         self.module.needs_legalisation |=
             !is_external(qualifiers.storage) && self.unit.types.contains_resource(variable.ty);
         id
@@ -250,6 +251,7 @@ impl Lowering<'_> {
                 | StorageClass::Uniform
                 | StorageClass::StorageBuffer
                 | StorageClass::TileAttachmentQCOM
+                | StorageClass::AtomicCounter
         );
         let is_descriptor = is_uniform
             && (class != StorageClass::UniformConstant
@@ -286,7 +288,9 @@ impl Lowering<'_> {
             None => false,
             Some(BuiltIn::HelperInvocation) => self.module.target.has_spirv(6),
             Some(builtin) => {
-                VOLATILE_IN_RAY_STAGES.contains(&builtin)
+                // A ray stage may go on in another invocation.
+                builtin.can_change(true)
+                    && builtin != BuiltIn::HitTNV
                     && self
                         .unit
                         .entry_points

@@ -15,20 +15,21 @@ impl Lowering<'_> {
             let mut source = Some(combined)
                 .filter(|_| !is_combination)
                 .or_else(|| self.module.operands(combined)[position].id());
+            // The validator looks at what is loaded from, and a driver at the variable.
             while let Some(step) =
                 source.filter(|&step| matches!(self.module[step].op, Op::Load | Op::AccessChain))
             {
-                source = self.module.operands(step)[0].id();
-            }
-            let Some(variable) = source else { continue };
-            let marking = [variable.into(), Operand::Literal(decoration.0)];
-            if self
-                .module
-                .annotations
-                .iter()
-                .all(|&known| self.module.operands(known) != marking)
-            {
-                self.module.annotate(Op::Decorate, &marking);
+                let pointer = self.module.operand(step, 0);
+                let marking = [pointer.into(), Operand::Literal(decoration.0)];
+                if self
+                    .module
+                    .annotations
+                    .iter()
+                    .all(|&known| self.module.operands(known) != marking)
+                {
+                    self.module.annotate(Op::Decorate, &marking);
+                }
+                source = Some(pointer);
             }
         }
         combined

@@ -111,7 +111,7 @@ pub struct Variable {
     pub qualifiers: Qualifiers,
     pub span: Span,
     /// The value of a constant, the default of a specialisation constant, the expression of one that
-    /// is computed from others, or the initial value of an OpenGL uniform.
+    /// is computed from others, the initial value of an OpenGL uniform, or the offset of a heap.
     pub value: Option<ExprId>,
     /// The counter of a [`Buffer`] that has one: a buffer variable of its own.
     pub counter: Option<VariableId>,

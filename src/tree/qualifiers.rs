@@ -54,6 +54,9 @@ pub enum Storage {
     HitAttribute,
     CallableData,
     IncomingCallableData,
+    /// A view of a descriptor heap, from the byte that [`super::Variable::value`] gives.
+    ResourceHeap,
+    SamplerHeap,
     /// Any other class.
     Class(StorageClass),
 }
@@ -67,6 +70,10 @@ impl Storage {
                 | Self::ParameterInOut
                 | Self::ParameterReference
         )
+    }
+
+    pub fn is_heap(self) -> bool {
+        matches!(self, Self::ResourceHeap | Self::SamplerHeap)
     }
 
     pub fn is_stage_io(self) -> bool {
@@ -132,6 +139,8 @@ pub enum LayoutKey {
     ConstantId,
     ReferenceAlign,
     SecondaryViewOffset,
+    /// The bytes that each descriptor takes in a heap.
+    DescriptorSize,
     /// The letter of an HLSL register, whose number is the binding before any shift.
     RegisterKind,
     /// How many consecutive bindings the resources of a split HLSL global need: on the first, all; on the rest, 0.
@@ -189,6 +198,11 @@ bitflags::bitflags! {
         const SIZED_BY_USE = 1 << 37;
         /// A block that states its packing, and does not inherit it.
         const OWN_PACKING = 1 << 38;
+
+        /// An array of descriptors that is a view of a heap.
+        const DESCRIPTOR_HEAP = 1 << 48;
+        /// A block that names a type of descriptor, and is no variable.
+        const BUFFER_TYPE = 1 << 49;
 
         const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits()
             | Self::EXPLICIT_INTERPOLATION.bits();

@@ -142,6 +142,7 @@ impl<'a, L: Lexicon> Stream<'a, L> {
             Word::ForeignQualifier if precedes_word && !matches!(self.previous, Token::Type(_)) => {
                 Token::Qualifier(symbol)
             }
+            Word::Fixed(Token::Precision) if !precedes_word => Token::Identifier(symbol),
             Word::Name | Word::ForeignQualifier => Token::Identifier(symbol),
             Word::Fixed(token) => token,
         }
@@ -155,7 +156,11 @@ impl<'a, L: Lexicon> Stream<'a, L> {
         matches!(before, Some(TokenKind::Punct(_)))
             && matches!(
                 rest.get(1).map(|after| after.kind),
-                Some(TokenKind::Identifier(_) | TokenKind::Number(_))
+                Some(
+                    TokenKind::Identifier(_)
+                        | TokenKind::Number(_)
+                        | TokenKind::Punct(Punct::LeftParen)
+                )
             )
     }
 
