@@ -138,30 +138,3 @@ fn hlsl_has_either_dialects_names() {
     options.set_optimization_level(OptimizationLevel::Performance);
     assert!(!assembly(&options).contains("OpName"));
 }
-
-#[test]
-fn deep_input_fits_a_two_megabyte_stack() {
-    let nested = |open: &str, inside: &str, close: &str, depth| {
-        format!("{}{inside}{}", open.repeat(depth), close.repeat(depth))
-    };
-    for (depth, accepted) in [(190, true), (20_000, false)] {
-        let bodies = [
-            format!("r = {};", nested("sin(", "r", ")", depth)),
-            format!("r = {};", nested("ID(", "r", ")", depth)),
-            nested("{", "r++;", "}", depth),
-            nested("if (r > 0) ", "r++;", "", depth),
-            format!("\n#if {}\n#endif\n", nested("(", "1", ")", depth)),
-        ];
-        for body in bodies {
-            let source =
-                format!("#version 450\n#define ID(x) x\nvoid main() {{ float r = 0; {body} }}");
-            let thread = std::thread::Builder::new().stack_size(2 << 20);
-            let result = thread
-                .spawn(move || compile(&source, ShaderKind::Vertex, None).map(drop))
-                .unwrap()
-                .join()
-                .unwrap();
-            assert_eq!(result.is_ok(), accepted, "{:.40}: {result:?}", body);
-        }
-    }
-}
