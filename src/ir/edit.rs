@@ -25,11 +25,33 @@ impl If {
     }
 }
 
+impl Region {
+    /// Puts the instruction that `make` gives for another, if any, before that one.
+    pub fn insert_before(&mut self, mut make: impl FnMut(Id) -> Option<Id>) {
+        self.for_each_region_mut(&mut |region| {
+            for node in std::mem::take(&mut region.nodes) {
+                if let Node::Inst(id) = node {
+                    region.nodes.extend(make(id).map(Node::Inst));
+                }
+                region.nodes.push(node);
+            }
+        });
+    }
+}
+
 impl Module {
     /// Makes `id` another instruction of the same type, so that its users need not change.
     pub fn rewrite(&mut self, id: Id, op: Op, operands: &[Operand]) {
         self[id].op = op;
         self.set_operands(id, operands);
+    }
+
+    /// A new instruction that differs from `model` in its operands alone.
+    pub fn add_like(&mut self, model: Id, operands: &[Operand]) -> Id {
+        let inst = self[model];
+        let id = self.add(inst.op, inst.ty, operands, inst.span);
+        self[id].flags = inst.flags;
+        id
     }
 
     /// Makes `id` a copy of `source`, or of what that is a plain copy of.

@@ -40,9 +40,7 @@ impl Copier {
 
     fn renamed(&self, module: &mut Module, id: Id) -> Id {
         let operands: SmallVec<[Operand; 8]> = module.operands(id).into();
-        let inst = module[id];
-        let copy = module.add(inst.op, inst.ty, &operands, inst.span);
-        module[copy].flags = inst.flags;
+        let copy = module.add_like(id, &operands);
         module.map_operands(copy, |operand| self.copies.resolve(operand));
         copy
     }

@@ -203,6 +203,10 @@ impl Liveness<'_> {
         self.owners.set(id, owner);
         let op = module[id].op;
         if op == Op::Store {
+            // Whatever is there already will do for an undefined value.
+            if module[module.operand(id, 1)].op == Op::Undef && self.keep == Keep::Effects {
+                return;
+            }
             let root = place::root(module, module.operand(id, 0));
             if module[root].op == Op::Variable
                 && matches!(
@@ -213,8 +217,10 @@ impl Liveness<'_> {
                 return self.link(item(root), item(id));
             }
         }
-        let only_moves = matches!(op, Op::Load | Op::Select | Op::SampledImage | Op::Image)
-            || place::derives_pointer(op)
+        let only_moves = matches!(
+            op,
+            Op::Load | Op::Select | Op::SampledImage | Op::Image | Op::ImageTexelPointer
+        ) || place::derives_pointer(op)
             || (Op::VectorExtractDynamic..=Op::CompositeInsert).contains(&op);
         if self.keep == Keep::Computations && !only_moves
             || self.effects.of(module, id) == Effect::Acts

@@ -188,6 +188,8 @@ impl Effects {
             {
                 Memory::Variable(root)
             }
+            // Reading a built-in does nothing, however often it changes.
+            (StorageClass::Input, Some(_)) => Memory::Unknown,
             (_, Some(memory)) => memory,
             _ if module[root].op != Op::Variable
                 && class != StorageClass::PhysicalStorageBuffer =>

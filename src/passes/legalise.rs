@@ -8,19 +8,22 @@ use rustc_hash::FxHashSet;
 use super::{
     Selection, choices,
     dead::Keep,
+    dispatch,
     faults::{self, Fault},
     inline::{self, Policy},
-    non_uniform, privates, settle,
+    non_uniform, place, privates, settle,
     simplify::Effort,
     unroll,
 };
 use crate::{
+    codes::{Op, StorageClass},
     ir::{Function, Id, Module},
     source::Diagnostics,
 };
 
 pub fn run(module: &mut Module, functions: &mut Vec<Function>, diagnostics: &mut Diagnostics) {
     let mut selection = Selection::new(module, false);
+    load_images_of_texel_pointers(module, functions);
     inline::run(module, functions, Policy::NoOthers);
     privates::run(module, functions, &selection);
     let mut faults = resolve(module, functions, &selection, Keep::Computations);
@@ -33,25 +36,51 @@ pub fn run(module: &mut Module, functions: &mut Vec<Function>, diagnostics: &mut
     while !faults.is_empty() {
         let faulty: FxHashSet<Id> = faults.iter().map(|&(_, id)| id).collect();
         // A loop without faults may still fill in what a later one reads.
-        let unrolled = unroll::run(module, functions, |id| faulty.contains(&id))
+        let changed = dispatch::run(module, functions, &selection.opaque)
+            || unroll::run(module, functions, |id| faulty.contains(&id))
             || unroll::run(module, functions, |_| true);
         faults = resolve(
             module,
             functions,
             &selection,
-            if unrolled {
+            if changed {
                 Keep::Computations
             } else {
                 Keep::Effects
             },
         );
-        if !unrolled {
+        if !changed {
             break;
         }
     }
     report(module, &faults, diagnostics);
     non_uniform::run(module, functions);
     module.needs_legalisation = false;
+}
+
+/// An atomic takes the address of an image. That of a copy is no use, so the image is followed as a
+/// value, until the simplifier finds the address that it was loaded from.
+fn load_images_of_texel_pointers(module: &mut Module, functions: &mut [Function]) {
+    if module
+        .ids()
+        .all(|id| module[id].op != Op::ImageTexelPointer)
+    {
+        return;
+    }
+    for function in functions {
+        function.body.insert_before(|id| {
+            let pointer =
+                (module[id].op == Op::ImageTexelPointer).then(|| module.operand(id, 0))?;
+            let (_, image) = module
+                .pointer(module.type_of(pointer))
+                .filter(|&(class, _)| {
+                    matches!(class, StorageClass::Function | StorageClass::Private)
+                })?;
+            let load = module.add(Op::Load, Some(image), &[pointer.into()], module[id].span);
+            module.operands_mut(id)[0] = load.into();
+            Some(load)
+        });
+    }
 }
 
 fn resolve(

@@ -8,6 +8,7 @@ mod choices;
 mod constants;
 mod copy;
 mod dead;
+mod dispatch;
 mod effects;
 mod faults;
 mod globals;

@@ -6,7 +6,7 @@
 use super::constants;
 use crate::{
     codes::Op,
-    ir::{Function, Id, Module, Node},
+    ir::{Function, Id, Module},
     tree::{Class, Scalar},
 };
 
@@ -40,16 +40,9 @@ pub fn run(module: &mut Module, functions: &mut [Function]) {
         });
     }
     for function in functions.iter_mut().filter(|_| !computes) {
-        function.body.for_each_region_mut(&mut |region| {
-            for node in std::mem::take(&mut region.nodes) {
-                if let Node::Inst(store) = node
-                    && module[store].op == Op::Store
-                    && is_narrow(module, module.operand(store, 1))
-                {
-                    region.nodes.extend(widen(module, store).map(Node::Inst));
-                }
-                region.nodes.push(node);
-            }
+        function.body.insert_before(|id| {
+            (module[id].op == Op::Store && is_narrow(module, module.operand(id, 1)))
+                .then(|| widen(module, id))?
         });
     }
 }

@@ -8,7 +8,7 @@ use super::{Simplifier, composites::Operands};
 use crate::{
     codes::{Op, StorageClass},
     ir::{Exit, Id, If, Operand},
-    passes::constants,
+    passes::{constants, place},
 };
 
 impl Simplifier<'_> {
@@ -24,6 +24,14 @@ impl Simplifier<'_> {
                 }
                 self.load_part(id, whole)
                     .or_else(|| self.choose_element(id, whole))
+            }
+            Op::ImageTexelPointer => {
+                let [image] = self.made_by(self.module.operand(id, 0), Op::Load)?;
+                self.module
+                    .pointer(self.module.type_of(image))
+                    .filter(|(class, _)| class.holds_descriptors())?;
+                self.module.operands_mut(id)[0] = image.into();
+                None
             }
             Op::Select
                 if self
@@ -56,7 +64,7 @@ impl Simplifier<'_> {
         Some(self.emit(Op::Load, ty, &[pointer.into()], id))
     }
 
-    /// Indexes a list of handles by comparing the index with each of its values.
+    /// Indexes a list of handles from one array by comparing the index with each of its values.
     fn choose_element(&mut self, id: Id, whole: Id) -> Option<Id> {
         let [_, index] = self.made_by(id, Op::VectorExtractDynamic)?;
         if !matches!(
@@ -65,13 +73,29 @@ impl Simplifier<'_> {
         ) {
             return None;
         }
+        let count = self.module.part_count(self.module.type_of(whole))?;
+        let elements: Vec<Id> = (0..count)
+            .map(|position| self.extract(whole, position, id))
+            .collect::<Option<_>>()?;
+        let variable = |handle: Id| {
+            place::root(
+                self.module,
+                self.made_by(handle, Op::Load)
+                    .map_or(handle, |[pointer]| pointer),
+            )
+        };
+        if elements
+            .iter()
+            .any(|&element| variable(element) != variable(elements[0]))
+        {
+            return None;
+        }
         let (ty, bool_type) = (self.module.type_of(id), self.module.bool_type());
-        let mut chosen = self.extract(whole, 0, id)?;
-        for position in 1..self.module.part_count(self.module.type_of(whole))? {
-            let constant =
-                constants::splat(self.module, self.module.type_of(index), position.into());
+        let mut chosen = *elements.first()?;
+        for (&element, position) in elements.iter().zip(0..).skip(1) {
+            let constant = constants::splat(self.module, self.module.type_of(index), position);
             let is_it = self.emit(Op::IEqual, bool_type, &[index.into(), constant.into()], id);
-            let element = self.extract(whole, position, id)?;
+
             chosen = self.emit(
                 Op::Select,
                 ty,

@@ -126,6 +126,16 @@ impl Features<'_> {
             Op::CooperativeMatrixStoreKHR => {
                 self.named_by_constant(id, 2, Kind::CooperativeMatrixLayout)
             }
+            op if (Op::ConvertFToU..=Op::FConvert).contains(&op) => {
+                let use_of = |value: Id| {
+                    let ty = module.type_of(value);
+                    (module[ty].op == Op::TypeCooperativeMatrixKHR).then(|| module.operand(ty, 4))
+                };
+                self.require_if(
+                    use_of(id) != first.and_then(use_of),
+                    Capability::CooperativeMatrixConversionsNV,
+                );
+            }
             op if op.is_atomic() => self.atomic(op, first),
             op if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) => {
                 self.require_if(
