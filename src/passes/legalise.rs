@@ -71,11 +71,12 @@ fn load_images_of_texel_pointers(module: &mut Module, functions: &mut [Function]
         function.body.insert_before(|id| {
             let pointer =
                 (module[id].op == Op::ImageTexelPointer).then(|| module.operand(id, 0))?;
+            let is_descriptor = module
+                .global_class(place::root(module, pointer))
+                .is_some_and(StorageClass::holds_descriptors);
             let (_, image) = module
                 .pointer(module.type_of(pointer))
-                .filter(|&(class, _)| {
-                    matches!(class, StorageClass::Function | StorageClass::Private)
-                })?;
+                .filter(|_| !is_descriptor)?;
             let load = module.add(Op::Load, Some(image), &[pointer.into()], module[id].span);
             module.operands_mut(id)[0] = load.into();
             Some(load)
