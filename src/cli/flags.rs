@@ -17,6 +17,27 @@ pub struct Flag {
     pub spelling: &'static str,
     pub help: &'static str,
     pub action: Action,
+    /// A bit for the first letter of each name, so that most rows are passed over unread.
+    pub initials: u128,
+}
+
+pub const fn initials(spelling: &str) -> u128 {
+    let (mut rest, mut bits) = (spelling.as_bytes(), initial(spelling.as_bytes()));
+    while let [byte, after @ ..] = rest {
+        if *byte == b',' {
+            bits |= initial(after);
+        }
+        rest = after;
+    }
+    bits
+}
+
+const fn initial(name: &[u8]) -> u128 {
+    match name {
+        [b' ' | b'-', rest @ ..] => initial(rest),
+        [letter, ..] => 1 << (*letter % 128),
+        [] => 0,
+    }
 }
 
 pub enum Action {
@@ -33,6 +54,7 @@ macro_rules! flags {
             flags: &[$($crate::flags::Flag {
                 spelling: $spelling,
                 help: $help,
+                initials: $crate::flags::initials($spelling),
                 action: $crate::flags::flags!(@action $it $values $($action)?),
             }),*],
         }),*]
@@ -51,9 +73,9 @@ pub(crate) use flags;
 impl Flag {
     /// Each name, with what follows it in the spelling.
     pub fn names(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-        self.spelling
-            .split(", ")
-            .map(|form| form.split_at(form.find([' ', '<', '[', '=']).unwrap_or(form.len())))
+        let ends_name = |byte| matches!(byte, b' ' | b'<' | b'[' | b'=');
+        let forms = self.spelling.split(',').map(str::trim_ascii_start);
+        forms.map(move |form| form.split_at(form.bytes().position(ends_name).unwrap_or(form.len())))
     }
 
     /// How much of an argument is a name of this flag.
@@ -169,14 +191,9 @@ fn dashed(tool: Tool, argument: &str) -> Option<String> {
 
 /// The flag with the longest name that fits; of those, the first.
 fn find(tool: Tool, argument: &str) -> Option<(&'static Flag, usize)> {
-    let start = argument.get(..2)?;
+    let initial = initial(argument.as_bytes());
     let flags = tool.flags().flat_map(|group| group.flags);
-    let candidates = flags.filter(|flag| {
-        flag.spelling
-            .as_bytes()
-            .windows(2)
-            .any(|pair| pair == start.as_bytes())
-    });
+    let candidates = flags.filter(|flag| flag.initials & initial != 0);
     let matches = candidates.filter_map(|flag| Some((flag, flag.matches(argument)?)));
     matches.min_by_key(|&(_, length)| std::cmp::Reverse(length))
 }
