@@ -14,7 +14,11 @@ impl Printer<'_> {
     pub(super) fn expr_line(&self, id: ExprId) -> Line {
         let span = self.unit[id].span;
         match self.unit[id].kind {
-            ExprKind::Builtin { arguments, .. } if arguments.len() == 1 => {
+            ExprKind::Builtin { arguments, .. } | ExprKind::Construct(arguments)
+                if arguments.len() == 1
+                    && (self.is_glsl()
+                        || !matches!(self.unit[id].kind, ExprKind::Construct(_))) =>
+            {
                 self.expr_line(self.unit[arguments][0])
             }
             ExprKind::Convert(operand) => self.expr_line(operand),
@@ -25,12 +29,13 @@ impl Printer<'_> {
             {
                 self.expr_line(base)
             }
-            ExprKind::Call { .. } | ExprKind::Builtin { .. } | ExprKind::Construct(_) => {
-                self.line(Span {
-                    start: span.end.saturating_sub(1),
-                    ..span
-                })
-            }
+            ExprKind::Call { .. }
+            | ExprKind::Builtin { .. }
+            | ExprKind::Construct(_)
+            | ExprKind::Constant(_) => self.line(Span {
+                start: span.end.saturating_sub(1),
+                ..span
+            }),
             _ => self.line(span),
         }
     }
@@ -64,7 +69,10 @@ impl Printer<'_> {
             ExprKind::Function(function) => {
                 return vec![Task::Text(
                     line,
-                    format!("'{}' ( temp function)", self.mangled(function)),
+                    format!(
+                        "'{}' ( temp function)",
+                        &self.session.names[unit[function].name]
+                    ),
                 )];
             }
             ExprKind::Deref(_) => return operands,
@@ -73,7 +81,7 @@ impl Printer<'_> {
                 base,
                 index: member,
             } => {
-                let is_nameless = matches!(unit[base].kind, ExprKind::Variable(block) if self.nameless.contains(&block));
+                let is_nameless = matches!(unit[base].kind, ExprKind::Variable(block) if unit[block].name == self.session.names.empty());
                 operands.extend(index(
                     member,
                     if is_nameless {
@@ -114,14 +122,11 @@ impl Printer<'_> {
             ExprKind::Texel { .. } => "imageLoad".into(),
             ExprKind::Length(_) => "array length".into(),
             ExprKind::Unary(op, _) => spelling::unary(op).into(),
-            ExprKind::Binary(op, left, right) => spelling::binary(
-                op,
-                [left, right].map(|side| self.shape(side)),
-                unit[left].ty.scalar(),
-            )
-            .into(),
+            ExprKind::Binary(op, left, right) => {
+                spelling::binary(op, self.shapes(left, right), unit[left].ty.scalar()).into()
+            }
             ExprKind::Assign { op, target, value } => {
-                spelling::assignment(op, [target, value].map(|side| self.shape(side)))
+                spelling::assignment(op, self.shapes(target, value))
             }
             ExprKind::Select {
                 condition,
@@ -140,11 +145,24 @@ impl Printer<'_> {
                     .collect();
                 "Test condition and select".into()
             }
+            ExprKind::Convert(operand)
+                if unit.constant(operand).is_some()
+                    && matches!(unit.types.get(expr.ty), Type::Reference(_)) =>
+            {
+                return operands;
+            }
             ExprKind::Convert(operand) => self.conversion(unit[operand].ty, expr.ty),
             ExprKind::Construct(_)
                 if expr.flags.contains(ExprFlags::NON_UNIFORM) && expr.ty.numeric().is_some() =>
             {
                 "copy object".into()
+            }
+            ExprKind::Construct(arguments)
+                if unit.types.parametric(expr.ty).is_some()
+                    && let [only] = unit[arguments]
+                    && unit.constant(only).is_some() =>
+            {
+                return vec![Task::Expr(only)];
             }
             ExprKind::Construct(_) => format!("Construct {}", self.constructor(expr.ty)),
             ExprKind::Call { function, .. }
@@ -153,9 +171,32 @@ impl Printer<'_> {
                 "spirv_instruction".into()
             }
             ExprKind::Call { function, .. } => format!("Function Call: {}", self.mangled(function)),
-            ExprKind::Builtin { row, .. } => row.get().dump_name().into(),
+            ExprKind::Builtin { row, arguments, .. } => {
+                // A tensor's mask of operands is shown even if it is left out.
+                if arguments.len() == 3 && row.get().dump_name().ends_with(" tensor") {
+                    operands.extend(self.constant(None, TypeId::INT, &[Bits(0)]));
+                }
+                row.get().dump_name().into()
+            }
         };
         node(line, format!("{title} ({})", self.expr_type(id)), operands)
+    }
+
+    /// Beside a long vector, a scalar counts as one.
+    fn shapes(&self, left: ExprId, right: ExprId) -> [Shape; 2] {
+        let is_long = |side: ExprId| {
+            self.unit.has_long_vectors()
+                && self
+                    .unit
+                    .types
+                    .parametric(self.unit[side].ty)
+                    .is_some_and(|it| it.vector_length().is_some())
+        };
+        if is_long(left) || is_long(right) {
+            [Shape::Vector(4); 2]
+        } else {
+            [left, right].map(|side| self.shape(side))
+        }
     }
 
     /// A cooperative matrix counts as a matrix, and a long vector as a vector.
@@ -179,6 +220,9 @@ impl Printer<'_> {
             types.get(to),
             types.component(from).zip(types.component(to)),
         ) {
+            (.., Some((from, scalar))) if from == scalar && types.parametric(to).is_some() => {
+                format!("Construct {}", self.constructor(to))
+            }
             (.., Some((from, to))) => format!(
                 "Convert {} to {}",
                 spelling::scalar(from),
@@ -187,14 +231,12 @@ impl Printer<'_> {
             (Type::Reference(_), Type::Reference(_), _) => "Construct reference type".into(),
             (Type::Reference(_), ..) if to.is_scalar() => "Convert pointer to uint64_t".into(),
             (_, Type::Reference(_), _) if from.is_scalar() => "Convert uint64_t to pointer".into(),
-            (_, Type::Opaque(_), _) => format!(
-                "Convert {} to acceleration structure",
-                if from.is_scalar() {
-                    "uint64_t"
-                } else {
-                    "uvec2"
-                }
-            ),
+            (_, Type::Opaque(_), _) => if from.is_scalar() {
+                "Convert uint64_t to acceleration structure"
+            } else {
+                "Convert uvec2 to acceleration strucuture "
+            }
+            .into(),
             _ => format!("Construct {}", self.constructor(to)),
         }
     }
@@ -204,7 +246,7 @@ impl Printer<'_> {
         match types.get(types.innermost(ty)) {
             Type::Numeric(scalar, shape) => scalar.machine().glsl_name(shape),
             Type::Image(_) => "combined texture-sampler".into(),
-            Type::Reference(_) => "reference type".into(),
+            Type::Reference(_) => "reference".into(),
             ty if let Some(definition) = types.definition(ty) => {
                 spelling::parametric_constructor(definition.op).into()
             }
@@ -222,6 +264,12 @@ impl Printer<'_> {
         let (unit, variable) = (self.unit, &self.unit[id]);
         let name = match self.nameless.iter().position(|&other| other == id) {
             Some(number) => format!("anon@{number}"),
+            // The language's own block keeps the number that it was declared with.
+            None if variable.name == self.session.names.empty()
+                && variable.qualifiers.has(Flags::PREDECLARED) =>
+            {
+                "anon@1".into()
+            }
             None if variable.name == self.session.names.empty()
                 && let Some(value) = variable.value =>
             {
@@ -306,7 +354,14 @@ impl Printer<'_> {
                 } else {
                     String::new()
                 };
-                return self.result_type(expr.ty, expr.precision) + &note;
+                let result = self.result_type(expr.ty, expr.precision) + &note;
+                let is_generic =
+                    unit.types.component(expr.ty).is_some() && expr.ty.numeric().is_none();
+                return if is_generic {
+                    result.replacen("global", "temp", 1)
+                } else {
+                    result
+                };
             }
             ExprKind::Member { .. } | ExprKind::Index { .. } => {
                 named.map(|named| self.placed(named)).unwrap_or_default()
@@ -323,12 +378,24 @@ impl Printer<'_> {
         };
         let is_index = matches!(expr.kind, ExprKind::Index { .. });
         if is_index {
+            if named.is_some_and(|named| matches!(unit[named].kind, ExprKind::Variable(_)))
+                && expr.ty.numeric().is_some()
+            {
+                qualifiers.flags |= spelling::implied_flags(&qualifiers, self.stage(), false);
+            }
             (qualifiers.storage, qualifiers.flags) =
                 (Storage::Local, qualifiers.flags - Flags::IMMUTABLE);
         }
         if matches!(expr.kind, ExprKind::Member { .. } | ExprKind::Index { .. }) {
-            let outer = unit
-                .access_path(id)
+            let pointee_or_base = |&part: &ExprId| {
+                unit.base(part)
+                    .or(if let ExprKind::Deref(pointer) = unit[part].kind {
+                        Some(pointer)
+                    } else {
+                        None
+                    })
+            };
+            let outer = std::iter::successors(Some(id), pointee_or_base)
                 .filter_map(|part| unit.qualifiers(part));
             qualifiers.flags |= outer.fold(Flags::empty(), |all, it| {
                 all | it.flags
@@ -351,7 +418,25 @@ impl Printer<'_> {
             Flags::SIZED_BY_USE,
             qualifiers.has(Flags::SIZED_BY_USE) && !is_index,
         );
-        qualifiers.precision = expr.precision;
+        qualifiers.precision = match expr.kind {
+            // An operator on a type without precision shows that of the operand that gives it its shape.
+            ExprKind::Binary(_, left, right)
+            | ExprKind::Assign {
+                op: None,
+                target: left,
+                value: right,
+            } if expr.ty.scalar().is_some_and(|scalar| scalar.bits() != 32)
+                && expr.precision == Precision::None =>
+            {
+                unit[if unit[right].ty.is_scalar() {
+                    left
+                } else {
+                    right
+                }]
+                .precision
+            }
+            _ => expr.precision,
+        };
         let owner = match expr.kind {
             ExprKind::Member { base, .. }
                 if let Type::Struct(block) = unit.types.get(unit[base].ty) =>
@@ -360,7 +445,29 @@ impl Printer<'_> {
             }
             _ => None,
         };
-        self.qualified(self.final_type(id), &qualifiers, owner)
+        let outer = self.enclosing(if let ExprKind::Assign { target, .. } = expr.kind {
+            target
+        } else {
+            id
+        });
+        self.qualified_within(self.final_type(id), &qualifiers, owner, &outer)
+    }
+
+    /// The matrix order and the stated packing that the blocks and members around `part` give it.
+    fn enclosing(&self, part: ExprId) -> Qualifiers {
+        let mut outer = Qualifiers::default();
+        for stated in self
+            .unit
+            .access_path(part)
+            .filter_map(|part| self.unit.qualifiers(part))
+        {
+            (outer.matrix_order, outer.packing) = (
+                outer.matrix_order.or(stated.matrix_order),
+                outer.packing.or(stated.packing),
+            );
+            outer.flags |= stated.flags & Flags::OWN_PACKING;
+        }
+        outer
     }
 
     /// The qualifiers of a variable or a member, with what the blocks around it add.
@@ -369,12 +476,10 @@ impl Printer<'_> {
         let ExprKind::Member { base, index } = unit[named].kind else {
             return unit.qualifiers(named).cloned().unwrap_or_default();
         };
-        let order = unit
-            .access_path(base)
-            .find_map(|outer| unit.qualifiers(outer)?.matrix_order);
+        let outer = self.enclosing(base);
         match unit.types.get(unit[base].ty) {
             Type::Struct(owner) => self
-                .member_qualifiers(owner, order)
+                .member_qualifiers(owner, &outer)
                 .swap_remove(index as usize),
             _ => Qualifiers::default(),
         }

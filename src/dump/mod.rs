@@ -11,10 +11,11 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    options::{Language, Profile},
+    options::{Language, Profile, Stage},
     source::{Session, Span},
     tree::{
-        Body, ExprId, ExprKind, FunctionId, Item, Length, StmtId, StructId, Type, Unit, VariableId,
+        Body, ExprId, ExprKind, Flags, FunctionId, Item, Length, Qualifiers, StmtId, Storage,
+        StructId, Type, Unit, VariableId,
     },
 };
 
@@ -45,7 +46,10 @@ pub fn dump(unit: &Unit, session: &Session, linked: bool) -> String {
         .globals
         .iter()
         .copied()
-        .filter(|&global| unit[global].name == session.names.empty())
+        .filter(|&global| {
+            unit[global].name == session.names.empty()
+                && (is_listed(unit, global) || is_requalified(unit, global))
+        })
         .collect();
     let printer = Printer {
         unit,
@@ -73,6 +77,38 @@ pub fn dump(unit: &Unit, session: &Session, linked: bool) -> String {
         pending.extend(tasks.into_iter().rev().map(|task| (task, depth)));
     }
     out
+}
+
+/// The qualifiers of a variable, and of its members.
+fn all_qualifiers(unit: &Unit, global: VariableId) -> impl Iterator<Item = &Qualifiers> {
+    let members = unit
+        .types
+        .as_struct(unit[global].ty)
+        .into_iter()
+        .flat_map(|it| &it.members);
+    members
+        .map(|member| &member.qualifiers)
+        .chain([&unit[global].qualifiers])
+}
+
+fn is_requalified(unit: &Unit, global: VariableId) -> bool {
+    all_qualifiers(unit, global).any(|it| it.has(Flags::INVARIANT | Flags::PRECISE))
+}
+
+/// A built-in is a linker object only if the source declares it again, or decides its size.
+fn is_listed(unit: &Unit, global: VariableId) -> bool {
+    let (variable, stage) = (
+        &unit[global],
+        unit.entry_points.first().map(|entry| entry.stage),
+    );
+    let is_sized_by_layout = unit.types.as_array(variable.ty).is_some()
+        && (variable.qualifiers.storage == Storage::Output || stage == Some(Stage::Geometry));
+    !variable.qualifiers.has(Flags::PREDECLARED)
+        || !variable.span.is_none()
+        || variable.qualifiers.storage == Storage::Constant
+        || !is_requalified(unit, global)
+            && (is_sized_by_layout
+                || all_qualifiers(unit, global).any(|it| it.has(Flags::SIZED_BY_USE)))
 }
 
 fn runtime_indices(unit: &Unit) -> FxHashMap<StructId, Option<u32>> {
@@ -111,6 +147,10 @@ impl Printer<'_> {
         Some(self.session.files.locate(span.start)?.line).filter(|&line| line != 0)
     }
 
+    fn stage(&self) -> Option<Stage> {
+        self.unit.entry_points.first().map(|entry| entry.stage)
+    }
+
     fn is_glsl(&self) -> bool {
         self.unit.origin.language == Language::Glsl
     }
@@ -143,6 +183,7 @@ impl Printer<'_> {
         let globals = unit
             .globals
             .iter()
+            .filter(|&&global| is_listed(unit, global))
             .flat_map(|&global| self.symbol(global, None, None));
         tasks.extend(node(
             None,

@@ -81,7 +81,37 @@ const BUILTINS: [(BuiltIn, &str); 26] = [
     (BuiltIn::CullPrimitiveEXT, "CullPrimitiveEXT"),
 ];
 
-pub fn builtin(builtin: BuiltIn) -> String {
+/// The built-ins that an older extension gave another name.
+const OLDER_BUILTINS: [(BuiltIn, &str, &str); 4] = [
+    (
+        BuiltIn::SubgroupSize,
+        "GL_ARB_shader_ballot",
+        "SubGroupSize",
+    ),
+    (
+        BuiltIn::SubgroupLocalInvocationId,
+        "GL_ARB_shader_ballot",
+        "SubGroupInvocation",
+    ),
+    (
+        BuiltIn::FragSizeEXT,
+        "GL_NV_shading_rate_image",
+        "FragmentSizeNV",
+    ),
+    (
+        BuiltIn::FragInvocationCountEXT,
+        "GL_NV_shading_rate_image",
+        "InvocationsPerPixelNV",
+    ),
+];
+
+pub fn builtin(builtin: BuiltIn, extensions: &[&str]) -> String {
+    if let Some(row) = OLDER_BUILTINS
+        .iter()
+        .find(|row| row.0 == builtin && extensions.contains(&row.1))
+    {
+        return row.2.into();
+    }
     let named = BUILTINS
         .iter()
         .find(|row| row.0 == builtin)
@@ -116,7 +146,7 @@ pub fn implied_flags(qualifiers: &Qualifiers, stage: Option<Stage>, is_of_block:
         (stage, qualifiers.storage),
         (Some(Stage::Vertex), Storage::Output) | (Some(Stage::Fragment), Storage::Input)
     );
-    let is_plain = qualifiers.has(Flags::PREDECLARED)
+    let is_plain = qualifiers.has(Flags::PREDECLARED | Flags::PER_VERTEX)
         && !qualifiers.has(Flags::INTERPOLATION)
         && qualifiers.builtin != Some(BuiltIn::HelperInvocation);
     if is_varying && is_plain && !is_of_block && own_storage(qualifiers, stage).is_none() {

@@ -107,6 +107,9 @@ impl Printer<'_> {
             }
             StmtKind::Loop(ref repetition) => self.repetition(repetition, line),
             StmtKind::Switch {
+                selector, cases, ..
+            } if cases.is_empty() => vec![Task::Expr(selector)],
+            StmtKind::Switch {
                 selector,
                 cases,
                 control,
@@ -125,6 +128,13 @@ impl Printer<'_> {
                         .into_iter()
                         .chain(self.sequence(&unit[case.body], false))
                 });
+                let is_open = unit[cases].last().is_some_and(|last| last.body.is_empty());
+                let body = body.chain(
+                    is_open
+                        .then(|| node(line, "Sequence", [text("Branch: Break")]))
+                        .into_iter()
+                        .flatten(),
+                );
                 let parts = [
                     node(line, "condition", [Task::Expr(selector)]),
                     node(line, "body", node(line, "Sequence", body)),

@@ -4,14 +4,19 @@ use std::fmt::Write;
 
 use super::{Printer, spelling};
 use crate::{
-    codes::{Dim, ImageFormat, Op},
+    codes::{Decoration, Dim, ImageFormat, Op},
     tree::{
-        Flags, FunctionId, Image, ImageUse, LayoutKey, Length, MatrixOrder, Opaque, Operand,
-        Packing, Parametric, Precision, Qualifiers, Scalar, Shape, Storage, StructId, Type,
-        TypeArgument, TypeId, VariableId,
+        Annotation, Flags, FunctionId, Image, ImageUse, LayoutKey, Length, MatrixOrder, Opaque,
+        Operand, Packing, Parametric, Precision, Qualifiers, Scalar, Shape, Storage, StructId,
+        Type, TypeId, VariableId,
         layout::{Layout, Measurer},
     },
 };
+
+const BANKING: [(Decoration, &str); 2] = [
+    (Decoration::BankNV, "bank"),
+    (Decoration::MemberOffsetNV, "member_offset"),
+];
 
 impl Printer<'_> {
     pub(super) fn variable_type(&self, id: VariableId, precision: Option<Precision>) -> String {
@@ -46,9 +51,20 @@ impl Printer<'_> {
         qualifiers: &Qualifiers,
         owner: Option<StructId>,
     ) -> String {
+        self.qualified_within(ty, qualifiers, owner, qualifiers)
+    }
+
+    /// `outer` has the layout that a struct's members take.
+    pub(super) fn qualified_within(
+        &self,
+        ty: TypeId,
+        qualifiers: &Qualifiers,
+        owner: Option<StructId>,
+        outer: &Qualifiers,
+    ) -> String {
         let types = &self.unit.types;
         let mut text = self.layout(qualifiers, owner.is_some());
-        let stage = self.unit.entry_points.first().map(|entry| entry.stage);
+        let stage = self.stage();
         let flags = qualifiers.flags
             | spelling::implied_flags(
                 qualifiers,
@@ -61,7 +77,29 @@ impl Printer<'_> {
                 .filter(|row| flags.contains(row.0))
                 .map(|row| row.1),
         );
-        let _ = write!(text, " {}", spelling::storage(qualifiers, stage));
+        if flags.contains(Flags::PER_VERTEX)
+            && self
+                .unit
+                .origin
+                .extensions
+                .contains(&"GL_NV_fragment_shader_barycentric")
+        {
+            text = text.replace("pervertexEXT", "pervertexNV");
+        }
+        // A global that has qualifiers, but none of storage, is shown as a local is.
+        let is_bare = qualifiers.storage == Storage::Private
+            && owner.is_none()
+            && (qualifiers.has(Flags::NON_UNIFORM | Flags::MEMORY)
+                || !qualifiers.annotations.is_empty());
+        let _ = write!(
+            text,
+            " {}",
+            if is_bare {
+                "temp"
+            } else {
+                spelling::storage(qualifiers, stage)
+            }
+        );
         let mut element = ty;
         while let Some((inner, length)) = types.as_array(element) {
             let is_open = qualifiers.has(Flags::SIZED_BY_USE)
@@ -82,16 +120,23 @@ impl Printer<'_> {
             };
             element = inner;
         }
+        if let Some(definition) = types.parametric(element) {
+            text += &self.type_arguments(definition);
+        }
         text += spelling::precision(qualifiers.precision);
         let _ = write!(text, " {}", self.basic(element));
         if let Some(builtin) = qualifiers.builtin {
-            let _ = write!(text, " {}", spelling::builtin(builtin));
+            let _ = write!(
+                text,
+                " {}",
+                spelling::builtin(builtin, &self.unit.origin.extensions)
+            );
         }
         if let Type::Struct(id) = types.get(element) {
             let members = types[id]
                 .members
                 .iter()
-                .zip(self.member_qualifiers(id, qualifiers.matrix_order));
+                .zip(self.member_qualifiers(id, outer));
             let members = members.map(|(member, own)| {
                 format!(
                     "{} {}",
@@ -105,11 +150,7 @@ impl Printer<'_> {
     }
 
     /// A block that states its packing shows its offsets, and a struct in a block shows the order of its matrices.
-    pub(super) fn member_qualifiers(
-        &self,
-        id: StructId,
-        order: Option<MatrixOrder>,
-    ) -> Vec<Qualifiers> {
+    pub(super) fn member_qualifiers(&self, id: StructId, outer: &Qualifiers) -> Vec<Qualifiers> {
         let (types, definition) = (&self.unit.types, &self.unit.types[id]);
         let stated = definition
             .block
@@ -138,7 +179,23 @@ impl Printer<'_> {
                 }
                 let element = types.innermost(member.ty);
                 if self.is_glsl() && (element.is_matrix() || types.as_struct(element).is_some()) {
-                    own.matrix_order = own.matrix_order.or(order);
+                    own.matrix_order = own.matrix_order.or(outer.matrix_order);
+                }
+                own.flags |= outer.flags & Flags::OWN_PACKING;
+                if self.is_glsl()
+                    && outer.has(Flags::OWN_PACKING)
+                    && (member.ty.is_matrix()
+                        || member.ty.numeric().is_none()
+                            && !matches!(types.get(member.ty), Type::Reference(_)))
+                {
+                    own.packing = own.packing.or(outer.packing);
+                }
+                if definition
+                    .block
+                    .as_ref()
+                    .is_some_and(|block| block.has(Flags::PATCH))
+                {
+                    own.flags -= Flags::PATCH;
                 }
                 own
             })
@@ -159,7 +216,7 @@ impl Printer<'_> {
             Type::Struct(_) => "structure".into(),
             Type::Buffer(_) => "block".into(),
             Type::Reference(_) => "reference".into(),
-            Type::Image(image) if image.dim == Dim::DimSubpassData => {
+            Type::Image(image) if image.dim == Dim::DimSubpassData && !self.is_glsl() => {
                 image.glsl_name().replace("Input", "")
             }
             Type::Image(image) => image.glsl_name(),
@@ -172,45 +229,48 @@ impl Printer<'_> {
                 Opaque::HitObject => "hitObjectEXT",
             }
             .into(),
-            ty if let Some(definition) = types.definition(ty) => self.parametric(definition),
+            ty if let Some(definition) = types.definition(ty) => definition
+                .component()
+                .map_or(&self.session.names[definition.name], |scalar| {
+                    spelling::scalar(scalar)
+                })
+                .into(),
             _ => self.unit.type_name(ty, &self.session.names),
         }
     }
 
-    fn parametric(&self, definition: &Parametric) -> String {
-        let numbers: Vec<_> = definition
-            .arguments
-            .iter()
-            .filter_map(|argument| match argument {
-                TypeArgument::Constant(_, extent) => Some(extent.value.to_string()),
-                _ => None,
-            })
+    fn type_arguments(&self, definition: &Parametric) -> String {
+        let numbers: Vec<_> = extents(definition)
+            .map(|number| number.to_string())
             .collect();
-        match (definition.op, definition.component()) {
-            (Op::TypeCooperativeMatrixNV, Some(scalar)) => format!(
-                "<{}, {}> {}",
-                scalar.bits(),
-                numbers.join(", "),
-                spelling::scalar(scalar)
-            ),
-            (
-                Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT | Op::TypeTensorARM,
-                Some(scalar),
-            ) => format!(
-                "{}<{}> {}",
+        match definition.op {
+            _ if numbers.is_empty() => String::new(),
+            Op::TypeCooperativeMatrixNV | Op::TypeTensorARM => format!("<{}>", numbers.join(", ")),
+            _ => format!(
+                " {}<{}>",
                 &self.session.names[definition.name],
-                numbers.join(", "),
-                spelling::scalar(scalar)
+                numbers.join(", ")
             ),
-            _ => self.session.names[definition.name].into(),
         }
     }
 
     fn layout(&self, qualifiers: &Qualifiers, is_member: bool) -> String {
         use LayoutKey::*;
+        let banking = |annotation: &Annotation| {
+            Some(format!(
+                " {}={}",
+                BANKING.iter().find(|row| row.0 == annotation.decoration)?.1,
+                if let [Operand::Literal(word)] = annotation.operands[..] {
+                    word
+                } else {
+                    0
+                }
+            ))
+        };
         let mut text: String = qualifiers
             .annotations
             .iter()
+            .filter(|&annotation| banking(annotation).is_none())
             .map(|annotation| {
                 let literals = annotation.operands.iter().map(|operand| {
                     if let Operand::Literal(word) = operand {
@@ -288,6 +348,7 @@ impl Printer<'_> {
                     qualifiers.storage == Storage::PushConstant && !is_member,
                     "push_constant",
                 ),
+                qualifiers.annotations.iter().filter_map(banking).collect(),
                 word(qualifiers.has(Flags::REFERENCE), "buffer_reference"),
                 keyed(&[(ReferenceAlign, "buffer_reference_align")]),
                 word(qualifiers.has(Flags::PASSTHROUGH), "passthrough"),
@@ -360,15 +421,47 @@ impl Printer<'_> {
             Type::Opaque(Opaque::AccelerationStructure) => "as1".into(),
             Type::Opaque(Opaque::RayQuery) => "rq1".into(),
             Type::Opaque(_) => "ho1".into(),
+            ty if types
+                .definition(ty)
+                .is_some_and(|it| it.component().is_none()) =>
+            {
+                "spv-t1".into()
+            }
+            ty if let Some(definition) = types.definition(ty)
+                && let Some(scalar) = definition.component() =>
+            {
+                let kind = if definition.op == Op::TypeTensorARM {
+                    "T"
+                } else {
+                    ""
+                };
+                format!(
+                    "{kind}{}1{}",
+                    letters(scalar),
+                    extents(definition)
+                        .map(|number| format!("<{number}>"))
+                        .collect::<String>()
+                )
+            }
             _ => "1".into(),
         };
         element + &sizes.collect::<String>()
     }
 }
 
+/// The numbers in a type's angle brackets.
+fn extents(definition: &Parametric) -> impl Iterator<Item = u32> {
+    let bits = definition
+        .component()
+        .filter(|_| definition.op == Op::TypeCooperativeMatrixNV)
+        .map(Scalar::bits);
+    bits.into_iter()
+        .chain((0..definition.arguments.len()).filter_map(|at| Some(definition.extent(at)?.value)))
+}
+
 fn mangled_image(image: Image) -> String {
     let usage = match image.usage {
-        ImageUse::Storage if image.dim != Dim::DimSubpassData => "I",
+        ImageUse::Storage => "I",
         ImageUse::Combined => "s",
         _ => "t",
     };

@@ -58,6 +58,15 @@ impl Defaults {
         }
     }
 
+    /// A built-in output is declared before the source can choose another stream or buffer.
+    pub fn start_output(&self, builtin: &mut Qualifiers) {
+        self.output
+            .layout()
+            .iter()
+            .for_each(|&(key, _)| builtin.set(key, 0));
+        builtin.flags |= self.output.flags;
+    }
+
     fn of(&mut self, storage: Storage) -> Option<&mut Qualifiers> {
         Some(match storage {
             Storage::Uniform | Storage::PushConstant => &mut self.uniform,
@@ -675,7 +684,11 @@ impl Checker<'_> {
                     self.declare(
                         Name {
                             symbol: member.name,
-                            span: member.span,
+                            span: if self.scopes.get_here(member.name).is_some() {
+                                span
+                            } else {
+                                member.span
+                            },
                         },
                         Binding::Member(variable, index as u32),
                     );

@@ -1,6 +1,6 @@
 //! What a call of a built-in must obey beyond its signature, and the precision that it has.
 
-use super::{Checker, Feature, conversions::convert};
+use super::{Checker, Feature, conversions::convert, precision::has_precision};
 use crate::{
     builtins::{
         Conditions, Extension, ImageOp, InstructionSet, Mode, Parameter, Pattern, Role, Row,
@@ -99,7 +99,11 @@ impl Checker<'_> {
             matches!(
                 step,
                 Some(Step::Image(
-                    ImageOp::Sample | ImageOp::Project | ImageOp::Gather | ImageOp::Fetch,
+                    ImageOp::Sample
+                        | ImageOp::Project
+                        | ImageOp::Gather
+                        | ImageOp::Fetch
+                        | ImageOp::Write,
                     _
                 ))
             ),
@@ -120,6 +124,9 @@ impl Checker<'_> {
             _ => operation,
         };
         self.b.unit[call].precision = result;
+        if !has_precision(&self.b.unit.types, self.b.ty(call)) {
+            return;
+        }
         for operand in self.b.unit.operands(self.b.unit[call].kind) {
             self.propagate(operand, operation);
         }
@@ -247,7 +254,11 @@ impl Checker<'_> {
                 );
             }
             _ if is_atomic(op) => self.check_atomic(op, scalar, arguments[0], span),
-            _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => {
+            _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op)
+                && self
+                    .features
+                    .enables(Extension::KHR_compute_shader_derivatives) =>
+            {
                 _ = self.shader.first_derivative.get_or_insert(span)
             }
             _ => self.check_cooperative_call(op, arguments, span),

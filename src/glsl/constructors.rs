@@ -158,6 +158,17 @@ impl Checker<'_> {
                         .b
                         .fail(at, "a `bool` and a float of 8 bits or less do not convert");
                 }
+                Some(_)
+                    if scalar >= Scalar::E3M2
+                        && scalar <= Scalar::MxInt8
+                        && held.scalar() != Some(scalar)
+                        && self.b.unit.constant(argument).is_none() =>
+                {
+                    return self.b.fail(
+                        at,
+                        "a microscaling float can only be converted from a constant",
+                    );
+                }
                 Some(_) if given >= due => {
                     return self.b.fail(
                         at,
@@ -230,7 +241,12 @@ impl Checker<'_> {
                 // Nor can there be a constant of it.
                 let is_folded = conversions.computes(scalar) || ty == self.b.ty(value);
                 if is_folded {
-                    convert(&mut self.b, value, ty)
+                    let converted = convert(&mut self.b, value, ty);
+                    if converted == value {
+                        value
+                    } else {
+                        self.with_precision(converted)
+                    }
                 } else {
                     self.b
                         .leaf(ExprKind::Convert(value), ty, self.b.span(value))

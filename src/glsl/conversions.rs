@@ -49,6 +49,7 @@ impl Implicit {
         let rank = match (from.class(), to.class()) {
             _ if from == to => return Some(0),
             _ if !(self.of_narrow || self.computes(from) && self.computes(to)) => return None,
+            _ if matches!(from, Scalar::UE8M0 | Scalar::MxInt8) => return None,
             (Class::Float, Class::Float) if widens && to.bits() >= 16 => {
                 if to.bits() == 2 * from.bits() { 1 } else { 2 }
             }
@@ -126,10 +127,14 @@ impl Conversions for Implicit {
     }
 }
 
-/// A conversion that is known to be allowed. It keeps its operand's precision.
+/// A conversion that is known to be allowed.
 pub fn convert(b: &mut Builder, value: ExprId, ty: TypeId) -> ExprId {
     let converted = b.convert(value, ty);
-    if super::precision::has_precision(&b.unit.types, ty) || ty.scalar().is_none() {
+    // A number's precision is settled where it is used, unless folding has dropped what would decide it.
+    if ty.scalar().is_none()
+        || b.unit.constant(converted).is_some()
+            && super::precision::has_precision(&b.unit.types, ty)
+    {
         b.unit[converted].precision = b.unit[value].precision;
     }
     converted

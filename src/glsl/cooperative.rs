@@ -4,14 +4,9 @@ use super::{Checker, operators::is_storage_only};
 use crate::{
     codes::Op,
     source::Span,
+    tree::matrix_argument::{COLUMNS, ROWS, SCOPE, USE},
     tree::{ExprId, ExprKind, Extent, Parametric, Scalar, Shape, Storage, Type, TypeId},
 };
-
-/// The positions of a cooperative matrix's arguments.
-pub const SCOPE: usize = 1;
-pub const ROWS: usize = 2;
-pub const COLUMNS: usize = 3;
-pub const USE: usize = 4;
 
 /// `gl_TensorOperandsOutOfBoundsValueARM`
 const HAS_OUTSIDE_VALUE: i128 = 2;

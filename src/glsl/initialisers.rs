@@ -153,7 +153,14 @@ impl Checker<'_> {
             Some((_, length)) => self.b.unit.types.array(self.b.unit[parts[0]].ty, length),
             None => ty,
         };
-        self.b.construct(ty, &parts, span)
+        self.b.construct(
+            ty,
+            &parts,
+            Span {
+                end: span.start + 1,
+                ..span
+            },
+        )
     }
 
     /// `ty`, with the sizes that it lacks taken from `model`.

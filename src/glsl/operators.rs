@@ -90,6 +90,9 @@ impl Checker<'_> {
                         .precision
                         .max(self.b.unit[right].precision);
                 }
+                if self.b.unit.constant(result).is_some() {
+                    self.b.unit[result].span = self.b.span(left);
+                }
                 self.with_precision(result)
             })
     }

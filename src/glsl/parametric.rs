@@ -1,14 +1,14 @@
 //! The types that take arguments in angle brackets: cooperative matrices and vectors, long vectors and tensors.
 
-use super::{
-    Checker, Feature,
-    cooperative::{COLUMNS, SCOPE, USE},
-};
+use super::{Checker, Feature};
 use crate::{
     codes::{Capability, Op},
     source::{List, Span},
     syntax::ast::{self, Name},
-    tree::{Class, ExprId, ExprKind, Extent, Parametric, Scalar, TypeArgument, TypeId},
+    tree::{
+        Class, ExprId, ExprKind, Extent, Parametric, Scalar, TypeArgument, TypeId,
+        matrix_argument::{COLUMNS, SCOPE, USE},
+    },
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -310,10 +310,6 @@ impl Checker<'_> {
                     .is_some_and(|(own, given)| own.extent(USE) != given.extent(USE))
                 {
                     self.require(Feature::MatrixUseChanges, span);
-                    self.b
-                        .unit
-                        .capabilities
-                        .push(Capability::CooperativeMatrixConversionsNV);
                 }
                 self.b.node(ExprKind::Convert(only), ty, span)
             }

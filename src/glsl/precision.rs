@@ -43,7 +43,7 @@ impl Defaults {
 
 pub fn has_precision(types: &Types, ty: TypeId) -> bool {
     matches!(
-        types.innermost(ty).scalar(),
+        types.component(types.innermost(ty)),
         Some(Scalar::F16 | Scalar::F32 | Scalar::I32 | Scalar::U32)
     )
 }
@@ -150,7 +150,9 @@ impl Checker<'_> {
     pub(super) fn with_precision(&mut self, expr: ExprId) -> ExprId {
         let (unit, node) = (&self.b.unit, self.b.unit[expr]);
         if !self.precisions.apply
-            || !has_precision(&unit.types, node.ty) && self.precision_key(node.ty).is_none()
+            || self
+                .precision_key(unit.types.component(node.ty).map_or(node.ty, TypeId::of))
+                .is_none()
         {
             return expr;
         }
@@ -181,14 +183,15 @@ impl Checker<'_> {
             ExprKind::Select {
                 then, otherwise, ..
             } => (of(then).max(of(otherwise)), None),
-            ExprKind::Construct(arguments) if !node.ty.is_matrix() => (
-                unit[arguments]
+            ExprKind::Construct(arguments) if arguments.len() > 1 && !node.ty.is_matrix() => {
+                let precision = unit[arguments]
                     .iter()
                     .map(|&argument| of(argument))
                     .max()
-                    .unwrap_or_default(),
-                None,
-            ),
+                    .unwrap_or_default();
+                self.propagate(expr, precision);
+                return expr;
+            }
             _ => return expr,
         };
         self.b.unit[expr].precision = precision;
@@ -196,19 +199,33 @@ impl Checker<'_> {
             .into_iter()
             .flatten()
             .for_each(|operand| self.propagate(operand, precision));
+        if let Some(operands) = shared {
+            self.b.unit[expr].precision = self.b.unit[operands[0]]
+                .precision
+                .max(self.b.unit[operands[1]].precision)
+                .max(precision);
+        }
         expr
     }
 
-    /// An operation without a precision of its own has that of whatever uses it.
-    pub(super) fn propagate(&mut self, expr: ExprId, precision: Precision) {
+    /// Literals, conversions and constructors have the precision of what uses them, but never less than their own operands'.
+    pub(super) fn propagate(&mut self, expr: ExprId, mut precision: Precision) {
         let unit = &mut self.b.unit;
-        let mut pending = SmallVec::<[ExprId; 8]>::from_slice(&[expr]);
-        while let Some(next) = pending.pop().filter(|_| precision != Precision::None) {
-            if unit[next].precision == Precision::None && has_precision(&unit.types, unit[next].ty)
+        if precision == Precision::None || unit[expr].precision != Precision::None {
+            return;
+        }
+        let (mut open, mut next) = (SmallVec::<[ExprId; 8]>::from_slice(&[expr]), 0);
+        while let Some(&node) = open.get(next) {
+            if unit[node].precision == Precision::None && has_precision(&unit.types, unit[node].ty)
             {
-                unit[next].precision = precision;
-                pending.extend(unit.operands(unit[next].kind));
+                open.extend(unit.operands(unit[node].kind));
+                next += 1;
+            } else {
+                precision = precision.max(unit[node].precision);
+                open.swap_remove(next);
             }
         }
+        open.into_iter()
+            .for_each(|node| unit[node].precision = precision);
     }
 }

@@ -218,8 +218,7 @@ impl Checker<'_> {
             qualifiers.set(LayoutKey::Location, 0);
         }
         if storage == Storage::Output {
-            self.inherit_defaults(&mut qualifiers);
-            qualifiers.flags -= Flags::SMOOTH;
+            self.defaults.start_output(&mut qualifiers);
         }
         qualifiers
     }
@@ -333,6 +332,8 @@ impl Checker<'_> {
             value,
             if self.features.is_es() && row.kind == Kind::Limit && shape == Shape::Scalar {
                 Precision::Medium
+            } else if row.kind == Kind::Const && !self.features.is_es() {
+                Precision::None
             } else {
                 Precision::High
             },
@@ -446,7 +447,10 @@ impl Checker<'_> {
         qualifiers
             .flags
             .set(Flags::PER_PRIMITIVE, member_kind == Kind::PrimitiveOut);
-        self.complete_block(&mut qualifiers);
+        if storage == Storage::Output {
+            self.defaults.start_output(&mut qualifiers);
+            qualifiers.flags -= Flags::INVARIANT;
+        }
         let name = self.builtin_block_name(kind);
         let names: Vec<_> = members.iter().map(|member| member.name).collect();
         let (_, block) = self.b.unit.types.add_struct(Struct {

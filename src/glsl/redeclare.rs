@@ -262,6 +262,7 @@ impl Checker<'_> {
                 if self.is_unsized(self.b.unit[variable].ty) {
                     self.set_size(variable, ty, span);
                 }
+                self.b.unit[variable].span = span;
                 self.list_global(variable);
             }
             Binding::Member(block, index)
@@ -370,7 +371,11 @@ impl Checker<'_> {
                     self.redeclare_member(own, member, specified, &block)
                 });
         }
+        // Members are captured in the order that the source lists them.
+        let order: Vec<_> = kept.iter().map(|member| member.name).collect();
+        kept.sort_by_key(|member| member.span.start);
         self.capture_members(&mut block, &mut kept);
+        kept.sort_by_key(|member| order.iter().position(|&name| name == member.name));
         let variable = self.add_builtin_block(kind, symbol, kept, length.map(|_| Length::Implicit));
         let own = &mut self.b.unit[variable];
         (own.span, own.qualifiers.flags) = (span, own.qualifiers.flags | block.flags);

@@ -97,6 +97,13 @@ impl Checker<'_> {
         arguments: Option<List<ast::ExprId>>,
     ) -> TypeId {
         let rows = KEYWORDS.get(self.b.name(name.symbol));
+        self.forbid(
+            name.span,
+            [(
+                arguments.is_some() && !matches!(rows, [(_, Keyword::Template(_)), ..]),
+                "this type takes no arguments",
+            )],
+        );
         let ty = match (self.scopes.get(name.symbol), rows) {
             (Some(Binding::Type(ty)), _) => return ty,
             (Some(Binding::Unknown), _) => return TypeId::ERROR,

@@ -95,11 +95,8 @@ impl Checker<'_> {
             .iter()
             .filter_map(|declarator| self.variable(specified.clone(), base, declarator))
             .collect();
-        let runs = if self.scopes.is_global() {
-            locals.iter().any(|local| local.initialiser.is_some())
-        } else {
-            !locals.is_empty()
-        };
+        let runs =
+            !self.scopes.is_global() || locals.iter().any(|local| local.initialiser.is_some());
         runs.then(|| StmtKind::Declare(self.b.unit.locals.add(locals)))
     }
 
@@ -227,7 +224,7 @@ impl Checker<'_> {
             self.add_global(variable);
         }
         let initialiser = value.and_then(|value| self.initialise(variable, value, storage));
-        (self.b.unit[variable].qualifiers.storage != Storage::Constant).then_some(Local {
+        Some(Local {
             variable,
             initialiser,
         })

@@ -2,10 +2,12 @@
 
 use super::{Ids, Lowering, expr::Typed};
 use crate::{
-    codes::Op,
+    codes::{Capability, Op},
     ir::Id,
     source::limits,
-    tree::{BinaryOp, Class, Length, Packing, Scalar, Type, TypeId, layout::Layout},
+    tree::{
+        BinaryOp, Class, Length, Packing, Scalar, Type, TypeId, layout::Layout, matrix_argument,
+    },
 };
 
 impl Lowering<'_> {
@@ -15,6 +17,16 @@ impl Lowering<'_> {
             return value.0;
         }
         if let Some((from, scalar)) = types.component(value.1).zip(types.component(to)) {
+            let usage = |ty| {
+                types
+                    .parametric(ty)
+                    .and_then(|it| it.extent(matrix_argument::USE))
+            };
+            if usage(value.1) != usage(to) {
+                self.module
+                    .capabilities
+                    .push(Capability::CooperativeMatrixConversionsNV);
+            }
             return self.by_column(to, &[value], |this, to, operands| {
                 this.convert_scalars(operands[0].0, from, scalar, to)
             });

@@ -22,7 +22,7 @@ pub use scalar::{Class, Scalar, Shape};
 pub use stmt::{Case, Control, Jump, Local, Loop, Stmt, StmtId, StmtKind};
 pub use types::{
     Buffer, Extent, Image, ImageUse, Length, Member, Opaque, Parametric, Struct, StructId, Type,
-    TypeArgument, TypeId, Types,
+    TypeArgument, TypeId, Types, matrix_argument,
 };
 
 use std::ops::{Index, IndexMut};

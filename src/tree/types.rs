@@ -232,6 +232,14 @@ pub enum TypeArgument {
     Literal(u32),
 }
 
+/// The positions of a cooperative matrix's arguments.
+pub mod matrix_argument {
+    pub const SCOPE: usize = 1;
+    pub const ROWS: usize = 2;
+    pub const COLUMNS: usize = 3;
+    pub const USE: usize = 4;
+}
+
 impl Parametric {
     /// Whether operators and conversions apply to each of its components.
     pub fn is_arithmetic(&self) -> bool {
