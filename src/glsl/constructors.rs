@@ -65,7 +65,7 @@ impl Checker<'_> {
             _ => self.b.fail(
                 span,
                 format!(
-                    "a `{}` cannot be constructed from {}",
+                    "`{}` cannot be constructed from {}",
                     self.b.type_name(ty),
                     self.b
                         .type_list(arguments.iter().map(|&argument| self.b.ty(argument)))
@@ -137,7 +137,7 @@ impl Checker<'_> {
                     return self.b.fail(
                         at,
                         format!(
-                            "a `{}` cannot be constructed from a `{}`",
+                            "`{}` cannot be constructed from `{}`",
                             self.b.type_name(ty),
                             self.b.type_name(held)
                         ),
@@ -172,7 +172,7 @@ impl Checker<'_> {
                 Some(_) if given >= due => {
                     return self.b.fail(
                         at,
-                        format!("a `{}` is full before this argument", self.b.type_name(ty)),
+                        format!("`{}` is full before this argument", self.b.type_name(ty)),
                     );
                 }
                 Some(_) if ty.is_matrix() && held.is_matrix() && arguments.len() > 1 => {
@@ -190,7 +190,7 @@ impl Checker<'_> {
             return self.b.fail(
                 span,
                 format!(
-                    "a `{}` needs {due} components, and this gives {given}",
+                    "`{}` needs {due} components, and this gives {given}",
                     self.b.type_name(ty)
                 ),
             );
@@ -275,7 +275,7 @@ impl Checker<'_> {
             return self.b.fail(
                 span,
                 format!(
-                    "a `{}` needs {due} arguments, and this has {}",
+                    "`{}` needs {due} arguments, and this has {}",
                     self.b.type_name(ty),
                     arguments.len()
                 ),
@@ -312,7 +312,7 @@ impl Checker<'_> {
                 self.b.fail(
                     span,
                     format!(
-                        "a `{}` is made from a `{}` and a `sampler`",
+                        "`{}` is made from `{}` and a `sampler`",
                         self.b.type_name(ty),
                         self.b.type_name(due)
                     ),

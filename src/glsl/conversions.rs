@@ -157,10 +157,9 @@ impl Checker<'_> {
             self.b.span(value),
             [from, ty].map(|ty| self.b.type_name(ty)),
         );
-        let error = self.b.error(
-            span,
-            format!("cannot {verb} a `{name}` with a `{from_name}`"),
-        );
+        let error = self
+            .b
+            .error(span, format!("cannot {verb} `{name}` with `{from_name}`"));
         match from.shape().zip(ty.shape()) {
             Some((given, due)) if given == due || given.components() == 1 => {
                 _ = error.help(format!("convert it explicitly: `{name}(…)`"))

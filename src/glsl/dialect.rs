@@ -424,3 +424,62 @@ impl Checker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lines of the manual's tables, from ours.
+    fn manual_rows() -> Vec<String> {
+        let list = |versions: &[u16]| {
+            versions
+                .iter()
+                .map(u16::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let mut rows = vec![
+            format!("| Desktop | {} |", list(&DESKTOP_VERSIONS)),
+            format!("| ES | {} |", list(&ES_VERSIONS)),
+        ];
+        let mut groups = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for (name, entries) in EXTENSIONS.iter() {
+            let (vendor, name) = name["GL_".len()..]
+                .split_once('_')
+                .expect("an extension has a vendor");
+            let needs = entries[0].0.get();
+            groups
+                .entry((
+                    vendor,
+                    [needs.desktop, needs.es].map(|range| range.map(|range| range.0)),
+                ))
+                .or_default()
+                .push(format!("`{name}`"));
+        }
+        rows.extend(groups.iter().map(|((vendor, first), names)| {
+            let [desktop, es] =
+                first.map(|version| version.map_or(String::new(), |version| version.to_string()));
+            format!("| `{vendor}` | {desktop} | {es} | {} |", names.join(", "))
+        }));
+        rows
+    }
+
+    #[test]
+    fn the_manual_lists_every_version_and_extension() {
+        let is_listing = |line: &&str| {
+            ["| Desktop | 1", "| ES | 1", "| `"]
+                .iter()
+                .any(|start| line.starts_with(start))
+        };
+        let manual = include_str!("../../docs/glsl.md")
+            .split("## Versions")
+            .nth(1)
+            .expect("the manual has this heading");
+        let rows = manual_rows();
+        assert!(
+            manual.lines().filter(is_listing).eq(&rows),
+            "docs/glsl.md must have these rows:\n{}",
+            rows.join("\n")
+        );
+    }
+}

@@ -262,7 +262,7 @@ impl Checker<'_> {
                 .fail(name.span, "`length` is a method: write `.length()`"),
             _ => self.b.fail(
                 name.span,
-                format!("a `{}` has no members", self.b.type_name(ty)),
+                format!("`{}` has no members", self.b.type_name(ty)),
             ),
         };
         self.with_precision(part)
@@ -320,7 +320,7 @@ impl Checker<'_> {
             return self.b.fail(
                 self.b.span(index),
                 format!(
-                    "an index must be an integer, not a `{}`",
+                    "an index must be an integer, not `{}`",
                     self.b.type_name(index_type)
                 ),
             );
@@ -449,7 +449,7 @@ Type::Array(_, Length::Runtime) => None,
             _ => {
                 return self
                     .b
-                    .fail(span, format!("a `{}` has no length", self.b.type_name(ty)));
+                    .fail(span, format!("`{}` has no length", self.b.type_name(ty)));
             }
         };
         match extent.map(|extent| (extent.value, extent.specialised)) {

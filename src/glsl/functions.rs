@@ -326,7 +326,7 @@ impl Checker<'_> {
             self.b.error(
                 span,
                 format!(
-                    "this function must return a `{}`, and never does",
+                    "this function must return `{}`, and never does",
                     self.b.type_name(result)
                 ),
             );

@@ -116,7 +116,7 @@ impl Checker<'_> {
                 return self.b.fail(
                     span,
                     format!(
-                        "a `{}` cannot be initialised from a list",
+                        "`{}` cannot be initialised from a list",
                         self.b.type_name(ty)
                     ),
                 );
@@ -125,7 +125,7 @@ impl Checker<'_> {
                 return self.b.fail(
                     span,
                     format!(
-                        "a `{}` needs {due} values, and this list has {}",
+                        "`{}` needs {due} values, and this list has {}",
                         self.b.type_name(ty),
                         items.len()
                     ),

@@ -51,7 +51,7 @@ impl Checker<'_> {
                 .error(
                     span,
                     format!(
-                        "`{}` cannot take a `{}`",
+                        "`{}` cannot take `{}`",
                         operator.text(),
                         self.b.type_name(ty)
                     ),
@@ -233,10 +233,7 @@ impl Checker<'_> {
         self.b
             .error(
                 span,
-                format!(
-                    "`{}` cannot take a `{left}` and a `{right}`",
-                    operator.text()
-                ),
+                format!("`{}` cannot take `{left}` and `{right}`", operator.text()),
             )
             .helps
             .extend(help.map(String::from));
@@ -467,7 +464,7 @@ impl Checker<'_> {
                     .error(
                         span,
                         format!(
-                            "a condition must be a `bool`, not a `{}`",
+                            "a condition must be a `bool`, not `{}`",
                             self.b.type_name(ty)
                         ),
                     )

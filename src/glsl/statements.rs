@@ -92,7 +92,7 @@ impl<'a> Language<'a> for Checker<'a> {
             ty => self.b.fail(
                 self.b.span(value),
                 format!(
-                    "a `switch` needs an integer, not a `{}`",
+                    "a `switch` needs an integer, not `{}`",
                     self.b.type_name(ty)
                 ),
             ),

@@ -268,3 +268,117 @@ fn repeated(element: Footprint, count: u64, layout: Layout) -> Footprint {
         alignment: element_alignment(element, layout),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
+    use super::*;
+    use crate::{
+        source::{Names, Span},
+        tree::{Member, Qualifiers, Struct},
+    };
+
+    fn add_struct(types: &mut Types, members: &[TypeId]) -> (StructId, TypeId) {
+        let (name, span) = (Names::default().empty(), Span::NONE);
+        let members = members
+            .iter()
+            .map(|&ty| Member {
+                name,
+                ty,
+                qualifiers: Qualifiers::default(),
+                span,
+            })
+            .collect();
+        types.add_struct(Struct {
+            name,
+            members,
+            block: None,
+            span,
+        })
+    }
+
+    fn layout(packing: Packing) -> Layout {
+        Layout {
+            packing,
+            order: MatrixOrder::Column,
+        }
+    }
+
+    #[test]
+    fn each_packing_has_its_own_offsets() {
+        let mut types = Types::default();
+        let (float, pair) = (TypeId::FLOAT, types.array(TypeId::FLOAT, 2));
+        let (id, _) = add_struct(
+            &mut types,
+            &[float, TypeId::vector(Scalar::F32, 3), pair, float],
+        );
+        let offsets = |packing| Measurer::new(&types).offsets(id, layout(packing));
+        assert_eq!(offsets(Packing::Std140), [0, 16, 32, 64]);
+        assert_eq!(offsets(Packing::Std430), [0, 16, 28, 36]);
+        assert_eq!(offsets(Packing::Scalar), [0, 4, 16, 24]);
+        assert_eq!(offsets(Packing::Relaxed140), [0, 4, 16, 48]);
+        assert_eq!(offsets(Packing::DirectXConstants), [0, 4, 16, 36]);
+    }
+
+    /// A scalar, columns, rows, an array's length or 0, and whether the members before it become a struct.
+    type Recipe = (Scalar, u8, u8, u32, bool);
+
+    fn recipes() -> impl Strategy<Value = Vec<Recipe>> {
+        vec(
+            (
+                select(&[Scalar::U8, Scalar::F16, Scalar::F32, Scalar::F64][..]),
+                1..=4_u8,
+                1..=4_u8,
+                0..4_u32,
+                prop::bool::weighted(0.2),
+            ),
+            1..8,
+        )
+    }
+
+    fn build(types: &mut Types, recipes: &[Recipe]) -> StructId {
+        let mut members = Vec::new();
+        for &(scalar, columns, rows, length, nests) in recipes {
+            if nests && !members.is_empty() {
+                members = vec![add_struct(types, &members).1];
+            }
+            let ty = TypeId::new(scalar, Shape::Matrix { columns, rows }.machine());
+            members.push(if length == 0 {
+                ty
+            } else {
+                types.array(ty, length)
+            });
+        }
+        add_struct(types, &members).0
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn members_are_aligned_and_apart(recipes in recipes()) {
+            let mut types = Types::default();
+            let id = build(&mut types, &recipes);
+            for layout in [Packing::Std140, Packing::Std430, Packing::Scalar].map(layout) {
+                let (mut measurer, mut end) = (Measurer::new(&types), 0);
+                for (member, offset) in types[id].members.iter().zip(measurer.offsets(id, layout)) {
+                    let Footprint { size, alignment } = measurer.footprint(member.ty, layout);
+                    prop_assert!(offset % alignment == 0 && (end..end + alignment).contains(&offset));
+                    end = offset + size;
+                }
+            }
+        }
+
+        #[test]
+        fn a_looser_packing_never_puts_a_member_earlier(recipes in recipes()) {
+            let mut types = Types::default();
+            let id = build(&mut types, &recipes);
+            let packings = [Packing::Scalar, Packing::Relaxed430, Packing::Std430, Packing::Std140];
+            let offsets = packings.map(|packing| Measurer::new(&types).offsets(id, layout(packing)));
+            for pair in offsets.windows(2) {
+                prop_assert!(pair[0].iter().zip(&pair[1]).all(|(tight, loose)| tight <= loose));
+            }
+        }
+    }
+}

@@ -219,3 +219,81 @@ fn bit_field(op: Op, operands: &[Operand], index: usize) -> Option<Number> {
         _ => return None,
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn folded(op: Op, scalar: Scalar, operands: [u64; 2]) -> Option<u64> {
+        let bits = operands.map(|bits| [Bits(bits)]);
+        Some(
+            core(
+                op,
+                &[
+                    Operand::vector(scalar, &bits[0]),
+                    Operand::vector(scalar, &bits[1]),
+                ],
+                scalar,
+            )?[0]
+                .0,
+        )
+    }
+
+    /// Holds folding against Rust's own arithmetic in a signed type and its unsigned twin.
+    macro_rules! integers {
+        ($($name:ident: $signed:ty, $unsigned:ty;)*) => {$(proptest! {
+            #![proptest_config(config())]
+
+            #[test]
+            fn $name(a: $signed, b: $signed) {
+                let (x, y, by) = (a.cast_unsigned(), b.cast_unsigned(), b.cast_unsigned() % <$unsigned>::BITS as $unsigned);
+                let [signed, unsigned] = [true, false].map(|signed| Scalar::integer(<$signed>::BITS, signed));
+                let due = [
+                    (Op::IAdd, signed, y, Some(x.wrapping_add(y))),
+                    (Op::ISub, unsigned, y, Some(x.wrapping_sub(y))),
+                    (Op::IMul, signed, y, Some(x.wrapping_mul(y))),
+                    (Op::IMul, unsigned, y, Some(x.wrapping_mul(y))),
+                    (Op::SDiv, signed, y, a.checked_div(b).map(<$signed>::cast_unsigned)),
+                    (Op::SRem, signed, y, a.checked_rem(b).map(<$signed>::cast_unsigned)),
+                    (Op::UDiv, unsigned, y, x.checked_div(y)),
+                    (Op::UMod, unsigned, y, x.checked_rem(y)),
+                    (Op::ShiftLeftLogical, signed, by, Some(x << by)),
+                    (Op::ShiftRightLogical, unsigned, by, Some(x >> by)),
+                    (Op::ShiftRightArithmetic, signed, by, Some((a >> by).cast_unsigned())),
+                ];
+                for (op, scalar, second, due) in due.into_iter().filter(|row| row.3.is_some()) {
+                    prop_assert_eq!(folded(op, scalar, [x, second].map(u64::from)), due.map(u64::from), "{:?}", op);
+                }
+            }
+        })*};
+    }
+
+    fn config() -> ProptestConfig {
+        ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        }
+    }
+
+    integers! {
+        bytes_wrap_in_their_width: i8, u8;
+        shorts_wrap_in_their_width: i16, u16;
+        words_wrap_in_their_width: i32, u32;
+        longs_wrap_in_their_width: i64, u64;
+    }
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn floats_round_in_their_width(a: f32, b: f32) {
+            let due = [(Op::FAdd, a + b), (Op::FSub, a - b), (Op::FMul, a * b), (Op::FDiv, a / b)];
+            for (op, due) in due.into_iter().filter(|row| !row.1.is_nan()) {
+                prop_assert_eq!(folded(op, Scalar::F32, [a, b].map(|it| it.to_bits().into())), Some(due.to_bits().into()));
+            }
+        }
+    }
+}
