@@ -109,7 +109,7 @@ limits! {
     ifs: [glsl, hlsl] DEEP, Some(LONG), |n| body(nested("if (r++ > 0) ", "r++;", "", n));
     loops: [glsl, hlsl] DEEP, Some(LONG), |n| body(nested("while (r++ > 0) ", "r--;", "", n));
     switches: [glsl, hlsl] DEEP, Some(LONG), |n| body(nested("switch (int(r++)) { case 1: ", "r++;", "}", n));
-    else_ifs: [glsl, hlsl] 300, Some(LONG), |n| body(nested("if (r++ > v.y) r = v.z; else ", "r--;", "", n));
+    else_ifs: [glsl, hlsl] 1000, Some(LONG), |n| body(nested("if (r++ > v.y) r = v.z; else ", "r--;", "", n));
     macro_arguments: [glsl] DEEP, Some(LONG), |n| ("#define ID(x) x".to_owned(), nested("ID(", "r++;", ")", n));
     conditions: [glsl] DEEP, Some(LONG), |n| (format!("\n#if {}\n#endif", nested("(", "1", ")", n)), String::new());
     dimensions: [glsl, hlsl] DEEP, Some(LONG), |n| body(format!("float a{0}; a{1} = r; float b{0} = a; r = b{1};", "[1]".repeat(n), "[0]".repeat(DEEP)));
@@ -126,8 +126,8 @@ limits! {
     conjunctions: [glsl, hlsl] LONG, None, |n| body(format!("if (r > 0{}) r = 1;", " && r++ < v.y".repeat(n)));
     constants: [glsl] LONG, None, |n| (chain("const int c0 = 1;", "const int c@ = c$ + 1;", n), format!("r = c{n};"));
     specialised_constants: [glsl] LONG, None, |n| (chain("layout(constant_id = 0) const int c0 = 1;", "const int c@ = c$ + 1;", n), format!("r = c{n};"));
-    call_chains: [glsl, hlsl] 1000, None, |n| (chain("float f0(float x) { return x; }", "float f@(float x) { return f$(x) * x; }", n), format!("r = f{n}(r);"));
-    branching_call_chains: [glsl, hlsl] 300, None, |n| (
+    call_chains: [glsl, hlsl] LONG, None, |n| (chain("float f0(float x) { return x; }", "float f@(float x) { return f$(x) * x; }", n), format!("r = f{n}(r);"));
+    branching_call_chains: [glsl, hlsl] 2000, None, |n| (
         chain("float f0(float x) { return x; }", "float f@(float x) { if (x > 1) x = f$(x * x); return x; }", n),
         format!("r = f{n}(r);"),
     );

@@ -1,4 +1,6 @@
 //! Ways through a function's body.
+//!
+//! Walks recurse from plain loops: without optimisation, adaptors would take a thread's stack before SPIR-V's limit on nesting.
 
 use super::{Case, Exit, Id, Node, Region, Values};
 
@@ -103,25 +105,32 @@ impl Region {
     /// Visits this region, then those inside it.
     pub fn for_each_region(&self, visit: &mut impl FnMut(&Region)) {
         visit(self);
-        for inner in self.nodes.iter().flat_map(Node::regions) {
-            inner.for_each_region(visit);
+        for node in &self.nodes {
+            for inner in node.regions() {
+                inner.for_each_region(visit);
+            }
         }
     }
 
     /// Visits this region, then those that the visit leaves inside it.
     pub fn for_each_region_mut(&mut self, visit: &mut impl FnMut(&mut Region)) {
         visit(self);
-        for inner in self.nodes.iter_mut().flat_map(Node::regions_mut) {
-            inner.for_each_region_mut(visit);
+        for node in &mut self.nodes {
+            for inner in node.regions_mut() {
+                inner.for_each_region_mut(visit);
+            }
         }
     }
 
     /// Visits the instructions in the order of the source, so each comes after its operands.
     pub fn for_each_inst(&self, visit: &mut impl FnMut(Id)) {
         for node in &self.nodes {
-            match node {
-                Node::Inst(id) => visit(*id),
-                _ => node.regions().for_each(|inner| inner.for_each_inst(visit)),
+            if let Node::Inst(id) = *node {
+                visit(id);
+                continue;
+            }
+            for inner in node.regions() {
+                inner.for_each_inst(visit);
             }
         }
         if let Exit::Terminate(id) = self.exit {
@@ -187,7 +196,12 @@ impl Region {
 
     /// How many constructs lie inside each other, at most.
     pub fn depth(&self) -> usize {
-        let inner = self.nodes.iter().flat_map(Node::regions);
-        inner.map(|region| region.depth() + 1).max().unwrap_or(0)
+        let mut depth = 0;
+        for node in &self.nodes {
+            for inner in node.regions() {
+                depth = depth.max(inner.depth() + 1);
+            }
+        }
+        depth
     }
 }

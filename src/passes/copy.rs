@@ -64,8 +64,9 @@ impl Copier {
             }
             node.inputs_mut()
                 .for_each(|value| *value = self.copies.resolve(*value));
-            node.regions_mut()
-                .for_each(|inner| self.renew(module, inner));
+            for inner in node.regions_mut() {
+                self.renew(module, inner);
+            }
             node.results_mut()
                 .into_iter()
                 .for_each(|results| self.renew_all(module, results));

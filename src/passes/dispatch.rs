@@ -43,7 +43,11 @@ impl Dispatcher<'_> {
                         self.changed = true;
                     }
                 }
-                _ => node.regions_mut().for_each(|inner| self.region(inner)),
+                _ => {
+                    for inner in node.regions_mut() {
+                        self.region(inner);
+                    }
+                }
             }
         }
     }

@@ -60,6 +60,27 @@ const EFFECTS: [(Op, Op, Effect); 19] = [
     ),
 ];
 
+/// [`EFFECTS`] of the opcodes that most code is made of, by number.
+const COMMON_EFFECTS: [Effect; Op::Phi.0 as usize] = {
+    let (mut table, mut number) = ([Effect::Acts; Op::Phi.0 as usize], 0);
+    while number < table.len() {
+        table[number] = listed_effect(Op(number as u16));
+        number += 1;
+    }
+    table
+};
+
+const fn listed_effect(op: Op) -> Effect {
+    let mut rows = EFFECTS.as_slice();
+    while let [(first, last, effect), rest @ ..] = rows {
+        if first.0 <= op.0 && op.0 <= last.0 {
+            return *effect;
+        }
+        rows = rest;
+    }
+    Effect::Acts
+}
+
 /// Who else can write what a pointer points to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Memory {
@@ -148,12 +169,10 @@ impl Effects {
             {
                 Effect::Acts
             }
-            op => {
-                let found = EFFECTS
-                    .iter()
-                    .find(|(first, last, _)| (*first..=*last).contains(&op));
-                found.map_or(Effect::Acts, |row| row.2)
-            }
+            op => COMMON_EFFECTS
+                .get(usize::from(op.0))
+                .copied()
+                .unwrap_or_else(|| listed_effect(op)),
         }
     }
 

@@ -63,7 +63,7 @@ fn is_illegal(module: &Module, value: Id, opaque: &OpaqueTypes) -> bool {
     };
     match module[value].op {
         Op::Load => module.is_aggregate(ty) || is_local(module.operand(value, 0)),
-        op if op == Op::Variable || place::derives_pointer(op) => {
+        op if op == Op::Variable || place::derives_pointer(module, value) => {
             is_local(value) && opaque.is_unstorable(module, module.pointee(value))
         }
         Op::Phi | Op::Select | Op::Undef | Op::ConstantNull | Op::ConstantComposite => true,

@@ -6,14 +6,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Selection, choices,
-    dead::Keep,
-    dispatch,
+    choices,
+    context::{Context, Effort},
+    dead, dispatch,
     faults::{self, Fault},
-    inline::{self, Policy},
-    non_uniform, place, privates, settle,
-    simplify::Effort,
-    unroll,
+    inline::Policy,
+    inline_and_settle, non_uniform, place, settle, unroll,
 };
 use crate::{
     codes::{Op, StorageClass},
@@ -21,37 +19,31 @@ use crate::{
     source::Diagnostics,
 };
 
-pub fn run(module: &mut Module, functions: &mut Vec<Function>, diagnostics: &mut Diagnostics) {
-    let mut selection = Selection::new(module, false);
+/// The first step inlines by `policy` and makes this `effort`, so that optimisation need not repeat it.
+pub fn run(
+    module: &mut Module,
+    functions: &mut Vec<Function>,
+    policy: Policy,
+    effort: Effort,
+    diagnostics: &mut Diagnostics,
+) {
     load_images_of_texel_pointers(module, functions);
-    inline::run(module, functions, Policy::NoOthers);
-    privates::run(module, functions, &selection);
-    let mut faults = resolve(module, functions, &selection, Keep::Computations);
+    let mut context = inline_and_settle(module, functions, policy, effort);
+    let mut faults = choose(module, functions, &context);
     if !faults.is_empty() {
-        selection.is_everything = true;
-        inline::run(module, functions, Policy::All);
-        privates::run(module, functions, &selection);
-        faults = resolve(module, functions, &selection, Keep::Computations);
+        context = inline_and_settle(module, functions, Policy::All, effort.max(Effort::Values));
+        faults = choose(module, functions, &context);
     }
-    while !faults.is_empty() {
-        let faulty: FxHashSet<Id> = faults.iter().map(|&(_, id)| id).collect();
-        // A loop without faults may still fill in what a later one reads.
-        let changed = dispatch::run(module, functions, &selection.opaque)
-            || unroll::run(module, functions, |id| faulty.contains(&id))
-            || unroll::run(module, functions, |_| true);
-        faults = resolve(
-            module,
-            functions,
-            &selection,
-            if changed {
-                Keep::Computations
-            } else {
-                Keep::Effects
-            },
-        );
-        if !changed {
-            break;
-        }
+    while !faults.is_empty() && expand(module, functions, &context, &faults) {
+        context = Context::new(module, context.effort);
+        settle(module, functions, &context);
+        faults = choose(module, functions, &context);
+    }
+    if !faults.is_empty() {
+        // A fault in what has no effect is no reason to refuse the shader.
+        context.effort = Effort::Improve;
+        dead::run(module, functions, &context);
+        faults = faults::find(module, functions, &context.opaque);
     }
     report(module, &faults, diagnostics);
     non_uniform::run(module, functions);
@@ -84,17 +76,26 @@ fn load_images_of_texel_pointers(module: &mut Module, functions: &mut [Function]
     }
 }
 
-fn resolve(
+/// Resolves what choices it can, and returns the faults that remain.
+fn choose(module: &mut Module, functions: &mut [Function], context: &Context) -> Vec<(Fault, Id)> {
+    if choices::run(module, functions, &context.opaque) {
+        settle(module, functions, context);
+    }
+    faults::find(module, functions, &context.opaque)
+}
+
+/// Copies code so that more of it is constant. Returns whether there was any to copy.
+fn expand(
     module: &mut Module,
     functions: &mut [Function],
-    selection: &Selection,
-    keep: Keep,
-) -> Vec<(Fault, Id)> {
-    settle(module, functions, selection, Effort::Resolve, keep);
-    if choices::run(module, functions, &selection.opaque) {
-        settle(module, functions, selection, Effort::Resolve, keep);
-    }
-    faults::find(module, functions, &selection.opaque)
+    context: &Context,
+    faults: &[(Fault, Id)],
+) -> bool {
+    let faulty: FxHashSet<Id> = faults.iter().map(|&(_, id)| id).collect();
+    dispatch::run(module, functions, &context.opaque)
+|| unroll::run(module, functions, |id| faulty.contains(&id))
+// A loop without faults may still fill in what a later one reads.
+|| unroll::run(module, functions, |_| true)
 }
 
 fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics) {

@@ -6,12 +6,14 @@
 mod calls;
 mod choices;
 mod constants;
+mod context;
 mod copy;
 mod dead;
 mod dispatch;
 mod effects;
 mod faults;
 mod globals;
+mod graph;
 mod inline;
 mod legalise;
 mod members;
@@ -27,18 +29,16 @@ mod split;
 mod table;
 mod unroll;
 
-use dead::Keep;
+use context::{Context, Effort};
 use inline::Policy;
-use place::OpaqueTypes;
-use simplify::Effort;
 
 use crate::{
-    ir::{Function, Id, Module},
+    ir::{Function, Module},
     options::{CodegenOptions, Optimisation},
     source::Diagnostics,
 };
 
-/// Most modules settle in three rounds. The bound keeps the time linear for those that do not.
+/// Most modules settle in one round. The bound keeps the time linear for those that do not.
 const MOST_ROUNDS: usize = 12;
 
 /// The instructions, before optimisation, of the largest function that is copied when size matters most.
@@ -49,11 +49,18 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     if options.keep_uncalled {
         keep_uncalled(module, &functions);
     }
+    let (policy, effort) = match options.optimisation {
+        Optimisation::None => (Policy::NoOthers, Effort::Handles),
+        Optimisation::Size => (Policy::UpTo(SMALL_FUNCTION), Effort::Improve),
+        Optimisation::Speed => (Policy::UpTo(usize::MAX), Effort::Improve),
+    };
     if module.needs_legalisation {
-        legalise::run(module, &mut functions, diagnostics);
+        legalise::run(module, &mut functions, policy, effort, diagnostics);
+    } else if effort == Effort::Improve {
+        inline_and_settle(module, &mut functions, policy, effort);
     }
-    if options.optimisation != Optimisation::None && !diagnostics.has_errors() {
-        optimise(module, &mut functions, options);
+    if effort == Effort::Improve && !diagnostics.has_errors() {
+        trim(module, &mut functions, options);
     }
     narrow::run(module, &mut functions);
     module.functions = functions;
@@ -73,66 +80,40 @@ fn keep_uncalled(module: &mut Module, functions: &[Function]) {
     module.globals.extend(kept.map(|(function, _)| function.id));
 }
 
-fn optimise(module: &mut Module, functions: &mut Vec<Function>, options: &CodegenOptions) {
-    let largest = if options.optimisation == Optimisation::Size {
-        SMALL_FUNCTION
-    } else {
-        usize::MAX
-    };
-    let selection = Selection::new(module, true);
-    inline::run(module, functions, Policy::UpTo(largest));
-    privates::run(module, functions, &selection);
-    settle(
-        module,
-        functions,
-        &selection,
-        Effort::Improve,
-        Keep::Effects,
-    );
+fn inline_and_settle(
+    module: &mut Module,
+    functions: &mut Vec<Function>,
+    policy: Policy,
+    effort: Effort,
+) -> Context {
+    inline::run(module, functions, policy);
+    let context = Context::new(module, effort);
+    privates::run(module, functions, &context);
+    settle(module, functions, &context);
+    context
+}
+
+/// Moves variables into values and simplifies, for as long as one makes work for the other.
+fn settle(module: &mut Module, functions: &mut [Function], context: &Context) {
+    let mut is_unsettled = true;
+    for _ in 0..MOST_ROUNDS {
+        is_unsettled |= split::run(module, functions, context);
+        is_unsettled |= promote::run(module, functions, context);
+        if !is_unsettled {
+            break;
+        }
+        is_unsettled = simplify::run(module, functions, context);
+        dead::run(module, functions, context);
+    }
+}
+
+/// Drops the copies, globals and members that optimised code can do without.
+fn trim(module: &mut Module, functions: &mut [Function], options: &CodegenOptions) {
     if originals::run(module, functions) {
-        simplify::run(module, functions, &selection.opaque, Effort::Improve);
-        dead::run(module, functions, Keep::Effects);
+        settle(module, functions, &Context::new(module, Effort::Improve));
     }
     globals::run(module, options);
     if options.optimisation == Optimisation::Size {
         members::run(module, functions);
-    }
-}
-
-/// Moves variables into values and simplifies, until that shows nothing new.
-fn settle(
-    module: &mut Module,
-    functions: &mut [Function],
-    selection: &Selection,
-    effort: Effort,
-    keep: Keep,
-) {
-    for _ in 0..MOST_ROUNDS {
-        let split = split::run(module, functions, selection);
-        let promoted = promote::run(module, functions, selection);
-        let simplified = simplify::run(module, functions, &selection.opaque, effort);
-        dead::run(module, functions, keep);
-        if !split && !promoted && !simplified {
-            break;
-        }
-    }
-}
-
-/// The variables that the passes work on: all, or those that Vulkan forbids.
-struct Selection {
-    opaque: OpaqueTypes,
-    is_everything: bool,
-}
-
-impl Selection {
-    fn new(module: &Module, is_everything: bool) -> Self {
-        Self {
-            opaque: OpaqueTypes::new(module),
-            is_everything,
-        }
-    }
-
-    fn includes(&self, module: &Module, variable: Id) -> bool {
-        self.is_everything || self.opaque.is_unstorable(module, module.pointee(variable))
     }
 }

@@ -32,11 +32,12 @@ pub fn run(module: &mut Module, functions: &mut [Function]) {
                 module[id].op,
                 Op::Load | Op::Store | Op::CopyObject | Op::FConvert | Op::SConvert | Op::UConvert
             );
-            computes |= !only_moves
-                && module
-                    .id_operands(id)
-                    .chain([id])
-                    .any(|value| is_narrow(module, value));
+            computes = computes
+                || !only_moves
+                    && module
+                        .id_operands(id)
+                        .chain([id])
+                        .any(|value| is_narrow(module, value));
         });
     }
     for function in functions.iter_mut().filter(|_| !computes) {

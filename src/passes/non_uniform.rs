@@ -4,45 +4,35 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{place, table::Table};
+use super::{graph::Graph, place};
 use crate::{
     codes::{Op, StorageClass},
     ir::{Exit, Flags, Function, Id, Joins, Module},
 };
 
 pub fn run(module: &mut Module, functions: &mut [Function]) {
-    let mut pending: Vec<Id> = module
+    let mut marked = module
         .ids()
         .filter(|&id| module[id].flags.contains(Flags::NON_UNIFORM))
-        .collect();
-    if pending.is_empty() {
+        .peekable();
+    if marked.peek().is_none() {
         return;
     }
-    let flows = flows(module, functions);
-    let mut varies = Table::default();
-    while let Some(value) = pending.pop() {
-        if !varies.set(value, true) {
-            let first = flows.partition_point(|flow| flow.0 < value);
-            pending.extend(
-                flows[first..]
-                    .iter()
-                    .take_while(|flow| flow.0 == value)
-                    .map(|flow| flow.1),
-            );
-        }
-    }
+    let mut varies = flows(module, functions);
+    marked.for_each(|id| varies.reach(id));
+    varies.spread(|_, _| {});
     for function in functions {
         function.body.for_each_inst(&mut |id| {
-            if varies.get(id) && names_varying_descriptor(module, id, &varies) {
+            if varies.is_reached(id) && names_varying_descriptor(module, id, &varies) {
                 module[id].flags |= Flags::NON_UNIFORM;
             }
         });
     }
 }
 
-/// Each value with one that is made from it, sorted.
-fn flows(module: &Module, functions: &mut [Function]) -> Vec<(Id, Id)> {
-    let mut flows = Vec::new();
+/// From each value to those that are made from it.
+fn flows(module: &Module, functions: &mut [Function]) -> Graph {
+    let mut flows = Graph::new(module.bound());
     let parameters: FxHashMap<_, _> = functions
         .iter()
         .map(|function| (function.id, function.parameters.clone()))
@@ -51,11 +41,14 @@ fn flows(module: &Module, functions: &mut [Function]) -> Vec<(Id, Id)> {
         function
             .body
             .for_each_edge(Joins::default(), &mut |phis, values| {
-                flows.extend(values.iter().copied().zip(phis.iter().copied()))
+                values
+                    .iter()
+                    .zip(phis)
+                    .for_each(|(&value, &phi)| flows.link(value, phi))
             });
         function.body.for_each_region(&mut |region| {
             if let Exit::Return(Some(value)) = region.exit {
-                flows.push((value, function.id));
+                flows.link(value, function.id);
             }
         });
         function.body.for_each_inst(&mut |id| match module[id].op {
@@ -65,30 +58,28 @@ fn flows(module: &Module, functions: &mut [Function]) -> Vec<(Id, Id)> {
                     module.global_class(root),
                     None | Some(StorageClass::Private)
                 ) {
-                    flows.push((module.operand(id, 1), root));
+                    flows.link(module.operand(id, 1), root);
                 }
             }
             op => {
-                flows.extend(module.id_operands(id).map(|operand| (operand, id)));
+                module
+                    .id_operands(id)
+                    .for_each(|operand| flows.link(operand, id));
                 if op == Op::FunctionCall
                     && let Some(parameters) = parameters.get(&module.operand(id, 0))
                 {
-                    flows.extend(
-                        module
-                            .id_operands(id)
-                            .skip(1)
-                            .zip(parameters.iter().copied()),
-                    );
+                    for (argument, &parameter) in module.id_operands(id).skip(1).zip(parameters) {
+                        flows.link(argument, parameter);
+                    }
                 }
             }
         });
     }
-    flows.sort_unstable();
     flows
 }
 
 /// Operands are marked before their users.
-fn names_varying_descriptor(module: &Module, id: Id, varies: &Table<bool>) -> bool {
+fn names_varying_descriptor(module: &Module, id: Id, varies: &Graph) -> bool {
     let is_marked = |value: Id| module[value].flags.contains(Flags::NON_UNIFORM);
     let is_descriptor = |value: Id| {
         module
@@ -105,7 +96,7 @@ fn names_varying_descriptor(module: &Module, id: Id, varies: &Table<bool>) -> bo
                     && module
                         .id_operands(id)
                         .nth(1)
-                        .is_some_and(|index| varies.get(index))
+                        .is_some_and(|index| varies.is_reached(index))
         }
         Op::Load => {
             let pointer = module.operand(id, 0);

@@ -64,7 +64,7 @@ pub fn run(module: &mut Module, functions: &mut [Function]) -> bool {
 
 fn note_writes(module: &Module, id: Id, written: &mut Table<Written>) {
     let op = module[id].op;
-    if op == Op::Load || place::derives_pointer(op) {
+    if op == Op::Load || place::derives_pointer(module, id) {
         return;
     }
     for (operand, position) in module.id_operands(id).zip(0..) {

@@ -13,16 +13,17 @@ pub struct Place {
     pub indices: SmallVec<[Id; 4]>,
 }
 
-/// Whether it makes a pointer from the one that is its first operand, if that is one.
-pub fn derives_pointer(op: Op) -> bool {
-    matches!(
-        op,
-        Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject
-    )
+/// Whether it makes a pointer from the one that is its first operand.
+pub fn derives_pointer(module: &Module, id: Id) -> bool {
+    match module[id].op {
+        Op::AccessChain | Op::InBoundsAccessChain => true,
+        Op::CopyObject => module[module.type_of(id)].op == Op::TypePointer,
+        _ => false,
+    }
 }
 
 pub fn root(module: &Module, mut pointer: Id) -> Id {
-    while derives_pointer(module[pointer].op) {
+    while derives_pointer(module, pointer) {
         pointer = module.operand(pointer, 0);
     }
     pointer
@@ -31,7 +32,7 @@ pub fn root(module: &Module, mut pointer: Id) -> Id {
 impl Place {
     pub fn of(module: &Module, mut root: Id) -> Self {
         let mut indices = SmallVec::new();
-        while derives_pointer(module[root].op) {
+        while derives_pointer(module, root) {
             indices.extend(
                 module.operands(root)[1..]
                     .iter()

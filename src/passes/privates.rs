@@ -5,13 +5,13 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Selection, calls::CallGraph, place, table::Table};
+use super::{calls::CallGraph, context::Context, place, table::Table};
 use crate::{
     codes::{Op, StorageClass},
     ir::{Function, Id, Module, Node},
 };
 
-pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selection) {
+pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) {
     let mut runs_once = Table::default();
     for entry_point in &module.entry_points {
         runs_once.set(entry_point.function, true);
@@ -36,7 +36,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selectio
         });
     }
     let moves = |module: &Module, id| {
-        is_private(module, id) && !stays.get(id) && selection.includes(module, id)
+        is_private(module, id) && !stays.get(id) && context.selects(module, id)
     };
     for function in functions
         .iter_mut()

@@ -65,9 +65,10 @@ impl Rewriter<'_> {
             let catches = node.catches_breaks();
             let results = node.results_mut().filter(|_| catches).cloned();
             let around = results.as_deref().or(inner);
-            let left = node
-                .regions_mut()
-                .fold(false, |left, region| self.region(region, around) | left);
+            let mut left = false;
+            for region in node.regions_mut() {
+                left |= self.region(region, around);
+            }
             region.nodes.push(node);
             if left && catches {
                 self.break_if_returned(&mut region.nodes, inner);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    Selection,
+    context::Context,
     place::{self, Place},
     table::Table,
 };
@@ -46,7 +46,7 @@ struct Splitter<'a> {
 }
 
 /// Returns whether any variable was split.
-pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selection) -> bool {
+pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
     let (parts, roots, children, variables, nodes) = Default::default();
     let mut splitter = Splitter {
         module,
@@ -60,7 +60,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selectio
         let first = splitter.parts.len();
         for &variable in &function.variables {
             let ty = splitter.module.pointee(variable);
-            if splitter.module.is_aggregate(ty) && selection.includes(splitter.module, variable) {
+            if splitter.module.is_aggregate(ty) && context.selects(splitter.module, variable) {
                 let root = splitter.add_part(ty, None, variable);
                 splitter.roots.set(variable, Some(root));
             }
@@ -69,7 +69,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selectio
             continue;
         }
         function.body.for_each_inst(&mut |id| splitter.survey(id));
-        splitter.decide(first, selection);
+        splitter.decide(first, context);
         function.body.for_each_region_mut(&mut |region| {
             for node in std::mem::take(&mut region.nodes) {
                 splitter.rewrite(node);
@@ -124,7 +124,7 @@ impl Splitter<'_> {
     fn survey(&mut self, id: Id) {
         let op = self.module[id].op;
         let pointers: SmallVec<[Id; 2]> = match op {
-            _ if place::derives_pointer(op) => SmallVec::from_slice(&[id]),
+            _ if place::derives_pointer(self.module, id) => SmallVec::from_slice(&[id]),
             _ => self
                 .module
                 .id_operands(id)
@@ -153,7 +153,7 @@ impl Splitter<'_> {
     }
 
     /// A part comes after its parent, so one pass decides for all.
-    fn decide(&mut self, first: usize, selection: &Selection) {
+    fn decide(&mut self, first: usize, context: &Context) {
         for id in (first..self.parts.len()).map(PartId::from_index) {
             let parent = self.parts[id].parent.map(|parent| &self.parts[parent]);
             let (is_free, is_copied) =
@@ -162,7 +162,7 @@ impl Splitter<'_> {
             part.is_copied |= is_copied;
             let is_cheap = !part.is_copied || self.module.part_count(part.ty) <= Some(WIDEST_COPY);
             let is_struct = self.module[part.ty].op == Op::TypeStruct;
-            let must = is_struct && selection.opaque.is_unstorable(self.module, part.ty);
+            let must = is_struct && context.opaque.is_unstorable(self.module, part.ty);
             part.is_split = is_free && !part.is_pinned && (must || part.has_parts && is_cheap);
         }
     }
@@ -190,7 +190,7 @@ impl Splitter<'_> {
         let op = self.module[id].op;
         let pointer = match op {
             Op::Load | Op::Store => self.module.operand(id, 0),
-            _ if place::derives_pointer(op) => id,
+            _ if place::derives_pointer(self.module, id) => id,
             _ => return self.nodes.push(node),
         };
         match self.locate(pointer) {

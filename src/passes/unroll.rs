@@ -54,8 +54,9 @@ impl Unroller<'_> {
                 *node = self.unroll(repeat, trips);
                 self.changed = true;
             } else {
-                node.regions_mut()
-                    .for_each(|inner| self.region(inner, is_wanted));
+                for inner in node.regions_mut() {
+                    self.region(inner, is_wanted);
+                }
             }
         }
     }

@@ -126,9 +126,9 @@ impl Describer<'_> {
     }
 
     fn global(&mut self, id: VariableId) {
-        let Some(lowered) = self.variables[id.index()]
-            .filter(|&lowered| self.module.global_class(lowered).is_some())
-        else {
+        let Some(lowered) = self.variables[id.index()].filter(|&lowered| {
+            self.module[lowered].op == Op::Variable && self.module.global_class(lowered).is_some()
+        }) else {
             return;
         };
         let variable = &self.unit[id];

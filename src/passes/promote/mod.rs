@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use survey::{Slot, Survey};
 
 use super::{
-    Selection,
+    context::Context,
     place::{self, Place},
 };
 use crate::{
@@ -19,12 +19,12 @@ use crate::{
 };
 
 /// Returns whether any variable was promoted.
-pub fn run(module: &mut Module, functions: &mut [Function], selection: &Selection) -> bool {
+pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
     let mut survey = Survey::default();
     let descriptions: FxHashMap<Id, Id> = module.descriptions().collect();
     let mut any = false;
     for function in functions {
-        if survey.function(module, function, selection) {
+        if survey.function(module, function, context) {
             any = true;
             let values = vec![None; survey.variables.len()];
             let mut promoter = Promoter {
@@ -182,7 +182,8 @@ impl<'a> Promoter<'a> {
 
     fn inst(&mut self, id: Id, nodes: &mut Vec<Node>) {
         let op = self.module[id].op;
-        let is_access = matches!(op, Op::Load | Op::Store) || place::derives_pointer(op);
+        let is_access =
+            matches!(op, Op::Load | Op::Store) || place::derives_pointer(self.module, id);
         let place = is_access.then(|| Place::of(self.module, self.module.operand(id, 0)));
         let Some((slot, place)) =
             place.and_then(|place| Some((self.survey.slot(place.root)?, place)))
@@ -201,7 +202,7 @@ impl<'a> Promoter<'a> {
                     .indices
                     .iter()
                     .fold(whole, |value, &index| parts.extract(value, index));
-                self.module.rewrite(id, Op::CopyObject, &[part.into()]);
+                self.module.make_copy(id, part);
                 nodes.push(Node::Inst(id));
             }
             Op::Store => {

@@ -6,7 +6,7 @@ use crate::{
     codes::Op,
     ir::{Exit, Function, Id, Module, Node, Region},
     passes::{
-        Selection,
+        context::Context,
         place::{self, Opaque, Place},
         table::Table,
     },
@@ -46,12 +46,12 @@ impl Survey {
         &mut self,
         module: &Module,
         function: &mut Function,
-        selection: &Selection,
+        context: &Context,
     ) -> bool {
         self.variables.clear();
         for &id in &function.variables {
-            if selection.includes(module, id)
-                && !selection
+            if context.selects(module, id)
+                && !context
                     .opaque
                     .of(module, module.pointee(id))
                     .contains(Opaque::QUERY)
@@ -70,7 +70,7 @@ impl Survey {
             return false;
         }
         self.is_open.clear();
-        self.accesses(module, &mut function.body, selection);
+        self.accesses(module, &mut function.body, context);
         if self.variables.iter().all(|variable| variable.escapes) {
             return false;
         }
@@ -95,12 +95,12 @@ impl Survey {
         }
     }
 
-    fn accesses(&mut self, module: &Module, region: &mut Region, selection: &Selection) {
+    fn accesses(&mut self, module: &Module, region: &mut Region, context: &Context) {
         let number = self.is_open.len();
         self.is_open.push(true);
         for node in &mut region.nodes {
             if let Node::Inst(id) = *node {
-                self.access(module, id, number, selection);
+                self.access(module, id, number, context);
                 continue;
             }
             let cases = if let Node::Switch(switch) = node {
@@ -113,7 +113,7 @@ impl Survey {
                 if index + 1 < cases && matches!(inner.exit, Exit::Yield(_)) {
                     self.falling = self.is_open.len();
                 }
-                self.accesses(module, inner, selection);
+                self.accesses(module, inner, context);
                 self.falling = outer;
             }
         }
@@ -122,14 +122,14 @@ impl Survey {
             .inputs_mut()
             .for_each(|value| self.escape(module, *value));
         if let Exit::Terminate(id) = region.exit {
-            self.access(module, id, number, selection);
+            self.access(module, id, number, context);
         }
         self.is_open[number] = false;
     }
 
-    fn access(&mut self, module: &Module, id: Id, region: usize, selection: &Selection) {
+    fn access(&mut self, module: &Module, id: Id, region: usize, context: &Context) {
         let op = module[id].op;
-        if place::derives_pointer(op) {
+        if place::derives_pointer(module, id) {
             return;
         }
         let is_access = matches!(op, Op::Load | Op::Store);
@@ -154,7 +154,7 @@ impl Survey {
             variable.falls_from = variable.falls_from.max(self.falling);
         }
         variable.escapes |= variable.home < Some(variable.falls_from)
-            || !is_expressible(module, &place, op, selection);
+            || !is_expressible(module, &place, op, context);
     }
 
     /// Lists each construct's variables. `found` gains those of `region`, with repeats.
@@ -175,8 +175,9 @@ impl Survey {
             }
             let (construct, first_region, mark) = (self.constructs.len(), *regions, found.len());
             self.constructs.push(0..0);
-            node.regions()
-                .for_each(|inner| self.stores(module, inner, regions, found));
+            for inner in node.regions() {
+                self.stores(module, inner, regions, found);
+            }
             let start = self.stored.len();
             for slot in found.drain(mark..) {
                 let variable = &mut self.variables[slot];
@@ -193,12 +194,12 @@ impl Survey {
 }
 
 /// Whether instructions on values can do what this load or store does.
-fn is_expressible(module: &Module, place: &Place, op: Op, selection: &Selection) -> bool {
+fn is_expressible(module: &Module, place: &Place, op: Op, context: &Context) -> bool {
     let mut ty = module.pointee(place.root);
     place.indices.iter().all(|&index| {
         let fixed = place::fixed_index(module, ty, index);
         let is_dynamic = module[ty].op == Op::TypeVector
-            || op == Op::Load && selection.opaque.holds_handle(module, ty);
+            || op == Op::Load && context.opaque.holds_handle(module, ty);
         ty = module
             .part_type(ty, fixed.unwrap_or(0) as usize)
             .unwrap_or(ty);

@@ -87,6 +87,7 @@ impl Simplifier<'_> {
                 {
                     (*parts.get(index as usize)?, 1)
                 }
+                Op::CopyLogical if !self.module.is_aggregate(ty) => (parts[0], 0),
                 Op::CompositeInsert if path.starts_with(&parts[2..]) => (parts[0], parts.len() - 2),
                 Op::CompositeInsert if !parts[2..].starts_with(path) => (parts[1], 0),
                 Op::CompositeConstruct | Op::VectorShuffle

@@ -7,37 +7,28 @@ mod algebra;
 mod branches;
 mod composites;
 mod handles;
+mod loops;
 mod memory;
 mod numbering;
+mod regions;
 mod retype;
+mod selects;
 mod vectors;
 
 use super::{
     constants,
+    context::{Context, Effort},
     effects::{Effect, Effects},
     place::OpaqueTypes,
     table::{Replacements, Table},
 };
 use crate::{
     codes::{ExecutionMode, Op},
-    ir::{Flags, Function, Id, Module, Node, Operand},
+    ir::{Flags, Function, Id, Joins, Module, Node, Operand},
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
-    /// Follow values to their origins, fold constants, and mend types.
-    Resolve,
-    /// Also share equal values, forward stores, and flatten small branches.
-    Improve,
-}
-
-/// Returns whether anything changed.
-pub fn run(
-    module: &mut Module,
-    functions: &mut [Function],
-    opaque: &OpaqueTypes,
-    effort: Effort,
-) -> bool {
+/// Returns whether it changed something that it had already passed, so that another walk may find more.
+pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
     let mut modes = module
         .entry_points
         .iter()
@@ -53,39 +44,40 @@ pub fn run(
     let mut simplifier = Simplifier {
         has_float_modes: modes
             .any(|&mode| module.operands(mode).get(1).is_some_and(changes_floats)),
-        effects: Effects::new(module),
         module,
-        opaque,
-        effort,
-        changed: false,
+        opaque: &context.opaque,
+        effects: &context.effects,
+        effort: context.effort,
+        is_unsettled: false,
         replaced: Replacements::default(),
         nodes: Vec::new(),
         scopes: numbering::Scopes::default(),
         memory: memory::Known::default(),
         incoming: Table::default(),
-        jumps: branches::Jumps::default(),
+        jumps: regions::Jumps::default(),
     };
     for function in functions {
-        simplifier.function(function);
+        simplifier.memory.forget();
+        simplifier.region(&mut function.body, Joins::default());
     }
-    simplifier.changed
+    simplifier.is_unsettled
 }
 
 struct Simplifier<'a> {
     module: &'a mut Module,
     opaque: &'a OpaqueTypes,
-    effects: Effects,
+    effects: &'a Effects,
     effort: Effort,
     /// An execution mode makes float arithmetic differ from ours.
     has_float_modes: bool,
-    changed: bool,
+    is_unsettled: bool,
     replaced: Replacements,
     /// The finished nodes of the region in hand.
     nodes: Vec<Node>,
     scopes: numbering::Scopes,
     memory: memory::Known,
-    incoming: Table<branches::Incoming>,
-    jumps: branches::Jumps,
+    incoming: Table<regions::Incoming>,
+    jumps: regions::Jumps,
 }
 
 impl Simplifier<'_> {
@@ -120,7 +112,7 @@ impl Simplifier<'_> {
             return Some(value);
         }
         match self.effort {
-            Effort::Resolve => None,
+            Effort::Handles | Effort::Values => None,
             Effort::Improve if is_plain => self
                 .read_only(id)
                 .or_else(|| self.scopes.equal(self.module, id)),
@@ -153,14 +145,12 @@ impl Simplifier<'_> {
 
     fn replace(&mut self, id: Id, value: Id) {
         self.replaced.set(id, Some(value));
-        self.changed = true;
     }
 
     /// Changes `id` in place, so there is no other value to return for it.
     fn rewrite(&mut self, id: Id, op: Op, operands: &[Operand]) -> Option<Id> {
         if (self.module[id].op, self.module.operands(id)) != (op, operands) {
             self.module.rewrite(id, op, operands);
-            self.changed = true;
         }
         None
     }

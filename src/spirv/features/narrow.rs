@@ -3,12 +3,13 @@
 //! With only a storage capability, such a value may be loaded, stored and converted in width
 //! (SPV_KHR_16bit_storage, SPV_KHR_8bit_storage).
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Features;
 use crate::{
     codes::{Capability, Decoration, Op, StorageClass},
-    ir::Id,
+    ir::{Id, Module},
 };
 
 bitflags::bitflags! {
@@ -40,6 +41,21 @@ pub struct Types {
 impl Types {
     pub fn any(&self) -> bool {
         !self.declared.is_empty()
+    }
+
+    fn reachable(&self, module: &Module, types: [Id; 2]) -> Narrow {
+        let (mut pending, mut seen, mut found) = (
+            SmallVec::from_buf(types),
+            FxHashSet::default(),
+            Narrow::empty(),
+        );
+        while let Some(ty) = pending.pop() {
+            found |= self.of(ty);
+            if (module.is_aggregate(ty) || module[ty].op == Op::TypePointer) && seen.insert(ty) {
+                pending.extend(module.id_operands(ty));
+            }
+        }
+        found
     }
 
     fn of(&self, ty: Id) -> Narrow {
@@ -86,6 +102,14 @@ impl Features<'_> {
                 self.narrow_storage(id);
             }
             Op::Variable => self.narrow_storage(module.type_of(id)),
+            // The extensions make no exception for a cast of an address, so what lies behind it counts.
+            Op::Bitcast => {
+                let used = self.narrow.reachable(
+                    module,
+                    [id, module.operand(id, 0)].map(|value| module.type_of(value)),
+                );
+                self.compute_with(used);
+            }
             Op::Load if whole_aggregate(id) => {
                 self.compute_with(self.narrow.of(module.type_of(id)))
             }

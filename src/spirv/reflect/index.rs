@@ -57,12 +57,12 @@ impl<'a> Index<'a> {
         Some(self.head[*self.declarations.get(&id)?])
     }
 
-    /// The declaration of an operand, if it comes earlier. So no walk of a corrupt module can go in circles.
+    /// The declaration of an operand, if it comes earlier or is a pointer, at which walks stop.
+    /// So no walk of a corrupt module can go in circles.
     pub fn part(&self, inst: Instruction, operand: usize) -> Option<Instruction<'a>> {
         let [part, whole] =
             [inst.word(operand)?, inst.result?].map(|id| self.declarations.get(&id));
-        part.filter(|_| part < whole)
-            .map(|&position| self.head[position])
+        Some(self.head[*part?]).filter(|found| part < whole || found.op == Op::TypePointer)
     }
 
     pub fn name(&self, target: Target) -> String {

@@ -1,0 +1,106 @@
+//! Simplifies loops: values that no trip changes, and loops that run once.
+
+use std::mem::{replace, take};
+
+use super::{Simplifier, regions::Outcome};
+use crate::ir::{Exit, Id, Joins, Loop, Node, Region};
+
+impl Simplifier<'_> {
+    pub(super) fn repeat(&mut self, mut repeat: Box<Loop>) -> Outcome {
+        let scope = self.scopes.enter();
+        let jumps = take(&mut self.jumps);
+        self.memory.forget();
+        for (param, invariant) in self.invariants(&repeat).collect::<Vec<_>>() {
+            match invariant {
+                Some(value) => self.replace(param, value),
+                None => self.scopes.define(param),
+            }
+        }
+        let Loop {
+            body,
+            continuing,
+            results,
+            ..
+        } = &mut *repeat;
+        self.region(
+            body,
+            Joins {
+                next: &continuing.params,
+                leave: results,
+                repeat: &continuing.params,
+            },
+        );
+        self.join(&continuing.params);
+        self.region(
+            continuing,
+            Joins {
+                leave: results,
+                ..Joins::default()
+            },
+        );
+        self.scopes.leave(scope);
+        self.join(results);
+
+        // Only now can it be seen what the body passes on.
+        let has_new_invariant = self
+            .invariants(&repeat)
+            .any(|(param, value)| value.is_some() && self.replaced.get(param).is_none());
+        self.is_unsettled |= has_new_invariant;
+        let has_continues = replace(&mut self.jumps, jumps).continues > 0;
+        let node = match self.runs_once(&repeat) && !has_continues {
+            true => self.straighten(*repeat),
+            false => Node::Loop(repeat),
+        };
+        self.nodes.push(node);
+        Outcome::Done
+    }
+
+    /// Each of the body's params, and its value if that is the same on every trip.
+    fn invariants(&self, repeat: &Loop) -> impl Iterator<Item = (Id, Option<Id>)> {
+        let carried: &[Id] = match &repeat.continuing.exit {
+            Exit::Yield(carried) | Exit::RepeatIf { carried, .. } => carried,
+            _ => &[],
+        };
+        let params = repeat.body.params.iter().zip(&repeat.initial).zip(carried);
+        params.map(|((&param, &first), &again)| {
+            (
+                param,
+                (again == param || self.replaced.resolve(again) == first).then_some(first),
+            )
+        })
+    }
+
+    fn runs_once(&self, repeat: &Loop) -> bool {
+        match (&repeat.body.exit, &repeat.continuing.exit) {
+            (Exit::Yield(_), &Exit::RepeatIf { condition, .. }) => {
+                self.module.constant_bits(condition) == Some(0)
+            }
+            (exit, _) => !matches!(exit, Exit::Yield(_)),
+        }
+    }
+
+    /// Turns a loop that never repeats into a construct that can only be left.
+    fn straighten(&mut self, repeat: Loop) -> Node {
+        let Loop {
+            initial,
+            body,
+            continuing,
+            results,
+            ..
+        } = repeat;
+        let mut region = Region::default();
+        self.module.bind(&body.params, &initial, &mut region.nodes);
+        region.nodes.extend(body.nodes);
+        region.exit = match (body.exit, continuing.exit) {
+            (Exit::Yield(values), Exit::RepeatIf { results, .. }) => {
+                self.module
+                    .bind(&continuing.params, &values, &mut region.nodes);
+                region.nodes.extend(continuing.nodes);
+                Exit::Break(results)
+            }
+            (exit, _) => exit,
+        };
+        self.is_unsettled = true;
+        self.module.breakable(region, results)
+    }
+}
