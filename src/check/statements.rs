@@ -23,6 +23,9 @@ pub trait Language<'a> {
     /// Whether a loop's body is in the same scope as its head, so that it cannot redeclare the loop's variable.
     const LOOP_BODY_SHARES_SCOPE: bool;
 
+    /// Whether a `switch` may have statements, which never run, before its first label.
+    const SWITCH_HAS_PREAMBLE: bool = false;
+
     fn builder(&mut self) -> &mut Builder<'a>;
     fn enter_scope(&mut self);
     fn leave_scope(&mut self);
@@ -280,10 +283,12 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
         for run in ast[body].chunk_by(|_, next| !is_label(next)) {
             let first = &ast[run[0]];
             let ast::StmtKind::Label(label) = first.kind else {
-                self.error(
-                    first.span,
-                    "a `switch` cannot have statements before its first label",
-                );
+                if !L::SWITCH_HAS_PREAMBLE {
+                    self.error(
+                        first.span,
+                        "a `switch` cannot have statements before its first label",
+                    );
+                }
                 self.list(run);
                 continue;
             };

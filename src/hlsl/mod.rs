@@ -97,6 +97,7 @@ struct Context {
     space: names::SpaceId,
     function: Option<FunctionId>,
     this: Option<VariableId>,
+    is_evaluated: bool,
 }
 
 impl Context {
@@ -106,6 +107,7 @@ impl Context {
             space,
             function: None,
             this: None,
+            is_evaluated: true,
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Keywords: u32 {
+    pub struct Keywords: u64 {
         const CONST = 1;
         const STATIC = 1 << 1;
         const UNIFORM = 1 << 2;
@@ -47,6 +47,14 @@ bitflags::bitflags! {
         const INPUT_PATCH = 1 << 28;
         const OUTPUT_PATCH = 1 << 29;
         const ORDERED = 1 << 30;
+        const VOLATILE = 1 << 31;
+        const INLINE = 1 << 32;
+
+        /// What a template's argument keeps.
+        const OF_TYPE = Self::CONST.bits()
+            | Self::VOLATILE.bits()
+            | Self::ROW_MAJOR.bits()
+            | Self::COLUMN_MAJOR.bits();
 
         const INTERPOLATION = Self::LINEAR.bits() | Self::NO_INTERPOLATION.bits() | Self::NO_PERSPECTIVE.bits() | Self::CENTROID.bits() | Self::SAMPLE.bits();
         const PRIMITIVE = Self::POINT.bits() | Self::LINE.bits() | Self::TRIANGLE.bits() | Self::LINE_ADJACENT.bits() | Self::TRIANGLE_ADJACENT.bits();

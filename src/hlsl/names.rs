@@ -7,7 +7,7 @@ use super::{
     Checker,
     declare::TemplateId,
     intrinsics::Intrinsic,
-    predeclared::{self, Predeclared},
+    predeclared::{self, Feature, Predeclared},
     types::{Generic, RecordId, Typed},
 };
 use crate::{
@@ -19,6 +19,8 @@ use crate::{
 };
 
 pub type SpaceId = Handle<Space>;
+/// See [`Meaning::Functions`].
+pub type OverloadKeys = SmallVec<[Symbol; 2]>;
 
 pub const ROOT: SpaceId = Handle::from_index(0);
 const VK: SpaceId = Handle::from_index(1);
@@ -55,6 +57,7 @@ pub enum Meaning {
     Heap(bool),
     /// With its name in the tables.
     Intrinsic(Intrinsic, Symbol, NeedsId),
+    Unsupported(Feature),
 }
 
 /// The meaning of a path, and the template arguments of a function in it.
@@ -80,6 +83,7 @@ pub struct Environment {
     members: FxHashMap<(SpaceId, Symbol), (Meaning, Span)>,
     pub locals: Scopes<(Meaning, Span)>,
     predeclared: SymbolMap<Option<Meaning>>,
+    pub being_initialised: Option<(Symbol, TypeId)>,
 }
 
 impl Default for Environment {
@@ -96,6 +100,7 @@ impl Default for Environment {
             members,
             locals,
             predeclared,
+            being_initialised: None,
         }
     }
 }
@@ -191,6 +196,8 @@ impl Checker<'_> {
                 Meaning::Variable(_) | Meaning::BlockMember(..) | Meaning::Field(..),
             )
             | (None, _) => {}
+            // The variable of an earlier `for`.
+            (Some((Meaning::Variable(_), earlier)), _) if earlier.is_none() => {}
             (Some((_, earlier)), _) => self.report_redeclared(name, earlier),
         }
         match self.is_local() {
@@ -245,15 +252,7 @@ impl Checker<'_> {
             Predeclared::Constant(value) => Meaning::Value(self.b.uint(value, name.span)),
             Predeclared::Heap(is_of_samplers) => Meaning::Heap(is_of_samplers),
             Predeclared::Intrinsic(intrinsic) => Meaning::Intrinsic(intrinsic, name.symbol, needs),
-            Predeclared::Unsupported(feature) => {
-                let message = format!(
-                    "`{}` belongs to {}, which shaderc-rs does not support",
-                    text.replace('.', "::"),
-                    feature.name()
-                );
-                self.b.error(name.span, message);
-                Meaning::Error
-            }
+            Predeclared::Unsupported(feature) => Meaning::Unsupported(feature),
         };
         *self.names.predeclared.slot(name.symbol) = Some(meaning);
         Some(meaning)
@@ -275,15 +274,80 @@ impl Checker<'_> {
         Meaning::Type(TypeId::new(scalar, shape).into())
     }
 
+    /// A predeclared name that the source uses. One that we lack is reported.
+    fn used_predeclared(&mut self, name: Name) -> Option<Meaning> {
+        let meaning = self.predeclared(name)?;
+        let Meaning::Unsupported(feature) = meaning else {
+            return Some(meaning);
+        };
+        self.b.error(
+            name.span,
+            feature.refusal(&self.b.name(name.symbol).replace('.', "::")),
+        );
+        *self.names.predeclared.slot(name.symbol) = Some(Meaning::Error);
+        Some(Meaning::Error)
+    }
+
     /// The meaning of an unqualified name, or an error.
     pub(super) fn find_name(&mut self, name: Name) -> Meaning {
         self.lookup(name.symbol)
-            .or_else(|| self.predeclared(name))
+            .or_else(|| self.used_predeclared(name))
             .unwrap_or_else(|| self.report_undeclared(name))
+    }
+
+    /// The overloads that an unqualified call can mean beside the nearest: those that `using namespace`
+    /// brings in, and those in the namespaces of the arguments' types.
+    pub(super) fn add_farther_overloads(
+        &self,
+        name: Symbol,
+        arguments: &[ExprId],
+        keys: &mut OverloadKeys,
+    ) {
+        let (names, spaces) = (&self.names, &self.names.spaces);
+        let is_namespace = |space: &SpaceId| spaces[*space].record.is_none();
+        if spaces[self.here.space]
+            .record
+            .is_some_and(|own| names.member(self.facts.records[own].space, name).is_some())
+        {
+            return;
+        }
+        let used = names
+            .outwards(self.here.space)
+            .filter(is_namespace)
+            .flat_map(|space| spaces[space].inherited.iter().copied());
+        let associated = arguments.iter().filter_map(|&argument| {
+            names
+                .outwards(self.space_of(self.b.ty(argument))?)
+                .skip(1)
+                .find(|space| is_namespace(space) && !spaces[*space].is_in_template)
+        });
+        for space in used.chain(associated) {
+            if let Some(Meaning::Functions(key)) = names.member(space, name)
+                && !keys.contains(&key)
+            {
+                keys.push(key);
+            }
+        }
+    }
+
+    /// Where the members of a struct or the enumerators of an enum are.
+    pub(super) fn space_of(&self, ty: TypeId) -> Option<SpaceId> {
+        match ty.numeric() {
+            Some(_) => ty.tag().map(SpaceId::from_index),
+            None => Some(self.facts.record(ty)?.space),
+        }
     }
 
     #[cold]
     fn report_undeclared(&mut self, name: Name) -> Meaning {
+        // As in C, a local is in sight in its own initialiser, where it has no value yet.
+        if let Some((_, ty)) = self
+            .names
+            .being_initialised
+            .filter(|local| local.0 == name.symbol)
+        {
+            return Meaning::Variable(self.b.temporary(ty, name.span));
+        }
         let wanted = self.b.name(name.symbol);
         let declared = self
             .names
@@ -291,7 +355,7 @@ impl Checker<'_> {
             .names()
             .chain(self.names.names_in(self.names.outwards(self.here.space)));
         let candidates = declared.map(|name| self.b.name(name)).chain(
-            predeclared::names()
+            predeclared::names(&self.dialect)
                 .filter(|name| !name.contains('.'))
                 .map(|name| -> &str { name }),
         );
@@ -311,10 +375,10 @@ impl Checker<'_> {
             .names
             .member(space, name.symbol)
             .or_else(|| match space {
-                _ if space == ROOT => self.predeclared(name),
+                _ if space == ROOT => self.used_predeclared(name),
                 _ if space == VK => {
                     let symbol = self.intern(&format!("vk.{}", self.b.name(name.symbol)));
-                    self.predeclared(Name { symbol, ..name })
+                    self.used_predeclared(Name { symbol, ..name })
                 }
                 _ => None,
             });
@@ -325,7 +389,7 @@ impl Checker<'_> {
                 self.names.spaces[space].prefix.trim_end_matches(':')
             };
             let wanted = self.b.name(name.symbol);
-            let in_vk = predeclared::names().filter_map(|name| -> Option<&str> {
+            let in_vk = predeclared::names(&self.dialect).filter_map(|name| -> Option<&str> {
                 name.strip_prefix("vk.").filter(|_| space == VK)
             });
             let declared = self.names.names_in([space].into_iter());
@@ -349,9 +413,8 @@ impl Checker<'_> {
         let space = match found.meaning {
             Meaning::Error => return None,
             Meaning::Space(space) => Some(space),
-            Meaning::Type(typed) => typed
-                .values
-                .or_else(|| self.facts.record(typed.ty).map(|record| record.space)),
+            Meaning::Type(typed) if typed.ty == TypeId::ERROR => return None,
+            Meaning::Type(typed) => self.space_of(typed.ty),
             _ => None,
         };
         if space.is_none() {
@@ -388,6 +451,12 @@ impl Checker<'_> {
     pub(super) fn find_written(&mut self, path: ast::TypeId, name: Name) -> Found {
         let arguments = self.ast[path].arguments;
         let meaning = match (self.find_bare(path, name), arguments) {
+            (Meaning::Generic(Generic::TypeOf), Some(operands))
+                if let [operand] = self.ast[operands] =>
+            {
+                let value = self.unevaluated(|this| this.expression(operand));
+                Meaning::Type(self.b.ty(value).into())
+            }
             (Meaning::Generic(generic), Some(written)) => {
                 Meaning::Type(self.generic_type(generic, written, name))
             }

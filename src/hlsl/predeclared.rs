@@ -28,18 +28,30 @@ pub enum Predeclared {
 pub enum Feature {
     WorkGraphs,
     SamplerFeedback,
-    RenderTargetQueries,
+    Reordering,
     SpirvPointers,
+    TessFactors,
+    Direct3D9,
+    NotInVulkan,
 }
 
 impl Feature {
-    pub fn name(self) -> &'static str {
-        match self {
+    /// Says why a name cannot be used.
+    pub fn refusal(self, name: &str) -> String {
+        let feature = match self {
+            Self::NotInVulkan => return format!("`{name}` has no equivalent in Vulkan"),
+            Self::Direct3D9 => {
+                return format!(
+                    "`{name}` is Direct3D 9's; use a texture's `Sample` methods, or glslang's `--hlsl-dx9-compatible`"
+                );
+            }
             Self::WorkGraphs => "work graphs",
             Self::SamplerFeedback => "sampler feedback",
-            Self::RenderTargetQueries => "queries of the render target",
+            Self::Reordering => "the `dx` namespace of Shader Model 6.9",
             Self::SpirvPointers => "inline SPIR-V's pointer and numbered types",
-        }
+            Self::TessFactors => "the helpers for tessellation factors",
+        };
+        format!("`{name}` belongs to {feature}, which shaderc-rs does not support")
     }
 }
 
@@ -125,14 +137,20 @@ pub fn is_type(name: &str, dialect: &Dialect) -> bool {
 }
 
 /// Every name, for suggestions. Those in `vk` start with `vk.`.
-pub fn names() -> impl Iterator<Item = &'static str> {
+pub fn names(dialect: &Dialect) -> impl Iterator<Item = &'static str> {
     const COMMON_SHAPES: [&str; 11] = [
         "float2", "float3", "float4", "float3x3", "float4x4", "int2", "int3", "int4", "uint2",
         "uint3", "uint4",
     ];
-    NAMES
+    let all = NAMES
         .iter()
         .map(|row| row.0)
-        .chain(HLSL_FUNCTIONS.iter().map(|row| row.0))
-        .chain(COMMON_SHAPES)
+        .chain(HLSL_FUNCTIONS.iter().map(|row| row.0));
+    all.filter(|name| {
+        !matches!(
+            find(name, dialect),
+            None | Some((_, Predeclared::Unsupported(_)))
+        )
+    })
+    .chain(COMMON_SHAPES)
 }

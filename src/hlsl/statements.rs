@@ -3,6 +3,7 @@
 use super::{
     Checker,
     modifiers::{Attribute, Places},
+    names::Meaning,
 };
 use crate::{
     check::{
@@ -12,11 +13,12 @@ use crate::{
     options::{Stage, Stages},
     source::Span,
     syntax::ast,
-    tree::{Control, ExprId, Jump, Loop, Scalar, StmtKind, TypeId},
+    tree::{Control, ExprId, Jump, Loop, Scalar, StmtId, StmtKind, TypeId},
 };
 
 impl<'a> Language<'a> for Checker<'a> {
     const LOOP_BODY_SHARES_SCOPE: bool = false;
+    const SWITCH_HAS_PREAMBLE: bool = true;
 
     fn builder(&mut self) -> &mut Builder<'a> {
         &mut self.b
@@ -74,6 +76,23 @@ impl<'a> Language<'a> for Checker<'a> {
 
     fn jump(&mut self, _: ast::Jump, span: Span) -> Jump {
         self.discard(span)
+    }
+
+    /// Before HLSL 2021, DXC keeps the variables of a `for` in sight after it. They may be declared again.
+    fn inspect(&mut self, stmt: StmtId) {
+        let unit = &self.b.unit;
+        if self.dialect.is_dxc
+            && self.dialect.year < 2021
+            && let StmtKind::Loop(repetition) = &unit[stmt].kind
+            && let Some(StmtKind::Declare(locals)) = repetition.start.map(|start| &unit[start].kind)
+        {
+            for local in &unit[*locals] {
+                self.names.locals.bind(
+                    unit[local.variable].name,
+                    (Meaning::Variable(local.variable), Span::NONE),
+                );
+            }
+        }
     }
 
     fn hints(&mut self, stmt: &ast::Stmt) -> Hints {

@@ -78,6 +78,7 @@ impl Request {
 #[derive(Clone, Copy)]
 pub struct Texel {
     image: Image,
+    ty: TypeId,
     flags: Flags,
     /// The image, the coordinate, and a sample or a level.
     given: [Option<Typed>; 3],
@@ -85,7 +86,7 @@ pub struct Texel {
 
 impl Texel {
     pub fn ty(&self) -> TypeId {
-        self.image.texel
+        self.ty
     }
 
     fn request(&self) -> Request {
@@ -112,15 +113,17 @@ impl Lowering<'_> {
         image: ExprId,
         coordinate: ExprId,
         sample: Option<ExprId>,
+        ty: TypeId,
     ) -> Texel {
         let given = [Some(image), Some(coordinate), sample].map(|expr| Some(self.typed(expr?)));
-        let ty = self
+        let described = self
             .unit
             .types
             .as_image(self.unit[image].ty)
             .expect("a texel is of an image");
         Texel {
-            image: ty,
+            image: described,
+            ty,
             flags: self.memory_flags(image),
             given,
         }

@@ -103,7 +103,7 @@ impl Lowering<'_> {
                 coordinate,
                 sample,
             } => Place::new(
-                Base::Texel(self.texel(image, coordinate, sample)),
+                Base::Texel(self.texel(image, coordinate, sample, node.ty)),
                 node.ty,
                 StorageClass::Image,
             ),

@@ -66,11 +66,12 @@ impl Layout {
         matches!(self.packing, Packing::Scalar | Packing::DirectXStructured)
     }
 
-    fn relaxes_vectors(self) -> bool {
-        matches!(
-            self.packing,
-            Packing::Relaxed140 | Packing::Relaxed430 | Packing::DirectXConstants
-        )
+    /// Whether a vector is aligned to its component. Only Direct3D does that for 64 bits.
+    fn relaxes_vectors(self, scalar: Scalar) -> bool {
+        match self.packing {
+            Packing::Relaxed140 | Packing::Relaxed430 => scalar.bytes() <= 4,
+            packing => packing == Packing::DirectXConstants,
+        }
     }
 
     /// The next member may start in the padding that ends an aggregate.
@@ -179,7 +180,7 @@ impl<'a> Measurer<'a> {
         let Footprint { size, alignment } = self.footprint(ty, layout);
         match ty.numeric() {
             Some((scalar, shape))
-                if layout.relaxes_vectors()
+                if layout.relaxes_vectors(scalar)
                     && Self::matrix_vectors(scalar, shape, layout).is_none() =>
             {
                 let offset = round_up(end, scalar.bytes().into());
@@ -234,9 +235,15 @@ fn vector(scalar: Scalar, size: u64, layout: Layout) -> Footprint {
     } else {
         size.next_power_of_two().min(4)
     };
+    // Direct3D aligns nothing to more than a register.
+    let most = if layout.packing == Packing::DirectXConstants {
+        16
+    } else {
+        u64::MAX
+    };
     Footprint {
         size: bytes * size,
-        alignment: bytes * aligned_as,
+        alignment: most.min(bytes * aligned_as),
     }
 }
 

@@ -115,7 +115,12 @@ impl Unit {
                 )
             }
             Type::Struct(id) | Type::Reference(id) => names[self.types[id].name].into(),
-            Type::Buffer(buffer) => names[self.types[buffer.block].name].into(),
+            // DXC's name for the block is `type.StructuredBuffer.Light`.
+            Type::Buffer(buffer) => {
+                let name = names[self.types[buffer.block].name].trim_start_matches("type.");
+                name.split_once('.')
+                    .map_or(name.into(), |(kind, element)| format!("{kind}<{element}>"))
+            }
             Type::Image(image) if glsl => image.glsl_name(),
             Type::Image(image) => format!(
                 "{}<{}>",

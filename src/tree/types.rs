@@ -18,6 +18,8 @@ pub struct TypeId(u32);
 const SHAPE_BITS: u32 = 5;
 const NUMERIC_END: u32 = (Scalar::ALL.len() as u32) << SHAPE_BITS;
 const INTERNED_START: u32 = NUMERIC_END + 3;
+const TAGGED: u32 = 1 << 31;
+const TAG_SHIFT: u32 = NUMERIC_END.ilog2() + 1;
 
 impl TypeId {
     /// The type of an expression that has been reported. It converts to anything in silence.
@@ -47,8 +49,17 @@ impl TypeId {
         Self::new(scalar, Shape::of(size))
     }
 
+    /// A numeric type that is like this one but for being unequal to it: an enum of HLSL's.
+    pub fn tagged(self, tag: usize) -> Self {
+        Self(TAGGED | (tag as u32) << TAG_SHIFT | self.index() as u32)
+    }
+
+    pub fn tag(self) -> Option<usize> {
+        Some((self.0.checked_sub(TAGGED)? >> TAG_SHIFT) as usize)
+    }
+
     pub fn numeric(self) -> Option<(Scalar, Shape)> {
-        let scalar = *Scalar::ALL.get((self.0 >> SHAPE_BITS) as usize)?;
+        let scalar = *Scalar::ALL.get(self.index() >> SHAPE_BITS)?;
         let shape = match (self.0 & ((1 << SHAPE_BITS) - 1)) as u8 {
             0 => Shape::Scalar,
             size @ 1..=4 => Shape::Vector(size),
@@ -77,9 +88,13 @@ impl TypeId {
         self.shape().is_some_and(Shape::is_matrix)
     }
 
-    /// A number that is small and distinct for each type.
+    /// A number that is small, and distinct for each type but for its tag.
     pub fn index(self) -> usize {
-        self.0 as usize
+        (if self.0 < TAGGED {
+            self.0
+        } else {
+            self.0 & ((1 << TAG_SHIFT) - 1)
+        }) as usize
     }
 }
 

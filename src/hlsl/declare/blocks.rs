@@ -54,7 +54,7 @@ impl Checker<'_> {
         let block = self.add_nameless_block(kind, name, qualifiers);
         let register = self.suffixes(semantics).register;
         self.place_descriptor(block, modifiers, register);
-        let first_global = self.b.unit.globals.len();
+
         for &member in &ast[members] {
             match ast[member].kind {
                 DeclarationKind::Variables { ty, declarators } => {
@@ -67,26 +67,6 @@ impl Checker<'_> {
         if members.is_empty() || !self.b.unit.types[id].members.is_empty() {
             self.b.unit.globals.push(block);
             self.check_offsets(id);
-        } else if self.dialect.is_dxc {
-            self.hand_down_binding(block, first_global);
-        }
-    }
-
-    /// A block that holds only resources has no use for its binding, so they count on from it.
-    fn hand_down_binding(&mut self, block: VariableId, first_global: usize) {
-        let unit = &mut self.b.unit;
-        let mut own = unit[block].qualifiers.clone();
-        for &global in &unit.globals[first_global..] {
-            let qualifiers = &mut unit.variables[global].qualifiers;
-            if let Some(binding) = own.get(LayoutKey::Binding)
-                && qualifiers.storage == Storage::Uniform
-                && qualifiers.get(LayoutKey::Binding).is_none()
-            {
-                own.layout()
-                    .iter()
-                    .for_each(|&(key, value)| qualifiers.set(key, value));
-                own.set(LayoutKey::Binding, binding.saturating_add(1));
-            }
         }
     }
 

@@ -17,8 +17,8 @@ use crate::{
     source::{List, Span, Symbol},
     syntax::ast::{self, DeclarationKind, Name},
     tree::{
-        Body, ExprId, Flags, Function, FunctionId, Item, Length, Precision, Qualifiers, StmtId,
-        Storage, TypeId, Unit, VariableId,
+        Body, ExprId, Flags, Function, FunctionId, Item, Length, Mode, Precision, Qualifiers,
+        StmtId, Storage, TypeId, Unit, VariableId,
     },
 };
 
@@ -42,6 +42,8 @@ pub struct FunctionFacts {
     pub quads: Option<(QuadUse, Span)>,
     /// The built-in variables that it reads or writes itself.
     pub builtins: Vec<VariableId>,
+    /// The execution modes that it asks for.
+    pub modes: Vec<Mode>,
     pub is_defined: bool,
     /// The definition whose body has not been checked.
     pending: Option<ast::DeclarationId>,
@@ -102,6 +104,7 @@ impl FunctionFacts {
             demands,
             quads: None,
             builtins: Vec::new(),
+            modes: Vec::new(),
             is_defined: false,
             pending: None,
             is_needed: false,
@@ -438,9 +441,9 @@ impl Checker<'_> {
                 .map(|definition| self.ast[definition].kind)
             {
                 let context = Context {
-                    space: facts.space,
                     function: Some(function),
                     this,
+                    ..Context::at(facts.space)
                 };
                 self.within(context, |this| this.check_body(function, body));
             }

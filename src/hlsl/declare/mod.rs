@@ -1,5 +1,6 @@
 //! Declarations.
 
+mod bit_fields;
 mod blocks;
 mod functions;
 mod offsets;
@@ -18,7 +19,7 @@ pub use variables::Declared;
 
 use super::{
     Checker, Context,
-    modifiers::Places,
+    modifiers::{Keywords, Places},
     names::{Meaning, SpaceId},
     types::Typed,
 };
@@ -57,6 +58,13 @@ impl Checker<'_> {
             DeclarationKind::Using { path, is_namespace } => self.declare_using(path, is_namespace),
             DeclarationKind::Namespace { name, members } => {
                 let space = self.namespace(name);
+                if self
+                    .keywords(declaration.qualifiers)
+                    .contains(Keywords::INLINE)
+                    && space != self.here.space
+                {
+                    self.names.spaces[self.here.space].inherited.push(space);
+                }
                 self.within(Context::at(space), |this| {
                     ast[members]
                         .iter()
@@ -100,6 +108,10 @@ impl Checker<'_> {
             DeclarationKind::Variables { ty, declarators } => ast[declarators]
                 .iter()
                 .for_each(|declarator| self.define_static(declaration, ty, declarator, owner)),
+            DeclarationKind::Template {
+                parameters,
+                declaration,
+            } => self.define_member_template(parameters, declaration, owner),
             _ => self.declare_function(id, owner),
         }
     }

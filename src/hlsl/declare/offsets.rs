@@ -55,8 +55,9 @@ impl Checker<'_> {
     }
 
     fn check_alignment(&mut self, id: StructId, layout: Layout) {
-        // The least that a device asks, given the features that the layout needs anyway.
+        // The least that a device asks. Direct3D's layout needs `scalarBlockLayout`, and glslang counts on it.
         let packing = match layout.packing {
+            _ if !self.dialect.is_dxc => Packing::Scalar,
             Packing::Std140 => Packing::Relaxed140,
             Packing::Std430 => Packing::Relaxed430,
             Packing::DirectXConstants | Packing::DirectXStructured => Packing::Scalar,

@@ -5,11 +5,11 @@ use crate::{
         Checker, Context,
         modifiers::{Attribute, Keywords, Modifiers, Places},
         names::{Meaning, SpaceId},
-        types::{BitRange, Field, Object, Record, RecordId, Typed},
+        types::{Field, Object, Record, RecordId, Typed},
     },
     source::{List, Span, limits},
     syntax::ast::{self, DeclarationKind, Name},
-    tree::{ExprId, LayoutKey, Length, Member, Number, Qualifiers, Struct, TypeId},
+    tree::{LayoutKey, Length, Member, Number, Qualifiers, Struct, TypeId},
 };
 
 impl Checker<'_> {
@@ -56,7 +56,7 @@ impl Checker<'_> {
     }
 
     /// A struct that is not yet defined. `shown` is its name with any template arguments.
-    pub(super) fn add_record(&mut self, name: Name, shown: &str) -> RecordId {
+    pub(in crate::hlsl) fn add_record(&mut self, name: Name, shown: &str) -> RecordId {
         let space = self.names.add_space(self.here.space, shown);
         let shown = self.intern(shown);
         let (id, ty) = self.b.unit.types.add_struct(Struct {
@@ -72,6 +72,7 @@ impl Checker<'_> {
             fields: Vec::new(),
             bases: 0,
             depth: None,
+            open_word: None,
             instance: None,
         });
         self.names.spaces[space].record = Some(record);
@@ -134,6 +135,10 @@ impl Checker<'_> {
                 .members
                 .iter_mut()
                 .for_each(|member| member.ty = TypeId::ERROR);
+            self.facts.records[record]
+                .fields
+                .iter_mut()
+                .for_each(|field| field.ty = TypeId::ERROR);
         }
         self.facts.records[record].depth = Some(depth % limits::NESTING.saturating_add(1));
     }
@@ -163,15 +168,12 @@ impl Checker<'_> {
             },
         );
         let record = &mut self.facts.records[record];
-        record.fields.push(Field {
-            member,
-            bits: None,
-            modifiers: Modifiers::default(),
-        });
+        record.fields.push(Field::plain(ty, member));
         record.bases += 1;
     }
 
-    fn add_member(&mut self, record: RecordId, member: Member) -> u32 {
+    pub(in crate::hlsl) fn add_member(&mut self, record: RecordId, member: Member) -> u32 {
+        self.facts.records[record].open_word = None;
         let members = &mut self.b.unit.types[self.facts.records[record].id].members;
         members.push(member);
         members.len() as u32 - 1
@@ -187,25 +189,27 @@ impl Checker<'_> {
         let (ast, mut modifiers) = (self.ast, self.modifiers(declaration, Places::MEMBER));
         let typed = self.declared_type(ty, &mut modifiers);
         for declarator in &ast[declarators] {
-            let (name, mut suffixes) = (declarator.name, self.suffixes(declarator.semantics));
-            let ty = self.dimensioned(typed.ty, declarator.dimensions);
-            let mut ty = self.complete(ty, name);
-            if let Some((_, Length::Implicit)) = self.b.unit.types.as_array(ty) {
-                self.b.error(name.span, "an array in a struct needs a size");
-                ty = TypeId::ERROR;
-            }
-            if let Some(initialiser) = declarator.initialiser.filter(|_| self.dialect.is_dxc) {
-                self.b.error(
-                    ast[initialiser].span,
-                    "a member that is not `static` cannot have an initialiser",
-                );
-            }
-            let width = suffixes
-                .width
-                .map(|width| self.expression(width))
-                .or_else(|| self.named_width(&mut suffixes.semantic, ty));
-            let width = width.and_then(|width| self.bit_width(width, ty));
-            let (member, start) = self.word_with_room(record, ty, width).unwrap_or_else(|| {
+            self.add_field(record, typed.ty, modifiers, declarator);
+        }
+    }
+
+    fn add_field(
+        &mut self,
+        record: RecordId,
+        element: TypeId,
+        modifiers: Modifiers,
+        declarator: &ast::Declarator,
+    ) {
+        let (name, mut suffixes) = (declarator.name, self.suffixes(declarator.semantics));
+        let ty = self.field_type(element, declarator);
+        let (member, bits) = match self.stated_width(&mut suffixes, ty) {
+            Some(width) => match self.place_bit_field(record, name, ty, width) {
+                Some((member, bits)) if name.symbol != self.b.session.names.empty() => {
+                    (member, Some(bits))
+                }
+                _ => return self.bind(name, Meaning::Error),
+            },
+            None => {
                 let qualifiers = self.member_qualifiers(ty, modifiers, name.span);
                 (
                     self.add_member(
@@ -217,29 +221,46 @@ impl Checker<'_> {
                             span: name.span,
                         },
                     ),
-                    0,
+                    None,
                 )
-            });
-            let fields = &mut self.facts.records[record].fields;
-            fields.push(Field {
-                member,
-                bits: width.map(|width| BitRange { start, width }),
-                modifiers: Modifiers {
-                    semantic: suffixes.semantic,
-                    ..modifiers
-                },
-            });
-            let index = fields.len() as u32 - 1;
-            // glslang lets two members have one name.
-            if self.dialect.is_dxc
-                || !matches!(
-                    self.declared_here(name.symbol),
-                    Some((Meaning::Field(..), _))
-                )
-            {
-                self.bind(name, Meaning::Field(record, index));
             }
+        };
+        let fields = &mut self.facts.records[record].fields;
+        fields.push(Field {
+            ty,
+            member,
+            bits,
+            modifiers: Modifiers {
+                semantic: suffixes.semantic,
+                ..modifiers
+            },
+        });
+        let index = fields.len() as u32 - 1;
+        // glslang lets two members have one name.
+        if self.dialect.is_dxc
+            || !matches!(
+                self.declared_here(name.symbol),
+                Some((Meaning::Field(..), _))
+            )
+        {
+            self.bind(name, Meaning::Field(record, index));
         }
+    }
+
+    fn field_type(&mut self, element: TypeId, declarator: &ast::Declarator) -> TypeId {
+        if let Some(initialiser) = declarator.initialiser.filter(|_| self.dialect.is_dxc) {
+            self.b.error(
+                self.ast[initialiser].span,
+                "a member that is not `static` cannot have an initialiser",
+            );
+        }
+        let ty = self.dimensioned(element, declarator.dimensions);
+        if let Some((_, Length::Implicit)) = self.b.unit.types.as_array(ty) {
+            self.b
+                .error(declarator.name.span, "an array in a struct needs a size");
+            return TypeId::ERROR;
+        }
+        self.complete(ty, declarator.name)
     }
 
     pub(super) fn member_qualifiers(
@@ -257,53 +278,7 @@ impl Checker<'_> {
         qualifiers
     }
 
-    /// The constant in `uint bits : WIDTH`, which was read as a semantic.
-    fn named_width(&mut self, semantic: &mut Option<Name>, ty: TypeId) -> Option<ExprId> {
-        let name = semantic.filter(|_| ty.is_scalar() && self.dialect.is_dxc)?;
-        let value = match self.lookup(name.symbol)? {
-            Meaning::Variable(variable) => self.b.unit[variable].value?,
-            Meaning::Value(value) => value,
-            _ => return None,
-        };
-        self.b.unit.integer(value)?;
-        *semantic = None;
-        Some(value)
-    }
-
-    fn bit_width(&mut self, width: ExprId, ty: TypeId) -> Option<u32> {
-        let count = self.constant_count(width, "a bit-field's width")?;
-        let problem = match ty
-            .scalar()
-            .filter(|scalar| scalar.is_integer() && ty.is_scalar())
-        {
-            Some(scalar) if (1..=scalar.bits()).contains(&count) => return Some(count),
-            Some(scalar) => format!(
-                "a bit-field of `{}` has from 1 to {} bits",
-                scalar.name(),
-                scalar.bits()
-            ),
-            None => "a bit-field must be an integer".to_owned(),
-        };
-        self.b.error(self.b.span(width), problem);
-        None
-    }
-
-    /// The last member, and its first free bit, if it holds bit-fields of this type and has room for another.
-    fn word_with_room(
-        &self,
-        record: RecordId,
-        ty: TypeId,
-        width: Option<u32>,
-    ) -> Option<(u32, u32)> {
-        let record = &self.facts.records[record];
-        let last = record.fields.last()?;
-        let end = last.bits.map(|bits| bits.start + bits.width)?;
-        (self.b.unit.types.part(record.ty, last.member) == ty
-            && end + width? <= ty.scalar()?.bits())
-        .then_some((last.member, end))
-    }
-
-    /// An enum is its underlying type, with a space for its names.
+    /// An enum is its underlying type, tagged with the space of its names.
     pub(in crate::hlsl) fn declare_enum(
         &mut self,
         name: Option<Name>,
@@ -323,10 +298,8 @@ impl Checker<'_> {
             self.here.space,
             name.map_or("", |name| self.b.name(name.symbol)),
         );
-        let typed = Typed {
-            values: Some(space),
-            ..ty.into()
-        };
+        let ty = ty.tagged(space.index());
+        let typed = Typed::from(ty);
         if let Some(name) = name {
             self.bind(name, Meaning::Type(typed));
         }

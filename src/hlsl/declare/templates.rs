@@ -85,6 +85,12 @@ impl Checker<'_> {
         let (ast, span) = (self.ast, self.ast[declaration].span);
         let (path, declaration) = match ast[declaration].kind {
             DeclarationKind::Elsewhere { path, declaration } => (Some(path), declaration),
+            // A template that is a member of another.
+            DeclarationKind::Template {
+                declaration: inner, ..
+            } if let DeclarationKind::Elsewhere { path, .. } = ast[inner].kind => {
+                (Some(path), declaration)
+            }
             DeclarationKind::Variables { ty, declarators }
                 if declarators.is_empty()
                     && let ast::TypeKind::Class {
@@ -117,7 +123,7 @@ impl Checker<'_> {
             None if is_function && parameters.is_empty() => {
                 self.specialise_function(definition, self.here.space)
             }
-            None => self.add_template(definition, is_function),
+            None => self.add_template(definition, self.here.space),
             Some((
                 _,
                 ast::Type {
@@ -159,7 +165,7 @@ impl Checker<'_> {
                                 space: owner,
                                 ..definition
                             },
-                            is_function,
+                            owner,
                         ),
                     }
                 });
@@ -171,6 +177,8 @@ impl Checker<'_> {
         let ast = self.ast;
         match ast[declaration].kind {
             DeclarationKind::Function { name, .. } => Some(name),
+            DeclarationKind::Template { declaration, .. }
+            | DeclarationKind::Elsewhere { declaration, .. } => self.name_of(declaration),
             DeclarationKind::Variables { ty, declarators }
             | DeclarationKind::Alias { ty, declarators } => match (&ast[declarators], ast[ty].kind)
             {
@@ -202,8 +210,35 @@ impl Checker<'_> {
         }
     }
 
-    fn add_template(&mut self, definition: Definition, is_function: bool) {
-        let key = is_function.then(|| self.overload_key(definition.space, definition.name));
+    /// Defines a template that an instance of another, `owner`, has declared.
+    pub(super) fn define_member_template(
+        &mut self,
+        parameters: List<ast::DeclarationId>,
+        member: ast::DeclarationId,
+        owner: SpaceId,
+    ) {
+        if let DeclarationKind::Elsewhere { declaration, .. } = self.ast[member].kind
+            && let Some(name) = self.name_of(declaration)
+        {
+            self.add_template(
+                Definition {
+                    name,
+                    parameters,
+                    pattern: List::EMPTY,
+                    declaration,
+                    space: self.here.space,
+                },
+                owner,
+            );
+        }
+    }
+
+    fn add_template(&mut self, definition: Definition, owner: SpaceId) {
+        let is_function = matches!(
+            self.ast[definition.declaration].kind,
+            DeclarationKind::Function { .. }
+        );
+        let key = is_function.then(|| self.overload_key(owner, definition.name));
         let earlier = match (key, self.declared_here(definition.name.symbol)) {
             (Some(key), _) => self.templates.of_function(key),
             (None, Some((Meaning::Template(earlier), _))) => vec![earlier],
@@ -393,12 +428,17 @@ impl Checker<'_> {
         ) {
             (Argument::Type(typed), ast::TypeKind::Any) => {
                 let typed = Typed {
-                    keywords: typed.keywords & (Keywords::ROW_MAJOR | Keywords::COLUMN_MAJOR),
+                    keywords: typed.keywords & Keywords::OF_TYPE,
                     ..typed
                 };
                 (Argument::Type(typed), Meaning::Type(typed))
             }
-            (Argument::Type(_), _) | (_, ast::TypeKind::Any) => return None,
+            (argument @ Argument::Template(template), ast::TypeKind::Any) => {
+                (argument, Meaning::Template(template))
+            }
+            (Argument::Type(_) | Argument::Template(_), _) | (_, ast::TypeKind::Any) => {
+                return None;
+            }
             (Argument::Value(value), _) => {
                 let scalar = self.resolve_type(ty).ty.scalar()?;
                 let value = self.b.scalar(scalar, Number::Int(value), name.span);
@@ -413,7 +453,10 @@ impl Checker<'_> {
     }
 
     /// Runs `check`, and gives none if it reports an error, which is forgotten.
-    fn tentatively<T>(&mut self, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(in crate::hlsl) fn tentatively<T>(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
         let reported = std::mem::take(&mut self.b.session.diagnostics);
         let checked = check(self);
         let own = std::mem::replace(&mut self.b.session.diagnostics, reported);
@@ -549,6 +592,10 @@ impl Checker<'_> {
                     .filter(|name| name.len() < 200)
                     .unwrap_or("…".into()),
                 Argument::Value(value) => value.to_string(),
+                Argument::Template(template) => self
+                    .b
+                    .name(self.templates.all[template].primary.name.symbol)
+                    .to_owned(),
             })
             .collect();
         format!("{}<{}>", self.b.name(name.symbol), shown.join(", "))
@@ -581,7 +628,7 @@ impl Checker<'_> {
             this.within(Context::at(definition.space), |this| ast[definition.pattern].iter().zip(arguments).for_each(|(&pattern, &argument)| this.deduce(pattern, argument, &mut deduced)));
             let (space, _) = this.bind_parameters(definition, deduced.iter().map(|found| found.1))?;
             let stated = this.within(Context::at(space), |this| this.arguments(definition.pattern))?;
-            let is_same = |pair: (&Argument, &Argument)| matches!(pair, (Argument::Type(a), Argument::Type(b)) if a.ty == b.ty && a.values == b.values) || pair.0 == pair.1;
+            let is_same = |pair: (&Argument, &Argument)| matches!(pair, (Argument::Type(a), Argument::Type(b)) if a.ty == b.ty && !(a.keywords ^ b.keywords).intersects(Keywords::CONST | Keywords::VOLATILE)) || pair.0 == pair.1;
             stated.iter().zip(arguments).all(is_same).then_some(space)
         })
     }
@@ -630,6 +677,11 @@ impl Checker<'_> {
                 .filter(|unknown| unknown.0 == name)
                 .for_each(|unknown| _ = unknown.1.get_or_insert(Argument::Type(actual.into()))),
             (ast::TypeKind::Named(symbol) | ast::TypeKind::Scoped(_, symbol), Some(patterns)) => {
+                if let Some(template) = self.facts.template_of(actual)
+                    && let Some(unknown) = deduced.iter_mut().find(|unknown| unknown.0 == symbol)
+                {
+                    unknown.1.get_or_insert(Argument::Template(template));
+                }
                 let is_matrix = matches!(written.kind, ast::TypeKind::Named(_))
                     && matches!(
                         self.predeclared(Name {
@@ -664,7 +716,7 @@ impl Checker<'_> {
                 value(columns.into()),
                 value(rows.into()),
             ],
-            (Type::Image(image), _) => vec![of(image.texel)],
+            (Type::Image(image), _) => vec![of(self.as_declared(image.texel))],
             (Type::Array(point, _), _) => vec![
                 of(point),
                 value(self.b.unit.types.part_count(ty).unwrap_or(0)),

@@ -107,9 +107,12 @@ impl Checker<'_> {
         }
         let ty = self.dimensioned(typed.ty, declarator.dimensions);
         let ty = self.complete(ty, name);
+        self.names.being_initialised =
+            (self.dialect.is_dxc && self.is_local()).then_some((name.symbol, ty));
         let value = declarator
             .initialiser
             .map(|initialiser| self.initial_value(initialiser, ty));
+        self.names.being_initialised = None;
         let ty = match (self.b.unit.types.as_array(ty), value) {
             (Some((_, Length::Implicit)), Some(value)) => self.b.ty(value),
             _ => ty,

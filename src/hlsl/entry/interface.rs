@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::stage_name;
 use crate::{
     builtins::{Table, table},
+    check::nearest,
     codes::{BuiltIn, Decoration, ExecutionMode, Kind},
     hlsl::{
         Checker,
@@ -207,8 +208,12 @@ impl Checker<'_> {
             .as_ref()
             .is_some_and(|(text, _)| !SEMANTICS.get(&text.to_ascii_uppercase()).is_empty())
             || self.setting(modifiers, Attribute::BuiltIn).is_some();
-        let is_whole =
-            self.dialect.is_dxc || is_system_value || !own.is_member || ty.numeric().is_some();
+        let is_whole = match self.packs(interface.entry.stage, route.storage) {
+            _ if is_system_value => true,
+            // A matrix cannot share its locations, but its rows can.
+            true => ty.shape().is_some_and(|shape| !shape.machine().is_matrix()),
+            false => self.dialect.is_dxc || !own.is_member || ty.numeric().is_some(),
+        };
         let slot = match self
             .b
             .unit
@@ -352,6 +357,11 @@ impl Checker<'_> {
                 stage_name(stage),
                 noun(route)
             )),
+            _ if self.dialect.is_dxc
+                && let Some(problem) = semantic.as_ref().and_then(misspelt_system_value) =>
+            {
+                Err(problem)
+            }
             _ => self.varying_leaf(interface, route, ty, modifiers, semantic, own),
         };
         let size = self.location_count(ty);
@@ -379,6 +389,9 @@ impl Checker<'_> {
             }
             return is_builtin.then_some(());
         };
+        if route.storage == Storage::Input && Stages::WORKGROUP.contains(interface.entry.stage) {
+            return Some(());
+        }
         let message = format!(
             "two {}s have the semantic `{}{}`",
             noun(route),
@@ -789,6 +802,15 @@ impl Checker<'_> {
                 .with_innermost(self.b.unit.variables[variable].ty, array);
         }
     }
+}
+
+fn misspelt_system_value(semantic: &Semantic) -> Option<String> {
+    let known = || SEMANTICS.iter().map(|row| row.0).chain(["SV_TARGET"]);
+    (semantic.name.starts_with("SV_") && !known().any(|name| name == semantic.name)).then(|| {
+        let help =
+            nearest(&semantic.name, known()).map_or(String::new(), |help| format!("; {help}"));
+        format!("`{}` is not a system value{help}", semantic.name)
+    })
 }
 
 fn noun(route: Route) -> &'static str {

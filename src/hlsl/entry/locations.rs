@@ -7,20 +7,21 @@ use crate::{
     hlsl::Checker,
     options::Stage,
     source::limits,
-    tree::{Flags, LayoutKey, Scalar, Shape, Storage, Type, TypeId},
+    tree::{LayoutKey, Shape, Storage, Type, TypeId},
 };
 
-/// What is in each location, by location and blending index.
-type Taken = FxHashMap<(u32, u32), Filling>;
-
-#[derive(Clone, Copy)]
-struct Filling {
-    components: u32,
-    /// Vulkan lets variables share a location only if they have this in common.
-    kind: (Option<Scalar>, Flags),
-}
+/// How many components are used in each location, by location and blending index.
+type Taken = FxHashMap<(u32, u32), u32>;
 
 impl Checker<'_> {
+    /// Whether variables share locations. What the application itself binds is never packed.
+    pub(super) fn packs(&self, stage: Stage, storage: Storage) -> bool {
+        self.dialect.options.bindings.pack_locations
+            && !matches!(
+                (stage, storage),
+                (Stage::Vertex, Storage::Input) | (Stage::Fragment, Storage::Output)
+            )
+    }
     /// How many locations a type takes, and how many components of each.
     fn footprint_in_locations(&self, ty: TypeId) -> (u32, u32) {
         let types = &self.b.unit.types;
@@ -69,11 +70,11 @@ impl Checker<'_> {
             }
             let are_targets =
                 interface.entry.stage == Stage::Fragment && storage == Storage::Output;
-            // What the application itself binds is never packed.
-            let is_attribute = interface.entry.stage == Stage::Vertex && storage == Storage::Input;
-            let packs =
-                self.dialect.options.bindings.pack_locations && !are_targets && !is_attribute;
-            self.place_varyings(&varyings, are_targets, packs);
+            self.place_varyings(
+                &varyings,
+                are_targets,
+                self.packs(interface.entry.stage, storage),
+            );
         }
     }
 
@@ -123,19 +124,15 @@ impl Checker<'_> {
                 qualifiers.get(LayoutKey::Index).unwrap_or(0),
                 self.b.unit.types.innermost(varying.ty),
             );
-            let kind = (
-                innermost.scalar().map(Scalar::machine),
-                qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY | Flags::PER_PRIMITIVE),
-            );
-            let shares = packs && !innermost.is_matrix();
+            let alignment = innermost
+                .scalar()
+                .map_or(1, |scalar| scalar.bits().div_ceil(32));
             // The first free component of some locations, if the variable fits there.
             let room = |first: u32| {
-                let mut fillings = (first..first.saturating_add(count))
+                let used = (first..first.saturating_add(count))
                     .filter_map(|location| taken.get(&(location, index)));
-                fillings.try_fold(0, |start, filling| {
-                    (shares && filling.kind == kind && filling.components + components <= 4)
-                        .then(|| filling.components.max(start))
-                })
+                Some(used.max().unwrap_or(&0).next_multiple_of(alignment))
+                    .filter(|start| start + components <= 4)
             };
             let location = fixed
                 .or_else(|| (next..).find(|&first| room(first).is_some()))
@@ -147,10 +144,7 @@ impl Checker<'_> {
                 );
                 continue;
             };
-            let filling = Filling {
-                components: if shares { start + components } else { 4 },
-                kind,
-            };
+            let filling = if packs { start + components } else { 4 };
             taken.extend(
                 (location..location.saturating_add(count))
                     .map(|location| ((location, index), filling)),
@@ -162,7 +156,7 @@ impl Checker<'_> {
             };
             let qualifiers = &mut self.b.unit[varying.variable].qualifiers;
             qualifiers.set(LayoutKey::Location, location);
-            if start > 0 {
+            if packs && components < 4 {
                 qualifiers.set(LayoutKey::Component, start);
             }
         }

@@ -10,7 +10,7 @@ use crate::{
     },
     options::{Stage, Stages},
     source::Span,
-    tree::{self, EntryPoint, FunctionId, Operand, TypeId},
+    tree::{self, EntryPoint, ExprId, FunctionId, Operand, TypeId},
 };
 
 const DOMAINS: [(&str, Mode); 3] = [
@@ -185,19 +185,67 @@ impl Checker<'_> {
                 (Mode::MaximallyReconvergesKHR, None)
             }
             (Attribute::ModeNumbered, _) => {
-                let number = self.number_in(setting, 0)?;
-                if Kind::ExecutionMode.entry(number).is_none() {
-                    self.b.error(
-                        setting.name.span,
-                        format!("{number} is not an execution mode"),
-                    );
-                }
-                (Mode(number), None)
+                (self.numbered_mode(self.b.unit[setting.values][0])?, None)
             }
             _ => return None,
         };
         entry.set_mode(mode, literal.as_slice());
         Some(())
+    }
+
+    fn numbered_mode(&mut self, value: ExprId) -> Option<Mode> {
+        let number = self.constant_count(value, "an execution mode")?;
+        let entry = Kind::ExecutionMode.entry(number);
+        if entry.is_none() {
+            self.b.error(
+                self.b.span(value),
+                format!("{number} is not an execution mode"),
+            );
+        }
+        entry.map(|_| Mode(number))
+    }
+
+    /// `vk::ext_execution_mode`, which applies to every entry point that reaches it.
+    pub(in crate::hlsl) fn request_mode(
+        &mut self,
+        mode: ExprId,
+        operands: &[ExprId],
+        by_id: bool,
+    ) -> ExprId {
+        let operands = operands
+            .iter()
+            .map(|&operand| match by_id && self.b.unit.is_constant(operand) {
+                true => Some(Operand::Id(operand)),
+                false => self
+                    .constant_count(operand, "the operand of an execution mode")
+                    .map(Operand::Literal),
+            })
+            .collect();
+        if let (Some(mode), Some(operands), Some(function)) =
+            (self.numbered_mode(mode), operands, self.here.function)
+        {
+            self.functions[function]
+                .modes
+                .push(tree::Mode { mode, operands });
+        }
+        self.b.convert(mode, TypeId::VOID)
+    }
+
+    pub(super) fn set_requested_modes(&self, entry: &mut EntryPoint, reached: &[FunctionId]) {
+        for requested in reached
+            .iter()
+            .flat_map(|&function| &self.functions[function].modes)
+        {
+            let replaces = |earlier: &tree::Mode| match requested.mode {
+                Mode::LocalSize | Mode::LocalSizeId => {
+                    matches!(earlier.mode, Mode::LocalSize | Mode::LocalSizeId)
+                }
+                // The modes of float controls are set once for each width.
+                mode => earlier.mode == mode && earlier.operands == requested.operands,
+            };
+            entry.modes.retain(|earlier| !replaces(earlier));
+            entry.modes.push(requested.clone());
+        }
     }
 
     fn set_workgroup_size(&mut self, entry: &mut EntryPoint, setting: Setting) -> Option<()> {

@@ -112,9 +112,8 @@ impl Checker<'_> {
         self.define_streams(&interface, &main);
         let body = self.within(
             Context {
-                space: ROOT,
                 function: Some(wrapper),
-                this: None,
+                ..Context::at(ROOT)
             },
             |this| this.wrapper_body(&mut interface, &main, constants.as_ref(), invocation),
         );
@@ -147,6 +146,7 @@ impl Checker<'_> {
     fn check_stage(&mut self, interface: &mut Interface, main: &Callee, reached: &[FunctionId]) {
         let (entry, span) = (&mut interface.entry, self.b.unit[main.function].span);
         self.check_demands(reached, entry.stage);
+        self.set_requested_modes(entry, reached);
         self.set_derivative_groups(entry, reached);
         let has_any =
             |modes: &[ExecutionMode]| modes.iter().any(|&mode| entry.mode(mode).is_some());

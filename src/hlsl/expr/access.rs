@@ -116,12 +116,18 @@ impl Checker<'_> {
             scalar.bits() - bits.width,
         ]
         .map(|count| self.b.uint(count, span));
-        self.call_rows("bits.field", &[member, above, unused], span)
+        let bits = self.call_rows("bits.field", &[member, above, unused], span);
+        self.b.convert(bits, field.ty)
     }
 
     /// The member that holds a bit-field, and where in it, if `value` reads one.
     pub(in crate::hlsl) fn bit_field(&self, value: ExprId) -> Option<(ExprId, BitRange)> {
         let unit = &self.b.unit;
+        let value = if let ExprKind::Convert(bits) = unit[value].kind {
+            bits
+        } else {
+            value
+        };
         let ExprKind::Builtin { row, arguments, .. } = unit[value].kind else {
             return None;
         };
@@ -155,9 +161,10 @@ impl Checker<'_> {
     pub(super) fn positioned_bits(
         &mut self,
         value: ExprId,
+        word: TypeId,
         BitRange { start, width }: BitRange,
     ) -> ExprId {
-        let span = self.b.span(value);
+        let (span, value) = (self.b.span(value), self.b.convert(value, word));
         let (mask, start) = (self.mask(value, (1 << width) - 1), self.b.uint(start, span));
         let cut = self.b.binary(BinaryOp::And, value, mask, span);
         self.b.binary(BinaryOp::ShiftLeft, cut, start, span)
@@ -172,7 +179,7 @@ impl Checker<'_> {
         let value = steps.copy(&mut self.b, value);
         let (others, new) = (
             self.mask(word, !(((1 << bits.width) - 1) << bits.start)),
-            self.positioned_bits(value, bits),
+            self.positioned_bits(value, self.b.ty(word), bits),
         );
         let kept = self.b.binary(BinaryOp::And, word, others, span);
         let joined = self.b.binary(BinaryOp::Or, kept, new, span);
@@ -180,13 +187,17 @@ impl Checker<'_> {
     }
 
     pub(in crate::hlsl) fn pin_target(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
-        let ExprKind::Builtin {
-            row,
-            instance,
-            arguments,
-        } = self.b.unit[target].kind
-        else {
-            return steps.pin(&mut self.b, target);
+        let (row, instance, arguments) = match self.b.unit[target].kind {
+            ExprKind::Builtin {
+                row,
+                instance,
+                arguments,
+            } => (row, instance, arguments),
+            ExprKind::Convert(bits) => {
+                let pinned = self.pin_target(bits, steps);
+                return self.b.convert(pinned, self.b.ty(target));
+            }
+            _ => return steps.pin(&mut self.b, target),
         };
         let mut operands = self.b.unit[arguments].to_vec();
         operands[0] = steps.pin(&mut self.b, operands[0]);
@@ -328,13 +339,14 @@ impl Checker<'_> {
                 coordinate,
                 sample,
             },
-            image.texel,
+            self.as_declared(image.texel),
             span,
         )
     }
 
     /// The components of a read that the texture's type has.
     pub(in crate::hlsl) fn cut_to_texel(&mut self, read: ExprId, image: Image) -> ExprId {
-        self.reshape(read, image.texel.shape().unwrap_or(Shape::Scalar))
+        let cut = self.reshape(read, image.texel.shape().unwrap_or(Shape::Scalar));
+        self.b.convert(cut, self.as_declared(self.b.ty(cut)))
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     hlsl::Checker,
     source::{Span, limits},
     syntax::ast,
-    tree::{BinaryOp, ExprId, Length, Shape, Type, TypeId},
+    tree::{BinaryOp, Bits, ExprId, Length, Shape, Type, TypeId},
 };
 
 /// The values that are still to be used.
@@ -43,11 +43,10 @@ impl Checker<'_> {
     }
 
     pub(in crate::hlsl) fn piece_type(&self, ty: TypeId, index: u32) -> TypeId {
-        let member = self
-            .facts
-            .record(ty)
-            .map_or(index, |record| record.fields[index as usize].member);
-        self.b.unit.types.part(ty, member)
+        self.facts.record(ty).map_or_else(
+            || self.b.unit.types.part(ty, index),
+            |record| record.fields[index as usize].ty,
+        )
     }
 
     /// `whole` must be held, since each piece reads it.
@@ -64,15 +63,21 @@ impl Checker<'_> {
             return self.b.construct(ty, pieces, span);
         };
         let mut members = SmallVec::<[ExprId; 8]>::new();
-        for (index, &piece) in pieces.iter().enumerate() {
-            let field = self.facts.records[record].fields[index];
-            let value = field
-                .bits
-                .map_or(piece, |bits| self.positioned_bits(piece, bits));
-            match members.get_mut(field.member as usize) {
-                Some(word) => *word = self.b.binary(BinaryOp::Or, *word, value, span),
-                None => members.push(value),
+        let mut pieces = pieces.iter().enumerate().peekable();
+        for member in 0..self.b.unit.types.part_count(ty).unwrap_or(0) {
+            let (word, mut value) = (self.b.unit.types.part(ty, member), None);
+            while let Some((index, &piece)) = pieces
+                .next_if(|&(index, _)| self.facts.records[record].fields[index].member == member)
+            {
+                let piece = self.facts.records[record].fields[index]
+                    .bits
+                    .map_or(piece, |bits| self.positioned_bits(piece, word, bits));
+                value = Some(value.map_or(piece, |earlier| {
+                    self.b.binary(BinaryOp::Or, earlier, piece, span)
+                }));
             }
+            // A word may be all padding.
+            members.push(value.unwrap_or_else(|| self.b.constant(word, [Bits(0)], span)));
         }
         self.b.construct(ty, &members, span)
     }

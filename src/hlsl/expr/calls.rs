@@ -7,9 +7,9 @@ use crate::{
     check::{Conversions, Direction, Mismatch, Tournament},
     hlsl::{
         Checker,
-        intrinsics::{Call, Intrinsic},
+        intrinsics::Call,
         modifiers::Keywords,
-        names::{Found, Meaning},
+        names::{Found, Meaning, OverloadKeys},
         types::Argument,
     },
     source::{List, Span, Symbol},
@@ -55,14 +55,32 @@ impl Checker<'_> {
                 },
             );
         }
-        let Some(found) = self.find(callee) else {
+        let Some(name) = self.ast.last_name(callee) else {
             let (object, arguments) = (self.expression(callee), self.values(written));
             return self.call_object(object, &arguments, span);
         };
-        if let Meaning::Intrinsic(Intrinsic::SizeOf, ..) = found.meaning {
+        if self.b.name(name.symbol) == "sizeof" {
             return self.size_of(written, span);
         }
         let arguments = self.values(written);
+        if let ast::ExprKind::Name(_) = self.ast[callee].kind
+            && let keys = self.overloads_in_sight(name.symbol, &arguments)
+            && !keys.is_empty()
+        {
+            return self.call_overloads(
+                &keys,
+                None,
+                &Call {
+                    name,
+                    template: None,
+                    arguments: &arguments,
+                    span,
+                },
+            );
+        }
+        let Some(found) = self.find(callee) else {
+            return self.b.poison(span);
+        };
         let call = Call {
             name: found.name,
             template: found.arguments,
@@ -71,7 +89,7 @@ impl Checker<'_> {
         };
         match found.meaning {
             _ if self.has_error(&arguments) => self.b.poison(span),
-            Meaning::Functions(key) => self.call_overloads(key, None, &call),
+            Meaning::Functions(key) => self.call_overloads(&[key], None, &call),
             Meaning::Intrinsic(intrinsic, symbol, needs) => self.call_intrinsic(
                 intrinsic,
                 needs,
@@ -88,6 +106,17 @@ impl Checker<'_> {
                 None => self.call_variable(found, &call),
             },
         }
+    }
+
+    fn overloads_in_sight(&self, name: Symbol, arguments: &[ExprId]) -> OverloadKeys {
+        let mut keys = OverloadKeys::new();
+        match self.lookup(name) {
+            Some(Meaning::Functions(key)) => keys.push(key),
+            Some(_) => return keys,
+            None => {}
+        }
+        self.add_farther_overloads(name, arguments, &mut keys);
+        keys
     }
 
     /// A variable may have an intrinsic's name, and not hide it from a call.
@@ -126,7 +155,7 @@ impl Checker<'_> {
             return self.call_object_method(object, call);
         };
         match self.find_in(record.space, call.name) {
-            Meaning::Functions(key) => self.call_overloads(key, Some(object), call),
+            Meaning::Functions(key) => self.call_overloads(&[key], Some(object), call),
             Meaning::Error => self.b.poison(call.span),
             _ => {
                 let member = self.member(object, call.name);
@@ -158,7 +187,7 @@ impl Checker<'_> {
             return None;
         };
         Some(self.call_overloads(
-            key,
+            &[key],
             object,
             &Call {
                 name: Name { symbol, span },
@@ -221,21 +250,31 @@ impl Checker<'_> {
 
     fn choose(
         &mut self,
-        key: Symbol,
+        keys: &[Symbol],
         template: Option<&[Argument]>,
         arguments: &[ExprId],
     ) -> Result<FunctionId, Mismatch> {
         let types = arguments.iter().map(|&argument| self.b.ty(argument));
         if template.is_none()
-            && let Some(exact) = self.functions.overloads.exact(&self.b.unit, key, types)
+            && let Some(exact) = self.functions.overloads.exact(&self.b.unit, keys[0], types)
             && !self.functions[exact].has_this
         {
             return Ok(exact);
         }
-        let mut candidates = self.function_instances(key, template.unwrap_or_default(), arguments);
-        if template.is_none() {
-            candidates.splice(0..0, self.functions.overloads.named(key).iter().copied());
+        let mut candidates = Vec::new();
+        for &key in keys {
+            if template.is_none() {
+                candidates.extend(self.functions.overloads.named(key));
+            }
+            candidates.extend(self.function_instances(
+                key,
+                template.unwrap_or_default(),
+                arguments,
+            ));
         }
+        // `using` gives a function a second key.
+        candidates.sort_unstable();
+        candidates.dedup();
         self.best_of(&candidates, arguments)
     }
 
@@ -256,7 +295,10 @@ impl Checker<'_> {
             .unwrap_or(0)
     }
 
-    fn call_overloads(&mut self, key: Symbol, object: Option<ExprId>, call: &Call) -> ExprId {
+    fn call_overloads(&mut self, keys: &[Symbol], object: Option<ExprId>, call: &Call) -> ExprId {
+        if self.has_error(call.arguments) {
+            return self.b.poison(call.span);
+        }
         let Ok(template) = call
             .template
             .map(|written| self.arguments(written).ok_or(()))
@@ -264,7 +306,7 @@ impl Checker<'_> {
         else {
             return self.b.poison(call.span);
         };
-        let chosen = self.choose(key, template.as_deref(), call.arguments);
+        let chosen = self.choose(keys, template.as_deref(), call.arguments);
         let worst = chosen.map_or(u32::MAX, |function| {
             self.worst_rank(function, call.arguments)
         });
@@ -275,6 +317,7 @@ impl Checker<'_> {
         {
             let rival = self.intrinsic_fit(intrinsic, call);
             if rival == Some(true)
+                || chosen.is_err() && !intrinsic.is_only_rows()
                 || rival.is_some()
                     && (worst >= SPLAT
                         || chosen.is_ok_and(|function| self.here.function == Some(function)))
@@ -284,15 +327,20 @@ impl Checker<'_> {
         }
         match chosen {
             Ok(function) => self.call_function(function, object, call.arguments, call.span),
-            Err(_) if self.has_error(call.arguments) => self.b.poison(call.span),
+
             Err(mismatch) => {
-                let plain = self.functions.overloads.named(key).iter().map(|&function| {
-                    (
-                        self.describe_overload(function, call.name),
-                        self.b.unit[function].span,
-                    )
-                });
-                let candidates = plain.chain(self.describe_templates(key)).collect();
+                let plain = keys
+                    .iter()
+                    .flat_map(|&key| self.functions.overloads.named(key))
+                    .map(|&function| {
+                        (
+                            self.describe_overload(function, call.name),
+                            self.b.unit[function].span,
+                        )
+                    });
+                let candidates = plain
+                    .chain(keys.iter().flat_map(|&key| self.describe_templates(key)))
+                    .collect();
                 let name = self.b.name(call.name.symbol).to_owned();
                 self.b
                     .mismatched_call(&name, call.arguments, mismatch, candidates, call.span)
@@ -317,7 +365,6 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> ExprId {
-        self.need_body(function);
         let (mut before, mut copies_back, mut passed) =
             (Steps::default(), Vec::new(), Values::new());
         if self.functions[function].has_this {
@@ -383,7 +430,10 @@ impl Checker<'_> {
                 ),
             });
         }
-        self.b.note_call(self.here.function, function, span);
+        if self.here.is_evaluated {
+            self.need_body(function);
+            self.b.note_call(self.here.function, function, span);
+        }
         let arguments = self.b.list(&passed);
         let call = self.b.node(
             ExprKind::Call {

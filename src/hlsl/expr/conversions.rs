@@ -11,6 +11,8 @@ use crate::{
     tree::{Class, ExprId, ExprKind, Image, ImageUse, Length, Scalar, Shape, Type, TypeId, Unit},
 };
 
+/// More than any conversion between scalars.
+const INTO_ENUM: Rank = 400;
 /// A conversion that changes the number of components costs more than any that does not.
 pub const SPLAT: Rank = 1_000;
 const TRUNCATION: Rank = 100_000;
@@ -159,10 +161,15 @@ impl Conversions for Facts {
     const BREAKS_TIES: bool = true;
 
     fn rank(&self, unit: &Unit, value: Option<ExprId>, from: TypeId, to: TypeId) -> Option<Rank> {
-        if let (Some((from, shape)), Some((to, wanted))) = (from.numeric(), to.numeric()) {
+        if let (Some((scalar, shape)), Some((target, wanted))) = (from.numeric(), to.numeric()) {
+            let is_literal = value.is_some_and(|value| is_literal(unit, value));
+            let of_enums = if to.tag().is_some() {
+                INTO_ENUM
+            } else {
+                from.tag().is_some().into()
+            };
             return Some(
-                shape_rank(shape, wanted)?
-                    + scalar_rank(from, to, value.is_some_and(|value| is_literal(unit, value))),
+                shape_rank(shape, wanted)? + scalar_rank(scalar, target, is_literal) + of_enums,
             );
         }
         let count = |ty| unit.types.scalar_count(ty, limits::FLATTENED_SCALARS);
@@ -260,7 +267,7 @@ impl Checker<'_> {
         if let (Some((scalar, shape)), Some(_)) = (to.numeric(), from.numeric()) {
             let value = match self.literal_value(value) {
                 Some(exact) => self.b.scalar(scalar, exact, span),
-                None => value,
+                None => self.with_arms_in(value, scalar),
             };
             let shaped = self.reshape(value, shape);
             let converted = self.b.convert(shaped, to);
@@ -268,7 +275,12 @@ impl Checker<'_> {
         }
         match self.facts.object(from) {
             Some(Object::HeapEntry { is_sampler }) => self.heap_resource(value, is_sampler, to),
-            _ if self.facts.object_rank(&self.b.unit, from, to).is_none() => {
+            _ if self.facts.object_rank(&self.b.unit, from, to).is_none()
+                || self.b.unit.types.element(from).is_some_and(|element| {
+                    self.facts.contents(element).is_some()
+                        && self.b.unit.types.element(to) != Some(element)
+                }) =>
+            {
                 self.flatten_into(value, to, span)
             }
             _ if let Some(base) = self.as_base(value, to) => self.plain(base),

@@ -4,7 +4,7 @@ use crate::{
     check::Literal,
     hlsl::Checker,
     source::{Span, Symbol},
-    tree::{BinaryOp, ExprFlags, ExprId, Number, Scalar, TypeId, Unit},
+    tree::{BinaryOp, ExprFlags, ExprId, ExprKind, Number, Scalar, TypeId, Unit},
 };
 
 pub fn is_literal(unit: &Unit, value: ExprId) -> bool {
@@ -109,6 +109,25 @@ impl Checker<'_> {
         let [left, right] = values.map(|value| self.b.scalar(scalar, value, span));
         let result = self.b.binary(op, left, right, span);
         Some(self.untyped(self.b.unit.number(result)?, span))
+    }
+
+    /// A choice between literals, made in `scalar` so that they lose nothing on the way. Any other value as it is.
+    pub(super) fn with_arms_in(&mut self, value: ExprId, scalar: Scalar) -> ExprId {
+        let node = self.b.unit[value];
+        match node.kind {
+            ExprKind::Select {
+                condition,
+                then,
+                otherwise,
+                eager,
+            } if is_literal(&self.b.unit, value)
+                && let Some(arms) = self.facts.literal_arms.get(&(then, otherwise)).copied() =>
+            {
+                let [then, otherwise] = arms.map(|arm| self.convert(arm, TypeId::of(scalar)));
+                self.b.select(condition, then, otherwise, eager, node.span)
+            }
+            _ => value,
+        }
     }
 
     /// The value with the type that it has now for its own.

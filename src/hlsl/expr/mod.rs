@@ -12,7 +12,7 @@ pub use conversions::common_scalar;
 pub use steps::Steps;
 
 use super::{
-    Checker,
+    Checker, Context,
     names::{Found, Meaning},
 };
 use crate::{
@@ -56,14 +56,15 @@ impl Checker<'_> {
             ast::ExprKind::List(_) => self
                 .b
                 .fail(span, "a list in braces can only initialise a variable"),
-            ast::ExprKind::Error | ast::ExprKind::Absent => self.b.poison(span),
+            ast::ExprKind::Absent => self.b.fail(span, "expected an index between the brackets"),
+            ast::ExprKind::Error => self.b.poison(span),
         }
     }
 
     pub(super) fn value_of(&mut self, Found { meaning, name, .. }: Found) -> ExprId {
         let span = name.span;
         let noun = match meaning {
-            Meaning::Error => return self.b.poison(span),
+            Meaning::Error | Meaning::Unsupported(_) => return self.b.poison(span),
             Meaning::Variable(variable) => return self.b.variable(variable, span),
             Meaning::BlockMember(block, index) => {
                 let block = self.b.variable(block, span);
@@ -81,6 +82,17 @@ impl Checker<'_> {
             Meaning::Heap(_) => "a heap, which can only be indexed",
         };
         self.report_not_a_value(name, noun)
+    }
+
+    /// Checks the operand of `sizeof` or `decltype`, whose calls do not happen.
+    pub(super) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(
+            Context {
+                is_evaluated: false,
+                ..self.here
+            },
+            check,
+        )
     }
 
     fn report_not_a_value(&mut self, name: Name, noun: &str) -> ExprId {

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::{Steps, conversions::common_scalar};
+use super::{Steps, conversions::common_scalar, literals::is_literal};
 use crate::{
     hlsl::Checker,
     preprocess::Punct,
     source::{Span, limits},
     syntax::ast,
-    tree::{BinaryOp, ExprId, ExprKind, Number, Scalar, Shape, TypeId, UnaryOp},
+    tree::{BinaryOp, ExprFlags, ExprId, ExprKind, Number, Scalar, Shape, TypeId, UnaryOp},
 };
 
 /// The shape that two operands meet in: a scalar is widened, and the larger of two others is cut.
@@ -264,7 +264,7 @@ impl Checker<'_> {
             (None | Some(UnaryOp::Negate | UnaryOp::Complement), Some(scalar)) => scalar,
             _ => return self.report_operands(operator.text(), &[operand], span),
         };
-        let operand = if self.b.ty(operand).scalar() == Some(scalar) {
+        let operand = if self.b.ty(operand) == TypeId::of(scalar) {
             operand
         } else {
             self.operand(
@@ -393,6 +393,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let types = [condition, then, otherwise].map(|operand| self.b.ty(operand));
         let chosen = match types.map(TypeId::shape) {
+            _ if types[1] == types[2] && !self.has_components(condition) => Some(types[1]),
             [Some(tested), Some(first), Some(second)] => common_shape(first, second)
                 .and_then(|shape| {
                     common_shape(
@@ -419,14 +420,27 @@ impl Checker<'_> {
         } else {
             TypeId::BOOL
         };
-        let [condition, then, otherwise] = [(condition, tested), (then, ty), (otherwise, ty)]
-            .map(|(operand, ty)| self.implicit(operand, ty));
-        self.b.select(
+        let (condition, written) = (self.implicit(condition, tested), [then, otherwise]);
+        let are_literals =
+            ty.is_scalar() && written.iter().all(|&arm| is_literal(&self.b.unit, arm));
+        if are_literals
+            && let Some(known) = self.b.unit.number(condition)
+            && self.b.ty(then) == self.b.ty(otherwise)
+        {
+            return written[usize::from(!known.is_true())];
+        }
+        let [then, otherwise] = written.map(|arm| self.implicit(arm, ty));
+        let chosen = self.b.select(
             condition,
             then,
             otherwise,
             eager && ty.numeric().is_some(),
             span,
-        )
+        );
+        if are_literals && !self.b.unit.is_constant(chosen) {
+            self.b.unit[chosen].flags |= ExprFlags::LITERAL;
+            self.facts.literal_arms.insert((then, otherwise), written);
+        }
+        chosen
     }
 }

@@ -1,4 +1,4 @@
-//! The `Interlocked` functions, on memory and on texels.
+//! The `Interlocked` functions, on memory and on texels, and `Barrier`.
 
 use super::Values;
 use crate::{
@@ -57,6 +57,47 @@ impl Checker<'_> {
             Some(target) => self.give(target, old),
             None => self.b.convert(old, TypeId::VOID),
         }
+    }
+
+    /// `memory` is flags, or a resource that stands for its kind.
+    pub(super) fn barrier(&mut self, memory: ExprId, scope: ExprId, span: Span) -> Option<ExprId> {
+        const UAV_MEMORY: i128 = 1;
+        const GROUP_SHARED_MEMORY: i128 = 2;
+        const GROUP_SYNC: i128 = 1;
+        const DEVICE_SCOPE: i128 = 4;
+        // SPIR-V's Uniform and Image memory, and its Workgroup memory, each with AcquireRelease.
+        const SEMANTICS: [(i128, u32); 2] = [(UAV_MEMORY, 0x848), (GROUP_SHARED_MEMORY, 0x108)];
+
+        let is_resource = self.b.unit.types.contains_resource(self.b.ty(memory));
+        let memory = if is_resource {
+            Some(UAV_MEMORY)
+        } else {
+            self.b.unit.integer(memory)
+        };
+        let Some((memory, scope)) = memory.zip(self.b.unit.integer(scope)) else {
+            return Some(
+                self.b
+                    .fail(span, "the flags of `Barrier` must be constants"),
+            );
+        };
+        let semantics = SEMANTICS
+            .iter()
+            .filter(|row| memory & row.0 != 0)
+            .fold(0, |all, row| all | row.1);
+        let (reach, waits) = (
+            if scope & DEVICE_SCOPE != 0 && memory & UAV_MEMORY != 0 {
+                "device"
+            } else {
+                "group"
+            },
+            scope & GROUP_SYNC != 0,
+        );
+        let operand = self.b.uint(semantics, span);
+        Some(match (waits, semantics) {
+            (true, _) => self.call_rows(&format!("barrier.{reach}.GROUP_SYNC"), &[operand], span),
+            (false, 0) => self.b.convert(operand, TypeId::VOID),
+            (false, _) => self.call_rows(&format!("barrier.{reach}"), &[operand], span),
+        })
     }
 
     /// Stores a result in an `out` argument.

@@ -92,6 +92,10 @@ impl Checker<'_> {
                 rest,
                 span,
             ),
+            (Structured(_) | Bytes(_), Method::Load(_), [_, _]) => Some(
+                self.b
+                    .fail(span, "in Vulkan, a load from a buffer has no status"),
+            ),
             (Structured(_) | Bytes(_), Method::Load(_), _)
             | (Structured(Access::Write), Method::Count(_), _)
             | (Append, Method::Append, _)
@@ -583,7 +587,7 @@ impl Checker<'_> {
             return self.b.fail(span, "`sizeof` takes one type or value");
         };
         let ty = self
-            .type_or_value(operand)
+            .unevaluated(|this| this.type_or_value(operand))
             .map_or_else(|value| self.b.ty(value), |typed| typed.ty);
         let ty = self.facts.contents(ty).unwrap_or(ty);
         let is_unsized = |part| {

@@ -176,6 +176,21 @@ impl Checker<'_> {
         Some(steps.then(&mut self.b, transposed))
     }
 
+    /// Lanes match in a matrix if they do in every row.
+    pub(super) fn wave_match(&mut self, value: ExprId, span: Span) -> ExprId {
+        let Some(Shape::Matrix { columns, .. }) = self.b.ty(value).shape() else {
+            return self.call_rows("WaveMatch", &[value], span);
+        };
+        let mut steps = Steps::default();
+        let (held, mut lanes) = (steps.hold(&mut self.b, value), self.b.uint(u32::MAX, span));
+        for index in 0..columns.into() {
+            let row = self.b.part(held, index, span);
+            let matched = self.call_rows("WaveMatch", &[row], span);
+            lanes = self.b.binary(BinaryOp::And, lanes, matched, span);
+        }
+        steps.then(&mut self.b, lanes)
+    }
+
     /// `all` and `any`. The rows of a matrix are first joined with `op`.
     pub(super) fn reduce(
         &mut self,

@@ -4,7 +4,7 @@ use super::{Atomic, Call, Values};
 use crate::{
     builtins::{HLSL_FUNCTIONS, Table, table},
     check::nearest,
-    hlsl::{Checker, types::Object},
+    hlsl::{Checker, predeclared::Feature, types::Object},
     tree::{ExprId, Opaque, Type},
 };
 
@@ -28,6 +28,7 @@ pub enum Method {
     Store(u8),
     Interlocked(Atomic),
     InterlockedFloat(Atomic),
+    NotInVulkan,
 }
 
 static METHODS: Table<Method> = table!("hlsl_methods");
@@ -50,6 +51,10 @@ impl Checker<'_> {
                 .map(|row| row.1),
         );
         let outcome = match (self.b.unit.types.get(ty), self.facts.object(ty), method) {
+            (Type::Image(_) | Type::Buffer(_), _, Some(Method::NotInVulkan)) => Ok(self.b.fail(
+                call.name.span,
+                Feature::NotInVulkan.refusal(self.b.name(call.name.symbol)),
+            )),
             (Type::Image(image), ..) => self.texture_method(object, image, method, call),
             (Type::Opaque(Opaque::RayQuery), _, Some(Method::TraceRayInline)) => self
                 .trace_inline(object, call)

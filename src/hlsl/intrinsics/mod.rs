@@ -19,7 +19,7 @@ use crate::{
     options::Stages,
     source::{List, Span, limits},
     syntax::ast::{self, Name},
-    tree::{BinaryOp, ExprFlags, ExprId, RowId, Shape, TypeId},
+    tree::{BinaryOp, ExprFlags, ExprId, Number, RowId, Shape, TypeId},
 };
 
 #[derive(Clone, Copy)]
@@ -38,7 +38,8 @@ pub enum Intrinsic {
     Or,
     Select,
     Clip,
-    SizeOf,
+    Barrier,
+    Match,
     /// `min` and `max`
     Extreme,
     QuadVote,
@@ -54,6 +55,9 @@ pub enum Intrinsic {
     AcceptHit,
     DispatchMesh,
     SetMeshOutputCounts,
+    /// Sets an execution mode, with literals or with ids.
+    Mode,
+    ModeById,
     RawLoad,
     RawStore,
     StaticPointerCast,
@@ -63,6 +67,12 @@ pub enum Intrinsic {
     TransposedInput(BuiltIn),
     /// Direct3D 9's sampling with a level or a bias in the coordinate's `w`.
     PackedLevel,
+}
+
+impl Intrinsic {
+    pub fn is_only_rows(self) -> bool {
+        matches!(self, Self::Rows | Self::Extreme)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -108,6 +118,8 @@ impl Checker<'_> {
                 ))
             }
             (Extreme | QuadVote, _) => Some(self.call_named(call)),
+            (Barrier, &[memory, scope]) => self.barrier(memory, scope, span),
+            (Match, &[value]) => Some(self.wave_match(value, span)),
             (Mul, &[left, right]) => self.mul(left, right, span),
             (Transpose, &[matrix]) => self.transpose(matrix, span),
             (All, &[value]) => self.reduce("vector.all", BinaryOp::And, value, span),
@@ -157,7 +169,7 @@ impl Checker<'_> {
     /// Whether an intrinsic takes a call's arguments as they are; none if it does not take them at all.
     pub(super) fn intrinsic_fit(&mut self, intrinsic: Intrinsic, call: &Call) -> Option<bool> {
         let rows = HLSL_FUNCTIONS.get(self.b.name(call.name.symbol));
-        if !matches!(intrinsic, Intrinsic::Rows | Intrinsic::Extreme) {
+        if !intrinsic.is_only_rows() {
             return call
                 .arguments
                 .iter()
@@ -243,6 +255,15 @@ impl Checker<'_> {
         let call = self
             .b
             .call_builtin(resolved, &passed, span, |_, converted, _| converted);
+        // `sqrt(2.0)` has no more of a type than `2.0` has.
+        let is_float_literal =
+            |&argument: &ExprId| matches!(self.literal_value(argument), Some(Number::Float(_)));
+        if arguments.iter().all(is_float_literal)
+            && self.b.ty(call) == TypeId::FLOAT
+            && let Some(value) = self.b.unit.number(call)
+        {
+            return self.untyped(value, span);
+        }
         self.copying_back(before, call, copies_back)
     }
 

@@ -44,6 +44,9 @@ impl Checker<'_> {
                 self.read_builtin(BuiltIn::HelperInvocation, TypeId::BOOL, call)
             }
             (IsHelperLane, []) => self.call_rows("helper.is", &[], span),
+            (Mode | ModeById, &[mode, ref operands @ ..]) => {
+                self.request_mode(mode, operands, matches!(intrinsic, ModeById))
+            }
             (Clip, &[value]) => self.clip(value, span)?,
             (AttributeAtVertex, &[attribute, vertex]) => {
                 let vertex = Some(self.implicit(vertex, TypeId::UINT));

@@ -5,7 +5,8 @@ use super::{
     methods::{Method, Outcome, Refusal},
 };
 use crate::{
-    hlsl::{Checker, expr::Steps},
+    codes::Dim,
+    hlsl::{Checker, expr::Steps, types::Object},
     source::Span,
     tree::{BinaryOp, ExprId, Image, ImageUse, Number, Scalar, Shape, Type, TypeId},
 };
@@ -54,6 +55,17 @@ impl Checker<'_> {
         method: Option<Method>,
         call: &Call,
     ) -> Outcome {
+        let mut given = Values::from(call.arguments);
+        if let Some(first) = given.first_mut()
+            && self.facts.object(self.b.ty(*first)) == Some(Object::HeapEntry { is_sampler: true })
+        {
+            let sampler = self
+                .b
+                .unit
+                .types
+                .intern(Type::Sampler { comparison: false });
+            *first = self.convert(*first, sampler);
+        }
         let is_sampler = |&first: &ExprId| {
             matches!(
                 self.b.unit.types.get(self.b.ty(first)),
@@ -61,12 +73,12 @@ impl Checker<'_> {
             )
         };
         let (is_given, is_combined) = (
-            call.arguments.first().is_some_and(is_sampler),
+            given.first().is_some_and(is_sampler),
             image.usage == ImageUse::Combined,
         );
         // A texture with a sampler of its own does without the one that it is given.
         let call = &Call {
-            arguments: &call.arguments[usize::from(is_given && is_combined)..],
+            arguments: &given[usize::from(is_given && is_combined)..],
             ..*call
         };
         let mut arguments: Values = [texture].iter().chain(call.arguments).copied().collect();
@@ -90,12 +102,29 @@ impl Checker<'_> {
             }
             Some(Method::Gather(component)) if arguments.len() >= after_coordinate => {
                 arguments.insert(after_coordinate, self.b.int(component, span));
-                Ok(self.gather("Texture.Gather", &arguments, after_coordinate + 1, span))
+                let gathered =
+                    self.gather("Texture.Gather", &arguments, after_coordinate + 1, span);
+                Ok(self
+                    .b
+                    .convert(gathered, self.as_declared(self.b.ty(gathered))))
             }
             Some(Method::GatherCmp) => {
                 Ok(self.gather("Texture.GatherCmp", &arguments, after_coordinate + 1, span))
             }
             Some(Method::SampleCmpLevelZero | Method::Gather(_)) => Err(Refusal::WrongArguments),
+            Some(Method::Load(1))
+                if let Some(moved) = self.with_offset_added(image, call.arguments) =>
+            {
+                self.texture_method(
+                    texture,
+                    image,
+                    method,
+                    &Call {
+                        arguments: &moved,
+                        ..*call
+                    },
+                )
+            }
             _ => self.method_rows("Texture", texture, call).map(|read| {
                 match self.b.ty(read).shape() {
                     Some(Shape::Vector(4)) => self.cut_to_texel(read, image),
@@ -103,6 +132,35 @@ impl Checker<'_> {
                 }
             }),
         }
+    }
+
+    /// The arguments of a `Load` whose offset is not a constant, which Vulkan forbids, with that in the position instead.
+    fn with_offset_added(&mut self, image: Image, arguments: &[ExprId]) -> Option<Values> {
+        let at = 1 + usize::from(image.multisampled);
+        let takes_offset = image.usage != ImageUse::Storage && image.dim != Dim::DimBuffer;
+        let offset = *arguments
+            .get(at)
+            .filter(|&&offset| takes_offset && !self.b.unit.is_constant(offset))?;
+        let (span, size) = (
+            self.b.span(offset),
+            image.coordinate_size() + u8::from(!image.multisampled),
+        );
+        let ty = TypeId::vector(Scalar::I32, size);
+        let mut parts = Values::from_elem(
+            self.b.int(0, span),
+            usize::from(1 + size - image.spatial_size()),
+        );
+        let zero = std::mem::replace(
+            &mut parts[0],
+            self.implicit(offset, TypeId::vector(Scalar::I32, image.spatial_size())),
+        );
+        let (position, offset) = (
+            self.implicit(arguments[0], ty),
+            self.b.construct(ty, &parts, span),
+        );
+        let mut moved = Values::from(arguments);
+        (moved[0], moved[at]) = (self.b.binary(BinaryOp::Add, position, offset, span), zero);
+        Some(moved)
     }
 
     /// Four offsets that are not all constants need a gather each.

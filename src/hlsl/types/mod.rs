@@ -25,8 +25,7 @@ use crate::{
 pub struct Typed {
     pub ty: TypeId,
     pub keywords: Keywords,
-    /// The enumerators, if it is an enum, which is otherwise its underlying type.
-    pub values: Option<SpaceId>,
+
     /// The constant flags of a `RayQuery`.
     pub ray_flags: u32,
 }
@@ -36,7 +35,7 @@ impl From<TypeId> for Typed {
         Self {
             ty,
             keywords: Keywords::empty(),
-            values: None,
+
             ray_flags: 0,
         }
     }
@@ -47,6 +46,7 @@ impl From<TypeId> for Typed {
 pub enum Argument {
     Type(Typed),
     Value(i128),
+    Template(TemplateId),
 }
 
 pub type RecordId = Handle<Record>;
@@ -61,15 +61,30 @@ pub struct Record {
     pub bases: usize,
     /// How deeply structs nest in it; none until its definition ends.
     pub depth: Option<u16>,
+    /// Its last member and the bits that are used of it, while that can take more bit-fields.
+    pub open_word: Option<(u32, u32)>,
     pub instance: Option<(TemplateId, Vec<Argument>)>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Field {
+    pub ty: TypeId,
+
     /// Bit-fields share a member.
     pub member: u32,
     pub bits: Option<BitRange>,
     pub modifiers: Modifiers,
+}
+
+impl Field {
+    pub fn plain(ty: TypeId, member: u32) -> Self {
+        Self {
+            ty,
+            member,
+            bits: None,
+            modifiers: Modifiers::default(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +126,8 @@ pub struct Facts {
     pub type_settings: FxHashMap<TypeId, List<Setting>>,
     /// Literals whose value a `float` cannot hold, in the order of their ids.
     pub long_literals: Vec<(ExprId, f64)>,
+    /// The literals that the two sides of a `?:` were converted from.
+    pub literal_arms: FxHashMap<(ExprId, ExprId), [ExprId; 2]>,
     /// Aggregates with the same scalars convert implicitly, as before HLSL 2021.
     pub has_loose_aggregates: bool,
 }
@@ -308,6 +325,9 @@ impl Checker<'_> {
 
     /// None after an error.
     pub(super) fn argument(&mut self, expr: ast::ExprId) -> Option<Argument> {
+        if let Some(template) = self.named_template(expr) {
+            return Some(Argument::Template(template));
+        }
         match self.type_or_value(expr) {
             Ok(typed) => (typed.ty != TypeId::ERROR).then_some(Argument::Type(typed)),
             Err(value) => {
@@ -320,6 +340,22 @@ impl Checker<'_> {
                 }
                 Some(Argument::Value(number?.to_int()))
             }
+        }
+    }
+
+    /// A template's name with no arguments after it.
+    fn named_template(&mut self, expr: ast::ExprId) -> Option<TemplateId> {
+        let meaning = match self.ast[expr].kind {
+            ast::ExprKind::Name(name) => self.lookup(name)?,
+            ast::ExprKind::Type(path) if self.ast[path].arguments.is_none() => {
+                self.tentatively(|this| this.find(expr))?.meaning
+            }
+            _ => return None,
+        };
+        if let Meaning::Template(template) = meaning {
+            Some(template)
+        } else {
+            None
         }
     }
 

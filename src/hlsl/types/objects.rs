@@ -4,8 +4,8 @@ use super::{Argument, Field, Object, Record, Typed};
 use crate::{
     codes::{Dim, ExecutionMode, ImageFormat, Op},
     hlsl::{
-        Checker,
-        modifiers::{Keywords, Modifiers},
+        Checker, Context,
+        modifiers::Keywords,
         names::{Meaning, ROOT},
         predeclared::FLOAT3,
     },
@@ -23,6 +23,7 @@ pub enum Generic {
     Void,
     String,
     Auto,
+    TypeOf,
     Vector,
     Matrix,
     /// With whether it compares.
@@ -144,7 +145,7 @@ impl Checker<'_> {
         Typed {
             ty: made.and_then(Result::ok).unwrap_or(TypeId::ERROR),
             keywords,
-            values: None,
+
             ray_flags,
         }
     }
@@ -296,6 +297,7 @@ impl Checker<'_> {
             Scalar::Bool => Scalar::U32,
             other => other,
         };
+        let plain = TypeId::vector(scalar, size);
         let usage = match access {
             Access::Read if self.dialect.options.hlsl.combine_samplers && dim != Dim::DimBuffer => {
                 ImageUse::Combined
@@ -317,7 +319,11 @@ impl Checker<'_> {
             } else {
                 0
             },
-            texel: TypeId::vector(scalar, size),
+            // Textures of different structs are different types.
+            texel: self
+                .facts
+                .record(texel)
+                .map_or(plain, |record| plain.tagged(record.space.index())),
             format: if has_format {
                 self.implied_format(spelled, size)
             } else {
@@ -325,6 +331,13 @@ impl Checker<'_> {
             },
             external: false,
         })))
+    }
+
+    /// What the source sees of a value that was read from a texture: with 16-bit types, 16 bits again.
+    pub(in crate::hlsl) fn as_declared(&self, read: TypeId) -> TypeId {
+        read.numeric()
+            .and_then(|(scalar, shape)| Some(TypeId::new(self.dialect.scalar(scalar)?, shape)))
+            .unwrap_or(read)
     }
 
     /// glslang lets a texel be a struct of up to four components, which reads convert to.
@@ -598,48 +611,27 @@ impl Checker<'_> {
         if let Some(&(_, known)) = self.facts.structs.iter().find(|known| known.0 == generic) {
             return known;
         }
-        let members: Vec<_> = fields
-            .iter()
-            .map(|&(name, ty)| Member {
-                name: self.intern(name),
-                ty,
-                qualifiers: Qualifiers::default(),
-                span: Span::NONE,
-            })
-            .collect();
-        let (id, ty) = self.b.unit.types.add_struct(Struct {
-            name: name.symbol,
-            members: members.clone(),
-            block: None,
-            span: Span::NONE,
+        let record = self.within(Context::at(ROOT), |this| {
+            this.add_record(name, &this.b.name(name.symbol).to_owned())
         });
-        let space = self.names.add_space(ROOT, self.b.name(name.symbol));
-        let fields = (0..members.len() as u32)
-            .map(|member| Field {
-                member,
-                bits: None,
-                modifiers: Modifiers::default(),
-            })
-            .collect();
-        let record = self.facts.add_record(Record {
-            id,
-            ty,
-            space,
-            fields,
-            bases: 0,
-            depth: Some(1),
-            instance: None,
-        });
-        for (member, index) in members.iter().zip(0..) {
-            self.names.set(
-                space,
-                Name {
-                    symbol: member.name,
+        let Record { ty, space, .. } = self.facts.records[record];
+        for &(name, ty) in fields {
+            let name = self.made_name(name, Span::NONE);
+            let member = self.add_member(
+                record,
+                Member {
+                    name: name.symbol,
+                    ty,
+                    qualifiers: Qualifiers::default(),
                     span: Span::NONE,
                 },
-                Meaning::Field(record, index),
             );
+            self.facts.records[record]
+                .fields
+                .push(Field::plain(ty, member));
+            self.names.set(space, name, Meaning::Field(record, member));
         }
+        self.facts.records[record].depth = Some(1);
         self.facts.structs.push((generic, ty));
         ty
     }
@@ -660,7 +652,7 @@ impl Checker<'_> {
                     .filter(|wrapper| wrapper.op == Op::Nop)
                     .map_or(TypeArgument::Type(typed.ty), |wrapper| wrapper.arguments[0]),
             ),
-            Value(_) => None,
+            _ => None,
         };
         let (op, footprint, operands) = match (generic, arguments) {
             (Generic::IntegralConstant, &[Of(of), Value(value)])

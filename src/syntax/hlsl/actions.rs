@@ -168,6 +168,14 @@ impl Builder<'_> {
         self.declaration(List::EMPTY, kind, Span { start, end })
     }
 
+    pub(super) fn namespace(&mut self, name: Name, members: List<DeclarationId>) -> DeclarationId {
+        let kind = DeclarationKind::Namespace {
+            name: Some(name),
+            members,
+        };
+        self.declaration(List::EMPTY, kind, name.span)
+    }
+
     pub(super) fn variable(&mut self, ty: TypeId, declarator: Declarator) -> DeclarationId {
         let declarators = self.one(declarator);
         self.declaration(

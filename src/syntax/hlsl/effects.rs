@@ -36,6 +36,20 @@ pub fn through_braces(tokens: &[Token]) -> usize {
         .map_or(tokens.len(), |at| at + 1)
 }
 
+/// How many tokens there are up to and with the first `;` outside all braces.
+pub fn through_declaration(tokens: &[Token]) -> usize {
+    let mut at = 0;
+    while at < tokens.len() {
+        match punct(tokens.get(at)) {
+            Some(Punct::Semicolon) => return at + 1,
+            Some(Punct::LeftBrace) => at += through_braces(&tokens[at..]),
+            Some(Punct::Less) => at += annotations(&tokens[at..]).unwrap_or(1),
+            _ => at += 1,
+        }
+    }
+    tokens.len()
+}
+
 /// Whether `tokens` are `{ Filter = …` or `{ Name[0] = …`. No struct or buffer starts so.
 pub fn is_state_block(tokens: &[Token]) -> bool {
     is_name(tokens.get(1))

@@ -17,6 +17,7 @@ pub enum Token {
     Qualifier(Symbol),
     Layout(Symbol),
     Block(Symbol),
+    TypeOf(Symbol),
     Number(Symbol),
     String(Symbol),
     Bool(bool),
@@ -72,8 +73,11 @@ enum Word {
     Operator,
     Layout,
     Access,
+    TypeOf,
     Technique,
     States,
+    /// The type of a declaration that is skipped.
+    StateObject,
 }
 
 static WORDS: Table<Word> = table!("hlsl_keywords");
@@ -295,7 +299,19 @@ impl<'a> Stream<'a> {
                 self.promised_template = true;
                 return None;
             }
+            // An explicit instantiation, which nothing needs.
+            Word::Template if next.is_some() => {
+                self.at += effects::through_declaration(&self.tokens[self.at..]);
+                return None;
+            }
             Word::Template => Token::Template,
+            Word::TypeOf if self.is(self.at, Punct::LeftParen) => Token::TypeOf(symbol),
+            Word::StateObject
+                if next.is_some() && self.starts_declaration() && !self.is_type(symbol, false) =>
+            {
+                self.at += effects::through_declaration(&self.tokens[self.at..]);
+                return None;
+            }
             Word::Typename
                 if self.is(self.at + 1, Punct::ColonColon) || self.is(self.at + 1, Punct::Less) =>
             {
@@ -312,13 +328,7 @@ impl<'a> Stream<'a> {
                 Token::Layout(symbol)
             }
             Word::Access if self.in_type_head && next.is_some() => return None,
-            Word::Access
-                if self.is(self.at, Punct::Colon)
-                    && matches!(
-                        self.previous,
-                        Token::Punct(Punct::Semicolon | Punct::LeftBrace | Punct::RightBrace)
-                    ) =>
-            {
+            Word::Access if self.is(self.at, Punct::Colon) && self.starts_declaration() => {
                 self.at += 1;
                 return None;
             }
@@ -340,6 +350,13 @@ impl<'a> Stream<'a> {
                 Token::Identifier(symbol)
             }
         })
+    }
+
+    fn starts_declaration(&self) -> bool {
+        matches!(
+            self.previous,
+            Token::Punct(Punct::Semicolon | Punct::LeftBrace | Punct::RightBrace)
+        )
     }
 
     /// Takes what follows `operator`, and makes one name of it all.
@@ -381,6 +398,7 @@ impl<'a> Stream<'a> {
                             | Token::Switch
                             | Token::For
                             | Token::Layout(_)
+                            | Token::TypeOf(_)
                             | Token::StaticAssert
                     );
                 if !is_call && self.is_cast(self.at) == Some(true) {

@@ -1,0 +1,92 @@
+//! Packs a struct's bit-fields into words. Neighbours share one if they have the same type.
+
+use crate::{
+    hlsl::{
+        Checker,
+        modifiers::Suffixes,
+        names::Meaning,
+        types::{BitRange, RecordId},
+    },
+    syntax::ast::Name,
+    tree::{ExprId, Member, Qualifiers, Scalar, TypeId},
+};
+
+impl Checker<'_> {
+    /// The width after a member's name. A constant's name there was read as a semantic, and is taken back.
+    pub(super) fn stated_width(&mut self, suffixes: &mut Suffixes, ty: TypeId) -> Option<ExprId> {
+        if let Some(width) = suffixes.width {
+            return Some(self.expression(width));
+        }
+        let name = suffixes
+            .semantic
+            .filter(|_| ty.is_scalar() && self.dialect.is_dxc)?;
+        let value = match self.lookup(name.symbol)? {
+            Meaning::Variable(variable) => self.b.unit[variable].value?,
+            Meaning::Value(value) => value,
+            _ => return None,
+        };
+        self.b.unit.integer(value)?;
+        suffixes.semantic = None;
+        Some(value)
+    }
+
+    /// The member that holds a new bit-field, and where in it. None if it has no bits.
+    pub(super) fn place_bit_field(
+        &mut self,
+        record: RecordId,
+        name: Name,
+        ty: TypeId,
+        width: ExprId,
+    ) -> Option<(u32, BitRange)> {
+        let (scalar, width) = self.bit_field_size(name, ty, width)?;
+        let (whole, word) = (self.facts.records[record].ty, TypeId::of(scalar));
+        let open = self.facts.records[record]
+            .open_word
+            .take()
+            .filter(|&(member, used)| {
+                self.b.unit.types.part(whole, member) == word && used + width <= scalar.bits()
+            });
+        if width == 0 {
+            return None;
+        }
+        let (member, start) = open.unwrap_or_else(|| {
+            let member = Member {
+                name: name.symbol,
+                ty: word,
+                qualifiers: Qualifiers::default(),
+                span: name.span,
+            };
+            (self.add_member(record, member), 0)
+        });
+        self.facts.records[record].open_word = Some((member, start + width));
+        Some((member, BitRange { start, width }))
+    }
+
+    /// The scalar of the word, and the bits of it that the field takes.
+    fn bit_field_size(&mut self, name: Name, ty: TypeId, width: ExprId) -> Option<(Scalar, u32)> {
+        let count = self.constant_count(width, "a bit-field's width")?;
+        let least = u32::from(name.symbol != self.b.session.names.empty());
+        let scalar = ty
+            .scalar()
+            .filter(|scalar| !scalar.is_float() && ty.is_scalar());
+        let problem = match scalar.map(|scalar| {
+            if scalar == Scalar::Bool {
+                Scalar::U32
+            } else {
+                scalar
+            }
+        }) {
+            Some(scalar) if (least..=scalar.bits()).contains(&count) => {
+                return Some((scalar, count));
+            }
+            Some(scalar) => format!(
+                "a bit-field of `{}` has from 1 to {} bits",
+                scalar.name(),
+                scalar.bits()
+            ),
+            None => "a bit-field must be an integer".to_owned(),
+        };
+        self.b.error(self.b.span(width), problem);
+        None
+    }
+}
