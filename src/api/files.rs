@@ -18,7 +18,11 @@ use super::{IncludeRequest, Included, Includer};
 /// assert_eq!(&*shaderc_rs::decode(b"\xff\xfeh\0i\0"), "hi");
 /// ```
 pub fn decode(bytes: &[u8]) -> Arc<str> {
-    encoding_rs::UTF_8.decode(bytes).0.into()
+    match str::from_utf8(bytes) {
+        // The decoder first asks what the processor can do, which in a virtual machine takes as long as a compile.
+        Ok(text) if !text.starts_with('\u{feff}') => text.into(),
+        _ => encoding_rs::UTF_8.decode(bytes).0.into(),
+    }
 }
 
 /// Finds included files on disk, and reads each once for as long as it lives.

@@ -30,10 +30,23 @@ impl<T> Table<T> {
         let taken = hash::probes(name, self.slots.len())
             .map(|slot| self.slots[slot])
             .take_while(|&entry| entry != 0);
-        taken
-            .map(|entry| self.entry(usize::from(entry) - 1))
-            .find(|entry| entry.0 == name)
-            .map_or(&[], |entry| entry.1)
+        let bounds = taken.map(|entry| [entry - 1, entry].map(|at| self.starts[usize::from(at)]));
+        for [start, end] in bounds {
+            if self.text.as_bytes()[start.0 as usize..end.0 as usize] == *name.as_bytes() {
+                return &self.rows[start.1 as usize..end.1 as usize];
+            }
+        }
+        &[]
+    }
+
+    /// The name of the row that is `index`th of all.
+    pub fn name_of_row(&self, index: usize) -> &'static str {
+        self.entry(
+            self.starts
+                .partition_point(|start| start.1 as usize <= index)
+                - 1,
+        )
+        .0
     }
 
     /// The name that is `index`th in sorted order, and its rows.

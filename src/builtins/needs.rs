@@ -35,6 +35,10 @@ impl Extensions {
 pub struct NeedsId(pub u16);
 
 impl NeedsId {
+    pub fn count() -> usize {
+        NEEDS.len()
+    }
+
     pub fn get(self) -> &'static Needs {
         &NEEDS[usize::from(self.0)]
     }

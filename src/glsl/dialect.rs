@@ -1,5 +1,7 @@
 //! The version, profile, stage and target of a source, and what they and its extensions make available.
 
+use std::cell::Cell;
+
 use super::Checker;
 use crate::{
     builtins::{Conditions, EXTENSIONS, Extension, Needs, NeedsId},
@@ -214,6 +216,8 @@ pub(super) struct Features {
     pub dialect: Dialect,
     conditions: Conditions,
     behaviours: Vec<Behaviour>,
+    /// The answers of `meets` since the last `#extension`.
+    met: Vec<Cell<Option<bool>>>,
 }
 
 impl std::ops::Deref for Features {
@@ -255,11 +259,13 @@ impl Features {
             dialect: *dialect,
             conditions,
             behaviours: vec![Behaviour::Disabled; EXTENSIONS.rows.len()],
+            met: vec![Cell::new(None); NeedsId::count()],
         }
     }
 
     pub fn set(&mut self, extension: Extension, behaviour: Behaviour) {
         self.behaviours[extension as usize] = behaviour;
+        self.met.fill(Cell::new(None));
         self.conditions |= match extension {
             _ if behaviour == Behaviour::Disabled => Conditions::empty(),
             Extension::NV_compute_shader_derivatives if self.stage == Stage::Compute => {
@@ -290,8 +296,16 @@ impl Features {
         needs.stages.contains(self.stage) && self.holds(needs.conditions)
     }
 
+    #[inline]
     pub fn meets(&self, needs: NeedsId) -> bool {
-        let needs = needs.get();
+        let known = &self.met[usize::from(needs.0)];
+        let is_met = known.get().unwrap_or_else(|| self.work_out(needs.get()));
+        known.set(Some(is_met));
+        is_met
+    }
+
+    #[inline(never)]
+    fn work_out(&self, needs: &Needs) -> bool {
         self.could_meet(needs)
             && (needs.has_version(self.version, self.is_es())
                 || needs

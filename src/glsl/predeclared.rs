@@ -389,11 +389,10 @@ impl Checker<'_> {
                 })
                 && features.is_from(450, 0)
         };
-        let all = VARIABLES
-            .iter()
-            .flat_map(|(name, rows)| rows.iter().map(move |row| (name, row)));
+        let all = VARIABLES.rows.iter().enumerate();
         let mut rows: Vec<_> = all
             .filter(|(_, row)| row.1.kind == kind && (features.meets(row.0) || is_offered(row.0)))
+            .map(|(index, row)| (VARIABLES.name_of_row(index), row))
             .collect();
         rows.sort_by_key(|(_, row)| row.1.order);
         rows.into_iter()

@@ -99,8 +99,12 @@ impl Module {
         let id = self.add(op, ty, operands, Span::NONE);
         let (insts, pool) = (&self.insts, &self.operands);
         let key = |id: Id| (insts[id].op, insts[id].ty, &pool[insts[id].operands]);
-        self.interned
-            .insert_unique(hash, id, |&id| FxBuildHasher.hash_one(key(id)));
+        let rehash = |&id: &Id| FxBuildHasher.hash_one(key(id));
+        if self.interned.is_empty() {
+            // As many as an everyday shader has.
+            self.interned.reserve(100, rehash);
+        }
+        self.interned.insert_unique(hash, id, rehash);
         id
     }
 

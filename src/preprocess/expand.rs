@@ -315,6 +315,7 @@ impl Preprocessor<'_> {
     }
 
     fn compute(&mut self, computed: Computed, user: Lexeme) -> bool {
+        let is_called = computed == Computed::HasFeature && self.accept(Punct::LeftParen);
         let place = || self.session.files.locate(user.span.start);
         let number = match computed {
             Computed::Constant(value) => value.to_string(),
@@ -332,8 +333,17 @@ impl Preprocessor<'_> {
                     return true;
                 }
             },
+            Computed::HasFeature if is_called => {
+                let name = self
+                    .next_unexpanded()
+                    .map(|name| name.kind.spelling(&self.session.names));
+                if !self.accept(Punct::RightParen) {
+                    self.error(user.span, "expected one name in parentheses after this");
+                }
+                u8::from(name.as_deref() == Some("hlsl_vk_buffer_pointer")).to_string()
+            }
             Computed::Pragma => return self.pragma_operator(user.span),
-            Computed::HasInclude => return false,
+            Computed::HasInclude | Computed::HasFeature => return false,
         };
         let kind = TokenKind::Number(self.session.names.intern(&number));
         self.pending.push(Lexeme { kind, ..user });

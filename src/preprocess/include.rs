@@ -82,7 +82,12 @@ impl Preprocessor<'_> {
             Ok(file) => self.enter(file.name, file.text, span),
             Err(reason) => {
                 self.output.outcome = Outcome::Incomplete;
-                self.error(span, format!("cannot include `{name}`: {reason}"));
+                let ships_with_dxc =
+                    !self.rules.is_glsl() && (name.starts_with("vk/") || name.starts_with("dx/"));
+                let error = self.error(span, format!("cannot include `{name}`: {reason}"));
+                if ships_with_dxc {
+                    error.help("the headers that ship with DXC are not supported unless `-I` gives their folder");
+                }
             }
         }
         Some(())

@@ -35,6 +35,8 @@ pub enum Computed {
     File,
     Counter,
     HasInclude,
+    /// `__has_feature` and its kin.
+    HasFeature,
     Pragma,
 }
 
@@ -91,6 +93,9 @@ impl Macros {
             ("__VERSION__", Some((version, _))) => Some(Computed::Constant(version.into())),
             ("__COUNTER__", None) => Some(Computed::Counter),
             ("__has_include", None) => Some(Computed::HasInclude),
+            ("__has_feature" | "__has_extension" | "__has_builtin" | "__has_attribute", None) => {
+                Some(Computed::HasFeature)
+            }
             ("_Pragma", None) => Some(Computed::Pragma),
             (text, _) => (rules.predefined)(text).map(Computed::Constant),
         };

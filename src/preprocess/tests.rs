@@ -150,6 +150,7 @@ fn conditions() {
         "-1 < 0 && !(-1 < 0u) && 1 << 40 > 0 && -7 / 2 == -3 && ~0 == -1",
         "defined SEVEN && defined(SEVEN) && !defined X && !X && true",
         "(0 ? 1 / 0 : 1 ? 2 : 3) == 2 || 1 % 0",
+        "__has_feature(hlsl_vk_buffer_pointer) && !__has_builtin(x) && defined __has_extension",
         "__has_include(\"once.h\") && !__has_include(<none.h>)",
     ] {
         check(HLSL, &[(&format!("#if {truth}\ny\n#else\nn\n#endif"), "y")]);

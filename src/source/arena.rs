@@ -9,6 +9,19 @@ use std::{
     ops::{Index, IndexMut, Range},
 };
 
+/// Grows a small vector in few steps. Each step is a copy, and capacity that is never touched costs no memory.
+#[inline]
+fn make_room<T>(items: &mut Vec<T>, more: usize) {
+    #[cold]
+    fn grow<T>(items: &mut Vec<T>, more: usize) {
+        let ample = (3 * size_of_val(&items[..])).clamp(512, 1 << 20) / size_of::<T>();
+        items.reserve(more.max(ample));
+    }
+    if items.capacity() - items.len() < more {
+        grow(items, more);
+    }
+}
+
 /// The place of a `T` in its [`Arena`]. An `Option` of it is no larger.
 pub struct Handle<T>(NonZeroU32, PhantomData<fn() -> T>);
 
@@ -71,6 +84,7 @@ impl<T> Arena<T> {
     }
 
     pub fn push(&mut self, item: T) -> Handle<T> {
+        make_room(&mut self.0, 1);
         self.0.push(item);
         Handle::from_index(self.0.len() - 1)
     }
@@ -167,7 +181,8 @@ impl<T> Default for Pool<T> {
 
 impl<T> Pool<T> {
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
-        let start = self.0.len();
+        let (start, items) = (self.0.len(), items.into_iter());
+        make_room(&mut self.0, items.size_hint().0);
         self.0.extend(items);
         List::new(start, self.0.len() - start)
     }

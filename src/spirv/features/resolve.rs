@@ -8,15 +8,22 @@ use crate::{
 };
 
 /// Extensions whose specifications need a later SPIR-V than 1.0, with its minor version.
-const NEEDS_VERSION: [(Extension, u8); 8] = [
+const NEEDS_VERSION: [(Extension, u8); 15] = [
     (Extension::EXT_mesh_shader, 4),
     (Extension::EXT_shader_invocation_reorder, 4),
     (Extension::EXT_shader_subgroup_partitioned, 3),
+    (Extension::KHR_opacity_micromap, 4),
     (Extension::KHR_quad_control, 3),
     (Extension::KHR_ray_tracing, 4),
+    (Extension::KHR_vulkan_memory_model, 3),
     (Extension::KHR_workgroup_memory_explicit_layout, 4),
+    (Extension::NV_cluster_acceleration_structure, 4),
+    (Extension::NV_linear_swept_spheres, 4),
     (Extension::NV_shader_invocation_reorder, 4),
     (Extension::NV_shader_subgroup_partitioned, 3),
+    (Extension::QCOM_cooperative_matrix_conversion, 3),
+    (Extension::QCOM_image_processing, 4),
+    (Extension::QCOM_image_processing2, 4),
 ];
 
 /// Extensions that more devices have than the later ones that share their numbers.

@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
             options,
             diagnostics,
             features: Features::new(module),
-            sections: Default::default(),
+            sections: std::array::from_fn(|_| Vec::with_capacity(200)),
             numbers: vec![0; module.bound()],
             bound: 1,
             functions: module
