@@ -138,21 +138,36 @@ impl Preprocessor<'_> {
             Body::Pieces(pieces) => pieces,
             Body::Computed(_) => List::EMPTY,
             Body::Unread(offset) => {
-                let pieces = self
-                    .read_body(offset, self.macros[id].parameters)
-                    .unwrap_or_default();
+                let pieces = self.read_body(offset, self.macros[id]).unwrap_or_default();
                 self.macros[id].body = Body::Pieces(pieces);
                 pieces
             }
         }
     }
 
-    fn read_body(&mut self, offset: u32, parameters: Option<List<Symbol>>) -> Option<List<Piece>> {
-        let files = &self.session.files;
+    fn read_body(&mut self, offset: u32, of: Macro) -> Option<List<Piece>> {
+        let (files, parameters) = (&self.session.files, of.parameters);
         let mut lexer = Lexer::resumed(&files[files.file_at(offset)?], offset);
         let mut pieces = SmallVec::<[Piece; 32]>::new();
         let mut paste = None;
+        // Inside `__VA_OPT__`, how many parentheses are open.
+        let mut optional = None;
         while let Some(lexeme) = lexer.next_on_line(&mut self.session.names) {
+            let was_optional = optional;
+            optional = match (lexeme.kind, optional) {
+                (TokenKind::Identifier(name), None)
+                    if of.variadic && &self.session.names[name] == "__VA_OPT__" =>
+                {
+                    Some(0)
+                }
+                (TokenKind::Punct(Punct::LeftParen), Some(open)) => Some(open + 1),
+                (TokenKind::Punct(Punct::RightParen), Some(open)) if open > 1 => Some(open - 1),
+                (TokenKind::Punct(Punct::RightParen), _) | (_, Some(0)) => None,
+                (_, unchanged) => unchanged,
+            };
+            if was_optional == Some(0) || was_optional.is_some() != optional.is_some() {
+                continue;
+            }
             let kind = match lexeme.kind {
                 TokenKind::Punct(Punct::HashHash) => {
                     self.check_operator(lexeme);
@@ -191,6 +206,7 @@ impl Preprocessor<'_> {
                 },
                 spaced: lexeme.spaced && !pieces.is_empty(),
                 pasted,
+                optional: optional.is_some(),
             });
         }
         if let Some(span) = paste {

@@ -223,7 +223,10 @@ impl Preprocessor<'_> {
         for at in 0..body.len() {
             let piece = self.macros.pieces[body][at];
             let seam = self.scratch.len();
-            self.append(piece, arguments, user.span);
+            let tail = self.arguments.last();
+            if !piece.optional || tail.is_some_and(|tail| !tail.written.is_empty()) {
+                self.append(piece, arguments, user.span);
+            }
             if !piece.pasted {
                 operand = seam;
             } else if operand < seam {

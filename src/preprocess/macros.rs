@@ -46,6 +46,8 @@ pub struct Piece {
     pub spaced: bool,
     /// Whether `##` joins it to the piece before.
     pub pasted: bool,
+    /// Whether it stands in `__VA_OPT__(…)`.
+    pub optional: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -119,6 +119,10 @@ fn expansion() {
                 "f ( 1 ) f ( 1 , 2 , 3 )",
             ),
             (
+                "#define V(a, ...) f(a __VA_OPT__(, (0),) __VA_ARGS__)\nV(1) V(1,2)",
+                "f ( 1 ) f ( 1 , ( 0 ) , 2 )",
+            ),
+            (
                 "#define S(x) #x\n#define T(x) S(x)\nS( a  +\"b\" ) T(SEVEN)",
                 r#""a +\"b\"" "7""#,
             ),

@@ -13,10 +13,11 @@ use crate::{
 pub const LIMIT: usize = 20;
 
 /// What to ask for if the grammar would take the terminal, most telling first.
-const WANTED: [(&str, &str); 10] = [
+const WANTED: [(&str, &str); 11] = [
     ("\"if\"", "a statement"),
     ("Number", "an expression"),
     ("\"struct\"", "a declaration"),
+    ("\"template >\"", "`>`"),
     ("\";\"", "`;`"),
     ("\")\"", "`)`"),
     ("\"]\"", "`]`"),
