@@ -139,6 +139,9 @@ impl Pipeline<'_> {
         };
         if self.goal > Goal::Preprocess && worth_checking {
             let unit = front.check(&preprocessed, session);
+            if source.language.is_none() && front.glsl.is_none() {
+                hint_at_version(session);
+            }
             if self.options.dump_tree && !session.diagnostics.has_errors() {
                 self.build.text +=
                     &format!("{}\n{}\n", source.name, dump::dump(&unit, session, false));
@@ -359,6 +362,22 @@ impl<'a> FrontEnd<'a> {
             Some(dialect) => glsl::check(preprocessed, dialect, self.options, session),
             None => hlsl::check(preprocessed, self.stage, self.options, session),
         }
+    }
+}
+
+/// GLSL that lacks its `#version` is taken for HLSL, and its errors then make no sense without a word on that.
+fn hint_at_version(session: &mut Session) {
+    let marks = [
+        "vec2",
+        "vec3",
+        "vec4",
+        "gl_Position",
+        "gl_GlobalInvocationID",
+    ];
+    if let Some(error) = session.diagnostics.first_error_mut()
+        && marks.iter().any(|mark| session.names.find(mark).is_some())
+    {
+        error.help("a source without `#version` is read as HLSL; GLSL starts with a line such as `#version 450`");
     }
 }
 

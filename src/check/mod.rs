@@ -23,4 +23,4 @@ pub use functions::{Overloads, check_calls};
 pub use literal::{Literal, unescape};
 pub use overload::{Conversions, Direction, Mismatch, Rank, Tournament};
 pub use scope::Scopes;
-pub use suggest::nearest;
+pub use suggest::{in_glsl, in_hlsl, nearest};

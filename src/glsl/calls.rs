@@ -23,20 +23,6 @@ pub(super) enum Callee {
     Builtin(Resolved),
 }
 
-/// What those who come from HLSL write, and what GLSL calls it.
-const FROM_HLSL: [(&str, &str); 10] = [
-    ("lerp", "mix(a, b, t)"),
-    ("saturate", "clamp(x, 0.0, 1.0)"),
-    ("frac", "fract(x)"),
-    ("rsqrt", "inversesqrt(x)"),
-    ("atan2", "atan(y, x)"),
-    ("ddx", "dFdx(p)"),
-    ("ddy", "dFdy(p)"),
-    ("mul", "a * b"),
-    ("fmod", "mod(x, y)"),
-    ("tex2D", "texture(sampler, p)"),
-];
-
 impl Checker<'_> {
     pub(super) fn call(
         &mut self,
@@ -241,11 +227,7 @@ impl Checker<'_> {
                 .iter()
                 .map(|entry| entry.0)
                 .chain(KEYWORDS.iter().map(|entry| entry.0));
-            let from_hlsl = FROM_HLSL
-                .iter()
-                .find(|row| row.0 == text)
-                .map(|row| format!("in GLSL that is `{}`", row.1));
-            let help = from_hlsl.or_else(|| {
+            let help = crate::check::in_glsl(&text).or_else(|| {
                 nearest(
                     &text,
                     declared.map(|other| self.b.name(other)).chain(builtins),

@@ -62,6 +62,13 @@ impl Checker<'_> {
             {
                 self.combine(ty, image, arguments, span)
             }
+            (Type::Image(image), [_, _, ..]) if image.usage != ImageUse::Combined => self.b.fail(
+                span,
+                format!(
+                    "in Vulkan `{}` is a type; to sample, call `texture(…)`",
+                    self.b.type_name(ty)
+                ),
+            ),
             _ => self.b.fail(
                 span,
                 format!(

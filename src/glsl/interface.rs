@@ -448,7 +448,7 @@ impl Checker<'_> {
             [
                 (
                     lacks_location && storage.is_stage_io() && !qualifiers.has(Flags::PER_TASK),
-                    "SPIR-V needs a `layout(location = …)` on this input or output",
+                    "SPIR-V needs a `layout(location = …)` on this input or output, unless a flag maps locations",
                 ),
                 (
                     lacks_location

@@ -225,6 +225,9 @@ impl Checker<'_> {
             Punct::Less | Punct::Greater | Punct::LessEqual | Punct::GreaterEqual if is_vector => {
                 Some("for vectors, use `lessThan(…)` and its kin")
             }
+            Punct::Star | Punct::StarEqual if types.iter().any(|ty| ty.is_matrix()) => Some(
+                "the left side must have as many columns as the right has rows; widen a vector as in `vec4(v, 1.0)`",
+            ),
             _ if types[0].shape() == types[1].shape() && types[0].scalar() != types[1].scalar() => {
                 Some("convert one side with a constructor")
             }

@@ -142,7 +142,20 @@ impl Checker<'_> {
                 [*needs],
                 name.span,
             );
-            if !self.features.could_meet(needs.get()) {
+            let advice = match self.b.name(name.symbol) {
+                "gl_FragColor" | "gl_FragData" => {
+                    Some("declare an output: `layout(location = 0) out vec4 colour;`")
+                }
+                "gl_VertexID" if self.stage == Stage::Vertex => Some("Vulkan has `gl_VertexIndex`"),
+                "gl_InstanceID" if self.stage == Stage::Vertex => {
+                    Some("Vulkan has `gl_InstanceIndex`")
+                }
+                _ => None,
+            };
+            if let Some(error) = self.b.session.diagnostics.last_mut() {
+                error.helps.extend(advice.map(String::from));
+            }
+            if advice.is_some() || !self.features.could_meet(needs.get()) {
                 return Some(Binding::Unknown);
             }
         }

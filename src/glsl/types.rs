@@ -134,11 +134,7 @@ impl Checker<'_> {
             .iter()
             .filter(|entry| self.features.first(entry.1).is_some())
             .map(|entry| entry.0);
-        let from_hlsl = text
-            .strip_prefix("float")
-            .filter(|size| matches!(*size, "2" | "3" | "4"))
-            .map(|size| format!("GLSL calls it `vec{size}`"));
-        let help = from_hlsl
+        let help = crate::check::in_glsl(text)
             .or_else(|| nearest(text, declared.map(|name| self.b.name(name)).chain(keywords)));
         self.b
             .error(

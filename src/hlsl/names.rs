@@ -361,7 +361,7 @@ impl Checker<'_> {
         );
         let (message, help) = (
             format!("`{wanted}` is not declared"),
-            nearest(wanted, candidates),
+            crate::check::in_hlsl(wanted).or_else(|| nearest(wanted, candidates)),
         );
         self.b.error(name.span, message).helps.extend(help);
         // Its other uses are the same mistake.

@@ -26,6 +26,14 @@ pub fn assign(unit: &mut Unit, names: &Names, options: &Options) {
             ),
         };
         let mut taken = Numbers::default();
+        // `gl_FragColor` is not declared, but has a location.
+        let is_colour = |it: &Variable| {
+            it.qualifiers.storage == storage
+                && matches!(&names[it.name], "gl_FragColor" | "gl_FragData")
+        };
+        for (_, colour) in unit.variables.iter().filter(|(_, it)| is_colour(it)) {
+            taken.take(0, count(colour.ty));
+        }
         let mut wanting = Vec::new();
         for &id in &unit.globals {
             let variable = &mut unit.variables[id];

@@ -128,6 +128,12 @@ impl Diagnostics {
             .count();
     }
 
+    pub fn first_error_mut(&mut self) -> Option<&mut Diagnostic> {
+        self.list
+            .iter_mut()
+            .find(|it| it.severity == Severity::Error)
+    }
+
     pub fn last_mut(&mut self) -> Option<&mut Diagnostic> {
         self.list.last_mut()
     }

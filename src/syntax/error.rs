@@ -100,66 +100,85 @@ impl Mistake<'_> {
         }
     }
 
-    fn report(&self, source: &Preprocessed, session: &mut Session) {
-        let (files, diagnostics) = (&session.files, &mut session.diagnostics);
-        let (wanted, open) = (self.wanted(), unclosed(self.before));
-        let spelled = |token: Token| token.kind.spelling(&session.names);
-        let unpaired = || misindented_brace(&source.tokens, files);
-        let Some(found) = self.found else {
-            let missing = open.filter(|_| self.expects("\"}\"")).map(|_| "`}`");
-            let wanted = missing.unwrap_or(&wanted);
-            let message = format!("expected {wanted}, but the file ends here");
-            let error = diagnostics.error(source.end, message);
-            if let Some(open) = unpaired().or(open) {
-                error.label(open.span, format!("this `{}` is not closed", spelled(open)));
-            }
-            return;
-        };
-        // A macro's tokens share one span, which then does not tell which of them was found.
-        let text = files.text(found.span);
+    /// The token after which a `;` is missing at the end of a line.
+    fn lacks_semicolon(&self, files: &Files) -> Option<Token> {
         let line = |offset| files.locate(offset).map(|place| (place.file, place.line));
-        let last = self.before.last();
-        let starts_line = last.is_some_and(|last| line(last.span.end) != line(found.span.start));
-        let error = match (found.kind, last) {
-            (TokenKind::Stray('"'), _) => {
-                diagnostics.error(found.span, "this string has no closing `\"` on its line")
+        let ends_line = |token: Token, next: Token| line(token.span.end) != line(next.span.start);
+        match *self.before {
+            _ if self.wanted() != "`;`" => None,
+            [.., last] if ends_line(last, self.found?) => Some(last),
+            // The type that starts the next declaration was taken for a variable of the struct.
+            [.., brace, name]
+                if closer(brace) == Some(Punct::LeftBrace) && ends_line(brace, name) =>
+            {
+                Some(brace)
             }
-            (TokenKind::Stray(stray), _) if !stray.is_ascii_graphic() => diagnostics.error(
-                found.span,
+            _ => None,
+        }
+    }
+
+    fn describe(&self, end: Span, files: &Files) -> (Span, String) {
+        let (wanted, open) = (self.wanted(), unclosed(self.before));
+        let Some(found) = self.found else {
+            let lacks_brace = open.is_some() && self.expects("\"}\"");
+            let wanted = if lacks_brace { "`}`" } else { &wanted };
+            return (end, format!("expected {wanted}, but the file ends here"));
+        };
+        if let Some(last) = self.lacks_semicolon(files) {
+            return (
+                last.span,
+                format!("expected `;` after `{}`", files.text(last.span)),
+            );
+        }
+        let text = files.text(found.span);
+        let wants_name = self.expects("Identifier") && matches!(&*wanted, "`;`" | "`)`" | "a name");
+        let message = match found.kind {
+            TokenKind::Stray('"') => "this string has no closing `\"` on its line".to_owned(),
+            TokenKind::Stray(stray) if !stray.is_ascii_graphic() => {
                 format!(
                     "the character U+{:04X} can stand only in a comment",
                     stray as u32
-                ),
-            ),
-            _ if open.is_none() && closer(found).is_some() && text.len() == 1 => {
-                diagnostics.error(found.span, format!("this `{text}` closes nothing"))
+                )
             }
-            (_, Some(&last)) if starts_line && wanted == "`;`" => diagnostics.error(
-                last.span,
-                format!("expected `;` after `{}`", files.text(last.span)),
-            ),
-            _ => diagnostics.error(found.span, format!("expected {wanted}, found `{text}`")),
+            _ if open.is_none() && closer(found).is_some() => {
+                format!("this `{text}` closes nothing")
+            }
+            TokenKind::Identifier(_) if wants_name => {
+                format!("expected a name, found `{text}`, which is a keyword or a type")
+            }
+            _ => format!("expected {wanted}, found `{text}`"),
         };
-        if let Some(open) = open.filter(|_| wanted == "`)`" || wanted == "`]`") {
-            error.label(open.span, format!("to close this `{}`", spelled(open)));
-        } else if let Some(open) = unpaired().filter(|open| open.span.start < found.span.start) {
-            let number = line(open.span.start).map_or(0, |place| place.1);
-            error.label(
-                open.span,
-                "this `{` pairs with no `}` at its own indentation",
-            );
-            error.help(format!(
-                "a brace may be missing or spare after line {number}"
-            ));
-        } else if matches!(found.kind, TokenKind::Identifier(_))
-            && self.expects("Identifier")
-            && text == spelled(found)
+        (found.span, message)
+    }
+
+    fn report(&self, source: &Preprocessed, session: &mut Session) {
+        let (span, message) = self.describe(source.end, &session.files);
+        let error = session.diagnostics.error(span, message);
+        let is_in_brackets = matches!(&*self.wanted(), "`)`" | "`]`");
+        if let Some(open) = unclosed(self.before).filter(|_| is_in_brackets) {
+            error.label(open.span, "to close this");
+        } else if let Some(open) = misindented_brace(&source.tokens, &session.files)
+            && let Some(place) = session.files.locate(open.span.start)
+            && open.span.start < span.start
         {
+            error.label(open.span, "no `}` closes this at its own indentation");
             error.help(format!(
-                "`{text}` is a keyword or a type, and cannot be a name"
+                "the block that opens on line {} seems to lack a brace, or to have a spare one",
+                place.line
             ));
         }
     }
+}
+
+/// Whether more braces close than open. Then a function has ended early, and what follows it is misread.
+pub fn has_spare_brace(tokens: &[Token]) -> bool {
+    let count = |punct| {
+        tokens
+            .iter()
+            .filter(|token| token.kind == TokenKind::Punct(punct))
+            .count()
+    };
+    count(Punct::RightBrace) > count(Punct::LeftBrace)
 }
 
 /// The bracket that this token closes.

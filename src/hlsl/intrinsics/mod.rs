@@ -147,7 +147,7 @@ impl Checker<'_> {
     }
 
     fn report_call(&mut self, call: &Call) -> ExprId {
-        let help = self.text_of(call).eq("mul").then(|| {
+        let help = (self.text_of(call) == "mul" && call.arguments.len() == 2).then(|| {
             "the columns of the first must be as many as the rows of the second".to_owned()
         });
         let given = self

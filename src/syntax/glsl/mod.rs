@@ -52,9 +52,13 @@ pub fn parse(source: &Preprocessed, lexicon: impl Lexicon, session: &mut Session
         &errors,
         stream.take_while(|_| !errors.is_full()),
     );
-    let (ast, mut errors) = (builder.ast, errors.0.take());
+    let (mut ast, mut errors) = (builder.ast, errors.0.take());
     // Recovery can run into the end of the file, which then is no mistake of its own.
     errors.extend(fatal.err().filter(|_| errors.is_empty()));
+    if !errors.is_empty() && error::has_spare_brace(&source.tokens) {
+        ast.items
+            .retain(|item| ast.declarations[item.declaration].span.is_none());
+    }
     error::report(errors, source, session);
     ast
 }

@@ -1,0 +1,89 @@
+//! An everyday mistake gives one error, on the line that is to be changed, in the user's words.
+
+use shaderc_rs::{
+    Compiler, FileIncluder, Goal, Source,
+    options::{Options, Stage},
+};
+
+/// Each row has the lines that stand before `main`, those inside it, and `line: words` of the one error.
+fn check(header: &str, rows: &[(&str, &str, &str)]) {
+    for (before, inside, expected) in rows {
+        let text = format!(
+            "{header}\n{before}\nvoid main() {{\n    float x = 1.0;\n    {inside}\n    x += 2.0;\n}}\n"
+        );
+        let sources = [Source::new("a", text, Stage::Fragment)];
+        let build = Compiler::default().build(
+            &sources,
+            Goal::Spirv,
+            &Options::default(),
+            &mut FileIncluder::default(),
+        );
+        let said = shaderc_rs::render(
+            &build.diagnostics,
+            shaderc_rs::Style::Glslc { summary: false },
+        );
+        let (line, words) = expected.split_once(": ").unwrap();
+        let is_right = said.starts_with(&format!("a:{line}: error")) && said.contains(words);
+        assert!(
+            is_right && said.lines().count() == 1,
+            "{before}{inside} gives {said}"
+        );
+    }
+}
+
+const IN_EITHER_LANGUAGE: &[(&str, &str, &str)] = &[
+    ("", "x = sin(x)", "5: expected `;` after `)`"),
+    (
+        "struct Light { float power; }",
+        "",
+        "2: expected `;` after `}`",
+    ),
+    ("", "x = sin(x;", "5: expected `)`, found `;`"),
+    ("", "x = x +;", "5: expected an expression"),
+    (
+        "",
+        "for (int i = 0, i < 3, i++) { x++; }",
+        "5: expected `;`",
+    ),
+    ("", "if (x > 0.0 { x++; }", "5: expected `)`"),
+    ("", "if (x > 0.0) {", "8: the block that opens on line 5"),
+    ("", "float while = 1.0;", "5: `while`, which is a keyword"),
+    ("", "x = “1”;", "5: U+201C"),
+    ("", "x = sine(x);", "5: did you mean `sin"),
+];
+
+#[test]
+fn in_glsl() {
+    check("#version 450", IN_EITHER_LANGUAGE);
+    check(
+        "#version 450",
+        &[
+            ("", "float3 y;", "5: in GLSL that is `vec3`"),
+            ("", "x = lerp(x, x, x);", "5: `mix(a, b, t)`"),
+            ("", "mat4(x) * vec3(x);", "5: `vec4(v, 1.0)`"),
+            (
+                "layout(location = 0) out vec4 colour;",
+                "gl_FragColor = colour;",
+                "5: declare an output",
+            ),
+            (
+                "layout(binding = 0) uniform sampler2D map;",
+                "texture2D(map, vec2(x));",
+                "5: call `texture(…)`",
+            ),
+            ("", "}", "6: the block that opens on line 3"),
+        ],
+    );
+}
+
+#[test]
+fn in_hlsl() {
+    check("", IN_EITHER_LANGUAGE);
+    check(
+        "",
+        &[
+            ("", "x = fract(x);", "5: in HLSL that is `frac(x)`"),
+            ("", "vec3 y;", "5: without `#version` is read as HLSL"),
+        ],
+    );
+}
