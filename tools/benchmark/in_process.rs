@@ -1,6 +1,6 @@
 //! Warm compile times in one process: ours, libshaderc's and naga's, turn about on each shader.
 //!
-//!     SHADERC_LIB_DIR=… cargo bench --manifest-path tools/benchmark/Cargo.toml -- FOLDER
+//! `tools/compare/run.py` runs this on a folder of shaders, and takes the rows that it prints.
 //!
 //! A shader's time is the least of its rounds. A row's speed is the geometric mean of the peer's
 //! time over ours, on the GLSL shaders under the folder that both compile.
@@ -13,7 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 4;
 
 struct Shader {
     path: String,
@@ -27,27 +27,56 @@ type Compile = Box<dyn Fn(&Shader) -> Option<usize>>;
 /// One program for both crates, which also shows that renaming the dependency is all that it takes.
 macro_rules! through_shaderc_api {
     ($library:ident, $optimise:expr) => {{
-        use $library::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind::*, TargetEnv};
+        use $library::{
+            CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude,
+            ShaderKind::*, TargetEnv,
+        };
         let compiler = Compiler::new()?;
         let mut options = CompileOptions::new()?;
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
-        options.set_optimization_level(if $optimise { OptimizationLevel::Performance } else { OptimizationLevel::Zero });
+        options.set_optimization_level(if $optimise {
+            OptimizationLevel::Performance
+        } else {
+            OptimizationLevel::Zero
+        });
         options.set_include_callback(|name, _, includer, _| {
             let path = Path::new(includer).with_file_name(name);
             let content = fs::read_to_string(&path).map_err(|error| error.to_string())?;
-            Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
+            Ok(ResolvedInclude {
+                resolved_name: path.display().to_string(),
+                content,
+            })
         });
-        let kinds = [Vertex, Fragment, Compute, Geometry, TessControl, TessEvaluation, Task, Mesh, RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable];
+        let kinds = [
+            Vertex,
+            Fragment,
+            Compute,
+            Geometry,
+            TessControl,
+            TessEvaluation,
+            Task,
+            Mesh,
+            RayGeneration,
+            Intersection,
+            AnyHit,
+            ClosestHit,
+            Miss,
+            Callable,
+        ];
         Box::new(move |shader: &Shader| {
             let kind = kinds[STAGES.iter().position(|stage| *stage == shader.stage)?];
-            let module = compiler.compile_into_spirv(&shader.text, kind, &shader.path, "main", Some(&options)).ok()?;
+            let module = compiler
+                .compile_into_spirv(&shader.text, kind, &shader.path, "main", Some(&options))
+                .ok()?;
             Some(module.as_binary_u8().len())
         }) as Compile
     }};
 }
 
-const STAGES: [&str; 14] =
-    ["vert", "frag", "comp", "geom", "tesc", "tese", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"];
+const STAGES: [&str; 14] = [
+    "vert", "frag", "comp", "geom", "tesc", "tese", "task", "mesh", "rgen", "rint", "rahit",
+    "rchit", "rmiss", "rcall",
+];
 
 /// Its writer needs the validator's analysis, so that is part of the path; its checks are turned off.
 fn naga(shader: &Shader) -> Option<usize> {
@@ -58,10 +87,19 @@ fn naga(shader: &Shader) -> Option<usize> {
         "comp" => ShaderStage::Compute,
         _ => return None,
     };
-    let module = glsl::Frontend::default().parse(&stage.into(), &shader.text).ok()?;
-    let info = valid::Validator::new(valid::ValidationFlags::empty(), valid::Capabilities::all()).validate(&module).ok()?;
+    let module = glsl::Frontend::default()
+        .parse(&stage.into(), &shader.text)
+        .ok()?;
+    let info = valid::Validator::new(valid::ValidationFlags::empty(), valid::Capabilities::all())
+        .validate(&module)
+        .ok()?;
     let write = || spv::write_vec(&module, &info, &spv::Options::default(), None).ok();
-    Some(std::panic::catch_unwind(std::panic::AssertUnwindSafe(write)).ok()??.len() * 4)
+    Some(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(write))
+            .ok()??
+            .len()
+            * 4,
+    )
 }
 
 fn shaders(folder: &str) -> Result<Vec<Shader>, Box<dyn Error>> {
@@ -71,7 +109,11 @@ fn shaders(folder: &str) -> Result<Vec<Shader>, Box<dyn Error>> {
         let stage = path.extension().unwrap_or_default().display().to_string();
         if STAGES.contains(&stage.as_str()) {
             let text = shaderc_rs::decode(&fs::read(&path)?).to_string();
-            shaders.push(Shader { path: path.display().to_string(), stage, text });
+            shaders.push(Shader {
+                path: path.display().to_string(),
+                stage,
+                text,
+            });
         }
     }
     Ok(shaders)
@@ -90,25 +132,48 @@ fn race(shader: &Shader, compilers: [&Compile; 2]) -> Option<[(Duration, usize);
 }
 
 fn report(name: &str, shaders: &[Shader], peer: &Compile, ours: &Compile) {
-    let results: Vec<_> = shaders.iter().filter_map(|shader| race(shader, [peer, ours])).collect();
-    let logarithms = results.iter().map(|[peer, ours]| peer.0.div_duration_f64(ours.0).ln());
+    let results: Vec<_> = shaders
+        .iter()
+        .filter_map(|shader| race(shader, [peer, ours]))
+        .collect();
+    let logarithms = results
+        .iter()
+        .map(|[peer, ours]| peer.0.div_duration_f64(ours.0).ln());
     let speed = (logarithms.sum::<f64>() / results.len() as f64).exp();
     let [peer, ours] = [0, 1].map(|side| {
         let mut times: Vec<_> = results.iter().map(|result| result[side].0).collect();
         times.sort();
         let bytes: usize = results.iter().map(|result| result[side].1).sum();
-        (times.get(times.len() / 2).copied().unwrap_or_default(), bytes as f64)
+        (
+            times.get(times.len() / 2).copied().unwrap_or_default(),
+            bytes as f64,
+        )
     });
     let (count, size) = (results.len(), ours.1 / peer.1);
-    println!("{name:14} {speed:5.1}x, median {:.0?} against {:.0?}, size {size:.2}, {count} of {} shaders", ours.0, peer.0, shaders.len());
+    println!(
+        "| {name} | {count} | {:.0?} | {:.0?} | **{speed:.1}×** | {size:.2} |",
+        ours.0, peer.0
+    );
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = std::env::args().skip(1).find(|argument| argument != "--bench");
+    let folder = std::env::args()
+        .skip(1)
+        .find(|argument| argument != "--bench");
     let shaders = shaders(&folder.ok_or("name a folder of GLSL shaders, by its absolute path")?)?;
     let ours = through_shaderc_api!(shaderc_rs, false);
-    report("libshaderc", &shaders, &through_shaderc_api!(shaderc, false), &ours);
-    report("libshaderc -O", &shaders, &through_shaderc_api!(shaderc, true), &through_shaderc_api!(shaderc_rs, true));
+    report(
+        "libshaderc",
+        &shaders,
+        &through_shaderc_api!(shaderc, false),
+        &ours,
+    );
+    report(
+        "libshaderc -O",
+        &shaders,
+        &through_shaderc_api!(shaderc, true),
+        &through_shaderc_api!(shaderc_rs, true),
+    );
     report("naga", &shaders, &(Box::new(naga) as Compile), &ours);
     Ok(())
 }
