@@ -121,7 +121,9 @@ pub fn pattern(cursor: &mut Cursor, sets: &Sets, parameters: &[&str]) -> String 
         cursor.until(')')
     };
     let code = match word {
-        "void" | "string" | "function" | "any" | "texel_pointer" => super::cursor::variant(word),
+        "void" | "string" | "function" | "any" | "texel_pointer" | "footprint" => {
+            super::cursor::variant(word)
+        }
         "samplerState" => "Sampler { comparison: false }".into(),
         "comparisonState" => "Sampler { comparison: true }".into(),
         "opaque" => format!("Opaque(Opaque::{})", argument()),

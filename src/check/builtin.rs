@@ -207,6 +207,15 @@ impl Builder<'_> {
         let given = self.ty(argument);
         let fits = match parameter.ty {
             Pattern::Any => given != TypeId::VOID,
+            Pattern::Footprint => self
+                .unit
+                .types
+                .as_image(self.ty(arguments[0]))
+                .zip(self.unit.types.as_struct(given))
+                .is_some_and(|(image, footprint)| {
+                    self.name(footprint.name)
+                        == format!("gl_TextureFootprint{}DNV", image.spatial_size())
+                }),
             Pattern::Function => matches!(self.unit[argument].kind, ExprKind::Function(_)),
             Pattern::Image(set) => self
                 .unit

@@ -352,7 +352,7 @@ impl Checker<'_> {
             self.b.unit.types.get(self.b.unit.types.innermost(ty)),
             Type::Reference(_)
         );
-        if !self.b.name(member.name).starts_with("gl_") || !is_io {
+        if !block.has(Flags::PREDECLARED) {
             self.check_name(Name {
                 symbol: member.name,
                 span,
@@ -385,6 +385,12 @@ impl Checker<'_> {
                 (
                     own.has(Flags::MEMORY)
                         && !is_reference
+                        && self
+                            .b
+                            .unit
+                            .types
+                            .as_image(self.b.unit.types.innermost(ty))
+                            .is_none()
                         && !matches!(
                             block.storage,
                             Storage::Buffer | Storage::ShaderRecord | Storage::Workgroup

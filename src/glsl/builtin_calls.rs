@@ -7,7 +7,7 @@ use crate::{
         Special, Step,
     },
     check::Resolved,
-    codes::{Capability, Glsl450, ImageFormat, MemorySemantics, Op},
+    codes::{Capability, Glsl450, ImageFormat, MemorySemantics, Op, Scope},
     options::Stage,
     source::Span,
     tree::{ExprId, ExprKind, Flags, Precision, Scalar, Storage, Type},
@@ -49,7 +49,12 @@ impl Checker<'_> {
             let is_fit = match parameter.mode {
                 Mode::Out | Mode::Inout => self.writable(argument),
                 Mode::Ref => true,
-                _ => self.readable(argument) == argument,
+                _ => {
+                    if self.b.ty(argument).numeric().is_some() {
+                        self.make_readable(argument);
+                    }
+                    self.readable(argument) == argument
+                }
             };
             if !is_fit {
                 return self.b.poison(span);
@@ -219,6 +224,7 @@ impl Checker<'_> {
         let last = arguments.last().copied();
         match op {
             Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {
+                self.shader.has_interlock = true;
                 self.require_uniform_flow(span);
                 let due = std::mem::replace(
                     &mut self.current.interlocks,
@@ -450,6 +456,11 @@ impl Checker<'_> {
         {
             let (storage, semantics) = (pair[0], pair[1]);
             let has = |bits: MemorySemantics| semantics & bits.0 != 0;
+            self.b.unit.vulkan_memory_model |= has(MemorySemantics::MakeAvailable
+                | MemorySemantics::MakeVisible
+                | MemorySemantics::Volatile)
+                || storage & MemorySemantics::OutputMemory.0 != 0
+                || words[..scopes].contains(&Scope::QueueFamily.0);
             let orders = (semantics & 0xe).count_ones();
             let (acquires, releases) = (
                 has(MemorySemantics::Acquire | MemorySemantics::AcquireRelease),

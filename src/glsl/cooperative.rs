@@ -2,6 +2,7 @@
 
 use super::{Checker, operators::is_storage_only};
 use crate::{
+    check::Direction,
     codes::Op,
     source::Span,
     tree::matrix_argument::{COLUMNS, ROWS, SCOPE, USE},
@@ -49,6 +50,9 @@ impl Checker<'_> {
                 self.forbid(span, [(is_outside, "the tensor has no such dimension")]);
                 return;
             }
+            Op::CooperativeMatrixPerElementOpNV | Op::CooperativeMatrixReduceNV => {
+                return self.check_element_function(op, arguments);
+            }
             Op::CooperativeMatrixLoadTensorNV => {
                 self.check_decoders(arguments);
                 &[1]
@@ -75,20 +79,38 @@ impl Checker<'_> {
             | Op::CooperativeVectorReduceSumAccumulateNV => &[1],
             _ => return,
         };
+        let is_direct = matches!(
+            op,
+            Op::CooperativeMatrixLoadKHR
+                | Op::CooperativeMatrixStoreKHR
+                | Op::CooperativeMatrixLoadNV
+                | Op::CooperativeMatrixStoreNV
+        );
         for buffer in buffers.iter().map(|&position| arguments[position]) {
             let unit = &self.b.unit;
             let root = unit
                 .access_path(buffer)
                 .last()
                 .and_then(|root| unit.qualifiers(root));
+            let element = unit
+                .types
+                .as_array(unit[buffer].ty)
+                .map(|(element, _)| element);
             let is_shared = root
                 .is_some_and(|root| matches!(root.storage, Storage::Buffer | Storage::Workgroup));
             self.forbid(
                 unit[buffer].span,
-                [(
-                    !is_shared || unit.types.as_array(unit[buffer].ty).is_none(),
-                    "this must be an array in a buffer or in shared memory",
-                )],
+                [
+                    (
+                        !is_shared || element.is_none(),
+                        "this must be an array in a buffer or in shared memory",
+                    ),
+                    (
+                        is_direct
+                            && element.is_some_and(|ty| ty.shape().is_none_or(Shape::is_matrix)),
+                        "this must be an array of scalars or vectors",
+                    ),
+                ],
             );
         }
     }
@@ -123,21 +145,71 @@ impl Checker<'_> {
         );
     }
 
+    /// The function that is given each component with its row and column, or that combines two.
+    fn check_element_function(&mut self, op: Op, arguments: &[ExprId]) {
+        let (unit, component) = (
+            &self.b.unit,
+            self.component_of(arguments[1])
+                .map_or(TypeId::ERROR, TypeId::of),
+        );
+        let (position, leading) = if op == Op::CooperativeMatrixReduceNV {
+            (3, &[component; 2][..])
+        } else {
+            (2, &[TypeId::UINT, TypeId::UINT, component][..])
+        };
+        let ExprKind::Function(function) = unit[arguments[position]].kind else {
+            return;
+        };
+        // Of another matrix, the function gets the component in the same place.
+        let of_extra = |&extra: &ExprId| {
+            self.definition(extra)
+                .filter(|it| it.op == Op::TypeCooperativeMatrixKHR)
+                .and_then(Parametric::component)
+                .map_or(unit[extra].ty, TypeId::of)
+        };
+        let due: Vec<_> = leading
+            .iter()
+            .copied()
+            .chain(arguments[position + 1..].iter().map(of_extra))
+            .collect();
+        if unit[function].result != component
+            || !unit
+                .signature(function)
+                .eq(due.iter().map(|&ty| (ty, Direction::In)))
+        {
+            let message = format!(
+                "this function must take {} and return `{}`",
+                self.b.type_list(due),
+                self.b.type_name(component)
+            );
+            self.b.error(self.b.span(arguments[position]), message);
+        }
+    }
+
     /// One function decodes a component of the matrix, and a second a vector of them.
     fn check_decoders(&mut self, arguments: &[ExprId]) {
         let (unit, component) = (&self.b.unit, self.component_of(arguments[0]));
         let decoders: Vec<_> = arguments
             .iter()
             .filter_map(|&argument| match unit[argument].kind {
-                ExprKind::Function(function) => Some((unit[function].result, unit[argument].span)),
+                ExprKind::Function(function) => Some((function, unit[argument].span)),
                 _ => None,
             })
             .collect();
-        for ((result, span), sizes) in decoders.into_iter().zip([&[1][..], &[2, 4, 8]]) {
-            let types = &self.b.unit.types;
+        let dimensions = self.extent_of(arguments[3], 0).map(|extent| extent.value);
+        for ((function, span), sizes) in decoders.into_iter().zip([&[1][..], &[2, 4, 8]]) {
+            let (types, result) = (&self.b.unit.types, self.b.unit[function].result);
+            let is_place = |ty| {
+                types
+                    .as_array(ty)
+                    .is_some_and(|(element, _)| element == TypeId::UINT)
+                    && types.part_count(ty) == dimensions
+            };
+            let parameters: Vec<_> = self.b.unit.parameter_types(function).collect();
+            let takes_place = matches!(parameters[..], [block, outer, inner] if matches!(types.get(block), Type::Reference(_)) && is_place(outer) && is_place(inner));
             let fits = types.component(result) == component
                 && sizes.contains(&types.part_count(result).unwrap_or(1));
-            self.forbid(span, [(!fits, "the first function must return the matrix's component, and the second 2, 4 or 8 of them")]);
+            self.forbid(span, [(!fits, "the first function must return the matrix's component, and the second 2, 4 or 8 of them"), (!takes_place, "this function must take a buffer reference, and two `uint` arrays with an element for each dimension")]);
         }
     }
 

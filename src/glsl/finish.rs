@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// The extensions whose instructions have the numbers of a later one's, which a module would else ask for.
-const OLDER_TWINS: [(Extension, &str); 7] = [
+const OLDER_TWINS: [(Extension, &str); 8] = [
+    (Extension::AMD_shader_ballot, "SPV_AMD_shader_ballot"),
     (Extension::EXT_opacity_micromap, "SPV_EXT_opacity_micromap"),
     (
         Extension::NV_cooperative_matrix2,
@@ -51,6 +52,8 @@ impl Checker<'_> {
         self.finish_workgroup();
         self.check_derivative_groups(end);
         self.finish_micromaps();
+        self.finish_interlock();
+        self.finish_passthrough();
         self.finish_feedback(end);
         self.ask_for_extensions();
         let unit = &mut self.b.unit;
@@ -59,8 +62,19 @@ impl Checker<'_> {
                 it.qualifiers.builtin == Some(builtin) && it.qualifiers.has(Flags::USED)
             })
         };
-        if self.stage == Stage::Fragment && is_used(BuiltIn::FragStencilRefEXT) {
-            unit.entry_points[0].set_mode(ExecutionMode::StencilRefReplacingEXT, &[]);
+        let replacing = [
+            (BuiltIn::FragDepth, ExecutionMode::DepthReplacing),
+            (
+                BuiltIn::FragStencilRefEXT,
+                ExecutionMode::StencilRefReplacingEXT,
+            ),
+        ];
+        for (_, mode) in replacing
+            .map(|row| Some(row).filter(|row| self.stage == Stage::Fragment && is_used(row.0)))
+            .into_iter()
+            .flatten()
+        {
+            unit.entry_points[0].set_mode(mode, &[]);
         }
         if self.stage == Stage::Fragment && self.features.is_vulkan() {
             self.entry().set_mode(ExecutionMode::OriginUpperLeft, &[]);

@@ -91,12 +91,12 @@ impl Checker<'_> {
                 .unit
                 .types
                 .scalar_count(ty, limits::FLATTENED_SCALARS)
-                .filter(|_| self.may_be_null(ty, span));
-            return match count {
-                Some(count) => self
+                .unwrap_or(0);
+            return match self.may_be_null(ty, span) {
+                true => self
                     .b
                     .constant(ty, (0..count).map(|_| Default::default()), span),
-                None => self.b.fail(span, "this cannot have an empty initialiser"),
+                false => self.b.poison(span),
             };
         }
         self.require(Feature::InitialiserLists, span);

@@ -489,6 +489,7 @@ impl Checker<'_> {
     fn check_image(&mut self, image: Image, qualifiers: &Qualifiers, span: Span) {
         if matches!(image.dim, Dim::DimSubpassData | Dim::DimTileImageDataEXT)
             || qualifiers.storage == Storage::Class(StorageClass::TileAttachmentQCOM)
+                && qualifiers.format.is_none()
         {
             return;
         }
@@ -528,6 +529,7 @@ impl Checker<'_> {
                 ),
                 (
                     self.features.is_es()
+                        && qualifiers.storage == Storage::Uniform
                         && !is_single
                         && !qualifiers.has(Flags::READ_ONLY | Flags::WRITE_ONLY),
                     "in ES, an image of this format must be `readonly` or `writeonly`",

@@ -25,6 +25,8 @@ pub enum Keyword {
     Opaque(tree::Opaque),
     Template(Family),
     SpelledType,
+    /// One of `structs::STRUCTS`.
+    Struct(u8),
     Const,
     Attribute,
     Varying,
@@ -46,7 +48,8 @@ const fn matrix(scalar: Scalar, columns: u8, rows: u8) -> Keyword {
 pub static KEYWORDS: Table<Keyword> = {
     use self::Keyword::{
         Attribute, Const, Fixed, Flag, Image, Layout, NonUniform, Numeric, Opaque, Precision,
-        Reserved, Sampler, Spelled, SpelledType, Storage, Subroutine, Template, Varying, Void,
+        Reserved, Sampler, Spelled, SpelledType, Storage, Struct, Subroutine, Template, Varying,
+        Void,
     };
     use tree::{Precision::*, Scalar::*, Shape::Vector, Storage::*};
     table!("glsl_keywords")
@@ -81,6 +84,7 @@ impl Lexicon for Features {
             | Keyword::Numeric(..)
             | Keyword::Image
             | Keyword::Sampler(_)
+            | Keyword::Struct(_)
             | Keyword::Opaque(_) => Word::Type,
             Keyword::Template(_) => Word::Template,
             Keyword::SpelledType => Word::SpelledType,

@@ -124,7 +124,13 @@ impl Checker<'_> {
             Layout::Order(order) => qualifiers.matrix_order = Some(order),
             Layout::Format(format) => qualifiers.format = Some(format),
             Layout::Storage(storage) => specified.layout_storage = Some(storage),
-            Layout::Shader(setting) => specified.settings.push((setting, number, name.span)),
+            // In one declaration the last word counts (GLSL 4.60, 4.4).
+            Layout::Shader(setting) => {
+                specified
+                    .settings
+                    .retain(|earlier| !setting.rivals(earlier.0));
+                specified.settings.push((setting, number, name.span))
+            }
         }
     }
 

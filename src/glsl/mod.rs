@@ -29,8 +29,8 @@ mod redeclare;
 mod relaxed;
 mod slots;
 mod spelled;
-mod state;
 mod statements;
+mod structs;
 mod types;
 mod variables;
 

@@ -28,6 +28,20 @@ pub enum Setting {
 }
 
 impl Setting {
+    pub fn rivals(self, other: Self) -> bool {
+        let modes = |setting| match setting {
+            Self::In(mode) | Self::Out(mode) => [mode; 2],
+            Self::Directed(input, output) => [input, output],
+            _ => [Mode(u32::MAX); 2],
+        };
+        let is_in =
+            |group: &[Mode], setting| modes(setting).iter().any(|mode| group.contains(mode));
+        self == other
+            || EXCLUSIVE
+                .iter()
+                .any(|group| is_in(group, self) && is_in(group, other))
+    }
+
     pub fn takes_value(self) -> bool {
         matches!(
             self,
@@ -97,6 +111,7 @@ pub struct Shader {
     shading_rate: [u32; 3],
     views: Option<u32>,
     pub first_derivative: Option<Span>,
+    pub has_interlock: bool,
     /// The modes that each built-in was first declared again with.
     pub redeclared: Vec<(BuiltIn, Vec<Setting>)>,
     /// `#pragma promote_uint32_indices`
@@ -200,6 +215,34 @@ impl Checker<'_> {
             for variable in self.shader.arrayed.clone() {
                 self.size_by_layout(variable, span);
             }
+        }
+    }
+
+    /// A geometry shader that passes its primitive through need not say again what that is.
+    pub(super) fn finish_passthrough(&mut self) {
+        let passed = [
+            (Mode::InputPoints, Mode::OutputPoints, 1),
+            (Mode::InputLines, Mode::OutputLineStrip, 2),
+            (Mode::Triangles, Mode::OutputTriangleStrip, 3),
+        ];
+        if self.stage == Stage::Geometry
+            && self
+                .features
+                .enables(Extension::NV_geometry_shader_passthrough)
+            && let Some((_, output, vertices)) = passed
+                .into_iter()
+                .find(|row| self.entry().mode(row.0).is_some())
+        {
+            self.choose_mode(output);
+            let vertices = self.stated_count(Mode::OutputVertices).unwrap_or(vertices);
+            self.entry().set_mode(Mode::OutputVertices, &[vertices]);
+        }
+    }
+
+    /// An interlock whose kind no layout states is by pixel, and ordered.
+    pub(super) fn finish_interlock(&mut self) {
+        if self.shader.has_interlock {
+            self.choose_mode(Mode::PixelInterlockOrderedEXT);
         }
     }
 

@@ -156,6 +156,13 @@ impl Checker<'_> {
         let is_cooperative = [a, b]
             .iter()
             .any(|&ty| self.is_cooperative(self.b.unit.types.get(ty)));
+        let is_matrix = [a, b].iter().any(|&ty| {
+            self.b
+                .unit
+                .types
+                .parametric(ty)
+                .is_some_and(|it| it.vector_length().is_none())
+        });
         let op = match op {
             BinaryOp::Multiply
                 if (a.is_matrix() || b.is_matrix()) && !a.is_scalar() && !b.is_scalar() =>
@@ -167,6 +174,14 @@ impl Checker<'_> {
         };
         let fits = match op {
             _ if is_storage_only(scalar) => false,
+            _ if is_matrix
+                && !matches!(
+                    op,
+                    BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide
+                ) =>
+            {
+                false
+            }
             _ if is_logical => a == TypeId::BOOL && b == TypeId::BOOL,
             BinaryOp::Equal | BinaryOp::NotEqual => a.shape() == b.shape() && !is_cooperative,
             _ if op.is_comparison() => a.is_scalar() && b.is_scalar() && scalar != Scalar::Bool,
@@ -343,7 +358,7 @@ impl Checker<'_> {
             .is_some()
             && self.features.is_es();
         let writes_depth = root.builtin == Some(BuiltIn::FragDepth);
-        let is_legal = self.forbid(
+        self.forbid(
             span,
             [
                 (self.holds_opaque(ty), "an opaque value cannot be assigned"),
@@ -367,11 +382,7 @@ impl Checker<'_> {
                     "`gl_FragDepth` cannot be written with `early_fragment_tests`",
                 ),
             ],
-        );
-        if writes_depth {
-            self.entry().set_mode(ExecutionMode::DepthReplacing, &[]);
-        }
-        is_legal
+        )
     }
 
     pub(super) fn assignment(
@@ -425,8 +436,8 @@ impl Checker<'_> {
         self.with_precision(assignment)
     }
 
-    /// Shaders in use update `writeonly` members with `+=`, so the module must not promise that they are never read.
-    fn make_readable(&mut self, target: ExprId) {
+    /// Shaders in use give `writeonly` members to `+=` and to built-ins, so the module must not promise that they are never read.
+    pub(super) fn make_readable(&mut self, target: ExprId) {
         let unit = &mut self.b.unit;
         let written_only: Vec<_> = unit
             .access_path(target)

@@ -190,7 +190,7 @@ impl Checker<'_> {
 
     fn predeclared_type(&mut self, row: &Predeclared) -> TypeId {
         let element = if row.kind == Kind::State {
-            self.state_struct(row.values[0] as usize)
+            self.predeclared_struct(row.values[0] as usize)
         } else {
             row.ty
         };

@@ -345,6 +345,7 @@ impl Checker<'_> {
         ) {
             return;
         }
+        block.flags |= Flags::PREDECLARED;
         let all = self.block_members(members_of(kind).0, block.storage);
         for (member, _) in stated
             .iter()

@@ -112,6 +112,7 @@ impl Checker<'_> {
                 Some(&Keyword::Template(family)) => {
                     return self.parametric(family, name, arguments);
                 }
+                Some(&Keyword::Struct(index)) => return self.predeclared_struct(index.into()),
                 Some(Keyword::Void) => Some(Type::Void),
                 Some(Keyword::Image) => image(self.b.name(name.symbol)).map(Type::Image),
                 Some(&Keyword::Sampler(comparison)) => Some(Type::Sampler { comparison }),

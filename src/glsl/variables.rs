@@ -12,8 +12,8 @@ use crate::{
     source::Span,
     syntax::ast::{self, Declaration, Declarator, Name},
     tree::{
-        ExprId, Flags, LayoutKey, Length, Local, Opaque, Qualifiers, StmtKind, Storage, Type,
-        TypeId, VariableId,
+        ExprId, Flags, LayoutKey, Length, Local, Opaque, Qualifiers, Scalar, StmtKind, Storage,
+        Type, TypeId, VariableId,
     },
 };
 
@@ -30,7 +30,21 @@ impl Checker<'_> {
                     && row.0.get().conditions.is_empty()
                     && row.0.get().es.is_none_or(|range| range.0 > 310)
             });
+        // Desktop GLSL has reserved the names of doubles and images since 1.30.
+        let is_kept = self.features.is_from(130, u16::MAX)
+            && rows.iter().any(|row| {
+                row.0.get().desktop.is_some()
+                    && row.0.get().conditions.is_empty()
+                    && match row.1 {
+                        Keyword::Numeric(scalar, shape) => {
+                            scalar == Scalar::F64 && !shape.is_matrix()
+                        }
+                        Keyword::Image => text.contains("image") && !text.contains("MS"),
+                        _ => false,
+                    }
+            });
         let is_reserved = is_future
+            || is_kept
             || self
                 .features
                 .first(rows)
@@ -154,8 +168,20 @@ impl Checker<'_> {
         ) {
             ty = TypeId::ERROR;
         }
-        if self.redeclare_builtin(name, ty, &specified) || self.resize(name, ty, declarator) {
+        if self.redeclare_builtin(name, ty, &specified) {
             return None;
+        }
+        if let Some(variable) = self.resizable(name, ty) {
+            let value = declarator.initialiser.and_then(|initialiser| {
+                self.initial_value(initialiser, &mut ty, &mut specified.qualifiers)
+            });
+            self.set_size(variable, ty, name.span);
+            let initialiser = value
+                .and_then(|value| self.initialise(variable, value, specified.qualifiers.storage));
+            return Some(Local {
+                variable,
+                initialiser,
+            });
         }
         self.check_name(name);
         self.refuse_settings(&specified);
@@ -305,26 +331,14 @@ impl Checker<'_> {
     }
 
     /// `float a[];` may be declared again with its size.
-    fn resize(&mut self, name: Name, ty: TypeId, declarator: &Declarator) -> bool {
-        let Some(Binding::Variable(variable)) = self
-            .scopes
-            .get_here(name.symbol)
-            .filter(|_| declarator.initialiser.is_none())
-        else {
-            return false;
+    fn resizable(&self, name: Name, ty: TypeId) -> Option<VariableId> {
+        let Binding::Variable(variable) = self.scopes.get_here(name.symbol)? else {
+            return None;
         };
-        let types = &self.b.unit.types;
-        let (Some((held, earlier)), Some((element, _))) =
-            (types.as_array(self.b.unit[variable].ty), types.as_array(ty))
-        else {
-            return false;
-        };
-        let fits = earlier == Length::Implicit
-            || self.is_arrayed(&self.b.unit[variable].qualifiers) && self.b.unit[variable].ty == ty;
-        if fits && held == element {
-            self.set_size(variable, ty, name.span);
-        }
-        fits && held == element
+        let (types, own) = (&self.b.unit.types, &self.b.unit[variable]);
+        let ((held, earlier), (element, _)) = types.as_array(own.ty).zip(types.as_array(ty))?;
+        let fits = earlier == Length::Implicit || self.is_arrayed(&own.qualifiers) && own.ty == ty;
+        (fits && held == element).then_some(variable)
     }
 
     pub(super) fn set_size(&mut self, variable: VariableId, ty: TypeId, span: Span) {

@@ -53,6 +53,10 @@ impl Lowering<'_> {
         if ty.numeric().is_some() {
             return self.take_constant(ty, &mut bits);
         }
+        if bits.is_empty() {
+            let ty = self.ty(ty);
+            return self.module.intern(Op::ConstantNull, Some(ty), &[]);
+        }
         let key = (scalars.range().start, ty);
         self.constants
             .aggregates

@@ -499,13 +499,16 @@ impl Lowering<'_> {
     /// An expression whose value is not wanted.
     pub(super) fn effects(&mut self, expr: ExprId) {
         let unit = self.unit;
-        // A copy between two places of one layout needs no converting, there and back.
+        // A copy between two places of one layout needs no converting, there and back, unless that makes each `true` 1.
         if let ExprKind::Assign {
             op: None,
             target,
             value,
         } = unit[expr].kind
             && unit[value].ty.numeric().is_none()
+            && !unit.types.contains(unit[value].ty, |ty| {
+                matches!(ty, Type::Numeric(Scalar::Bool, _))
+            })
             && self.is_place(value)
         {
             let (from, to) = (self.place(value), self.place(target));

@@ -273,6 +273,22 @@ impl Lowering<'_> {
             Pattern::SameAs(_) => self.ty(shape),
             Pattern::Any | Pattern::Long(..) => self.ty(call.result),
             Pattern::TexelPointer => self.ty(TypeId::of(scalar)),
+            Pattern::Footprint => {
+                let footprint = call
+                    .exprs
+                    .iter()
+                    .find_map(|&argument| self.unit.types.as_struct(self.unit[argument].ty));
+                let members = footprint
+                    .into_iter()
+                    .flat_map(|it| &it.members)
+                    .map(|member| member.ty);
+                let parts: Operands = [TypeId::BOOL]
+                    .into_iter()
+                    .chain(members)
+                    .map(|ty| self.ty(ty).into())
+                    .collect();
+                self.module.intern(Op::TypeStruct, None, &parts)
+            }
             _ => self.module.void_type(),
         }
     }

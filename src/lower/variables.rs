@@ -210,16 +210,16 @@ impl Lowering<'_> {
             };
             self.module.decorate(id, None, aliasing, &[]);
         }
-        // A block's members each say that they are per primitive, but for those of a built-in one.
+        // A block's members each say that they are per primitive or per patch, but for those of a built-in one.
         let is_own_block = self
             .unit
             .types
             .as_struct(innermost)
             .is_some_and(|it| it.block.is_some())
             && !qualifiers.has(Flags::PREDECLARED);
-        if is_own_block && qualifiers.has(Flags::PER_PRIMITIVE) {
+        if is_own_block && qualifiers.has(Flags::PER_PRIMITIVE | Flags::PATCH) {
             let mut plain = qualifiers.clone();
-            plain.flags -= Flags::PER_PRIMITIVE;
+            plain.flags -= Flags::PER_PRIMITIVE | Flags::PATCH;
             self.decorate(id, None, &plain, qualifiers.storage);
         } else {
             self.decorate(id, None, qualifiers, qualifiers.storage);

@@ -38,6 +38,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     Error,
+    /// With no scalars, the zero of a type whose scalars cannot be listed.
     Constant(List<Bits>),
     String(Symbol),
     Variable(VariableId),
