@@ -42,6 +42,10 @@ impl<'a> Dialect<'a> {
         self.conditions.contains(needs.get().conditions)
     }
 
+    pub fn has_model(&self, major: u8, minor: u8) -> bool {
+        self.options.hlsl.shader_model >= Some((major, minor))
+    }
+
     /// The version in `OpSource`.
     pub fn source_version(&self) -> u16 {
         self.options

@@ -2,9 +2,10 @@
 //!
 //! | Part | Its job |
 //! |---|---|
-//! | `names`, `predeclared`, `modifiers` | What a name, a qualifier or an attribute means |
+//! | `names`, `predeclared`, `modifiers`, `suffixes` | What a name, a qualifier, an attribute or a register means |
 //! | `types` | Types as they are written, and the objects among them |
-//! | `declare` | Variables, structs, functions and templates |
+//! | `declare` | Variables, resources, structs and functions |
+//! | `templates` | Their declarations, their instances, and the deduction of their arguments |
 //! | `expr` | Expressions, and the conversions between types |
 //! | `intrinsics` | The functions and methods that are more than a row of a table |
 //! | `entry` | The wrapper that connects an entry point's parameters to the pipeline |
@@ -21,6 +22,8 @@ mod modifiers;
 mod names;
 mod predeclared;
 mod statements;
+mod suffixes;
+mod templates;
 mod types;
 
 pub use dialect::predefined;
@@ -85,7 +88,7 @@ struct Checker<'a> {
     settings: Pool<modifiers::Setting>,
     facts: types::Facts,
     functions: declare::Functions,
-    templates: declare::Templates,
+    templates: templates::Templates,
     globals: declare::Globals,
     orders: declare::MatrixOrders,
     wiring: entry::Wiring,

@@ -1,4 +1,4 @@
-//! Reads a declaration's qualifiers, attributes and semantics into one plain value.
+//! Reads a declaration's qualifiers and attributes into one plain value.
 
 use smallvec::SmallVec;
 
@@ -9,7 +9,7 @@ use crate::{
     codes::{Capability, Decoration, ExecutionMode},
     source::{Lint, List, Span, Symbol},
     syntax::ast::{self, Name},
-    tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers},
+    tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers, Storage},
 };
 
 bitflags::bitflags! {
@@ -158,24 +158,6 @@ impl Modifiers {
     pub fn has(self, keywords: Keywords) -> bool {
         self.keywords.intersects(keywords)
     }
-}
-
-/// `register(t3, space1)`
-#[derive(Clone, Copy, Default)]
-pub struct Register {
-    /// The letter, in lower case, and the number.
-    pub slot: Option<(u8, u32)>,
-    pub space: Option<u32>,
-}
-
-/// What follows the colons of a declarator.
-#[derive(Clone, Copy, Default)]
-pub struct Suffixes {
-    pub semantic: Option<Name>,
-    pub register: Register,
-    /// Of `packoffset`, in bytes.
-    pub offset: Option<u32>,
-    pub width: Option<ast::ExprId>,
 }
 
 impl Checker<'_> {
@@ -383,11 +365,34 @@ impl Checker<'_> {
                 Attribute::NonWritable => qualifiers.flags |= Flags::READ_ONLY,
                 Attribute::NonReadable => qualifiers.flags |= Flags::WRITE_ONLY,
                 Attribute::Decorate | Attribute::DecorateId => {
-                    qualifiers.annotations.extend(self.annotation(setting))
+                    // A stage variable's location and a member's offset are read as `vk::location` and `vk::offset` are.
+                    let is_plain = |found: &Annotation| {
+                        !matches!(
+                            (found.decoration, qualifiers.storage),
+                            (Decoration::Location, Storage::Input | Storage::Output)
+                                | (Decoration::Offset, Storage::Local)
+                        )
+                    };
+                    let annotation = self.annotation(setting).filter(is_plain);
+                    qualifiers.annotations.extend(annotation);
                 }
                 _ => {}
             }
         }
+    }
+
+    /// The operand of a `vk::ext_decorate` with this decoration.
+    pub(super) fn decorated(
+        &mut self,
+        modifiers: Modifiers,
+        decoration: Decoration,
+    ) -> Option<u32> {
+        let unit = &self.b.unit;
+        let is_it = |setting: &&Setting| {
+            setting.attribute == Attribute::Decorate
+                && unit.integer(unit[setting.values][0]) == Some(decoration.0.into())
+        };
+        self.number_in(*self.settings[modifiers.settings].iter().find(is_it)?, 1)
     }
 
     fn annotation(&mut self, setting: Setting) -> Option<Annotation> {
@@ -409,91 +414,4 @@ impl Checker<'_> {
             operands: operands.collect::<Option<_>>()?,
         })
     }
-
-    pub(super) fn suffixes(&mut self, written: List<ast::Attribute>) -> Suffixes {
-        let (mut suffixes, ast) = (Suffixes::default(), self.ast);
-        for suffix in &ast[written] {
-            let arguments = &ast[suffix.arguments];
-            match self.b.name(suffix.name.symbol) {
-                "" => suffixes.width = arguments.first().copied(),
-                "register" => self.register(arguments, &mut suffixes.register),
-                "packoffset" => suffixes.offset = self.pack_offset(arguments, suffix.name.span),
-                // A ray payload's access qualifiers, which SPIR-V does without.
-                _ if !arguments.is_empty()
-                    || ["read", "write"].contains(&self.b.name(suffix.name.symbol)) => {}
-                _ => suffixes.semantic = Some(suffix.name),
-            }
-        }
-        suffixes
-    }
-
-    /// `c12` as its letters and its number.
-    fn lettered(&self, expr: ast::ExprId) -> Option<(String, u32)> {
-        let (letters, digits) = split_index(self.b.name(self.ast.last_name(expr)?.symbol));
-        Some((
-            letters.to_ascii_lowercase(),
-            if digits.is_empty() {
-                0
-            } else {
-                digits.parse().ok()?
-            },
-        ))
-    }
-
-    fn register(&mut self, arguments: &[ast::ExprId], register: &mut Register) {
-        for (position, &argument) in arguments.iter().enumerate() {
-            let (name, extra) = match self.ast[argument].kind {
-                ast::ExprKind::Index(name, extra) => {
-                    let extra = self.expression(extra);
-                    (
-                        name,
-                        self.constant_count(extra, "a register's offset")
-                            .unwrap_or(0),
-                    )
-                }
-                _ => (argument, 0),
-            };
-            match self.lettered(name).as_ref().map(|(letters, number)| (letters.as_bytes(), *number)) {
-                Some((b"space", space)) => register.space = Some(space),
-                Some((&[letter @ (b'b' | b'c' | b'i' | b's' | b't' | b'u')], number)) => register.slot = Some((letter, number.saturating_add(extra))),
-                // A profile, such as `ps_5_0`.
-                Some(_) if position + 1 < arguments.len() => {}
-                _ => _ = self.b.error(self.ast[argument].span, "a register is `b`, `s`, `t`, `u` or `c` and a number, as in `register(t0, space1)`"),
-            }
-        }
-    }
-
-    fn pack_offset(&mut self, arguments: &[ast::ExprId], span: Span) -> Option<u32> {
-        let parse = |&argument: &ast::ExprId| {
-            let (register, component) = match self.ast[argument].kind {
-                ast::ExprKind::Member(register, name) => (
-                    register,
-                    "xyzw"
-                        .find(self.b.name(name.symbol))
-                        .or("rgba".find(self.b.name(name.symbol)))?,
-                ),
-                _ => (argument, 0),
-            };
-            let (_, number) = self
-                .lettered(register)
-                .filter(|(letters, _)| letters == "c")?;
-            number.checked_mul(16)?.checked_add(component as u32 * 4)
-        };
-        let offset = arguments.first().and_then(parse);
-        if offset.is_none() {
-            self.b.error(
-                span,
-                "`packoffset` takes a register and perhaps a component, as in `packoffset(c1.y)`",
-            );
-        }
-        offset
-    }
-}
-
-/// `TEXCOORD` and `3`
-pub fn split_index(name: &str) -> (&str, &str) {
-    name.split_at(
-        name.trim_end_matches(|letter: char| letter.is_ascii_digit())
-            .len(),
-    )
 }

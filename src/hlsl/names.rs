@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::{
     Checker,
-    declare::TemplateId,
     intrinsics::Intrinsic,
     predeclared::{self, Feature, Predeclared},
+    templates::TemplateId,
     types::{Generic, RecordId, Typed},
 };
 use crate::{

@@ -3,8 +3,8 @@
 use crate::{
     hlsl::{
         Checker,
-        modifiers::Suffixes,
         names::Meaning,
+        suffixes::Suffixes,
         types::{BitRange, RecordId},
     },
     syntax::ast::Name,

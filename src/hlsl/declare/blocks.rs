@@ -5,8 +5,9 @@ use crate::{
     codes::{BuiltIn, Kind},
     hlsl::{
         Checker,
-        modifiers::{Attribute, Keywords, Modifiers, Places, Register, Suffixes},
+        modifiers::{Attribute, Keywords, Modifiers, Places},
         names::Meaning,
+        suffixes::{Register, Suffixes},
     },
     options::Stage,
     source::{Lint, List, Span},
@@ -40,17 +41,13 @@ impl Checker<'_> {
         semantics: List<ast::Attribute>,
     ) {
         let (ast, modifiers) = (self.ast, self.modifiers(declaration, Places::GLOBAL));
-        let is_texture = modifiers.has(Keywords::TEXTURE_BUFFER);
-        let (storage, kind) = self.special_storage(modifiers, name).unwrap_or((
-            if is_texture {
-                Storage::Buffer
-            } else {
-                Storage::Uniform
-            },
-            "",
-        ));
-        let mut qualifiers = self.block_qualifiers(storage);
-        qualifiers.flags.set(Flags::READ_ONLY, is_texture);
+        let (qualifiers, kind) = match self.special_storage(modifiers, name) {
+            Some((storage, kind)) => (self.block_qualifiers(storage), kind),
+            None if modifiers.has(Keywords::TEXTURE_BUFFER) => {
+                (self.texture_buffer_qualifiers(), "")
+            }
+            None => (self.block_qualifiers(Storage::Uniform), ""),
+        };
         let block = self.add_nameless_block(kind, name, qualifiers);
         let register = self.suffixes(semantics).register;
         self.place_descriptor(block, modifiers, register);
@@ -112,9 +109,16 @@ impl Checker<'_> {
                 "ShaderRecordBufferNV",
             ),
         ];
-        let &(_, storage, kind) = KINDS
+        let mut stated = KINDS
             .iter()
-            .find(|row| self.setting(modifiers, row.0).is_some())?;
+            .filter(|row| self.setting(modifiers, row.0).is_some());
+        let (&(_, storage, kind), other) = (stated.next()?, stated.next());
+        if other.is_some() {
+            self.b.error(
+                name.span,
+                "a block is push constants or a shader record, and not both",
+            );
+        }
         if let Some(binding) = self
             .setting(modifiers, Attribute::Binding)
             .filter(|_| self.dialect.is_dxc)
@@ -159,6 +163,7 @@ impl Checker<'_> {
         if ty == TypeId::ERROR {
             return Meaning::Error;
         }
+        self.check_attributes_suit(modifiers, ty);
         if let Some((storage, kind)) = self.special_storage(modifiers, name) {
             return self.special_block(declared, storage, kind);
         }

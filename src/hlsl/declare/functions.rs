@@ -10,8 +10,9 @@ use crate::{
     codes::Op,
     hlsl::{
         Checker, Context,
-        modifiers::{Attribute, Keywords, Modifiers, Places, Suffixes},
+        modifiers::{Attribute, Keywords, Modifiers, Places},
         names::{Meaning, ROOT, SpaceId},
+        suffixes::Suffixes,
     },
     options::Stages,
     source::{List, Span, Symbol},
@@ -44,6 +45,8 @@ pub struct FunctionFacts {
     pub builtins: Vec<VariableId>,
     /// The execution modes that it asks for.
     pub modes: Vec<Mode>,
+    /// Its first declaration. These are numbered in the order of the source.
+    pub declaration: Option<ast::DeclarationId>,
     pub is_defined: bool,
     /// The definition whose body has not been checked.
     pending: Option<ast::DeclarationId>,
@@ -105,6 +108,7 @@ impl FunctionFacts {
             quads: None,
             builtins: Vec::new(),
             modes: Vec::new(),
+            declaration: None,
             is_defined: false,
             pending: None,
             is_needed: false,
@@ -128,7 +132,7 @@ impl Head {
 
 impl Checker<'_> {
     /// The key of a name's overloads in a space, which is bound to them if it was not.
-    pub(super) fn overload_key(&mut self, owner: SpaceId, name: Name) -> Symbol {
+    pub(in crate::hlsl) fn overload_key(&mut self, owner: SpaceId, name: Name) -> Symbol {
         match self.names.own(owner, name.symbol) {
             Some((Meaning::Functions(key), _)) => return key,
             Some((_, earlier)) => self.report_redeclared(name, earlier),
@@ -195,7 +199,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn redeclare(
+    pub(in crate::hlsl) fn redeclare(
         &mut self,
         earlier: FunctionId,
         Head(function, mut facts): Head,
@@ -219,7 +223,8 @@ impl Checker<'_> {
                 facts.modifiers.settings = known.modifiers.settings;
             }
             if facts.is_defined || !known.is_defined {
-                (facts.is_needed, facts.generality) = (known.is_needed, known.generality);
+                (facts.is_needed, facts.generality, facts.declaration) =
+                    (known.is_needed, known.generality, known.declaration);
                 (self.b.unit[earlier], self.functions[earlier]) = (function, facts);
             }
             return earlier;
@@ -233,7 +238,7 @@ impl Checker<'_> {
         earlier
     }
 
-    pub(super) fn add_function(&mut self, Head(function, facts): Head) -> FunctionId {
+    pub(in crate::hlsl) fn add_function(&mut self, Head(function, facts): Head) -> FunctionId {
         self.functions.facts.push(facts);
         self.b.unit.functions.push(function)
     }
@@ -276,7 +281,11 @@ impl Checker<'_> {
         self.b.unit[function].body = Body::Statements(self.b.unit.stmt_lists.add(stmts));
     }
 
-    pub(super) fn function_head(&mut self, id: ast::DeclarationId, owner: SpaceId) -> Head {
+    pub(in crate::hlsl) fn function_head(
+        &mut self,
+        id: ast::DeclarationId,
+        owner: SpaceId,
+    ) -> Head {
         let (ast, declaration) = (self.ast, &self.ast[id]);
         let DeclarationKind::Function {
             result,
@@ -290,6 +299,7 @@ impl Checker<'_> {
         };
         let mut facts = FunctionFacts {
             modifiers: self.modifiers(declaration, Places::FUNCTION),
+            declaration: Some(id),
             is_defined: body.is_some(),
             pending: body.map(|_| id),
             ..FunctionFacts::new(self.here.space)
@@ -471,8 +481,14 @@ impl Checker<'_> {
 
     /// Notes that the function being checked uses what only `stages` have.
     pub(in crate::hlsl) fn demand(&mut self, stages: Stages, name: &str, span: Span) {
-        if let Some(function) = self.here.function.filter(|_| stages != Stages::ALL) {
+        if stages != Stages::ALL {
             let name = self.made_name(name, span);
+            self.demand_for(stages, name);
+        }
+    }
+
+    pub(in crate::hlsl) fn demand_for(&mut self, stages: Stages, name: Name) {
+        if let Some(function) = self.here.function.filter(|_| self.here.is_evaluated) {
             self.functions[function]
                 .demands
                 .push(Demand { stages, name });

@@ -3,18 +3,17 @@
 mod bit_fields;
 mod blocks;
 mod functions;
+mod nested_arrays;
 mod offsets;
 mod orders;
 mod records;
 mod resources;
 mod splitting;
-mod templates;
 mod variables;
 
 pub use blocks::Globals;
 pub use functions::{Demand, Functions, QuadUse};
 pub use orders::MatrixOrders;
-pub use templates::{TemplateId, Templates};
 pub use variables::Declared;
 
 use super::{
@@ -88,7 +87,7 @@ impl Checker<'_> {
     }
 
     /// The `a::b` of `a::b::c`, where `c` is being defined.
-    fn owner_of(&mut self, path: ast::TypeId) -> Option<SpaceId> {
+    pub(super) fn owner_of(&mut self, path: ast::TypeId) -> Option<SpaceId> {
         match self.ast[path].kind {
             ast::TypeKind::Scoped(scope, _) => self.find_space(scope),
             _ => {
@@ -102,7 +101,7 @@ impl Checker<'_> {
     }
 
     /// Defines what `owner` has declared.
-    fn define_member(&mut self, id: ast::DeclarationId, owner: SpaceId) {
+    pub(super) fn define_member(&mut self, id: ast::DeclarationId, owner: SpaceId) {
         let (ast, declaration) = (self.ast, &self.ast[id]);
         match declaration.kind {
             DeclarationKind::Variables { ty, declarators } => ast[declarators]

@@ -1,6 +1,7 @@
 //! Structs and enums.
 
 use crate::{
+    codes::Decoration,
     hlsl::{
         Checker, Context,
         modifiers::{Attribute, Keywords, Modifiers, Places},
@@ -80,7 +81,7 @@ impl Checker<'_> {
         record
     }
 
-    pub(super) fn define_record(
+    pub(in crate::hlsl) fn define_record(
         &mut self,
         record: RecordId,
         bases: List<ast::ExprId>,
@@ -272,7 +273,10 @@ impl Checker<'_> {
         let mut qualifiers = Qualifiers::default();
         qualifiers.matrix_order = self.matrix_order(ty, modifiers.keywords, span);
         self.common_qualifiers(modifiers, &mut qualifiers);
-        if let Some(offset) = self.number_of(modifiers, Attribute::Offset) {
+        if let Some(offset) = self
+            .number_of(modifiers, Attribute::Offset)
+            .or_else(|| self.decorated(modifiers, Decoration::Offset))
+        {
             qualifiers.set(LayoutKey::Offset, offset);
         }
         qualifiers

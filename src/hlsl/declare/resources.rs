@@ -2,11 +2,12 @@
 
 use super::variables::Declared;
 use crate::{
-    codes::{Decoration, ImageFormat, Kind},
+    codes::{Decoration, Dim, ImageFormat, Kind},
     hlsl::{
         Checker,
-        modifiers::{Attribute, Keywords, Modifiers, Register},
+        modifiers::{Attribute, Keywords, Modifiers},
         names::Meaning,
+        suffixes::Register,
         types::{BufferKind, Object},
     },
     source::Span,
@@ -32,6 +33,46 @@ impl Checker<'_> {
             return Meaning::Variable(self.resource(declared, register));
         }
         Meaning::Value(self.split_global(declared, register))
+    }
+
+    /// Reports the attributes of a global that are for another type of resource.
+    pub(super) fn check_attributes_suit(&mut self, modifiers: Modifiers, ty: TypeId) {
+        let types = &self.b.unit.types;
+        let ty = types.get(types.innermost(ty));
+        for setting in self.settings[modifiers.settings]
+            .iter()
+            .filter(|_| self.dialect.is_dxc)
+        {
+            let wanted = match (setting.attribute, ty) {
+                // Its resources are not looked at.
+                (_, Type::Struct(_)) => continue,
+                (
+                    Attribute::CounterBinding,
+                    Type::Buffer(Buffer {
+                        counter: Some(_), ..
+                    }),
+                )
+                | (
+                    Attribute::InputAttachment,
+                    Type::Image(Image {
+                        dim: Dim::DimSubpassData,
+                        ..
+                    }),
+                )
+                | (Attribute::FormatNamed, Type::Image(_))
+                | (Attribute::CombinedSampler, Type::Image(_) | Type::Sampler { .. }) => continue,
+                (Attribute::CounterBinding, _) => "a buffer that has a counter",
+                (Attribute::InputAttachment, _) => "a `SubpassInput`",
+                (Attribute::FormatNamed, _) => "a texture or a typed buffer",
+                (Attribute::CombinedSampler, _) => "a texture or a sampler",
+                _ => continue,
+            };
+            let message = format!(
+                "`vk::{}` applies only to {wanted}",
+                self.b.name(setting.name.symbol)
+            );
+            self.b.error(setting.name.span, message);
+        }
     }
 
     pub(super) fn resource(&mut self, declared: Declared, mut register: Register) -> VariableId {
@@ -271,85 +312,5 @@ impl Checker<'_> {
         }
         self.globals.heaps.push((is_sampler, element, heap));
         heap
-    }
-
-    /// Gives each array of arrays of resources one dimension, and each `a[i][j]` one index.
-    pub(super) fn flatten_nested_arrays(&mut self) {
-        let nested = std::mem::take(&mut self.globals.nested_arrays);
-        if nested.is_empty() {
-            return;
-        }
-        let mut is_indexed = vec![false; self.b.unit.exprs.len()];
-        for expr in self.b.unit.exprs.handles().rev() {
-            let unit = &self.b.unit;
-            let is_array = |expr: ExprId| unit.types.as_array(unit[expr].ty).is_some();
-            let is_part = unit
-                .root_variable(expr)
-                .is_some_and(|root| nested.contains(&root))
-                && unit.base(expr).is_none_or(is_array);
-            if is_part && !is_array(expr) {
-                unit.access_path(expr)
-                    .filter(|part| part.index() < is_indexed.len())
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|part| is_indexed[part.index()] = true);
-                self.index_once(expr);
-            } else if is_part && !is_indexed[expr.index()] {
-                self.b.error(
-                    self.b.span(expr),
-                    "an array of arrays of resources must be indexed in every dimension",
-                );
-                return;
-            }
-        }
-        for variable in nested
-            .iter()
-            .flat_map(|&variable| [Some(variable), self.b.unit[variable].counter])
-            .flatten()
-            .collect::<Vec<_>>()
-        {
-            self.b.unit[variable].ty = self.one_dimensional(self.b.unit[variable].ty);
-        }
-    }
-
-    fn one_dimensional(&mut self, ty: TypeId) -> TypeId {
-        let types = &mut self.b.unit.types;
-        let mut dimensions =
-            std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
-        let count = dimensions.try_fold(1, |count: u32, (_, length)| {
-            if let Length::Known(extent) = length {
-                count.checked_mul(extent.value)
-            } else {
-                None
-            }
-        });
-        types.array(
-            types.innermost(ty),
-            count.map_or(Length::Runtime, Length::from),
-        )
-    }
-
-    fn index_once(&mut self, element: ExprId) {
-        let (path, span): (Vec<_>, _) = (
-            self.b.unit.access_path(element).collect(),
-            self.b.span(element),
-        );
-        let mut flat = self.b.uint(0, span);
-        for &part in path.iter().rev() {
-            if let ExprKind::Index { base, index } = self.b.unit[part].kind {
-                let (size, index) = (
-                    self.b.uint(
-                        self.b.unit.types.part_count(self.b.ty(base)).unwrap_or(0),
-                        span,
-                    ),
-                    self.b.convert(index, TypeId::UINT),
-                );
-                let before = self.b.binary(BinaryOp::Multiply, flat, size, span);
-                flat = self.b.binary(BinaryOp::Add, before, index, span);
-            }
-        }
-        let base = self.b.copy(path[path.len() - 1]);
-        self.b.unit[base].ty = self.one_dimensional(self.b.ty(base));
-        self.b.unit[element].kind = ExprKind::Index { base, index: flat };
     }
 }

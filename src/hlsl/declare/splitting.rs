@@ -6,8 +6,9 @@ use super::variables::Declared;
 use crate::{
     hlsl::{
         Checker,
-        modifiers::{Modifiers, Register, Suffixes},
+        modifiers::Modifiers,
         names::Found,
+        suffixes::{Register, Suffixes},
     },
     source::Span,
     tree::{ExprId, ExprKind, LayoutKey, Storage, TypeId, VariableId},

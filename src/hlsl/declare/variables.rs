@@ -6,8 +6,9 @@ use crate::{
     codes::{BuiltIn, StorageClass},
     hlsl::{
         Checker, Context,
-        modifiers::{Attribute, Keywords, Modifiers, Places, Register, Setting},
+        modifiers::{Attribute, Keywords, Modifiers, Places, Setting},
         names::{Meaning, SpaceId},
+        suffixes::Register,
         types::Typed,
     },
     source::{Lint, List},

@@ -2,14 +2,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::stage_name;
+use super::{
+    stage_name,
+    system_values::{SEMANTICS, Ways, misplaced_system_value},
+};
 use crate::{
     builtins::{Table, table},
     check::nearest,
     codes::{BuiltIn, Decoration, ExecutionMode, Kind},
     hlsl::{
         Checker,
-        modifiers::{Attribute, Keywords, Modifiers, split_index},
+        modifiers::{Attribute, Keywords, Modifiers},
+        suffixes::split_index,
     },
     options::{Stage, Stages},
     source::{Span, Symbol, limits},
@@ -19,33 +23,6 @@ use crate::{
         TypeId, VariableId,
     },
 };
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, PartialEq, Eq)]
-    struct Ways: u8 {
-        const IN = 1;
-        const OUT = 2;
-    }
-}
-
-/// The type of a built-in variable.
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    Position,
-    Float(u8),
-    Integer(u8),
-    Bool,
-    /// A float, which may promise to move one way only.
-    Depth(Option<ExecutionMode>),
-    /// An array of that many floats.
-    Levels(u32),
-    /// An array of one integer.
-    Mask,
-    /// An array of floats that joins all those of its kind.
-    Distances,
-}
-
-static SEMANTICS: Table<(Ways, BuiltIn, Form)> = table!("hlsl_semantics");
 
 const INTERPOLATIONS: [(Keywords, Flags); 4] = [
     (Keywords::NO_INTERPOLATION, Flags::FLAT),
@@ -124,7 +101,7 @@ pub struct Distances {
     pub variable: VariableId,
     pub index: u32,
     pub start: u32,
-    size: u32,
+    pub size: u32,
 }
 
 pub struct Interface {
@@ -139,15 +116,17 @@ pub struct Interface {
 
 /// What the structs around a value, and its own declaration, say of it.
 #[derive(Clone)]
-struct Inherited {
+pub(super) struct Inherited {
     /// glslang's name for it: `input.color`.
-    path: String,
-    keywords: Keywords,
+    pub path: String,
+    pub keywords: Keywords,
     /// The semantic as it is spelled, with the index that the next leaf has.
-    semantic: Option<(String, Option<u32>)>,
-    location: Option<u32>,
-    is_member: bool,
-    span: Span,
+    pub semantic: Option<(String, Option<u32>)>,
+    /// The semantic in names, which all the rows and elements of one value have alike.
+    pub spelled: Option<String>,
+    pub location: Option<u32>,
+    pub is_member: bool,
+    pub span: Span,
 }
 
 impl Checker<'_> {
@@ -163,6 +142,7 @@ impl Checker<'_> {
             path: self.b.name(name.symbol).to_owned(),
             keywords: Keywords::empty(),
             semantic: None,
+            spelled: None,
             location: None,
             is_member: false,
             span: name.span,
@@ -197,11 +177,19 @@ impl Checker<'_> {
             let (text, digits) = split_index(self.b.name(name.symbol));
             (text.to_owned(), digits.parse().ok())
         });
-        let (states_semantic, location) = (
-            semantic.is_some(),
-            self.number_of(modifiers, Attribute::Location),
-        );
+        let states_semantic = semantic.is_some();
+        let location = self
+            .number_of(modifiers, Attribute::Location)
+            .or_else(|| self.decorated(modifiers, Decoration::Location));
         (own.semantic, own.location) = (semantic.or(own.semantic), location.or(own.location));
+        if self.b.unit.types.innermost(ty).numeric().is_some()
+            && (own.spelled.is_none() || !self.dialect.is_dxc)
+        {
+            own.spelled = own
+                .semantic
+                .as_ref()
+                .map(|(text, index)| index.map_or(text.clone(), |index| format!("{text}{index}")));
+        }
         // glslang flattens the arrays in a struct too, unless they are system values.
         let is_system_value = own
             .semantic
@@ -315,7 +303,9 @@ impl Checker<'_> {
             .and_then(|setting| self.string_in(setting, 0))
             .map(|text| format!("vk.{}", self.b.name(text)));
         if self.dialect.is_dxc {
-            self.check_semantic(interface, route, semantic.clone(), stated.is_some(), own)?;
+            let is_builtin =
+                stated.is_some() || self.decorated(modifiers, Decoration::BuiltIn).is_some();
+            self.check_semantic(interface, route, semantic.clone(), is_builtin, own)?;
         }
         let (stage, way) = (
             interface.entry.stage,
@@ -333,6 +323,15 @@ impl Checker<'_> {
             self.dialect.has(*needs) && needs.get().stages.contains(stage) && row.0.contains(way)
         });
         let leaf = match (builtin, stated) {
+            _ if let Some(number) = self.decorated(modifiers, Decoration::BuiltIn) => {
+                let variable = self.stage_builtin(interface, route, BuiltIn(number), ty, own);
+                self.request_features(modifiers.settings);
+                Ok(Leaf {
+                    variable,
+                    is_arrayed: route.count.is_some(),
+                    part: Part::Whole,
+                })
+            }
             (Some(&(_, (_, builtin, form))), stated)
                 if stated.is_none() || own.location.is_none() =>
             {
@@ -358,7 +357,9 @@ impl Checker<'_> {
                 noun(route)
             )),
             _ if self.dialect.is_dxc
-                && let Some(problem) = semantic.as_ref().and_then(misspelt_system_value) =>
+                && let Some(problem) = semantic
+                    .as_ref()
+                    .and_then(|semantic| misplaced_system_value(&semantic.name, stage, route)) =>
             {
                 Err(problem)
             }
@@ -416,7 +417,7 @@ impl Checker<'_> {
         Some(())
     }
 
-    fn add_stage_variable(
+    pub(super) fn add_stage_variable(
         &mut self,
         interface: &mut Interface,
         route: Route,
@@ -458,25 +459,19 @@ impl Checker<'_> {
             .stream
             .into_iter()
             .for_each(|stream| qualifiers.set(LayoutKey::Stream, stream));
-        let name = match &own.semantic {
-            Some((text, index)) if self.dialect.is_dxc => format!(
-                "{}.var.{text}{}",
-                if is_input { "in" } else { "out" },
-                index.map_or(String::new(), |index| index.to_string())
-            ),
+        let name = match own.spelled.as_ref() {
+            Some(spelled) if self.dialect.is_dxc => {
+                format!("{}.var.{spelled}", if is_input { "in" } else { "out" })
+            }
             _ => own.path.clone(),
         };
-        if let Some((text, index)) = own
-            .semantic
+        if let Some(text) = own
+            .spelled
             .as_ref()
             .filter(|_| self.dialect.options.hlsl.reflection_decorations)
         {
-            let text = format!(
-                "{text}{}",
-                index.map_or(String::new(), |index| index.to_string())
-            );
             let text = self.intern(&if self.dialect.is_dxc {
-                text
+                text.clone()
             } else {
                 text.to_ascii_uppercase()
             });
@@ -542,6 +537,9 @@ impl Checker<'_> {
                 "`vk::index` goes with `vk::location` on an output of a pixel shader".into(),
             );
         }
+        if index > Some(1) {
+            return Err("`vk::index` is 0 or 1".into());
+        }
         // A boolean has no size, so it travels as an integer.
         let stored = match innermost.numeric() {
             Some((Scalar::Bool, shape)) => self
@@ -576,244 +574,9 @@ impl Checker<'_> {
             part: Part::Whole,
         })
     }
-
-    fn builtin_leaf(
-        &mut self,
-        interface: &mut Interface,
-        mut route: Route,
-        ty: TypeId,
-        (mut builtin, form): (BuiltIn, Form),
-        own: &Inherited,
-    ) -> Result<Leaf, String> {
-        let (scalar, count) = (
-            self.b
-                .unit
-                .types
-                .innermost(ty)
-                .scalar()
-                .unwrap_or(Scalar::F32),
-            self.b
-                .unit
-                .types
-                .scalar_count(ty, 16)
-                .unwrap_or(u32::MAX.into()) as u32,
-        );
-        if let Some(wanted) = self.wanted_instead(ty, scalar, count, builtin, form) {
-            return Err(format!(
-                "this system value must be {wanted}, and not `{}`",
-                self.b.type_name(ty)
-            ));
-        }
-        let integer = if scalar == Scalar::I32 {
-            scalar
-        } else {
-            Scalar::U32
-        };
-        let (stored, part) = match form {
-            Form::Position => (TypeId::vector(Scalar::F32, 4), Part::Whole),
-            Form::Float(size) => (TypeId::vector(Scalar::F32, size), Part::Whole),
-            Form::Integer(size) => (TypeId::vector(integer, size), Part::Whole),
-            Form::Bool => (TypeId::BOOL, Part::Whole),
-            Form::Depth(bound) => {
-                [ExecutionMode::DepthReplacing]
-                    .into_iter()
-                    .chain(bound)
-                    .for_each(|mode| interface.entry.set_mode(mode, &[]));
-                (TypeId::FLOAT, Part::Whole)
-            }
-            Form::Levels(length) => (
-                self.b.unit.types.array(TypeId::FLOAT, length),
-                Part::Elements,
-            ),
-            Form::Mask => (
-                self.b.unit.types.array(TypeId::of(integer), 1),
-                Part::Elements,
-            ),
-            Form::Distances => (
-                TypeId::FLOAT,
-                Part::Distances(
-                    own.semantic
-                        .as_ref()
-                        .and_then(|semantic| semantic.1)
-                        .unwrap_or(0),
-                ),
-            ),
-        };
-        if builtin == BuiltIn::BaryCoordKHR && own.keywords.contains(Keywords::NO_PERSPECTIVE) {
-            builtin = BuiltIn::BaryCoordNoPerspKHR;
-        }
-        let is_per_vertex = matches!(form, Form::Position | Form::Distances | Form::Float(1))
-            || interface.entry.stage == Stage::Mesh;
-        route.count = route.count.filter(|_| is_per_vertex);
-        route
-            .flags
-            .set(Flags::PATCH, matches!(form, Form::Levels(_)));
-        let kept = if matches!(form, Form::Float(3)) {
-            Keywords::CENTROID | Keywords::SAMPLE
-        } else {
-            Keywords::empty()
-        };
-        let variable = self.stage_builtin(
-            interface,
-            route,
-            builtin,
-            stored,
-            &Inherited {
-                keywords: own.keywords & (kept | Keywords::PRECISE),
-                ..own.clone()
-            },
-        );
-        if let Part::Distances(index) = part
-            && !interface
-                .distances
-                .iter()
-                .any(|known| (known.variable, known.index) == (variable, index))
-        {
-            interface.distances.push(Distances {
-                variable,
-                index,
-                start: 0,
-                size: count,
-            });
-        }
-        Ok(Leaf {
-            variable,
-            is_arrayed: route.count.is_some(),
-            part,
-        })
-    }
-
-    /// What a system value must be, if its declared type will not do.
-    fn wanted_instead(
-        &self,
-        ty: TypeId,
-        scalar: Scalar,
-        count: u32,
-        builtin: BuiltIn,
-        form: Form,
-    ) -> Option<&'static str> {
-        let is_vector = matches!(ty.shape(), Some(Shape::Scalar | Shape::Vector(_)));
-        let (fits, wanted) = match form {
-            _ if count > 16 => (false, "small"),
-            _ if !self.dialect.is_dxc => return None,
-            Form::Position => (
-                is_vector && count == 4 && scalar.machine() == Scalar::F32,
-                "a `float4`",
-            ),
-            Form::Distances => (scalar.is_float(), "made of floats"),
-            Form::Bool if builtin == BuiltIn::FullyCoveredEXT => (ty == TypeId::UINT, "a `uint`"),
-            Form::Bool if builtin == BuiltIn::HelperInvocation => (ty == TypeId::BOOL, "a `bool`"),
-            Form::Integer(size) => (
-                !scalar.is_float() && count <= size.into(),
-                if size == 1 {
-                    "an integer"
-                } else {
-                    "up to three integers"
-                },
-            ),
-            _ => return None,
-        };
-        (!fits).then_some(wanted)
-    }
-
-    /// The entry point's one variable for a built-in.
-    fn stage_builtin(
-        &mut self,
-        interface: &mut Interface,
-        route: Route,
-        builtin: BuiltIn,
-        ty: TypeId,
-        own: &Inherited,
-    ) -> VariableId {
-        let is_it = |&variable: &VariableId| matches!(&self.b.unit[variable].qualifiers, known if known.builtin == Some(builtin) && known.storage == route.storage);
-        interface
-            .entry
-            .interface
-            .iter()
-            .copied()
-            .find(is_it)
-            .unwrap_or_else(|| {
-                let variable = self.add_stage_variable(interface, route, ty, own);
-                let qualifiers = &mut self.b.unit[variable].qualifiers;
-                qualifiers.builtin = Some(builtin);
-                if route.storage == Storage::Output {
-                    qualifiers.flags -= Flags::FLAT;
-                }
-                variable
-            })
-    }
-
-    /// A built-in that the wrapper needs for itself.
-    pub(super) fn own_builtin(
-        &mut self,
-        interface: &mut Interface,
-        route: Route,
-        builtin: BuiltIn,
-        ty: TypeId,
-        span: Span,
-    ) -> VariableId {
-        let path = Kind::BuiltIn
-            .entry(builtin.0)
-            .map_or("", |entry| entry.name())
-            .to_owned();
-        self.stage_builtin(
-            interface,
-            route,
-            builtin,
-            ty,
-            &Inherited {
-                path,
-                keywords: Keywords::empty(),
-                semantic: None,
-                location: None,
-                is_member: false,
-                span,
-            },
-        )
-    }
-
-    /// Places the parts of each array of distances in the order of their indices, and so gives it its size.
-    pub(super) fn size_distances(&mut self, interface: &mut Interface) {
-        interface
-            .distances
-            .sort_by_key(|part| (part.variable, part.index));
-        for parts in interface
-            .distances
-            .chunk_by_mut(|first, second| first.variable == second.variable)
-        {
-            let mut end = 0_u32;
-            for part in parts.iter_mut() {
-                // As in Direct3D's registers, glslang starts a part anew where it would straddle four floats.
-                part.start = if !self.dialect.is_dxc && end % 4 + part.size > 4 {
-                    end.next_multiple_of(4)
-                } else {
-                    end
-                };
-                end = part.start + part.size;
-            }
-            let (array, variable) = (
-                self.b.unit.types.array(TypeId::FLOAT, end),
-                parts[0].variable,
-            );
-            self.b.unit[variable].ty = self
-                .b
-                .unit
-                .types
-                .with_innermost(self.b.unit.variables[variable].ty, array);
-        }
-    }
 }
 
-fn misspelt_system_value(semantic: &Semantic) -> Option<String> {
-    let known = || SEMANTICS.iter().map(|row| row.0).chain(["SV_TARGET"]);
-    (semantic.name.starts_with("SV_") && !known().any(|name| name == semantic.name)).then(|| {
-        let help =
-            nearest(&semantic.name, known()).map_or(String::new(), |help| format!("; {help}"));
-        format!("`{}` is not a system value{help}", semantic.name)
-    })
-}
-
-fn noun(route: Route) -> &'static str {
+pub(super) fn noun(route: Route) -> &'static str {
     if route.storage == Storage::Input {
         "input"
     } else {

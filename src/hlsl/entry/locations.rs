@@ -70,6 +70,9 @@ impl Checker<'_> {
             }
             let are_targets =
                 interface.entry.stage == Stage::Fragment && storage == Storage::Output;
+            if self.dialect.is_dxc {
+                self.check_all_or_none_stated(&varyings);
+            }
             self.place_varyings(
                 &varyings,
                 are_targets,
@@ -78,86 +81,91 @@ impl Checker<'_> {
         }
     }
 
-    fn place_varyings(&mut self, varyings: &[&Varying], are_targets: bool, packs: bool) {
-        let stated = varyings.iter().find(|varying| varying.location.is_some());
-        if let Some((stated, unstated)) = stated
-            .zip(varyings.iter().find(|varying| varying.location.is_none()))
-            .filter(|_| self.dialect.is_dxc)
-        {
-            let [stated, unstated] =
-                [stated, unstated].map(|varying| self.b.unit[varying.variable].span);
+    /// DXC takes either all the locations from the source, or none.
+    fn check_all_or_none_stated(&mut self, varyings: &[&Varying]) {
+        let first = |is_stated| {
+            varyings
+                .iter()
+                .find(|varying| varying.location.is_some() == is_stated)
+                .map(|varying| self.b.unit[varying.variable].span)
+        };
+        if let (Some(stated), Some(unstated)) = (first(true), first(false)) {
             self.b
                 .error(
                     unstated,
                     "this needs a `vk::location`, since another has one",
                 )
                 .label(stated, "the other one");
-            return;
         }
-        let is_target = |name: &str| {
+    }
+
+    fn fixed_location(&self, varying: &Varying, is_target: bool) -> Option<u32> {
+        let names_target = |name: &str| {
             name == "SV_TARGET" || name == "COLOR" && self.dialect.options.hlsl.dx9_compatible
         };
-        let fixed = |varying: &Varying| {
-            varying.location.or(varying
-                .semantic
-                .as_ref()
-                .filter(|semantic| are_targets && is_target(&semantic.name))
-                .map(|semantic| semantic.index))
-        };
-        let mut places: Vec<_> = varyings
-            .iter()
-            .map(|&varying| (varying, fixed(varying)))
+        let target = varying
+            .semantic
+            .as_ref()
+            .filter(|semantic| is_target && names_target(&semantic.name));
+        varying.location.or(target.map(|semantic| semantic.index))
+    }
+
+    fn place_varyings(&mut self, varyings: &[&Varying], are_targets: bool, packs: bool) {
+        // The rows that a value was split into for packing stay in consecutive locations.
+        let name = |varying: &Varying| self.b.unit[varying.variable].name;
+        let values = varyings.chunk_by(|first, second| packs && name(first) == name(second));
+        let mut places: Vec<_> = values
+            .map(|rows| (rows, self.fixed_location(rows[0], are_targets)))
             .collect();
         places.sort_by_key(|place| place.1.is_none());
         let (mut taken, mut next) = (Taken::default(), 0);
-        for (varying, fixed) in places {
-            let (count, components) = self.footprint_in_locations(varying.ty);
+        for (rows, fixed) in places {
+            let (first, (each, components)) = (
+                &self.b.unit[rows[0].variable],
+                self.footprint_in_locations(rows[0].ty),
+            );
+            let (span, count) = (first.span, each.saturating_mul(rows.len() as u32));
             if count as usize > limits::MEMBERS || taken.len() > limits::MEMBERS {
                 self.b.error(
-                    self.b.unit[varying.variable].span,
+                    span,
                     format!("an entry point can take {} locations", limits::MEMBERS),
                 );
                 return;
             }
-            let qualifiers = &self.b.unit[varying.variable].qualifiers;
-            let (index, innermost) = (
-                qualifiers.get(LayoutKey::Index).unwrap_or(0),
-                self.b.unit.types.innermost(varying.ty),
-            );
-            let alignment = innermost
+            let index = first.qualifiers.get(LayoutKey::Index).unwrap_or(0);
+            let alignment = rows[0]
+                .ty
                 .scalar()
                 .map_or(1, |scalar| scalar.bits().div_ceil(32));
-            // The first free component of some locations, if the variable fits there.
+            let width = if packs { components } else { 4 };
+            // The first free component of some locations, if the value fits there.
             let room = |first: u32| {
                 let used = (first..first.saturating_add(count))
                     .filter_map(|location| taken.get(&(location, index)));
                 Some(used.max().unwrap_or(&0).next_multiple_of(alignment))
-                    .filter(|start| start + components <= 4)
+                    .filter(|start| start + width <= 4)
             };
             let location = fixed
                 .or_else(|| (next..).find(|&first| room(first).is_some()))
                 .unwrap_or(next);
             let Some(start) = room(location) else {
-                self.b.error(
-                    self.b.unit[varying.variable].span,
-                    format!("location {location} is already taken"),
-                );
+                self.b
+                    .error(span, format!("location {location} is already taken"));
                 continue;
             };
-            let filling = if packs { start + components } else { 4 };
             taken.extend(
                 (location..location.saturating_add(count))
-                    .map(|location| ((location, index), filling)),
+                    .map(|location| ((location, index), start + width)),
             );
-            next = if fixed.is_some() || packs {
-                next
-            } else {
-                location + count
-            };
-            let qualifiers = &mut self.b.unit[varying.variable].qualifiers;
-            qualifiers.set(LayoutKey::Location, location);
-            if packs && components < 4 {
-                qualifiers.set(LayoutKey::Component, start);
+            if fixed.is_none() && !packs {
+                next = location + count;
+            }
+            for (row, number) in rows.iter().zip(0..) {
+                let qualifiers = &mut self.b.unit[row.variable].qualifiers;
+                qualifiers.set(LayoutKey::Location, location.saturating_add(number * each));
+                if width < 4 {
+                    qualifiers.set(LayoutKey::Component, start);
+                }
             }
         }
     }

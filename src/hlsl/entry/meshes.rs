@@ -3,7 +3,7 @@
 use super::{
     interface::{Interface, Leaf, Part, Route, Slot},
     modes::MESH_TOPOLOGIES,
-    wrapper::Source,
+    parameters::Source,
 };
 use crate::{
     codes::{BuiltIn, Decoration, ExecutionMode},

@@ -5,7 +5,10 @@ mod interface;
 mod locations;
 mod meshes;
 mod modes;
+mod parameters;
 mod rewiring;
+mod streams;
+mod system_values;
 mod transfer;
 mod wrapper;
 

@@ -2,13 +2,13 @@
 
 use super::stage_name;
 use crate::{
-    codes::{ExecutionMode as Mode, Kind},
+    codes::{ExecutionMode as Mode, ExecutionModel as Model, Kind},
     hlsl::{
         Checker,
         declare::QuadUse,
         modifiers::{Attribute, Keywords, Modifiers, Setting},
     },
-    options::{Stage, Stages},
+    options::Stage,
     source::Span,
     tree::{self, EntryPoint, ExprId, FunctionId, Operand, TypeId},
 };
@@ -49,13 +49,26 @@ pub const PRIMITIVES: [(Keywords, Mode, u32); 5] = [
 ];
 
 /// Of each list, an entry point may have one.
-const EXCLUSIVE: [[Mode; 3]; 2] = [
-    [
+const EXCLUSIVE: [&[Mode]; 5] = [
+    &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged],
+    &[
+        Mode::InputPoints,
+        Mode::InputLines,
+        Mode::Triangles,
+        Mode::InputLinesAdjacency,
+        Mode::InputTrianglesAdjacency,
+    ],
+    &[
+        Mode::OutputPoints,
+        Mode::OutputLineStrip,
+        Mode::OutputTriangleStrip,
+    ],
+    &[
         Mode::StencilRefUnchangedFrontAMD,
         Mode::StencilRefGreaterFrontAMD,
         Mode::StencilRefLessFrontAMD,
     ],
-    [
+    &[
         Mode::StencilRefUnchangedBackAMD,
         Mode::StencilRefGreaterBackAMD,
         Mode::StencilRefLessBackAMD,
@@ -132,15 +145,7 @@ impl Checker<'_> {
         for index in 0..modifiers.settings.len() {
             self.obey(entry, self.settings[modifiers.settings][index]);
         }
-        if EXCLUSIVE.iter().any(|modes| {
-            modes
-                .iter()
-                .filter(|&&mode| entry.mode(mode).is_some())
-                .count()
-                > 1
-        }) {
-            self.b.error(span, "an entry point can have one `vk::stencil_ref_` attribute for the front, and one for the back");
-        }
+
         let hlsl = &self.dialect.options.hlsl;
         if hlsl.ieee_strict {
             entry.set_mode(Mode::SignedZeroInfNanPreserve, &[32]);
@@ -154,6 +159,25 @@ impl Checker<'_> {
                 },
                 &[32],
             );
+        }
+    }
+
+    pub(super) fn check_exclusive_modes(&mut self, entry: &EntryPoint, span: Span) {
+        for modes in EXCLUSIVE {
+            let mut present = modes
+                .iter()
+                .filter(|&&mode| entry.mode(mode).is_some())
+                .filter_map(|mode| Kind::ExecutionMode.entry(mode.0));
+            if let (Some(first), Some(second)) = (present.next(), present.next()) {
+                self.b.error(
+                    span,
+                    format!(
+                        "this entry point asks for both `{}` and `{}`, which exclude each other",
+                        first.name(),
+                        second.name()
+                    ),
+                );
+            }
         }
     }
 
@@ -180,6 +204,14 @@ impl Checker<'_> {
                 (Mode::Invocations, Some(self.number_in(setting, 0)?))
             }
             (Attribute::Mode(mode), Fragment) => (mode, None),
+            (Attribute::Mode(_), _) if self.dialect.is_dxc => {
+                let message = format!(
+                    "`{}` applies only to pixel shaders",
+                    self.b.name(setting.name.symbol)
+                );
+                self.b.error(setting.name.span, message);
+                return None;
+            }
             (Attribute::HelperLanes, Fragment) => {
                 entry.set_mode(Mode::RequireFullQuadsKHR, &[]);
                 (Mode::MaximallyReconvergesKHR, None)
@@ -264,11 +296,19 @@ impl Checker<'_> {
             return Some(());
         }
         let [x, y, z] = sizes.map(|size| self.constant_count(size, "a number of threads"));
-        if [x, y, z].contains(&Some(0)) || setting.values.len() > 3 {
-            self.b
-                .error(setting.name.span, "`numthreads` takes three sizes above 0");
+        let sizes = [x?, y?, z?];
+        if sizes
+            .into_iter()
+            .try_fold(1, u32::checked_mul)
+            .is_none_or(|threads| threads == 0)
+            || setting.values.len() > 3
+        {
+            self.b.error(
+                setting.name.span,
+                "`numthreads` takes three sizes above 0, whose product fits in 32 bits",
+            );
         }
-        entry.set_mode(Mode::LocalSize, &[x?, y?, z?]);
+        entry.set_mode(Mode::LocalSize, &sizes);
         Some(())
     }
 
@@ -280,22 +320,26 @@ impl Checker<'_> {
         let Some((usage, span)) = uses.clone().max_by_key(|used| used.0) else {
             return;
         };
-        if entry.stage != Stage::Fragment && !Stages::WORKGROUP.contains(entry.stage) {
+        if !matches!(
+            entry.model,
+            Model::Fragment | Model::GLCompute | Model::TaskEXT | Model::MeshEXT
+        ) {
             // glslang samples level 0 instead.
             let is_stray = usage == QuadUse::Derivative
                 || self.dialect.is_dxc && uses.clone().any(|used| used.0 == QuadUse::Sampling);
             self.b.unit.has_stray_derivatives = is_stray && self.dialect.stage.is_some();
+            return;
         }
-        let weakest = match self.dialect.options.hlsl.shader_model {
-            Some(model) if model >= (6, 6) => QuadUse::Sampling,
-            _ if self.dialect.is_dxc
-                && self
-                    .dialect
-                    .allows_khr_extension("SPV_KHR_compute_shader_derivatives") =>
-            {
-                QuadUse::Exchange
-            }
-            _ => QuadUse::Derivative,
+        let weakest = if self.dialect.has_model(6, 6) {
+            QuadUse::Sampling
+        } else if self.dialect.is_dxc
+            && self
+                .dialect
+                .allows_khr_extension("SPV_KHR_compute_shader_derivatives")
+        {
+            QuadUse::Exchange
+        } else {
+            QuadUse::Derivative
         };
         let Some(
             &[

@@ -6,8 +6,8 @@
 use super::{
     InputUse,
     interface::{Interface, Leaf, Part, Slot},
+    parameters::{Callee, Source},
     transfer::Port,
-    wrapper::{Callee, Source},
 };
 use crate::{
     hlsl::{Checker, expr::Steps},

@@ -1,4 +1,4 @@
-//! Members, swizzles, bit-fields and subscripts.
+//! Members, swizzles and subscripts.
 
 use super::Steps;
 use crate::{
@@ -118,105 +118,6 @@ impl Checker<'_> {
         .map(|count| self.b.uint(count, span));
         let bits = self.call_rows("bits.field", &[member, above, unused], span);
         self.b.convert(bits, field.ty)
-    }
-
-    /// The member that holds a bit-field, and where in it, if `value` reads one.
-    pub(in crate::hlsl) fn bit_field(&self, value: ExprId) -> Option<(ExprId, BitRange)> {
-        let unit = &self.b.unit;
-        let value = if let ExprKind::Convert(bits) = unit[value].kind {
-            bits
-        } else {
-            value
-        };
-        let ExprKind::Builtin { row, arguments, .. } = unit[value].kind else {
-            return None;
-        };
-        HLSL_FUNCTIONS
-            .get("bits.field")
-            .iter()
-            .find(|known| known.1 == row)?;
-        let (&[word, above, unused], size) = (&unit[arguments], unit[value].ty.scalar()?.bits())
-        else {
-            return None;
-        };
-        let [above, unused] = [unit.integer(above)? as u32, unit.integer(unused)? as u32];
-        Some((
-            word,
-            BitRange {
-                start: unused - above,
-                width: size - unused,
-            },
-        ))
-    }
-
-    fn mask(&mut self, like: ExprId, bits: i128) -> ExprId {
-        self.b.scalar(
-            self.b.ty(like).scalar().unwrap_or(Scalar::U32),
-            Number::Int(bits),
-            self.b.span(like),
-        )
-    }
-
-    /// A bit-field's value in its place, with zeros around it.
-    pub(super) fn positioned_bits(
-        &mut self,
-        value: ExprId,
-        word: TypeId,
-        BitRange { start, width }: BitRange,
-    ) -> ExprId {
-        let (span, value) = (self.b.span(value), self.b.convert(value, word));
-        let (mask, start) = (self.mask(value, (1 << width) - 1), self.b.uint(start, span));
-        let cut = self.b.binary(BinaryOp::And, value, mask, span);
-        self.b.binary(BinaryOp::ShiftLeft, cut, start, span)
-    }
-
-    /// Assigns a place that may be a bit-field, and has been pinned by [`Self::pin_target`].
-    pub(in crate::hlsl) fn store(&mut self, target: ExprId, value: ExprId, steps: &mut Steps) {
-        let Some((word, bits)) = self.bit_field(target) else {
-            return steps.assign(&mut self.b, target, value);
-        };
-        let span = self.b.span(target);
-        let value = steps.copy(&mut self.b, value);
-        let (others, new) = (
-            self.mask(word, !(((1 << bits.width) - 1) << bits.start)),
-            self.positioned_bits(value, self.b.ty(word), bits),
-        );
-        let kept = self.b.binary(BinaryOp::And, word, others, span);
-        let joined = self.b.binary(BinaryOp::Or, kept, new, span);
-        steps.assign(&mut self.b, word, joined);
-    }
-
-    pub(in crate::hlsl) fn pin_target(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
-        let (row, instance, arguments) = match self.b.unit[target].kind {
-            ExprKind::Builtin {
-                row,
-                instance,
-                arguments,
-            } => (row, instance, arguments),
-            ExprKind::Convert(bits) => {
-                let pinned = self.pin_target(bits, steps);
-                return self.b.convert(pinned, self.b.ty(target));
-            }
-            _ => return steps.pin(&mut self.b, target),
-        };
-        let mut operands = self.b.unit[arguments].to_vec();
-        operands[0] = steps.pin(&mut self.b, operands[0]);
-        let arguments = self.b.list(&operands);
-        self.b.leaf(
-            ExprKind::Builtin {
-                row,
-                instance,
-                arguments,
-            },
-            self.b.ty(target),
-            self.b.span(target),
-        )
-    }
-
-    /// Reports a target that cannot be assigned.
-    pub(in crate::hlsl) fn require_writable(&mut self, target: ExprId) -> bool {
-        let place = self.bit_field(target).map_or(target, |(word, _)| word);
-        self.b.require_writable(place)
     }
 
     pub(super) fn subscript(

@@ -215,9 +215,21 @@ impl Checker<'_> {
                 {
                 }
                 let leaf = pieces.stack.pop()?;
-                Some(self.implicit(leaf, ty))
+                Some(self.leaf_as(leaf, ty))
             }
         }
+    }
+
+    /// Converts what cannot be taken apart, and so must not be flattened again.
+    fn leaf_as(&mut self, leaf: ExprId, ty: TypeId) -> ExprId {
+        let from = self.b.ty(leaf);
+        if from != ty
+            && self.b.unit.types.as_struct(from).is_some()
+            && self.facts.object_rank(&self.b.unit, from, ty).is_none()
+        {
+            return self.report_inconvertible(leaf, ty);
+        }
+        self.implicit(leaf, ty)
     }
 
     fn assemble_vector(&mut self, ty: TypeId, size: u8, pieces: &mut Pieces) -> Option<ExprId> {
@@ -234,7 +246,7 @@ impl Checker<'_> {
                 _ => Shape::Scalar,
             };
             pieces.stack.pop();
-            parts.push(self.implicit(next, TypeId::new(scalar, shape)));
+            parts.push(self.leaf_as(next, TypeId::new(scalar, shape)));
             missing -= shape.components();
         }
         Some(match parts[..] {

@@ -140,11 +140,12 @@ impl Facts {
         None
     }
 
-    fn object_rank(&self, unit: &Unit, from: TypeId, to: TypeId) -> Option<Rank> {
+    pub(super) fn object_rank(&self, unit: &Unit, from: TypeId, to: TypeId) -> Option<Rank> {
         let types = &unit.types;
         match (self.object(from), types.get(from), types.get(to)) {
             (Some(Object::HeapEntry { .. }), _, to) => types.is_resource(to).then_some(1),
-            (Some(Object::Pointer { pointee, .. }), ..) => matches!(self.object(to)?, Object::Pointer { pointee: other, .. } if other == pointee).then_some(1),
+            (Some(Object::Pointer { .. }), ..) if to == TypeId::BOOL => Some(FLATTENING),
+(Some(Object::Pointer { pointee, .. }), ..) => matches!(self.object(to)?, Object::Pointer { pointee: other, .. } if other == pointee).then_some(1),
             (_, Type::Image(from), Type::Image(to)) => is_same_image(from, to).then_some(1),
             (_, Type::Array(from, length), Type::Array(to, wanted)) if wanted == length || !matches!(wanted, Length::Known(_)) => match (from.numeric(), to.numeric()) {
                 _ if from == to => Some(1),
@@ -238,7 +239,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn report_inconvertible(&mut self, value: ExprId, to: TypeId) -> ExprId {
+    pub(super) fn report_inconvertible(&mut self, value: ExprId, to: TypeId) -> ExprId {
         let (from, span) = (self.b.ty(value), self.b.span(value));
         let [given, wanted] = [from, to].map(|ty| self.b.type_name(ty));
         let help = match (from.shape(), to.shape()) {
@@ -275,6 +276,10 @@ impl Checker<'_> {
         }
         match self.facts.object(from) {
             Some(Object::HeapEntry { is_sampler }) => self.heap_resource(value, is_sampler, to),
+            Some(Object::Pointer { .. }) if to == TypeId::BOOL => {
+                let address = self.b.convert(value, TypeId::of(Scalar::U64));
+                self.b.convert(address, to)
+            }
             _ if self.facts.object_rank(&self.b.unit, from, to).is_none()
                 || self.b.unit.types.element(from).is_some_and(|element| {
                     self.facts.contents(element).is_some()

@@ -2,10 +2,13 @@
 
 mod access;
 mod aggregates;
+mod arguments;
+mod bit_fields;
 mod calls;
 mod conversions;
 mod literals;
 mod operators;
+mod overloads;
 mod steps;
 
 pub use conversions::common_scalar;
@@ -16,9 +19,10 @@ use super::{
     names::{Found, Meaning},
 };
 use crate::{
+    options::Stages,
     source::Span,
     syntax::ast::{self, Name},
-    tree::{ExprId, ExprKind, Scalar, TypeId},
+    tree::{ExprId, ExprKind, Scalar, Storage, TypeId, VariableId},
 };
 
 impl Checker<'_> {
@@ -65,9 +69,9 @@ impl Checker<'_> {
         let span = name.span;
         let noun = match meaning {
             Meaning::Error | Meaning::Unsupported(_) => return self.b.poison(span),
-            Meaning::Variable(variable) => return self.b.variable(variable, span),
+            Meaning::Variable(variable) => return self.named_variable(variable, name),
             Meaning::BlockMember(block, index) => {
-                let block = self.b.variable(block, span);
+                let block = self.named_variable(block, name);
                 return self.b.member(block, index, span);
             }
             Meaning::Value(value) => return self.placed(value, span),
@@ -82,6 +86,15 @@ impl Checker<'_> {
             Meaning::Heap(_) => "a heap, which can only be indexed",
         };
         self.report_not_a_value(name, noun)
+    }
+
+    fn named_variable(&mut self, variable: VariableId, name: Name) -> ExprId {
+        match self.b.unit[variable].qualifiers.storage {
+            Storage::Workgroup => self.demand_for(Stages::WORKGROUP, name),
+            Storage::ShaderRecord => self.demand_for(Stages::RAY, name),
+            _ => {}
+        }
+        self.b.variable(variable, name.span)
     }
 
     /// Checks the operand of `sizeof` or `decltype`, whose calls do not happen.

@@ -4,7 +4,7 @@ use super::Values;
 use crate::{
     hlsl::{Checker, expr::Steps},
     source::Span,
-    tree::{ExprId, ExprKind, Storage, TypeId},
+    tree::{ExprId, ExprKind, Scalar, Storage, TypeId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,8 +123,18 @@ impl Checker<'_> {
         values: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let ty = Some(self.b.ty(memory))
-            .filter(|&ty| ty.is_scalar() && (atomic == Atomic::Exchange || ty != TypeId::FLOAT))?;
+        let ty = self.b.ty(memory);
+        let is_allowed = |scalar: Scalar| {
+            scalar.is_integer() && scalar.bits() >= 32
+                || scalar == Scalar::F32 && atomic == Atomic::Exchange
+        };
+        if !ty.scalar().is_some_and(is_allowed) || !ty.is_scalar() {
+            let message = format!(
+                "this atomic operation needs an integer of 32 or 64 bits, and not a `{}`",
+                self.b.type_name(ty)
+            );
+            return Some(self.b.fail(self.b.span(memory), message));
+        }
         if !self.require_writable(memory) {
             return Some(self.b.poison(span));
         }

@@ -137,7 +137,9 @@ impl Checker<'_> {
     /// The arguments of a `Load` whose offset is not a constant, which Vulkan forbids, with that in the position instead.
     fn with_offset_added(&mut self, image: Image, arguments: &[ExprId]) -> Option<Values> {
         let at = 1 + usize::from(image.multisampled);
-        let takes_offset = image.usage != ImageUse::Storage && image.dim != Dim::DimBuffer;
+        let takes_offset = image.usage != ImageUse::Storage
+            && image.dim != Dim::DimBuffer
+            && self.dialect.has_model(6, 7);
         let offset = *arguments
             .get(at)
             .filter(|&&offset| takes_offset && !self.b.unit.is_constant(offset))?;

@@ -1,17 +1,22 @@
 //! Types as the source writes them, and what HLSL knows of a type beyond what the tree does.
 
+mod buffers;
+mod images;
 mod objects;
+mod spelled;
 
 use rustc_hash::FxHashMap;
 
-pub use objects::{Access, BufferKind, Generic, Layers};
+pub use buffers::BufferKind;
+pub use images::Layers;
+pub use objects::{Access, Generic};
 
 use super::{
     Checker,
-    declare::TemplateId,
     dialect::Dialect,
     modifiers::{Keywords, Modifiers, Setting},
     names::{Found, Meaning, SpaceId},
+    templates::TemplateId,
 };
 use crate::{
     codes::ExecutionMode,

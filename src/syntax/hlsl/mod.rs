@@ -2,6 +2,7 @@
 
 mod actions;
 mod effects;
+mod templates;
 mod tokens;
 
 lalrpop_util::lalrpop_mod!(
@@ -26,6 +27,11 @@ pub fn parse(
     let errors_before = session.diagnostics.error_count();
     let feedback = Feedback::default();
     let context = actions::Context::new(&feedback, session.names.empty());
+    if let Some(keyword) = session.names.find("template") {
+        for name in templates::function_names(&source.tokens, keyword) {
+            context.declared.borrow_mut().slot(name).as_template = true;
+        }
+    }
     let stream = tokens::Stream::new(
         &source.tokens,
         &mut session.names,

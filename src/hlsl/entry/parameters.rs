@@ -1,0 +1,287 @@
+//! Finds where each of an entry point's parameters comes from, and where its result goes.
+
+use super::{
+    interface::{Interface, Route, Slot},
+    modes::PRIMITIVES,
+    transfer::Port,
+};
+use crate::{
+    codes::{BuiltIn, ExecutionMode, ExecutionModel},
+    hlsl::{
+        Checker, Context,
+        declare::Declared,
+        expr::Steps,
+        modifiers::{Attribute, Keywords},
+        names::{Found, ROOT},
+        types::Object,
+    },
+    options::{Stage, Stages},
+    source::{Span, Symbol},
+    syntax::ast::Name,
+    tree::{
+        BinaryOp, Control, EntryPoint, ExprId, Flags, FunctionId, Operand, Qualifiers, StmtId,
+        StmtKind, Storage, TypeId, VariableId,
+    },
+};
+
+/// Where a parameter's argument comes from, and where its value goes.
+#[derive(Clone)]
+pub enum Source {
+    Varying {
+        input: Option<Slot>,
+        output: Option<Slot>,
+    },
+    /// An array with an element for each vertex of a patch or a primitive.
+    Vertices(Slot),
+    /// The output of a geometry shader, and its number.
+    Stream(Slot, u32),
+    /// Its uses become uses of the outputs, and the argument is a stand-in.
+    MeshOutput(Slot),
+    /// A uniform, or a payload.
+    Value(ExprId),
+}
+
+/// A function of the source that the wrapper calls, with all its variables made.
+pub struct Callee {
+    pub function: FunctionId,
+    pub sources: Vec<Source>,
+    pub result: Option<Slot>,
+}
+
+impl Checker<'_> {
+    /// Makes the variables of a function's result and parameters. `hull` is the other function of a patch constant one.
+    pub(super) fn connect(
+        &mut self,
+        interface: &mut Interface,
+        function: FunctionId,
+        hull: Option<&Callee>,
+    ) -> Callee {
+        interface.seen.clear();
+        let (stage, result, span) = (
+            interface.entry.stage,
+            self.b.unit[function].result,
+            self.b.unit[function].span,
+        );
+        let mut route = Route::new(Storage::Output);
+        match (
+            stage,
+            hull,
+            interface.entry.mode(ExecutionMode::OutputVertices),
+        ) {
+            (Stage::TessControl, None, Some(&[Operand::Literal(count)])) => {
+                route.count = Some(count.max(1))
+            }
+            (_, Some(_), _) => route.flags = Flags::PATCH,
+            _ => {}
+        }
+        let result = (result != TypeId::VOID).then(|| {
+            let name = self.made_name(
+                if hull.is_some() {
+                    "@patchConstantOutput"
+                } else {
+                    "@entryPointOutput"
+                },
+                span,
+            );
+            if Stages::RAY.contains(stage) {
+                self.b.error(span, "a ray shader cannot return a value");
+            }
+            self.slot(
+                interface,
+                route,
+                result,
+                name,
+                self.functions[function].modifiers,
+            )
+        });
+        let mut callee = Callee {
+            function,
+            sources: Vec::new(),
+            result,
+        };
+        for index in 0..self.functions[function].parameters.len() {
+            let source = self.source(interface, &callee, index, route, hull);
+            callee.sources.push(source);
+        }
+        callee
+    }
+
+    fn source(
+        &mut self,
+        interface: &mut Interface,
+        callee: &Callee,
+        index: usize,
+        output: Route,
+        hull: Option<&Callee>,
+    ) -> Source {
+        let (parameter, variable) = (
+            self.functions[callee.function].parameters[index],
+            self.b.unit[callee.function].parameters[index],
+        );
+        let (ty, modifiers, stage) = (
+            self.b.unit[variable].ty,
+            parameter.modifiers,
+            interface.entry.stage,
+        );
+        let (name, mut input) = (
+            Name {
+                symbol: self.b.unit[variable].name,
+                span: self.b.unit[variable].span,
+            },
+            Route::new(Storage::Input),
+        );
+        if modifiers.has(Keywords::UNIFORM) && !modifiers.has(Keywords::MESH_OUTPUT)
+            || self
+                .b
+                .unit
+                .types
+                .is_resource(self.b.unit.types.get(self.b.unit.types.innermost(ty)))
+        {
+            let meaning = self.uniform(
+                Declared {
+                    name,
+                    ty,
+                    modifiers,
+                    value: None,
+                },
+                parameter.suffixes,
+                None,
+            );
+            return Source::Value(self.value_of(Found::plain(meaning, name)));
+        }
+        if Stages::RAY.contains(stage) {
+            return self.ray_source(interface, variable, index);
+        }
+        if stage == Stage::Mesh && modifiers.has(Keywords::MESH_OUTPUT | Keywords::PAYLOAD) {
+            return self
+                .mesh_source(interface, variable, modifiers)
+                .unwrap_or_else(|problem| Source::Value(self.b.fail(name.span, problem)));
+        }
+        if let Some(Object::Stream(mode, vertex)) =
+            self.facts.object(ty).filter(|_| stage == Stage::Geometry)
+        {
+            let is_stream = |&&other: &&VariableId| {
+                matches!(
+                    self.facts.object(self.b.unit[other].ty),
+                    Some(Object::Stream(..))
+                )
+            };
+            let parameters = &self.b.unit[callee.function].parameters;
+            let (number, count) = (
+                parameters[..index].iter().filter(is_stream).count() as u32,
+                parameters.iter().filter(is_stream).count(),
+            );
+            interface.entry.set_mode(mode, &[]);
+            return Source::Stream(
+                self.slot(
+                    interface,
+                    Route {
+                        stream: (count > 1).then_some(number),
+                        ..output
+                    },
+                    vertex,
+                    name,
+                    modifiers,
+                ),
+                number,
+            );
+        }
+        if let Some(slot) = hull.and_then(|hull| self.shared_patch(hull, modifiers.keywords, ty)) {
+            return Source::Vertices(slot);
+        }
+        if let Some(&(_, mode, count)) = PRIMITIVES
+            .iter()
+            .find(|row| stage == Stage::Geometry && modifiers.has(row.0))
+        {
+            interface.entry.set_mode(mode, &[]);
+            if self
+                .b
+                .unit
+                .types
+                .as_array(ty)
+                .is_some_and(|(_, length)| length != count.into())
+            {
+                self.b.error(
+                    name.span,
+                    format!("this kind of primitive has {count} vertices"),
+                );
+            }
+        }
+        let has_vertices = match stage {
+            Stage::TessControl | Stage::TessEvaluation => {
+                modifiers.has(Keywords::INPUT_PATCH | Keywords::OUTPUT_PATCH)
+            }
+            _ => stage == Stage::Geometry && !modifiers.has(Keywords::OUT),
+        };
+        if has_vertices && let Some((element, _)) = self.b.unit.types.as_array(ty) {
+            input.count = self.piece_count(ty);
+            return Source::Vertices(self.slot(interface, input, element, name, modifiers));
+        }
+        input
+            .flags
+            .set(Flags::PATCH, stage == Stage::TessEvaluation);
+        let is_output = modifiers.has(Keywords::OUT);
+        Source::Varying {
+            input: (!is_output || modifiers.has(Keywords::IN))
+                .then(|| self.slot(interface, input, ty, name, modifiers)),
+            output: is_output.then(|| self.slot(interface, output, ty, name, modifiers)),
+        }
+    }
+
+    /// The variables that a patch constant function's patch is in, if the hull's own function has them.
+    fn shared_patch(&self, hull: &Callee, keywords: Keywords, ty: TypeId) -> Option<Slot> {
+        let own = &self.b.unit[hull.function];
+        if keywords.contains(Keywords::OUTPUT_PATCH) {
+            return hull
+                .result
+                .clone()
+                .filter(|_| self.b.unit.types.element(ty) == Some(own.result));
+        }
+        hull.sources
+            .iter()
+            .zip(&own.parameters)
+            .find_map(|(source, &parameter)| match source {
+                Source::Vertices(slot)
+                    if keywords.contains(Keywords::INPUT_PATCH)
+                        && self.b.unit[parameter].ty == ty =>
+                {
+                    Some(slot.clone())
+                }
+                _ => None,
+            })
+    }
+
+    /// A payload is passed as itself, so that what is written to it outlives an `IgnoreHit`.
+    fn ray_source(
+        &mut self,
+        interface: &mut Interface,
+        parameter: VariableId,
+        index: usize,
+    ) -> Source {
+        let crate::tree::Variable { name, ty, span, .. } = self.b.unit[parameter];
+        let storage = match (interface.entry.stage, index) {
+            (Stage::ClosestHit | Stage::AnyHit | Stage::Miss, 0) => Storage::IncomingRayPayload,
+            (Stage::ClosestHit | Stage::AnyHit, 1) => Storage::HitAttribute,
+            (Stage::Callable, 0) => Storage::IncomingCallableData,
+            (stage, _) => {
+                return Source::Value(self.b.fail(
+                    span,
+                    format!(
+                        "a {} shader does not take this parameter",
+                        super::stage_name(stage)
+                    ),
+                ));
+            }
+        };
+        let passing = &mut self.b.unit[parameter].qualifiers.storage;
+        if *passing != Storage::ParameterIn {
+            *passing = if storage == Storage::HitAttribute {
+                Storage::ParameterIn
+            } else {
+                Storage::ParameterReference
+            };
+        }
+        let variable = self.list_variable(interface, name, ty, Qualifiers::new(storage), span);
+        Source::Value(self.b.variable(variable, span))
+    }
+}

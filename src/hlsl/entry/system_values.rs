@@ -1,0 +1,331 @@
+//! The semantics that are built-in variables, and the types that Vulkan gives those.
+
+use super::{
+    interface::{Distances, Inherited, Interface, Leaf, Part, Route, noun},
+    stage_name,
+};
+use crate::{
+    builtins::{Table, table},
+    check::nearest,
+    codes::{BuiltIn, Decoration, ExecutionMode, Kind},
+    hlsl::{
+        Checker,
+        modifiers::{Attribute, Keywords, Modifiers},
+        suffixes::split_index,
+    },
+    options::{Stage, Stages},
+    source::{Span, Symbol, limits},
+    syntax::ast::Name,
+    tree::{
+        Annotation, EntryPoint, Flags, LayoutKey, Operand, Qualifiers, Scalar, Shape, Storage,
+        TypeId, VariableId,
+    },
+};
+use rustc_hash::FxHashMap;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Ways: u8 {
+        const IN = 1;
+        const OUT = 2;
+    }
+}
+
+/// The type of a built-in variable.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Position,
+    Float(u8),
+    Integer(u8),
+    Bool,
+    /// A float, which may promise to move one way only.
+    Depth(Option<ExecutionMode>),
+    /// An array of that many floats.
+    Levels(u32),
+    /// An array of one integer.
+    Mask,
+    /// An array of floats that joins all those of its kind.
+    Distances,
+}
+
+pub(super) static SEMANTICS: Table<(Ways, BuiltIn, Form)> = table!("hlsl_semantics");
+
+/// The system values that are plain data in the stages that do not interpret them.
+const HANDED_ON: [&str; 9] = [
+    "SV_POSITION",
+    "SV_CLIPDISTANCE",
+    "SV_CULLDISTANCE",
+    "SV_INSTANCEID",
+    "SV_PRIMITIVEID",
+    "SV_ISFRONTFACE",
+    "SV_RENDERTARGETARRAYINDEX",
+    "SV_VIEWPORTARRAYINDEX",
+    "SV_TARGET",
+];
+
+impl Checker<'_> {
+    pub(super) fn builtin_leaf(
+        &mut self,
+        interface: &mut Interface,
+        mut route: Route,
+        ty: TypeId,
+        (mut builtin, form): (BuiltIn, Form),
+        own: &Inherited,
+    ) -> Result<Leaf, String> {
+        let (scalar, count) = (
+            self.b
+                .unit
+                .types
+                .innermost(ty)
+                .scalar()
+                .unwrap_or(Scalar::F32),
+            self.b
+                .unit
+                .types
+                .scalar_count(ty, 16)
+                .unwrap_or(u32::MAX.into()) as u32,
+        );
+        if let Some(wanted) = self.wanted_instead(ty, scalar, count, builtin, form) {
+            return Err(format!(
+                "this system value must be {wanted}, and not `{}`",
+                self.b.type_name(ty)
+            ));
+        }
+        let is_of_vertices = matches!(form, Form::Position | Form::Distances | Form::Float(1));
+        if interface.entry.stage == Stage::Mesh
+            && route.storage == Storage::Output
+            && is_of_vertices == route.flags.contains(Flags::PER_PRIMITIVE)
+        {
+            return Err(format!(
+                "this system value belongs to a mesh's `{}`",
+                if is_of_vertices {
+                    "vertices"
+                } else {
+                    "primitives"
+                }
+            ));
+        }
+        let integer = if scalar == Scalar::I32 {
+            scalar
+        } else {
+            Scalar::U32
+        };
+        let (stored, part) = match form {
+            Form::Position => (TypeId::vector(Scalar::F32, 4), Part::Whole),
+            Form::Float(size) => (TypeId::vector(Scalar::F32, size), Part::Whole),
+            Form::Integer(size) => (TypeId::vector(integer, size), Part::Whole),
+            Form::Bool => (TypeId::BOOL, Part::Whole),
+            Form::Depth(bound) => {
+                [ExecutionMode::DepthReplacing]
+                    .into_iter()
+                    .chain(bound)
+                    .for_each(|mode| interface.entry.set_mode(mode, &[]));
+                (TypeId::FLOAT, Part::Whole)
+            }
+            Form::Levels(length) => (
+                self.b.unit.types.array(TypeId::FLOAT, length),
+                Part::Elements,
+            ),
+            Form::Mask => (
+                self.b.unit.types.array(TypeId::of(integer), 1),
+                Part::Elements,
+            ),
+            Form::Distances => (
+                TypeId::FLOAT,
+                Part::Distances(
+                    own.semantic
+                        .as_ref()
+                        .and_then(|semantic| semantic.1)
+                        .unwrap_or(0),
+                ),
+            ),
+        };
+        if builtin == BuiltIn::BaryCoordKHR && own.keywords.contains(Keywords::NO_PERSPECTIVE) {
+            builtin = BuiltIn::BaryCoordNoPerspKHR;
+        }
+        route.count = route
+            .count
+            .filter(|_| is_of_vertices || interface.entry.stage == Stage::Mesh);
+        route
+            .flags
+            .set(Flags::PATCH, matches!(form, Form::Levels(_)));
+        let kept = if matches!(form, Form::Float(3)) {
+            Keywords::CENTROID | Keywords::SAMPLE
+        } else {
+            Keywords::empty()
+        };
+        let variable = self.stage_builtin(
+            interface,
+            route,
+            builtin,
+            stored,
+            &Inherited {
+                keywords: own.keywords & (kept | Keywords::PRECISE),
+                ..own.clone()
+            },
+        );
+        if let Part::Distances(index) = part
+            && !interface
+                .distances
+                .iter()
+                .any(|known| (known.variable, known.index) == (variable, index))
+        {
+            interface.distances.push(Distances {
+                variable,
+                index,
+                start: 0,
+                size: count,
+            });
+        }
+        Ok(Leaf {
+            variable,
+            is_arrayed: route.count.is_some(),
+            part,
+        })
+    }
+
+    /// What a system value must be, if its declared type will not do.
+    fn wanted_instead(
+        &self,
+        ty: TypeId,
+        scalar: Scalar,
+        count: u32,
+        builtin: BuiltIn,
+        form: Form,
+    ) -> Option<&'static str> {
+        let is_vector = matches!(ty.shape(), Some(Shape::Scalar | Shape::Vector(_)));
+        let (fits, wanted) = match form {
+            _ if count > 16 => (false, "small"),
+            _ if !self.dialect.is_dxc => return None,
+            Form::Position => (
+                is_vector && count == 4 && scalar.machine() == Scalar::F32,
+                "a `float4`",
+            ),
+            Form::Distances => (scalar.is_float(), "made of floats"),
+            Form::Float(1) | Form::Depth(_) => (scalar.is_float() && count == 1, "a `float`"),
+            Form::Bool if builtin == BuiltIn::FullyCoveredEXT => (ty == TypeId::UINT, "a `uint`"),
+            Form::Bool if builtin == BuiltIn::HelperInvocation => (ty == TypeId::BOOL, "a `bool`"),
+            Form::Integer(size) => (
+                !scalar.is_float() && count <= size.into(),
+                if size == 1 {
+                    "an integer"
+                } else {
+                    "up to three integers"
+                },
+            ),
+            _ => return None,
+        };
+        (!fits).then_some(wanted)
+    }
+
+    /// The entry point's one variable for a built-in.
+    pub(super) fn stage_builtin(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        builtin: BuiltIn,
+        ty: TypeId,
+        own: &Inherited,
+    ) -> VariableId {
+        let is_it = |&variable: &VariableId| matches!(&self.b.unit[variable].qualifiers, known if known.builtin == Some(builtin) && known.storage == route.storage);
+        interface
+            .entry
+            .interface
+            .iter()
+            .copied()
+            .find(is_it)
+            .unwrap_or_else(|| {
+                let variable = self.add_stage_variable(interface, route, ty, own);
+                let qualifiers = &mut self.b.unit[variable].qualifiers;
+                qualifiers.builtin = Some(builtin);
+                if route.storage == Storage::Output {
+                    qualifiers.flags -= Flags::FLAT;
+                }
+                variable
+            })
+    }
+
+    /// A built-in that the wrapper needs for itself.
+    pub(super) fn own_builtin(
+        &mut self,
+        interface: &mut Interface,
+        route: Route,
+        builtin: BuiltIn,
+        ty: TypeId,
+        span: Span,
+    ) -> VariableId {
+        let path = Kind::BuiltIn
+            .entry(builtin.0)
+            .map_or("", |entry| entry.name())
+            .to_owned();
+        self.stage_builtin(
+            interface,
+            route,
+            builtin,
+            ty,
+            &Inherited {
+                path,
+                keywords: Keywords::empty(),
+                semantic: None,
+                spelled: None,
+                location: None,
+                is_member: false,
+                span,
+            },
+        )
+    }
+
+    /// Places the parts of each array of distances in the order of their indices, and so gives it its size.
+    pub(super) fn size_distances(&mut self, interface: &mut Interface) {
+        interface
+            .distances
+            .sort_by_key(|part| (part.variable, part.index));
+        for parts in interface
+            .distances
+            .chunk_by_mut(|first, second| first.variable == second.variable)
+        {
+            let mut end = 0_u32;
+            for part in parts.iter_mut() {
+                // As in Direct3D's registers, glslang starts a part anew where it would straddle four floats.
+                part.start = if !self.dialect.is_dxc && end % 4 + part.size > 4 {
+                    end.next_multiple_of(4)
+                } else {
+                    end
+                };
+                end = part.start + part.size;
+            }
+            let (array, variable) = (
+                self.b.unit.types.array(TypeId::FLOAT, end),
+                parts[0].variable,
+            );
+            self.b.unit[variable].ty = self
+                .b
+                .unit
+                .types
+                .with_innermost(self.b.unit.variables[variable].ty, array);
+        }
+    }
+}
+
+/// Why a semantic that is no built-in here cannot have a location instead.
+pub(super) fn misplaced_system_value(name: &str, stage: Stage, route: Route) -> Option<String> {
+    let known = || SEMANTICS.iter().map(|row| row.0).chain(["SV_TARGET"]);
+    let is_vertex_input = stage == Stage::Vertex && route.storage == Storage::Input;
+    if !name.starts_with("SV_")
+        || HANDED_ON.contains(&name)
+        || name == "SV_SHADINGRATE" && !is_vertex_input
+    {
+        return None;
+    }
+    Some(match known().any(|known| known == name) {
+        true => format!(
+            "`{name}` cannot be an {} of a {} shader",
+            noun(route),
+            stage_name(stage)
+        ),
+        false => format!(
+            "`{name}` is not a system value{}",
+            nearest(name, known()).map_or(String::new(), |help| format!("; {help}"))
+        ),
+    })
+}

@@ -1,0 +1,205 @@
+//! Passes arguments, which are copied in and out.
+
+use super::{Steps, calls::Values, conversions::SPLAT};
+use crate::{
+    check::{Conversions, Direction, Mismatch, Tournament},
+    hlsl::{
+        Checker,
+        intrinsics::{Call, Intrinsic},
+        modifiers::Keywords,
+        names::{Found, Meaning, OverloadKeys},
+        types::Argument,
+    },
+    source::{List, Span, Symbol},
+    syntax::ast::{self, Name},
+    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId},
+};
+use smallvec::SmallVec;
+
+impl Checker<'_> {
+    /// A call whose arguments are known to fit.
+    pub(in crate::hlsl) fn call_function(
+        &mut self,
+        function: FunctionId,
+        object: Option<ExprId>,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let (mut before, mut copies_back, mut passed) =
+            (Steps::default(), Vec::new(), Values::new());
+        if self.functions[function].has_this {
+            let this = self.object_for(function, object, span, &mut before, &mut copies_back);
+            passed.push(this);
+        }
+        for index in 0..self.functions[function].parameters.len() {
+            let facts = self.functions[function].parameters[index];
+            let Some(argument) = arguments.get(index).copied().or(facts.default) else {
+                break;
+            };
+            let argument = if facts.modifiers.has(Keywords::OUT) {
+                self.settled(argument, &mut before)
+            } else {
+                argument
+            };
+            let parameter = &self.b.unit[self.b.unit[function].parameters[passed.len()]];
+            let (ty, storage, is_literal) = (
+                parameter.ty,
+                parameter.qualifiers.storage,
+                parameter.qualifiers.has(Flags::LITERAL),
+            );
+            let is_inline = matches!(self.b.unit[function].body, Body::Instruction { .. });
+            passed.push(match storage {
+                Storage::ParameterIn => match self.implicit(argument, ty) {
+                    value if is_literal && self.b.unit.constant(value).is_none() => self.b.fail(
+                        self.b.span(argument),
+                        "a `vk::ext_literal` parameter takes a constant",
+                    ),
+                    value => value,
+                },
+                Storage::ParameterReference if is_inline && !self.is_place(argument) => {
+                    self.b.fail(
+                        self.b.span(argument),
+                        "a `vk::ext_reference` parameter takes a variable",
+                    )
+                }
+                Storage::ParameterReference
+                    if (is_inline || self.b.ty(argument) == ty) && self.is_place(argument) =>
+                {
+                    argument
+                }
+                _ if !facts.modifiers.has(Keywords::OUT) => self.implicit(argument, ty),
+                // A global resource can be given for `inout`, and stays what it is.
+                _ if self.b.unit.types.contains_resource(ty)
+                    && self.b.obstacle_to_writing(argument).is_some() =>
+                {
+                    let value = self.implicit(argument, ty);
+                    before.copy(&mut self.b, value)
+                }
+                _ if !self.require_writable(argument) => self.b.poison(span),
+                Storage::ParameterOut | Storage::ParameterInOut
+                    if self.is_copied_plainly(argument, ty) =>
+                {
+                    argument
+                }
+                _ => self.stand_in(
+                    argument,
+                    ty,
+                    storage != Storage::ParameterOut,
+                    &mut before,
+                    &mut copies_back,
+                ),
+            });
+        }
+        if self.here.is_evaluated {
+            self.need_body(function);
+            self.b.note_call(self.here.function, function, span);
+        }
+        let arguments = self.b.list(&passed);
+        let call = self.b.node(
+            ExprKind::Call {
+                function,
+                arguments,
+            },
+            self.b.unit[function].result,
+            span,
+        );
+        self.copying_back(before, call, copies_back)
+    }
+
+    fn is_place(&self, value: ExprId) -> bool {
+        let unit = &self.b.unit;
+        unit.access_path(value).all(|part| match unit[part].kind {
+            ExprKind::Variable(variable) => unit[variable].qualifiers.storage != Storage::Constant,
+            ExprKind::Swizzle { .. } => false,
+            kind => matches!(
+                kind,
+                ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Deref(_)
+            ),
+        })
+    }
+
+    /// Whether the tree's own copying of an `out` argument will do.
+    pub(in crate::hlsl) fn is_copied_plainly(&self, argument: ExprId, parameter: TypeId) -> bool {
+        let ty = self.b.ty(argument);
+        (ty == parameter || ty.shape().is_some() && ty.shape() == parameter.shape())
+            && self.bit_field(argument).is_none()
+            && !self.wiring.is_mesh_output(&self.b.unit, argument)
+    }
+
+    /// A temporary to pass for `argument`, which gets its value after the call.
+    pub(in crate::hlsl) fn stand_in(
+        &mut self,
+        argument: ExprId,
+        ty: TypeId,
+        is_read: bool,
+        before: &mut Steps,
+        copies_back: &mut Vec<[ExprId; 2]>,
+    ) -> ExprId {
+        let (target, temporary) = (
+            self.pin_target(argument, before),
+            self.unset(ty, self.b.span(argument)),
+        );
+        if is_read {
+            let value = self.implicit(target, ty);
+            before.assign(&mut self.b, temporary, value);
+        }
+        copies_back.push([target, temporary]);
+        temporary
+    }
+
+    pub(in crate::hlsl) fn copying_back(
+        &mut self,
+        mut steps: Steps,
+        call: ExprId,
+        copies_back: Vec<[ExprId; 2]>,
+    ) -> ExprId {
+        if copies_back.is_empty() {
+            return steps.then(&mut self.b, call);
+        }
+        let result = (self.b.ty(call) != TypeId::VOID).then(|| steps.copy(&mut self.b, call));
+        if result.is_none() {
+            steps.push(call);
+        }
+        for [target, temporary] in copies_back {
+            let value = self.implicit(temporary, self.b.ty(target));
+            self.store(target, value, &mut steps);
+        }
+        match result {
+            Some(result) => steps.then(&mut self.b, result),
+            None => steps.finish(&mut self.b),
+        }
+    }
+
+    /// What is passed as `this`: the object itself, unless it cannot be written to directly.
+    fn object_for(
+        &mut self,
+        method: FunctionId,
+        object: Option<ExprId>,
+        span: Span,
+        before: &mut Steps,
+        copies_back: &mut Vec<[ExprId; 2]>,
+    ) -> ExprId {
+        let ty = self.b.unit[self.b.unit[method].parameters[0]].ty;
+        let Some(object) = object
+            .or_else(|| self.this(span))
+            .and_then(|object| self.as_base(object, ty))
+        else {
+            return self.b.fail(
+                span,
+                format!(
+                    "`{}` is a method, which needs an object",
+                    self.b.name(self.b.unit[method].name)
+                ),
+            );
+        };
+        if self.wiring.is_mesh_output(&self.b.unit, object) {
+            return self.stand_in(object, ty, true, before, copies_back);
+        }
+        if self.b.ty(object) == ty && self.b.obstacle_to_writing(object).is_none() {
+            return object;
+        }
+        let (value, temporary) = (self.plain(object), self.unset(ty, span));
+        before.assign(&mut self.b, temporary, value);
+        temporary
+    }
+}

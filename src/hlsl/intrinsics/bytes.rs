@@ -1,0 +1,350 @@
+//! Values of any type in the words of a byte-address buffer, and their `sizeof`.
+
+use super::{
+    Atomic, Call, Intrinsic, Values,
+    methods::{Method, Outcome, Refusal},
+};
+use crate::{
+    hlsl::{
+        Checker,
+        expr::Steps,
+        types::{Access, Argument, BufferKind, Object},
+    },
+    source::{List, Span, limits},
+    syntax::ast,
+    tree::{
+        BinaryOp, ExprId, ExprKind, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
+        layout::{Layout, Measurer},
+    },
+};
+
+/// How values lie in a byte-address buffer, and what `sizeof` measures: as in C.
+const NATURAL: Layout = Layout {
+    packing: Packing::DirectXStructured,
+    order: MatrixOrder::Row,
+};
+
+/// The scalars that one load or store of a byte-address buffer may have.
+const TRANSFERRED_SCALARS: u64 = limits::LISTED_ELEMENTS as u64;
+
+/// A byte-address buffer that is being read or written from one address on.
+pub(super) struct Bytes {
+    words: ExprId,
+    address: ExprId,
+    /// The index of the word that the address is in.
+    first_word: ExprId,
+    steps: Steps,
+    span: Span,
+}
+
+impl Checker<'_> {
+    pub(super) fn transferred_type(&mut self, call: &Call, implied: TypeId) -> Option<TypeId> {
+        self.stated_type(call, implied).filter(|&ty| {
+            ty == TypeId::ERROR
+                || self
+                    .b
+                    .unit
+                    .types
+                    .scalar_count(ty, TRANSFERRED_SCALARS)
+                    .is_some()
+        })
+    }
+
+    fn bytes(&mut self, buffer: ExprId, address: ExprId, span: Span) -> Bytes {
+        let (mut steps, address) = (Steps::default(), self.implicit(address, TypeId::UINT));
+        let (buffer, address) = (
+            steps.hold(&mut self.b, buffer),
+            steps.copy(&mut self.b, address),
+        );
+        let first_word = self.with_constant(BinaryOp::ShiftRight, address, 2);
+        Bytes {
+            words: self.buffer_data(buffer),
+            address,
+            first_word: steps.copy(&mut self.b, first_word),
+            steps,
+            span,
+        }
+    }
+
+    fn word(&mut self, bytes: &Bytes, offset: u32) -> ExprId {
+        let index = self.offset(bytes.first_word, offset / 4);
+        self.b.index(bytes.words, index, bytes.span)
+    }
+
+    /// The word that holds a 16-bit scalar, and the first of its bits there.
+    fn half_word(&mut self, bytes: &mut Bytes, offset: u32) -> (ExprId, ExprId) {
+        let address = self.offset(bytes.address, offset);
+        let (index, half) = (
+            self.with_constant(BinaryOp::ShiftRight, address, 2),
+            self.with_constant(BinaryOp::And, address, 2),
+        );
+        (
+            self.b.index(bytes.words, index, bytes.span),
+            self.with_constant(BinaryOp::ShiftLeft, half, 3),
+        )
+    }
+
+    /// Where each member, element, row or component of a type starts, with the order of a matrix there.
+    fn parts_in_bytes(
+        &self,
+        ty: TypeId,
+        order: MatrixOrder,
+        stride: u32,
+    ) -> Vec<(u32, MatrixOrder, u32)> {
+        let (types, mut measurer) = (&self.b.unit.types, Measurer::new(&self.b.unit.types));
+        let (step, inner_stride) = match types.get(ty) {
+            Type::Struct(id) => {
+                let orders = types[id].members.iter().map(|member| {
+                    member
+                        .qualifiers
+                        .matrix_order
+                        .filter(|_| !self.dialect.options.hlsl.legacy_buffer_matrix_order)
+                        .unwrap_or(order)
+                });
+                return measurer
+                    .offsets(id, NATURAL)
+                    .into_iter()
+                    .zip(orders)
+                    .map(|(offset, order)| (offset as u32, order, 0))
+                    .collect();
+            }
+            Type::Numeric(scalar, Shape::Matrix { columns, .. }) if order == MatrixOrder::Row => {
+                (scalar.bytes(), scalar.bytes() * u32::from(columns))
+            }
+            Type::Numeric(..) if stride > 0 => (stride, 0),
+            _ => (measurer.array_stride(types.part(ty, 0), NATURAL) as u32, 0),
+        };
+        (0..types.part_count(ty).unwrap_or(0))
+            .map(|index| (index * step, order, inner_stride))
+            .collect()
+    }
+
+    fn byte_order(&self) -> MatrixOrder {
+        if self.dialect.options.hlsl.legacy_buffer_matrix_order {
+            MatrixOrder::Column
+        } else {
+            MatrixOrder::Row
+        }
+    }
+
+    pub(super) fn load_bytes(
+        &mut self,
+        buffer: ExprId,
+        address: ExprId,
+        ty: TypeId,
+        span: Span,
+    ) -> ExprId {
+        let mut bytes = self.bytes(buffer, address, span);
+        let value = self.load_part(&mut bytes, ty, (0, self.byte_order(), 0));
+        bytes.steps.then(&mut self.b, value)
+    }
+
+    fn load_part(
+        &mut self,
+        bytes: &mut Bytes,
+        ty: TypeId,
+        (start, order, stride): (u32, MatrixOrder, u32),
+    ) -> ExprId {
+        let span = bytes.span;
+        let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
+            let parts = self.parts_in_bytes(ty, order, stride).into_iter().zip(0..);
+            let parts: Values = parts
+                .map(|((offset, order, stride), index)| {
+                    self.load_part(
+                        bytes,
+                        self.b.unit.types.part(ty, index),
+                        (start + offset, order, stride),
+                    )
+                })
+                .collect();
+            return if parts.is_empty() {
+                self.unset(ty, span)
+            } else {
+                self.b.construct(ty, &parts, span)
+            };
+        };
+        let bits = match scalar.bits() {
+            64 => {
+                let halves = [start, start + 4].map(|offset| self.word(bytes, offset));
+                let halves = self
+                    .b
+                    .construct(TypeId::vector(Scalar::U32, 2), &halves, span);
+                return self.call_rows(&format!("bits.{}", scalar.name()), &[halves], span);
+            }
+            16 => {
+                let (word, shift) = self.half_word(bytes, start);
+                let low = self.b.binary(BinaryOp::ShiftRight, word, shift, span);
+                self.b.convert(low, TypeId::of(Scalar::U16))
+            }
+            _ => self.word(bytes, start),
+        };
+        let value = if scalar.is_float() {
+            self.call_rows(
+                if scalar == Scalar::F16 {
+                    "asfloat16"
+                } else {
+                    "asfloat"
+                },
+                &[bits],
+                span,
+            )
+        } else {
+            bits
+        };
+        self.b.convert(value, ty)
+    }
+
+    pub(super) fn store_bytes(
+        &mut self,
+        buffer: ExprId,
+        address: ExprId,
+        value: ExprId,
+        ty: TypeId,
+        span: Span,
+    ) -> ExprId {
+        let (mut bytes, value) = (self.bytes(buffer, address, span), self.implicit(value, ty));
+        let value = bytes.steps.copy(&mut self.b, value);
+        self.store_part(&mut bytes, value, (0, self.byte_order(), 0));
+        bytes.steps.finish(&mut self.b)
+    }
+
+    fn store_part(
+        &mut self,
+        bytes: &mut Bytes,
+        value: ExprId,
+        (start, order, stride): (u32, MatrixOrder, u32),
+    ) {
+        let (ty, span) = (self.b.ty(value), bytes.span);
+        let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
+            for ((offset, order, stride), index) in
+                self.parts_in_bytes(ty, order, stride).into_iter().zip(0..)
+            {
+                let part = self.b.part(value, index, span);
+                self.store_part(bytes, part, (start + offset, order, stride));
+            }
+            return;
+        };
+        if scalar.bits() == 64 {
+            let halves = self.call_rows("bits.split", &[value], span);
+            let halves = bytes.steps.copy(&mut self.b, halves);
+            return self.store_part(bytes, halves, (start, order, 0));
+        }
+        let bits = if scalar.is_float() {
+            self.call_rows(
+                if scalar == Scalar::F16 {
+                    "asuint16"
+                } else {
+                    "asuint"
+                },
+                &[value],
+                span,
+            )
+        } else {
+            value
+        };
+        let bits = self
+            .b
+            .convert(bits, TypeId::of(Scalar::integer(scalar.bits(), false)));
+        if scalar.bits() == 32 {
+            let word = self.word(bytes, start);
+            return bytes.steps.assign(&mut self.b, word, bits);
+        }
+        // Another thread may own the word's other half, so this one is changed atomically.
+        let ((word, shift), ones, bits) = (
+            self.half_word(bytes, start),
+            self.b.uint(0xffff, span),
+            self.b.convert(bits, TypeId::UINT),
+        );
+        let [mask, bits] =
+            [ones, bits].map(|half| self.b.binary(BinaryOp::ShiftLeft, half, shift, span));
+        for (atomic, operand) in [
+            (
+                Atomic::And,
+                self.with_constant(BinaryOp::Xor, mask, u32::MAX),
+            ),
+            (Atomic::Or, bits),
+        ] {
+            let changed = self.atomic(atomic, word, &[operand], span);
+            changed
+                .into_iter()
+                .for_each(|changed| bytes.steps.push(changed));
+        }
+    }
+
+    pub(super) fn interlocked_bytes(
+        &mut self,
+        buffer: ExprId,
+        address: ExprId,
+        atomic: Atomic,
+        is_float: bool,
+        rest: &[ExprId],
+        span: Span,
+    ) -> Option<ExprId> {
+        let (values, original) = atomic.operands(rest)?;
+        let atomic = match (
+            atomic,
+            self.b.ty(values[0]) == TypeId::INT
+                && self
+                    .literal_value(values[0])
+                    .is_none_or(|value| value.to_int() < 0),
+        ) {
+            (Atomic::Min, true) => Atomic::SignedMin,
+            (Atomic::Max, true) => Atomic::SignedMax,
+            _ => atomic,
+        };
+        let values: Values = values
+            .iter()
+            .map(|&value| {
+                if !is_float {
+                    return value;
+                }
+                let value = self.implicit(value, TypeId::FLOAT);
+                self.call_rows("asuint", &[value], span)
+            })
+            .collect();
+        let address = self.implicit(address, TypeId::UINT);
+        let index = self.with_constant(BinaryOp::ShiftRight, address, 2);
+        let word = self.element(buffer, index, span);
+        let old = self.atomic(atomic, word, &values, span)?;
+        let old = if is_float {
+            self.call_rows("asfloat", &[old], span)
+        } else {
+            old
+        };
+        Some(self.give_original(original, old))
+    }
+
+    pub(in crate::hlsl) fn size_of(&mut self, written: List<ast::ExprId>, span: Span) -> ExprId {
+        let &[operand] = &self.ast[written] else {
+            return self.b.fail(span, "`sizeof` takes one type or value");
+        };
+        let ty = self
+            .unevaluated(|this| this.type_or_value(operand))
+            .map_or_else(|value| self.b.ty(value), |typed| typed.ty);
+        let ty = self.facts.contents(ty).unwrap_or(ty);
+        let is_unsized = |part| {
+            matches!(
+                part,
+                Type::Void
+                    | Type::String
+                    | Type::Opaque(_)
+                    | Type::Array(_, crate::tree::Length::Implicit)
+            )
+        };
+        match ty {
+            TypeId::ERROR => self.b.poison(span),
+            _ if self.b.unit.types.contains_resource(ty)
+                || self.b.unit.types.contains(ty, is_unsized) =>
+            {
+                self.b
+                    .fail(span, format!("`{}` has no size", self.b.type_name(ty)))
+            }
+            _ => self.b.uint(
+                Measurer::new(&self.b.unit.types)
+                    .footprint(ty, NATURAL)
+                    .size as u32,
+                span,
+            ),
+        }
+    }
+}

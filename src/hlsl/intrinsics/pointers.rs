@@ -1,0 +1,109 @@
+//! Loads and stores at raw addresses, and the casts of `vk::BufferPointer`.
+
+use super::{
+    Atomic, Call, Intrinsic, Values,
+    methods::{Method, Outcome, Refusal},
+};
+use crate::{
+    hlsl::{
+        Checker,
+        expr::Steps,
+        types::{Access, Argument, BufferKind, Object},
+    },
+    source::{List, Span, limits},
+    syntax::ast,
+    tree::{
+        BinaryOp, ExprId, ExprKind, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
+        layout::{Layout, Measurer},
+    },
+};
+
+impl Checker<'_> {
+    pub(super) fn pointer_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: &Call,
+    ) -> Option<ExprId> {
+        match (intrinsic, call.arguments) {
+            (Intrinsic::RawLoad, &[address, ref alignment @ ..]) => {
+                let ty = self.stated_type(call, TypeId::UINT)?;
+                self.raw_place(address, ty, alignment)
+            }
+            (Intrinsic::RawStore, &[address, value, ref alignment @ ..]) => {
+                let ty = self.stated_type(call, self.b.ty(value))?;
+                let place = self.raw_place(address, ty, alignment)?;
+                Some(self.give(place, value))
+            }
+            (Intrinsic::StaticPointerCast | Intrinsic::ReinterpretPointerCast, &[pointer]) => self
+                .cast_pointer(
+                    pointer,
+                    matches!(intrinsic, Intrinsic::StaticPointerCast),
+                    call,
+                ),
+            _ => None,
+        }
+    }
+
+    fn raw_place(&mut self, address: ExprId, ty: TypeId, alignment: &[ExprId]) -> Option<ExprId> {
+        let alignment = match *alignment {
+            [] => Some(4),
+            [stated] => self.constant_count(stated, "an alignment"),
+            _ => return None,
+        };
+        let Some(alignment) = alignment.filter(|_| ty != TypeId::ERROR) else {
+            return Some(self.b.poison(self.b.span(address)));
+        };
+        if !alignment.is_power_of_two()
+            || ty == TypeId::VOID
+            || self.b.unit.types.contains_resource(ty)
+        {
+            return None;
+        }
+        let (pointer, address) = (
+            self.pointer_type(ty, alignment),
+            self.implicit(address, TypeId::of(Scalar::U64)),
+        );
+        let pointer = self.b.convert(address, pointer);
+        Some(self.buffer_data(pointer))
+    }
+
+    fn cast_pointer(&mut self, pointer: ExprId, is_static: bool, call: &Call) -> Option<ExprId> {
+        let Object::Pointer { pointee, alignment } = self.facts.object(self.b.ty(pointer))? else {
+            return None;
+        };
+        let (wanted, aligned) = match self.arguments(call.template?)?[..] {
+            [Argument::Type(wanted)] => (wanted.ty, alignment),
+            [Argument::Type(wanted), Argument::Value(aligned)] => (
+                wanted.ty,
+                u32::try_from(aligned)
+                    .ok()
+                    .filter(|aligned| aligned.is_power_of_two())?,
+            ),
+            _ => return None,
+        };
+        if is_static
+            && wanted != pointee
+            && self
+                .facts
+                .path_to_base(&self.b.unit, pointee, wanted)
+                .is_none()
+        {
+            return Some(self.b.fail(
+                call.span,
+                format!(
+                    "`{}` is not a base of `{}`",
+                    self.b.type_name(wanted),
+                    self.b.type_name(pointee)
+                ),
+            ));
+        }
+        if alignment != 0 && aligned > alignment {
+            return Some(self.b.fail(
+                call.span,
+                "a cast cannot give a pointer a greater alignment",
+            ));
+        }
+        let ty = self.pointer_type(wanted, aligned);
+        Some(self.b.convert(pointer, ty))
+    }
+}

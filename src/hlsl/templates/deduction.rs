@@ -1,0 +1,247 @@
+//! Finds the arguments of a template from a call, or from the pattern of a specialisation.
+
+use super::{Definition, Instance, Template, TemplateId};
+use crate::{
+    hlsl::{
+        Checker, Context,
+        modifiers::Keywords,
+        names::{Meaning, SpaceId},
+        types::{Argument, Generic, Object, RecordId, Typed},
+    },
+    source::{Arena, Handle, List, Span, Symbol},
+    syntax::ast::{self, DeclarationKind, Name},
+    tree::{ExprFlags, ExprId, FunctionId, Number, Shape, Type, TypeId},
+};
+use rustc_hash::FxHashMap;
+
+/// What has been found of each parameter of a definition.
+type Deduced = Vec<(Symbol, Option<Argument>)>;
+
+impl Checker<'_> {
+    fn unknowns(&self, definition: Definition) -> Deduced {
+        self.ast[definition.parameters]
+            .iter()
+            .filter_map(|&parameter| Some((self.name_of(parameter)?.symbol, None)))
+            .collect()
+    }
+
+    /// How many of some names are a parameter and no more, and so match anything.
+    pub(super) fn bare_parameters(
+        &self,
+        definition: Definition,
+        names: impl Iterator<Item = Option<Name>>,
+    ) -> usize {
+        let unknowns = self.unknowns(definition);
+        names
+            .flatten()
+            .filter(|name| unknowns.iter().any(|unknown| unknown.0 == name.symbol))
+            .count()
+    }
+
+    /// The space in which a definition's pattern is `arguments`, if there is one.
+    pub(super) fn matches(
+        &mut self,
+        definition: Definition,
+        arguments: &[Argument],
+    ) -> Option<SpaceId> {
+        let (ast, mut deduced) = (self.ast, self.unknowns(definition));
+        self.tentatively(|this| {
+            this.within(Context::at(definition.space), |this| ast[definition.pattern].iter().zip(arguments).for_each(|(&pattern, &argument)| this.deduce(pattern, argument, &mut deduced)));
+            let (space, _) = this.bind_parameters(definition, deduced.iter().map(|found| found.1))?;
+            let stated = this.within(Context::at(space), |this| this.arguments(definition.pattern))?;
+            let is_same = |pair: (&Argument, &Argument)| matches!(pair, (Argument::Type(a), Argument::Type(b)) if a.ty == b.ty && !(a.keywords ^ b.keywords).intersects(Keywords::CONST | Keywords::VOLATILE)) || pair.0 == pair.1;
+            stated.iter().zip(arguments).all(is_same).then_some(space)
+        })
+    }
+
+    fn deduce(&mut self, pattern: ast::ExprId, actual: Argument, deduced: &mut Deduced) {
+        match (self.ast[pattern].kind, actual) {
+            (ast::ExprKind::Name(name), _) => deduced
+                .iter_mut()
+                .filter(|unknown| unknown.0 == name)
+                .for_each(|unknown| _ = unknown.1.get_or_insert(actual)),
+            (ast::ExprKind::Type(pattern), Argument::Type(typed)) => {
+                self.deduce_type(pattern, typed.ty, deduced)
+            }
+            (ast::ExprKind::Index(element, size), Argument::Type(typed))
+                if let Some(element_type) = self.deduce_size(size, typed.ty, deduced) =>
+            {
+                self.deduce(element, Argument::Type(element_type.into()), deduced)
+            }
+            _ => {}
+        }
+    }
+
+    /// Gives the array's element.
+    fn deduce_size(
+        &mut self,
+        size: ast::ExprId,
+        array: TypeId,
+        deduced: &mut Deduced,
+    ) -> Option<TypeId> {
+        let ((element, _), count) = (
+            self.b.unit.types.as_array(array)?,
+            self.b.unit.types.part_count(array),
+        );
+        count
+            .into_iter()
+            .for_each(|count| self.deduce(size, Argument::Value(count.into()), deduced));
+        Some(element)
+    }
+
+    fn deduce_type(&mut self, pattern: ast::TypeId, actual: TypeId, deduced: &mut Deduced) {
+        let (ast, written) = (self.ast, self.ast[pattern]);
+        match (written.kind, written.arguments) {
+            (ast::TypeKind::Qualified(_, plain), _) => self.deduce_type(plain, actual, deduced),
+            (ast::TypeKind::Named(name), None) => deduced
+                .iter_mut()
+                .filter(|unknown| unknown.0 == name)
+                .for_each(|unknown| _ = unknown.1.get_or_insert(Argument::Type(actual.into()))),
+            (ast::TypeKind::Named(symbol) | ast::TypeKind::Scoped(_, symbol), Some(patterns)) => {
+                if let Some(template) = self.facts.template_of(actual)
+                    && let Some(unknown) = deduced.iter_mut().find(|unknown| unknown.0 == symbol)
+                {
+                    unknown.1.get_or_insert(Argument::Template(template));
+                }
+                let is_matrix = matches!(written.kind, ast::TypeKind::Named(_))
+                    && matches!(
+                        self.predeclared(Name {
+                            symbol,
+                            span: written.span
+                        }),
+                        Some(Meaning::Generic(Generic::Matrix))
+                    );
+                for (&pattern, argument) in ast[patterns]
+                    .iter()
+                    .zip(self.arguments_of(actual, is_matrix))
+                {
+                    self.deduce(pattern, argument, deduced);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// What a type's own template was given.
+    fn arguments_of(&self, ty: TypeId, wants_matrix: bool) -> Vec<Argument> {
+        let (of, value) = (
+            |ty: TypeId| Argument::Type(ty.into()),
+            |number: u32| Argument::Value(number.into()),
+        );
+        match (self.b.unit.types.get(ty), self.facts.object(ty)) {
+            (Type::Numeric(scalar, Shape::Vector(size)), _) if !wants_matrix => {
+                vec![of(TypeId::of(scalar)), value(size.into())]
+            }
+            (Type::Numeric(scalar, Shape::Matrix { columns, rows }), _) if wants_matrix => vec![
+                of(TypeId::of(scalar)),
+                value(columns.into()),
+                value(rows.into()),
+            ],
+            (Type::Image(image), _) => vec![of(self.as_declared(image.texel))],
+            (Type::Array(point, _), _) => vec![
+                of(point),
+                value(self.b.unit.types.part_count(ty).unwrap_or(0)),
+            ],
+            (_, Some(Object::Buffer(_, element) | Object::Stream(_, element))) => vec![of(element)],
+            (_, Some(Object::Pointer { pointee, alignment })) => {
+                vec![of(pointee), value(alignment)]
+            }
+            (_, Some(Object::Record(record))) => self.facts.records[record]
+                .instance
+                .clone()
+                .map_or(Vec::new(), |instance| instance.1),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The instances of the function templates under `key` that a call could mean. Only their signatures are checked.
+    pub(in crate::hlsl) fn function_instances(
+        &mut self,
+        key: Symbol,
+        stated: &[Argument],
+        arguments: &[ExprId],
+    ) -> Vec<FunctionId> {
+        self.templates
+            .of_function(key)
+            .into_iter()
+            .filter_map(|template| self.function_instance(template, stated, arguments))
+            .collect()
+    }
+
+    fn function_instance(
+        &mut self,
+        template: TemplateId,
+        stated: &[Argument],
+        arguments: &[ExprId],
+    ) -> Option<FunctionId> {
+        let (ast, definition) = (self.ast, self.templates.all[template].primary);
+        let DeclarationKind::Function { parameters, .. } = ast[definition.declaration].kind else {
+            return None;
+        };
+        let patterns = || {
+            ast[parameters]
+                .iter()
+                .filter_map(|&parameter| match ast[parameter].kind {
+                    DeclarationKind::Variables { ty, declarators } => {
+                        Some((ty, ast[declarators][0].dimensions))
+                    }
+                    _ => None,
+                })
+        };
+        let mut deduced = Some(self.unknowns(definition)).filter(|unknowns| {
+            stated.len() <= unknowns.len() && arguments.len() <= parameters.len()
+        })?;
+        deduced
+            .iter_mut()
+            .zip(stated)
+            .for_each(|(unknown, &argument)| unknown.1 = Some(argument));
+        // A literal says least, so it is asked last.
+        let mut pairs: Vec<_> = patterns().zip(arguments).collect();
+        pairs.sort_by_key(|&(_, &argument)| {
+            self.b.unit[argument].flags.contains(ExprFlags::LITERAL)
+        });
+        for ((pattern, dimensions), &argument) in pairs {
+            let element = ast[dimensions]
+                .iter()
+                .try_fold(self.b.ty(argument), |array, &size| {
+                    self.deduce_size(size, array, &mut deduced)
+                })?;
+            self.deduce_type(pattern, element, &mut deduced);
+        }
+        let complete: Option<Vec<_>> = deduced.iter().map(|found| found.1).collect();
+        if let Some(&Instance::Function(known)) =
+            complete.and_then(|all| self.templates.all[template].instances.get(&all))
+        {
+            return known;
+        }
+        let (space, all) = self.tentatively(|this| {
+            this.bind_parameters(definition, deduced.iter().map(|found| found.1))
+        })?;
+        if let Some(&Instance::Function(known)) = self.templates.all[template].instances.get(&all) {
+            return known;
+        }
+        let head = self.nested(definition.name.span, |this| {
+            this.tentatively(|this| {
+                Some(this.within(Context::at(space), |this| {
+                    this.function_head(definition.declaration, definition.space)
+                }))
+            })
+        });
+        let function = head.map(|mut head| {
+            let names = patterns().map(|(ty, dimensions)| match ast[ty].kind {
+                ast::TypeKind::Named(symbol) if dimensions.is_empty() => Some(Name {
+                    symbol,
+                    span: Span::NONE,
+                }),
+                _ => None,
+            });
+            head.1.generality =
+                1 + self.bare_parameters(definition, names) * 16 + definition.parameters.len();
+            self.add_function(head)
+        });
+        self.templates.all[template]
+            .instances
+            .insert(all, Instance::Function(function));
+        function
+    }
+}

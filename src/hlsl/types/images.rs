@@ -1,0 +1,125 @@
+//! The types of textures and typed buffers.
+
+use super::{Argument, Field, Object, Record, Typed, objects::Access};
+use crate::{
+    codes::{Dim, ExecutionMode, ImageFormat, Op},
+    hlsl::{
+        Checker, Context,
+        modifiers::Keywords,
+        names::{Meaning, ROOT},
+        predeclared::FLOAT3,
+    },
+    options::BufferLayout,
+    source::{List, Span},
+    syntax::ast::{self, Name},
+    tree::{
+        Buffer, Class, Flags, Image, ImageUse, LayoutKey, Length, MatrixOrder, Member, Opaque,
+        Parametric, Qualifiers, Scalar, Shape, Storage, Struct, StructId, Type, TypeArgument,
+        TypeId,
+    },
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layers {
+    One,
+    Array,
+    Samples,
+    SampleArray,
+}
+
+impl Checker<'_> {
+    /// A texel of 16 bits is read and written as one of 32, which is all that Vulkan has.
+    pub(super) fn image_type(
+        &mut self,
+        access: Access,
+        dim: Dim,
+        layers: Layers,
+        texel: TypeId,
+    ) -> Result<TypeId, &'static str> {
+        const WANTED: &str = "a scalar or a vector, and not of `double`";
+        let (spelled, size) = match texel.numeric() {
+            Some((Scalar::F64, _) | (_, Shape::Matrix { .. })) => return Err(WANTED),
+            Some((scalar, shape)) => (scalar, shape.components()),
+            None if self.dialect.is_dxc => return Err(WANTED),
+            None => self.struct_texel(texel).ok_or(WANTED)?,
+        };
+        let scalar = match spelled {
+            Scalar::F16 => Scalar::Min16Float,
+            Scalar::I16 => Scalar::Min16Int,
+            Scalar::U16 => Scalar::Min16Uint,
+            Scalar::Bool => Scalar::U32,
+            other => other,
+        };
+        let plain = TypeId::vector(scalar, size);
+        let usage = match access {
+            Access::Read if self.dialect.options.hlsl.combine_samplers && dim != Dim::DimBuffer => {
+                ImageUse::Combined
+            }
+            Access::Read => ImageUse::Texture,
+            Access::Write | Access::Ordered => ImageUse::Storage,
+            Access::Combined => ImageUse::Combined,
+        };
+        let has_format = dim != Dim::DimSubpassData
+            && (usage == ImageUse::Storage || dim == Dim::DimBuffer)
+            && !self.dialect.options.codegen.unknown_image_format;
+        Ok(self.b.unit.types.intern(Type::Image(Image {
+            usage,
+            dim,
+            arrayed: matches!(layers, Layers::Array | Layers::SampleArray),
+            multisampled: matches!(layers, Layers::Samples | Layers::SampleArray),
+            depth: if self.dialect.is_dxc && access != Access::Combined {
+                2
+            } else {
+                0
+            },
+            // Textures of different structs are different types.
+            texel: self
+                .facts
+                .record(texel)
+                .map_or(plain, |record| plain.tagged(record.space.index())),
+            format: if has_format {
+                self.implied_format(spelled, size)
+            } else {
+                ImageFormat::Unknown
+            },
+            external: false,
+        })))
+    }
+
+    /// What the source sees of a value that was read from a texture: with 16-bit types, 16 bits again.
+    pub(in crate::hlsl) fn as_declared(&self, read: TypeId) -> TypeId {
+        read.numeric()
+            .and_then(|(scalar, shape)| Some(TypeId::new(self.dialect.scalar(scalar)?, shape)))
+            .unwrap_or(read)
+    }
+
+    /// glslang lets a texel be a struct of up to four components, which reads convert to.
+    fn struct_texel(&self, texel: TypeId) -> Option<(Scalar, u8)> {
+        let types = &self.b.unit.types;
+        Some((
+            types.as_struct(texel)?.members.first()?.ty.scalar()?,
+            types.scalar_count(texel, 4)? as u8,
+        ))
+    }
+
+    fn implied_format(&self, scalar: Scalar, size: u8) -> ImageFormat {
+        use ImageFormat as F;
+        let is_short = self.dialect.is_dxc && (scalar.bits() == 16 || scalar.is_relaxed());
+        let [one, two, four] = match (scalar.class(), scalar.bits(), is_short) {
+            (Class::Signed, 64, _) => [F::R64i, F::Unknown, F::Unknown],
+            (_, 64, _) => [F::R64ui, F::Unknown, F::Unknown],
+            (Class::Float, _, true) => [F::R16f, F::Rg16f, F::Rgba16f],
+            (Class::Float, _, false) => [F::R32f, F::Rg32f, F::Rgba32f],
+            (Class::Signed, _, true) => [F::R16i, F::Rg16i, F::Rgba16i],
+            (Class::Signed, _, false) => [F::R32i, F::Rg32i, F::Rgba32i],
+            (_, _, true) => [F::R16ui, F::Rg16ui, F::Rgba16ui],
+            (_, _, false) => [F::R32ui, F::Rg32ui, F::Rgba32ui],
+        };
+        match size {
+            1 => one,
+            2 => two,
+            3 if self.dialect.is_dxc => F::Unknown,
+            _ => four,
+        }
+    }
+}
