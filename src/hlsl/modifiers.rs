@@ -7,7 +7,7 @@ use crate::{
     builtins::{Table, table},
     check::nearest,
     codes::{Capability, Decoration, ExecutionMode},
-    source::{Lint, List, Span, Symbol},
+    source::{Lint, List, Symbol},
     syntax::ast::{self, Name},
     tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers, Storage},
 };

@@ -1,15 +1,10 @@
 //! What follows the colons of a declarator: a semantic, a register, an offset or a bit-field's width.
 
-use super::{Checker, modifiers::Attribute};
+use super::Checker;
 use crate::{
-    builtins::{Table, table},
-    check::nearest,
-    codes::{Capability, Decoration, ExecutionMode},
-    source::{Lint, List, Span, Symbol},
+    source::{List, Span},
     syntax::ast::{self, Name},
-    tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers, Storage},
 };
-use smallvec::SmallVec;
 
 /// `register(t3, space1)`
 #[derive(Clone, Copy, Default)]

@@ -1,21 +1,8 @@
 //! Arrays of arrays of resources, which have one dimension in Vulkan.
 
-use super::variables::Declared;
 use crate::{
-    codes::{Decoration, Dim, ImageFormat, Kind},
-    hlsl::{
-        Checker,
-        modifiers::{Attribute, Keywords, Modifiers},
-        names::Meaning,
-        suffixes::Register,
-        types::{BufferKind, Object},
-    },
-    source::Span,
-    syntax::ast::Name,
-    tree::{
-        Annotation, BinaryOp, Buffer, Class, ExprId, ExprKind, Image, ImageUse, LayoutKey, Length,
-        Operand, Qualifiers, Scalar, Storage, Type, TypeId, VariableId,
-    },
+    hlsl::Checker,
+    tree::{BinaryOp, ExprId, ExprKind, Length, TypeId},
 };
 
 impl Checker<'_> {

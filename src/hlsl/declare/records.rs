@@ -8,7 +8,7 @@ use crate::{
         names::{Meaning, SpaceId},
         types::{Field, Object, Record, RecordId, Typed},
     },
-    source::{List, Span, limits},
+    source::{List, Span, Symbol, limits},
     syntax::ast::{self, DeclarationKind, Name},
     tree::{LayoutKey, Length, Member, Number, Qualifiers, Struct, TypeId},
 };
@@ -39,8 +39,7 @@ impl Checker<'_> {
             _ => None,
         };
         let record = declared.unwrap_or_else(|| {
-            let shown = self.b.name(name.symbol).to_owned();
-            let record = self.add_record(name, &shown);
+            let record = self.add_record(name, name.symbol);
             self.bind(name, Meaning::Type(self.facts.records[record].ty.into()));
             record
         });
@@ -57,9 +56,8 @@ impl Checker<'_> {
     }
 
     /// A struct that is not yet defined. `shown` is its name with any template arguments.
-    pub(in crate::hlsl) fn add_record(&mut self, name: Name, shown: &str) -> RecordId {
-        let space = self.names.add_space(self.here.space, shown);
-        let shown = self.intern(shown);
+    pub(in crate::hlsl) fn add_record(&mut self, name: Name, shown: Symbol) -> RecordId {
+        let space = self.names.add_space(self.here.space, self.b.name(shown));
         let (id, ty) = self.b.unit.types.add_struct(Struct {
             name: shown,
             members: Vec::new(),

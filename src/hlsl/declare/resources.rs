@@ -13,8 +13,8 @@ use crate::{
     source::Span,
     syntax::ast::Name,
     tree::{
-        Annotation, BinaryOp, Buffer, Class, ExprId, ExprKind, Image, ImageUse, LayoutKey, Length,
-        Operand, Qualifiers, Scalar, Storage, Type, TypeId, VariableId,
+        Annotation, Buffer, Class, ExprKind, Image, ImageUse, LayoutKey, Length, Operand,
+        Qualifiers, Scalar, Storage, Type, TypeId, VariableId,
     },
 };
 

@@ -7,9 +7,7 @@ use super::{
     system_values::{SEMANTICS, Ways, misplaced_system_value},
 };
 use crate::{
-    builtins::{Table, table},
-    check::nearest,
-    codes::{BuiltIn, Decoration, ExecutionMode, Kind},
+    codes::{BuiltIn, Decoration},
     hlsl::{
         Checker,
         modifiers::{Attribute, Keywords, Modifiers},
@@ -19,8 +17,8 @@ use crate::{
     source::{Span, Symbol, limits},
     syntax::ast::Name,
     tree::{
-        Annotation, EntryPoint, Flags, LayoutKey, Operand, Qualifiers, Scalar, Shape, Storage,
-        TypeId, VariableId,
+        Annotation, EntryPoint, Flags, LayoutKey, Operand, Qualifiers, Scalar, Storage, TypeId,
+        VariableId,
     },
 };
 

@@ -3,25 +3,13 @@
 use super::{
     interface::{Interface, Route, Slot},
     modes::PRIMITIVES,
-    transfer::Port,
 };
 use crate::{
-    codes::{BuiltIn, ExecutionMode, ExecutionModel},
-    hlsl::{
-        Checker, Context,
-        declare::Declared,
-        expr::Steps,
-        modifiers::{Attribute, Keywords},
-        names::{Found, ROOT},
-        types::Object,
-    },
+    codes::ExecutionMode,
+    hlsl::{Checker, declare::Declared, modifiers::Keywords, names::Found, types::Object},
     options::{Stage, Stages},
-    source::{Span, Symbol},
     syntax::ast::Name,
-    tree::{
-        BinaryOp, Control, EntryPoint, ExprId, Flags, FunctionId, Operand, Qualifiers, StmtId,
-        StmtKind, Storage, TypeId, VariableId,
-    },
+    tree::{ExprId, Flags, FunctionId, Operand, Qualifiers, Storage, TypeId, VariableId},
 };
 
 /// Where a parameter's argument comes from, and where its value goes.

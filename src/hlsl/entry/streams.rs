@@ -1,28 +1,14 @@
 //! The functions that stand for `Append` and `RestartStrip` on a geometry shader's streams.
 
 use super::{
-    interface::{Interface, Route, Slot},
-    modes::PRIMITIVES,
+    interface::Interface,
     parameters::{Callee, Source},
     transfer::Port,
 };
 use crate::{
-    codes::{BuiltIn, ExecutionMode, ExecutionModel},
-    hlsl::{
-        Checker, Context,
-        declare::Declared,
-        expr::Steps,
-        modifiers::{Attribute, Keywords},
-        names::{Found, ROOT},
-        types::Object,
-    },
-    options::{Stage, Stages},
-    source::{Span, Symbol},
-    syntax::ast::Name,
-    tree::{
-        BinaryOp, Control, EntryPoint, ExprId, Flags, FunctionId, Operand, Qualifiers, StmtId,
-        StmtKind, Storage, TypeId, VariableId,
-    },
+    hlsl::{Checker, expr::Steps},
+    source::Span,
+    tree::{FunctionId, TypeId},
 };
 
 impl Checker<'_> {

@@ -7,21 +7,12 @@ use super::{
 use crate::{
     builtins::{Table, table},
     check::nearest,
-    codes::{BuiltIn, Decoration, ExecutionMode, Kind},
-    hlsl::{
-        Checker,
-        modifiers::{Attribute, Keywords, Modifiers},
-        suffixes::split_index,
-    },
-    options::{Stage, Stages},
-    source::{Span, Symbol, limits},
-    syntax::ast::Name,
-    tree::{
-        Annotation, EntryPoint, Flags, LayoutKey, Operand, Qualifiers, Scalar, Shape, Storage,
-        TypeId, VariableId,
-    },
+    codes::{BuiltIn, ExecutionMode, Kind},
+    hlsl::{Checker, modifiers::Keywords},
+    options::Stage,
+    source::Span,
+    tree::{Flags, Scalar, Shape, Storage, TypeId, VariableId},
 };
-use rustc_hash::FxHashMap;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +24,7 @@ bitflags::bitflags! {
 
 /// The type of a built-in variable.
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+pub enum Form {
     Position,
     Float(u8),
     Integer(u8),

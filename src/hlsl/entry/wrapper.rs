@@ -1,7 +1,7 @@
 //! Builds the function that an entry point is in the module.
 
 use super::{
-    interface::{Interface, Route, Slot},
+    interface::{Interface, Route},
     modes::PRIMITIVES,
     parameters::{Callee, Source},
     transfer::Port,
@@ -10,18 +10,15 @@ use crate::{
     codes::{BuiltIn, ExecutionMode, ExecutionModel},
     hlsl::{
         Checker, Context,
-        declare::Declared,
         expr::Steps,
         modifiers::{Attribute, Keywords},
-        names::{Found, ROOT},
-        types::Object,
+        names::ROOT,
     },
-    options::{Stage, Stages},
+    options::Stage,
     source::{Span, Symbol},
-    syntax::ast::Name,
     tree::{
-        BinaryOp, Control, EntryPoint, ExprId, Flags, FunctionId, Operand, Qualifiers, StmtId,
-        StmtKind, Storage, TypeId, VariableId,
+        BinaryOp, Control, EntryPoint, ExprId, FunctionId, Qualifiers, StmtId, StmtKind, Storage,
+        TypeId, VariableId,
     },
 };
 

@@ -1,19 +1,15 @@
 //! Members, swizzles and subscripts.
 
-use super::Steps;
 use crate::{
-    builtins::HLSL_FUNCTIONS,
     codes::Dim,
     hlsl::{
         Checker,
         names::{Found, Meaning},
-        types::{BitRange, BufferKind, Field, Object, RecordId},
+        types::{BufferKind, Field, Object, RecordId},
     },
     source::Span,
     syntax::ast::{self, Name},
-    tree::{
-        BinaryOp, ExprId, ExprKind, Image, ImageUse, Number, Scalar, Shape, Swizzle, Type, TypeId,
-    },
+    tree::{ExprId, ExprKind, Image, ImageUse, Scalar, Shape, Swizzle, Type, TypeId},
 };
 
 impl Checker<'_> {

@@ -1,20 +1,11 @@
 //! Passes arguments, which are copied in and out.
 
-use super::{Steps, calls::Values, conversions::SPLAT};
+use super::{Steps, calls::Values};
 use crate::{
-    check::{Conversions, Direction, Mismatch, Tournament},
-    hlsl::{
-        Checker,
-        intrinsics::{Call, Intrinsic},
-        modifiers::Keywords,
-        names::{Found, Meaning, OverloadKeys},
-        types::Argument,
-    },
-    source::{List, Span, Symbol},
-    syntax::ast::{self, Name},
+    hlsl::{Checker, modifiers::Keywords},
+    source::Span,
     tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId},
 };
-use smallvec::SmallVec;
 
 impl Checker<'_> {
     /// A call whose arguments are known to fit.

@@ -3,17 +3,8 @@
 use super::Steps;
 use crate::{
     builtins::HLSL_FUNCTIONS,
-    codes::Dim,
-    hlsl::{
-        Checker,
-        names::{Found, Meaning},
-        types::{BitRange, BufferKind, Field, Object, RecordId},
-    },
-    source::Span,
-    syntax::ast::{self, Name},
-    tree::{
-        BinaryOp, ExprId, ExprKind, Image, ImageUse, Number, Scalar, Shape, Swizzle, Type, TypeId,
-    },
+    hlsl::{Checker, types::BitRange},
+    tree::{BinaryOp, ExprId, ExprKind, Number, Scalar, TypeId},
 };
 
 impl Checker<'_> {

@@ -2,19 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::{Steps, conversions::SPLAT};
 use crate::{
-    check::{Conversions, Direction, Mismatch, Tournament},
     hlsl::{
         Checker,
-        intrinsics::{Call, Intrinsic},
-        modifiers::Keywords,
-        names::{Found, Meaning, OverloadKeys},
-        types::Argument,
+        intrinsics::Call,
+        names::{Found, Meaning},
     },
-    source::{List, Span, Symbol},
+    source::{List, Span},
     syntax::ast::{self, Name},
-    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId},
+    tree::{ExprId, TypeId},
 };
 
 pub(super) type Values = SmallVec<[ExprId; 6]>;

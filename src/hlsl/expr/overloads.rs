@@ -1,20 +1,18 @@
 //! Chooses among the source's overloads, template instances and the intrinsic of their name.
 
-use super::{Steps, conversions::SPLAT};
+use super::conversions::SPLAT;
 use crate::{
     check::{Conversions, Direction, Mismatch, Tournament},
     hlsl::{
         Checker,
         intrinsics::{Call, Intrinsic},
-        modifiers::Keywords,
-        names::{Found, Meaning, OverloadKeys},
+        names::{Meaning, OverloadKeys},
         types::Argument,
     },
-    source::{List, Span, Symbol},
-    syntax::ast::{self, Name},
-    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId},
+    source::Symbol,
+    syntax::ast::Name,
+    tree::{ExprId, FunctionId, TypeId},
 };
-use smallvec::SmallVec;
 
 impl Checker<'_> {
     pub(super) fn overloads_in_sight(&self, name: Symbol, arguments: &[ExprId]) -> OverloadKeys {

@@ -1,20 +1,18 @@
 //! The methods of structured and byte-address buffers.
 
 use super::{
-    Atomic, Call, Intrinsic, Values,
-    bytes::Bytes,
+    Atomic, Call,
     methods::{Method, Outcome, Refusal},
 };
 use crate::{
     hlsl::{
         Checker,
         expr::Steps,
-        types::{Access, Argument, BufferKind, Object},
+        types::{Access, Argument, BufferKind},
     },
-    source::{List, Span, limits},
-    syntax::ast,
+    source::Span,
     tree::{
-        BinaryOp, ExprId, ExprKind, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
+        BinaryOp, ExprId, ExprKind, MatrixOrder, Scalar, Type, TypeId,
         layout::{Layout, Measurer},
     },
 };

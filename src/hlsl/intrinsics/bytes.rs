@@ -1,19 +1,12 @@
 //! Values of any type in the words of a byte-address buffer, and their `sizeof`.
 
-use super::{
-    Atomic, Call, Intrinsic, Values,
-    methods::{Method, Outcome, Refusal},
-};
+use super::{Atomic, Call, Values};
 use crate::{
-    hlsl::{
-        Checker,
-        expr::Steps,
-        types::{Access, Argument, BufferKind, Object},
-    },
+    hlsl::{Checker, expr::Steps},
     source::{List, Span, limits},
     syntax::ast,
     tree::{
-        BinaryOp, ExprId, ExprKind, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
+        BinaryOp, ExprId, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
         layout::{Layout, Measurer},
     },
 };

@@ -15,15 +15,14 @@ use smallvec::SmallVec;
 
 pub use atomics::Atomic;
 
-use super::{Checker, declare::QuadUse, expr::Steps};
+use super::{Checker, expr::Steps};
 use crate::{
-    builtins::{Conditions, HLSL_FUNCTIONS, NeedsId, Parameter, Pattern},
-    check::{Direction, Mismatch, Resolved, Tournament},
+    builtins::NeedsId,
     codes::BuiltIn,
     options::Stages,
     source::{List, Span, limits},
     syntax::ast::{self, Name},
-    tree::{BinaryOp, ExprFlags, ExprId, Number, RowId, Shape, TypeId},
+    tree::{BinaryOp, ExprFlags, ExprId, Shape, TypeId},
 };
 
 #[derive(Clone, Copy)]

@@ -1,15 +1,12 @@
 //! Rays and mesh dispatches, whose payloads go to other shaders through variables of their own.
 
-use super::{Call, Intrinsic, Values, methods::Method};
+use super::{Call, Values};
 use crate::{
     codes::{BuiltIn, Decoration},
-    hlsl::{Checker, Context, entry::InputUse, expr::Steps, predeclared::FLOAT4X3},
-    options::{Stage, Stages},
+    hlsl::{Checker, expr::Steps},
+    options::Stage,
     source::Span,
-    tree::{
-        Annotation, BinaryOp, Control, ExprId, ExprKind, FunctionId, Number, Operand, Qualifiers,
-        StmtKind, Storage, TypeId,
-    },
+    tree::{Annotation, BinaryOp, ExprId, ExprKind, Operand, Qualifiers, Storage, TypeId},
 };
 
 impl Checker<'_> {

@@ -1,21 +1,12 @@
 //! Loads and stores at raw addresses, and the casts of `vk::BufferPointer`.
 
-use super::{
-    Atomic, Call, Intrinsic, Values,
-    methods::{Method, Outcome, Refusal},
-};
+use super::{Call, Intrinsic};
 use crate::{
     hlsl::{
         Checker,
-        expr::Steps,
-        types::{Access, Argument, BufferKind, Object},
+        types::{Argument, Object},
     },
-    source::{List, Span, limits},
-    syntax::ast,
-    tree::{
-        BinaryOp, ExprId, ExprKind, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
-        layout::{Layout, Measurer},
-    },
+    tree::{ExprId, Scalar, TypeId},
 };
 
 impl Checker<'_> {

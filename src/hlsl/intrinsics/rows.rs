@@ -7,13 +7,10 @@ use super::{
 use crate::{
     builtins::{Conditions, HLSL_FUNCTIONS, NeedsId, Parameter, Pattern},
     check::{Direction, Mismatch, Resolved, Tournament},
-    codes::BuiltIn,
     options::Stages,
-    source::{List, Span, limits},
-    syntax::ast::{self, Name},
-    tree::{BinaryOp, ExprFlags, ExprId, Number, RowId, Shape, TypeId},
+    source::Span,
+    tree::{ExprId, Number, RowId, TypeId},
 };
-use smallvec::SmallVec;
 
 impl Checker<'_> {
     /// Whether an intrinsic takes a call's arguments as they are; none if it does not take them at all.

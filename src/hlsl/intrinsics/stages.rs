@@ -1,15 +1,12 @@
 //! The intrinsics and methods that talk to the pipeline: pixels, geometry, meshes and rays.
 
-use super::{Call, Intrinsic, Values, methods::Method};
+use super::{Call, Intrinsic, methods::Method};
 use crate::{
-    codes::{BuiltIn, Decoration},
+    codes::BuiltIn,
     hlsl::{Checker, Context, entry::InputUse, expr::Steps, predeclared::FLOAT4X3},
     options::{Stage, Stages},
     source::Span,
-    tree::{
-        Annotation, BinaryOp, Control, ExprId, ExprKind, FunctionId, Number, Operand, Qualifiers,
-        StmtKind, Storage, TypeId,
-    },
+    tree::{BinaryOp, Control, ExprId, FunctionId, Number, StmtKind, Storage, TypeId},
 };
 
 impl Checker<'_> {

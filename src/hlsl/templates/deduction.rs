@@ -1,18 +1,17 @@
 //! Finds the arguments of a template from a call, or from the pattern of a specialisation.
 
-use super::{Definition, Instance, Template, TemplateId};
+use super::{Definition, Instance, TemplateId};
 use crate::{
     hlsl::{
         Checker, Context,
         modifiers::Keywords,
         names::{Meaning, SpaceId},
-        types::{Argument, Generic, Object, RecordId, Typed},
+        types::{Argument, Generic, Object},
     },
-    source::{Arena, Handle, List, Span, Symbol},
+    source::{Span, Symbol},
     syntax::ast::{self, DeclarationKind, Name},
-    tree::{ExprFlags, ExprId, FunctionId, Number, Shape, Type, TypeId},
+    tree::{ExprFlags, ExprId, FunctionId, Shape, Type, TypeId},
 };
-use rustc_hash::FxHashMap;
 
 /// What has been found of each parameter of a definition.
 type Deduced = Vec<(Symbol, Option<Argument>)>;

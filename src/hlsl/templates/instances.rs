@@ -1,18 +1,17 @@
 //! Binds a template's parameters to arguments, and checks its declaration with them.
 
-use super::{Definition, Instance, Template, TemplateId};
+use super::{Definition, Instance, TemplateId};
 use crate::{
     hlsl::{
         Checker, Context,
         modifiers::Keywords,
         names::{Meaning, SpaceId},
-        types::{Argument, Generic, Object, RecordId, Typed},
+        types::{Argument, RecordId, Typed},
     },
-    source::{Arena, Handle, List, Span, Symbol},
+    source::{List, Span},
     syntax::ast::{self, DeclarationKind, Name},
-    tree::{ExprFlags, ExprId, FunctionId, Number, Shape, Type, TypeId},
+    tree::Number,
 };
-use rustc_hash::FxHashMap;
 
 /// Instances that are being made inside each other, and all those of a compile.
 const NESTED_INSTANCES: u32 = 40;
@@ -173,8 +172,8 @@ impl Checker<'_> {
         let meaning = self.within(Context::at(space), |this| {
             match this.ast[definition.declaration].kind {
                 DeclarationKind::Variables { declarators, .. } if declarators.is_empty() => {
-                    let record =
-                        this.add_record(definition.name, &this.shown(definition.name, &arguments));
+                    let shown = this.intern(&this.shown(definition.name, &arguments));
+                    let record = this.add_record(definition.name, shown);
                     let meaning = Meaning::Type(this.facts.records[record].ty.into());
                     this.facts.records[record].instance = Some((template, arguments.clone()));
                     this.templates.all[template]

@@ -8,13 +8,12 @@ use rustc_hash::FxHashMap;
 use crate::{
     hlsl::{
         Checker, Context,
-        modifiers::Keywords,
         names::{Meaning, SpaceId},
-        types::{Argument, Generic, Object, RecordId, Typed},
+        types::Argument,
     },
     source::{Arena, Handle, List, Span, Symbol},
     syntax::ast::{self, DeclarationKind, Name},
-    tree::{ExprFlags, ExprId, FunctionId, Number, Shape, Type, TypeId},
+    tree::FunctionId,
 };
 
 pub type TemplateId = Handle<Template>;

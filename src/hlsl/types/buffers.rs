@@ -1,21 +1,13 @@
 //! The blocks behind structured, byte-address and constant buffers, and behind pointers.
 
-use super::{Argument, Field, Object, Record, Typed, images::Layers, objects::Access};
+use super::{Object, Typed, objects::Access};
 use crate::{
-    codes::{Dim, ExecutionMode, ImageFormat, Op},
-    hlsl::{
-        Checker, Context,
-        modifiers::Keywords,
-        names::{Meaning, ROOT},
-        predeclared::FLOAT3,
-    },
+    hlsl::Checker,
     options::BufferLayout,
-    source::{List, Span},
-    syntax::ast::{self, Name},
+    source::Span,
     tree::{
-        Buffer, Class, Flags, Image, ImageUse, LayoutKey, Length, MatrixOrder, Member, Opaque,
-        Parametric, Qualifiers, Scalar, Shape, Storage, Struct, StructId, Type, TypeArgument,
-        TypeId,
+        Buffer, Flags, LayoutKey, Length, MatrixOrder, Member, Qualifiers, Shape, Storage, Struct,
+        StructId, Type, TypeId,
     },
 };
 

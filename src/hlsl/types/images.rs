@@ -1,22 +1,10 @@
 //! The types of textures and typed buffers.
 
-use super::{Argument, Field, Object, Record, Typed, objects::Access};
+use super::objects::Access;
 use crate::{
-    codes::{Dim, ExecutionMode, ImageFormat, Op},
-    hlsl::{
-        Checker, Context,
-        modifiers::Keywords,
-        names::{Meaning, ROOT},
-        predeclared::FLOAT3,
-    },
-    options::BufferLayout,
-    source::{List, Span},
-    syntax::ast::{self, Name},
-    tree::{
-        Buffer, Class, Flags, Image, ImageUse, LayoutKey, Length, MatrixOrder, Member, Opaque,
-        Parametric, Qualifiers, Scalar, Shape, Storage, Struct, StructId, Type, TypeArgument,
-        TypeId,
-    },
+    codes::{Dim, ImageFormat},
+    hlsl::Checker,
+    tree::{Class, Image, ImageUse, Scalar, Shape, Type, TypeId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

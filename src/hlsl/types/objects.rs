@@ -2,21 +2,16 @@
 
 use super::{Argument, Field, Object, Record, Typed, buffers::BufferKind, images::Layers};
 use crate::{
-    codes::{Dim, ExecutionMode, ImageFormat, Op},
+    codes::{Dim, ExecutionMode},
     hlsl::{
         Checker, Context,
         modifiers::Keywords,
         names::{Meaning, ROOT},
         predeclared::FLOAT3,
     },
-    options::BufferLayout,
     source::{List, Span},
     syntax::ast::{self, Name},
-    tree::{
-        Buffer, Class, Flags, Image, ImageUse, LayoutKey, Length, MatrixOrder, Member, Opaque,
-        Parametric, Qualifiers, Scalar, Shape, Storage, Struct, StructId, Type, TypeArgument,
-        TypeId,
-    },
+    tree::{MatrixOrder, Member, Opaque, Qualifiers, Scalar, Shape, Struct, Type, TypeId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -275,9 +270,7 @@ impl Checker<'_> {
         if let Some(&(_, known)) = self.facts.structs.iter().find(|known| known.0 == generic) {
             return known;
         }
-        let record = self.within(Context::at(ROOT), |this| {
-            this.add_record(name, &this.b.name(name.symbol).to_owned())
-        });
+        let record = self.within(Context::at(ROOT), |this| this.add_record(name, name.symbol));
         let Record { ty, space, .. } = self.facts.records[record];
         for &(name, ty) in fields {
             let name = self.made_name(name, Span::NONE);

@@ -1,24 +1,11 @@
 //! The types that inline SPIR-V spells out.
 
-use super::{
-    Argument, Field, Object, Record, Typed, buffers::BufferKind, images::Layers, objects::Generic,
-};
+use super::{Argument, objects::Generic};
 use crate::{
-    codes::{Dim, ExecutionMode, ImageFormat, Op},
-    hlsl::{
-        Checker, Context,
-        modifiers::Keywords,
-        names::{Meaning, ROOT},
-        predeclared::FLOAT3,
-    },
-    options::BufferLayout,
-    source::{List, Span},
-    syntax::ast::{self, Name},
-    tree::{
-        Buffer, Class, Flags, Image, ImageUse, LayoutKey, Length, MatrixOrder, Member, Opaque,
-        Parametric, Qualifiers, Scalar, Shape, Storage, Struct, StructId, Type, TypeArgument,
-        TypeId,
-    },
+    codes::Op,
+    hlsl::Checker,
+    syntax::ast::Name,
+    tree::{Parametric, TypeArgument, TypeId},
 };
 
 impl Checker<'_> {
