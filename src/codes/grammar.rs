@@ -120,6 +120,13 @@ impl Kind {
 
     pub fn entry(self, number: u32) -> Option<&'static Entry> {
         let entries = &ENTRIES[self.row().entries.range()];
+        // The common enumerants are numbered without a gap.
+        if let Some(entry) = entries
+            .get(number as usize)
+            .filter(|entry| entry.number == number)
+        {
+            return Some(entry);
+        }
         let found = entries.binary_search_by_key(&number, |entry| entry.number);
         found.ok().map(|index| &entries[index])
     }

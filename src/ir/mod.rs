@@ -130,6 +130,11 @@ impl Module {
     }
 
     pub fn add_text(&mut self, text: &str) -> Text {
+        if self.texts.is_empty() {
+            // As much as an everyday shader has.
+            self.texts.reserve(50);
+            self.text.reserve(500);
+        }
         let start = self.text.len() as u32;
         self.text.push_str(text);
         self.texts.push(start..self.text.len() as u32);

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use memchr::{memchr2, memchr3, memmem};
+use memchr::{memchr_iter, memchr2, memchr3};
 
 use super::{Token, TokenKind, scan};
 use crate::source::{File, Names, Span, Symbol};
@@ -54,6 +54,14 @@ pub struct Lexer {
     /// Whether a backslash may join two lines. Where it may not, it still does, but for a comment's.
     pub continuations: bool,
     pub faults: Vec<(Fault, Span)>,
+}
+
+/// The text, less the line continuations that it ends with.
+fn without_continuations(mut text: &[u8]) -> &[u8] {
+    while let [rest @ .., b'\\', b'\n'] | [rest @ .., b'\\', b'\r', b'\n'] = text {
+        text = rest;
+    }
+    text
 }
 
 impl Lexer {
@@ -115,16 +123,17 @@ impl Lexer {
         }
     }
 
-    /// Appends tokens for as long as each stands for itself, which most do.
+    /// Appends tokens for as long as each stands for one token, which most do.
     ///
-    /// Stops before a macro's name, a directive, a backslash and the end, for [`next`](Self::next) to read.
+    /// Returns a name for which `stands_for` has none. Stops before a directive, a backslash and the end,
+    /// for [`next`](Self::next) to read.
     #[inline]
     pub fn plain_tokens(
         &mut self,
         names: &mut Names,
         tokens: &mut Vec<Token>,
-        mut is_macro: impl FnMut(Symbol, &Names) -> bool,
-    ) {
+        mut stands_for: impl FnMut(Symbol, Span, &Names) -> Option<TokenKind>,
+    ) -> Option<Lexeme> {
         let (text, base) = (self.text.clone(), self.base);
         let (bytes, mut at) = (text.as_bytes(), self.at);
         while let Some(&byte) = bytes.get(at) {
@@ -143,21 +152,25 @@ impl Lexer {
                         break;
                     }
                     let kind = class.kind(&text, at..end, names);
-                    if matches!(kind, TokenKind::Identifier(name) if is_macro(name, names)) {
-                        break;
-                    }
-                    tokens.push(Token {
-                        kind,
-                        span: Span {
-                            start: base + at as u32,
-                            end: base + end as u32,
-                        },
-                    });
+                    let span = Span {
+                        start: base + at as u32,
+                        end: base + end as u32,
+                    };
                     (at, self.at_line_start) = (end, false);
+                    let replacement = match kind {
+                        TokenKind::Identifier(name) => stands_for(name, span, names),
+                        _ => Some(kind),
+                    };
+                    let Some(kind) = replacement else {
+                        self.at = at;
+                        return Some(Lexeme::new(kind, span, true));
+                    };
+                    tokens.push(Token { kind, span });
                 }
             }
         }
         self.at = at;
+        None
     }
 
     /// The next token of a directive. The line's end is not passed.
@@ -310,8 +323,11 @@ impl Lexer {
             },
             Some(b'*') => {
                 self.at += 2;
-                match memmem::find(&bytes[self.at..], b"*/") {
-                    Some(length) => self.at += length + 2,
+                let inside = &bytes[self.at..];
+                let closes =
+                    |&slash: &usize| without_continuations(&inside[..slash]).ends_with(b"*");
+                match memchr_iter(b'/', inside).find(closes) {
+                    Some(slash) => self.at += slash + 1,
                     None => {
                         self.faults
                             .push((Fault::UnclosedComment, self.span_from(self.at - 2)));

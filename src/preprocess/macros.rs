@@ -114,6 +114,26 @@ impl Macros {
         id
     }
 
+    /// The whole expansion of a macro that has been used before and is one plain token, as most are.
+    #[inline]
+    pub fn sole_token(&mut self, id: MacroId, rules: &Rules, names: &Names) -> Option<TokenKind> {
+        let (None, Body::Pieces(body)) = (self[id].parameters, self[id].body) else {
+            return None;
+        };
+        let [
+            Piece {
+                kind: PieceKind::Token(token),
+                ..
+            },
+        ] = self.pieces[body]
+        else {
+            return None;
+        };
+        let is_macro =
+            matches!(token, TokenKind::Identifier(name) if self.find(name, rules, names).is_some());
+        (!is_macro).then_some(token)
+    }
+
     pub fn add(&mut self, definition: Macro) -> MacroId {
         self.definitions.push(definition)
     }

@@ -1,7 +1,7 @@
 //! The preprocessor's state, and the stream of unexpanded tokens that all its parts draw on.
 
 use super::{
-    Directive, DirectiveKind, Includer, Outcome, Preprocessed, Rules, Token,
+    Directive, DirectiveKind, Includer, Outcome, Preprocessed, Rules, Token, TokenKind,
     conditional::Conditional,
     include::Includes,
     lexer::{Fault, Lexeme, Lexer, Next},
@@ -108,13 +108,18 @@ impl Preprocessor<'_> {
         loop {
             if self.pending.is_empty() {
                 self.end_expansions(0);
-                let is_macro =
-                    |name, names: &Names| self.macros.find(name, self.rules, names).is_some();
-                self.input.lexer.plain_tokens(
-                    &mut self.session.names,
-                    &mut self.output.tokens,
-                    is_macro,
-                );
+                let Session { names, files, .. } = &mut *self.session;
+                let stands_for = |name, span, names: &Names| {
+                    let Some(id) = self.macros.find(name, self.rules, names) else {
+                        return Some(TokenKind::Identifier(name));
+                    };
+                    let token = self.macros.sole_token(id, self.rules, names)?;
+                    files.note_expansion(span, self.macros[id].span);
+                    Some(token)
+                };
+                let tokens = &mut self.output.tokens;
+                self.pending
+                    .extend(self.input.lexer.plain_tokens(names, tokens, stands_for));
             }
             let Some(Lexeme { kind, span, .. }) = self.next_expanded() else {
                 return;

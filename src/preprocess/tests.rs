@@ -106,6 +106,10 @@ fn expansion() {
     check(
         HLSL,
         &[
+            (
+                "#define A B\nA A\n#define B 1\nA A /* *\\\n/ A",
+                "B B 1 1 1",
+            ),
             ("#define A A B\n#define B A\nA", "A A"),
             (
                 "#define F(x) [x]\nF F\n(F(1)) F((a,b)) F()",

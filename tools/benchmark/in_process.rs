@@ -13,6 +13,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use naga::valid::ValidationFlags;
+
 const ROUNDS: usize = 4;
 
 struct Shader {
@@ -78,8 +80,8 @@ const STAGES: [&str; 14] = [
     "rchit", "rmiss", "rcall",
 ];
 
-/// Its writer needs the validator's analysis, so that is part of the path; its checks are turned off.
-fn naga(shader: &Shader) -> Option<usize> {
+/// Its front end leaves type errors to the validator, whose analysis the writer needs in any case.
+fn naga(shader: &Shader, checks: ValidationFlags) -> Option<usize> {
     use naga::{ShaderStage, back::spv, front::glsl, valid};
     let stage = match shader.stage.as_str() {
         "vert" => ShaderStage::Vertex,
@@ -90,10 +92,13 @@ fn naga(shader: &Shader) -> Option<usize> {
     let module = glsl::Frontend::default()
         .parse(&stage.into(), &shader.text)
         .ok()?;
-    let info = valid::Validator::new(valid::ValidationFlags::empty(), valid::Capabilities::all())
+    let info = valid::Validator::new(checks, valid::Capabilities::all())
         .validate(&module)
         .ok()?;
-    let write = || spv::write_vec(&module, &info, &spv::Options::default(), None).ok();
+    // Names are kept, as we keep them.
+    let mut options = spv::Options::default();
+    options.flags |= spv::WriterFlags::DEBUG;
+    let write = || spv::write_vec(&module, &info, &options, None).ok();
     Some(
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(write))
             .ok()??
@@ -151,8 +156,9 @@ fn report(name: &str, shaders: &[Shader], peer: &Compile, ours: &Compile) {
     });
     let (count, size) = (results.len(), ours.1 / peer.1);
     println!(
-        "| {name} | {count} | {:.0?} | {:.0?} | **{speed:.1}×** | {size:.2} |",
-        ours.0, peer.0
+        "| {name} | {count} | {} µs | {} µs | **{speed:.1}×** | {size:.2} |",
+        ours.0.as_micros(),
+        peer.0.as_micros()
     );
 }
 
@@ -174,6 +180,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         &through_shaderc_api!(shaderc, true),
         &through_shaderc_api!(shaderc_rs, true),
     );
-    report("naga", &shaders, &(Box::new(naga) as Compile), &ours);
+    for (name, checks) in [
+        ("naga", ValidationFlags::all()),
+        ("naga without its checks", ValidationFlags::empty()),
+    ] {
+        let peer: Compile = Box::new(move |shader| naga(shader, checks));
+        report(name, &shaders, &peer, &ours);
+    }
     Ok(())
 }

@@ -23,14 +23,32 @@ pub struct Features<'a> {
     needs: IndexMap<(Kind, u32), Span, FxBuildHasher>,
     /// Extensions that no grammar entry leads to.
     extensions: Vec<(&'a str, Span)>,
-    /// The common opcodes that have been met and need no second look.
-    settled: [bool; Op::Phi.0 as usize + 1],
+    /// For each common opcode, a bit for each of its [`form`]s that the grammar has no more to say of.
+    settled: [u64; Op::Phi.0 as usize + 1],
     /// The latest import that was used, and its instruction set.
     set: (Option<Id>, Option<Kind>),
     decorated: rules::Decorated,
     narrow: narrow::Types,
     /// The place of the instruction in hand, or of the latest one that had a place.
     span: Span,
+}
+
+/// A bit for what tells an instruction's needs from others of its opcode, and how many enumerants that covers.
+#[inline]
+fn form(op: Op, operands: &[Operand]) -> (u64, usize) {
+    let bit = |number: Option<u32>| {
+        number
+            .and_then(|number| 1_u64.checked_shl(number))
+            .unwrap_or(0)
+    };
+    let enumerant = |at: usize| (bit(operands.get(at).and_then(|it| it.literal())), 1);
+    match op {
+        Op::TypePointer | Op::Variable => enumerant(0),
+        Op::Decorate => enumerant(1),
+        Op::MemberDecorate => enumerant(2),
+        // An optional enumerant makes the instruction longer.
+        _ => (1 << operands.len().min(63), 0),
+    }
 }
 
 impl<'a> Features<'a> {
@@ -40,7 +58,7 @@ impl<'a> Features<'a> {
             module,
             needs: IndexMap::with_capacity_and_hasher(96, FxBuildHasher),
             extensions: named.map(|&name| (module.text(name), Span::NONE)).collect(),
-            settled: [false; Op::Phi.0 as usize + 1],
+            settled: [0; Op::Phi.0 as usize + 1],
             set: (None, None),
             decorated: rules::Decorated::new(module),
             narrow: narrow::Types::default(),
@@ -73,18 +91,14 @@ impl<'a> Features<'a> {
         if self.narrow.any() {
             self.narrow_use(id);
         }
-        let is_plain = match inst.op {
-            Op::Load => operands.len() == 1,
-            Op::Store => operands.len() == 2,
-            op => self.settled.get(usize::from(op.0)) == Some(&true),
-        };
-        if !is_plain {
-            let by_operands = self.grammar(inst.op, operands);
-            let by_rule = self.rule(id, operands);
-            if let Some(settled) = self.settled.get_mut(usize::from(inst.op.0)) {
-                *settled = !by_operands && !by_rule;
-            }
+        let (row, (bit, enumerants)) = (usize::from(inst.op.0), form(inst.op, operands));
+        if self.settled.get(row).is_none_or(|forms| forms & bit == 0)
+            && self.grammar(inst.op, operands) <= enumerants
+            && let Some(forms) = self.settled.get_mut(row)
+        {
+            *forms |= bit;
         }
+        self.rule(id, operands);
     }
 
     pub fn decoration(&mut self, decoration: Decoration, span: Span) {
@@ -109,10 +123,10 @@ impl<'a> Features<'a> {
         self.needs.contains_key(&(Kind::Capability, capability.0))
     }
 
-    /// Notes the opcode and its enumerants. Returns whether it can have any.
-    fn grammar(&mut self, op: Op, operands: &[Operand]) -> bool {
+    /// Notes the opcode and its enumerants. Returns how many of those it has.
+    fn grammar(&mut self, op: Op, operands: &[Operand]) -> usize {
         let Some(entry) = op.entry() else {
-            return false;
+            return 0;
         };
         self.note(Kind::Op, entry.number);
         let results = entry
@@ -126,9 +140,9 @@ impl<'a> Features<'a> {
             .iter()
             .any(|slot| is_enumerated(slot.kind) || slot.kind == Kind::IdScope)
         {
-            return false;
+            return 0;
         }
-        let mut expected = Expected::default();
+        let (mut expected, mut count) = (Expected::default(), 0);
         expected.push(slots);
         for &operand in operands {
             match (expected.take(), operand) {
@@ -136,10 +150,11 @@ impl<'a> Features<'a> {
                 (Some(kind), Operand::Literal(word)) if is_enumerated(kind) => {
                     self.enumerants(kind, word, &mut expected);
                 }
-                _ => {}
+                _ => continue,
             }
+            count += 1;
         }
-        true
+        count
     }
 
     fn enumerants(&mut self, kind: Kind, word: u32, expected: &mut Expected) {

@@ -51,8 +51,8 @@ impl Decorated {
 }
 
 impl Features<'_> {
-    /// Applies the opcode's rule. Returns whether it has one.
-    pub(super) fn rule(&mut self, id: Id, operands: &[Operand]) -> bool {
+    /// Applies the opcode's rule, if it has one.
+    pub(super) fn rule(&mut self, id: Id, operands: &[Operand]) {
         let module = self.module;
         let first = operands.first().and_then(|operand| operand.id());
         let literal = |index: usize| operands.get(index).and_then(|operand| operand.literal());
@@ -143,9 +143,8 @@ impl Features<'_> {
                     Capability::GroupNonUniformArithmetic,
                 );
             }
-            _ => return false,
+            _ => {}
         }
-        true
     }
 
     /// Returns whether the rule stands in for what the grammar says of the enumerant.
