@@ -95,16 +95,17 @@ pub struct Loop {
 pub struct Switch {
     pub selector: Id,
     pub control: u32,
-    /// The values of `results` when no case is chosen. A case has no params, so one that falls
-    /// through yields no values.
+    /// The values of `results` when no case is chosen.
     pub initial: Values,
     pub cases: Vec<Case>,
     pub results: Values,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Case {
     pub values: SmallVec<[u64; 1]>,
     pub is_default: bool,
+    /// The values of the body's `params` when the case is chosen, and not fallen into.
+    pub initial: Values,
     pub body: Region,
 }

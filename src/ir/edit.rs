@@ -1,7 +1,5 @@
 //! Small edits and constructions that several passes make.
 
-use smallvec::SmallVec;
-
 use super::{Case, Exit, Id, If, Module, Node, Operand, Region, Switch, Values};
 use crate::{
     codes::{Op, StorageClass},
@@ -118,9 +116,9 @@ impl Module {
     /// A construct that runs `body` once, and that a `break` leaves: a switch with only a default.
     pub fn breakable(&mut self, body: Region, results: Values) -> Node {
         let cases = vec![Case {
-            values: SmallVec::new(),
             is_default: true,
             body,
+            ..Case::default()
         }];
         let (selector, initial) = (self.uint(0), self.undefs(&results));
         Node::Switch(Box::new(Switch {

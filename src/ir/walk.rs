@@ -2,7 +2,7 @@
 //!
 //! Walks recurse from plain loops: without optimisation, adaptors would take a thread's stack before SPIR-V's limit on nesting.
 
-use super::{Case, Exit, Id, Node, Region, Values};
+use super::{Case, Exit, Id, Node, Region, Switch, Values};
 
 impl Node {
     pub fn regions(&self) -> impl Iterator<Item = &Region> {
@@ -41,13 +41,20 @@ impl Node {
 
     /// The values that a construct reads on the way in.
     pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut Id> {
-        let (chooser, initial): (_, &mut [Id]) = match self {
-            Self::Inst(_) => (None, &mut []),
-            Self::If(branch) => (Some(&mut branch.condition), &mut []),
-            Self::Loop(repeat) => (None, &mut repeat.initial),
-            Self::Switch(switch) => (Some(&mut switch.selector), &mut switch.initial),
+        let (chooser, initial, cases): (_, &mut [Id], &mut [Case]) = match self {
+            Self::Inst(_) => (None, &mut [], &mut []),
+            Self::If(branch) => (Some(&mut branch.condition), &mut [], &mut []),
+            Self::Loop(repeat) => (None, &mut repeat.initial, &mut []),
+            Self::Switch(switch) => (
+                Some(&mut switch.selector),
+                &mut switch.initial,
+                &mut switch.cases,
+            ),
         };
-        chooser.into_iter().chain(initial)
+        chooser
+            .into_iter()
+            .chain(initial)
+            .chain(cases.iter_mut().flat_map(|case| &mut case.initial))
     }
 
     /// Whether a `break` inside it leaves it, and not something around it.
@@ -98,6 +105,24 @@ impl Joins<'_> {
             }
             Exit::Return(_) | Exit::Terminate(_) | Exit::Unreachable => {}
         }
+    }
+}
+
+impl Switch {
+    /// A case, and where its exits lead if those around the switch lead to `outer`.
+    pub fn case<'a>(&'a mut self, index: usize, outer: Joins<'a>) -> (&'a mut Case, Joins<'a>) {
+        let (earlier, later) = self.cases.split_at_mut(index + 1);
+        let next = later
+            .first()
+            .map_or(&self.results, |case| &case.body.params);
+        (
+            &mut earlier[index],
+            Joins {
+                next,
+                leave: &self.results,
+                ..outer
+            },
+        )
     }
 }
 
@@ -176,17 +201,10 @@ impl Region {
                 }
                 Node::Switch(switch) => {
                     visit(&switch.results, &mut switch.initial);
-                    let (leave, count) = (&switch.results[..], switch.cases.len());
-                    for (index, case) in switch.cases.iter_mut().enumerate() {
-                        let next = if index + 1 == count { leave } else { &[] };
-                        case.body.for_each_edge(
-                            Joins {
-                                next,
-                                leave,
-                                ..joins
-                            },
-                            visit,
-                        );
+                    for index in 0..switch.cases.len() {
+                        let (case, joins) = switch.case(index, joins);
+                        visit(&case.body.params, &mut case.initial);
+                        case.body.for_each_edge(joins, visit);
                     }
                 }
             }

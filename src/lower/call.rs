@@ -237,6 +237,12 @@ impl Lowering<'_> {
             self.body.leave(Exit::Terminate(id));
             return id;
         }
+        // Whether a parameter is memory that an atomic can work on depends on the caller.
+        self.module.needs_legalisation |= op.is_atomic()
+            && operands[0]
+                .id()
+                .and_then(|pointer| self.module.pointer(self.module.type_of(pointer)))
+                .is_some_and(|(class, _)| class == StorageClass::Function);
         match ty {
             Some(ty) => self.emit(op, ty, operands),
             None => self.plain(op, None, operands),
@@ -282,7 +288,9 @@ impl Lowering<'_> {
         let place = self.place(argument);
         let is_direct = match passing {
             Passing::Pointer(_) => {
-                place.layout.is_none()
+                // What is written in a buffer is written in place, since other invocations may share it.
+                (place.layout.is_none()
+                    || self.usage.is_written(parameter) && !self.module.vulkan_memory_model)
                     && place.swizzle.is_none()
                     && matches!(place.base, Base::Pointer(_))
             }

@@ -157,6 +157,7 @@ impl Lowering<'_> {
                     values,
                     is_default: labels.iter().any(|label| label.value.is_none()),
                     body,
+                    initial: Default::default(),
                 }
             })
             .collect();

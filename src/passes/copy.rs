@@ -55,7 +55,8 @@ impl Copier {
         copy
     }
 
-    fn renew(&mut self, module: &mut Module, region: &mut Region) {
+    /// Makes a clone of a region into a copy, with instructions of its own.
+    pub fn renew(&mut self, module: &mut Module, region: &mut Region) {
         self.renew_all(module, &mut region.params);
         for node in &mut region.nodes {
             if let Node::Inst(id) = node {

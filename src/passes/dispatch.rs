@@ -89,6 +89,7 @@ impl Dispatcher<'_> {
                 values: smallvec![element.into()],
                 is_default: element + 1 == count,
                 body,
+                ..Case::default()
             }
         });
         let cases = cases.collect();

@@ -16,6 +16,8 @@ pub enum Fault {
     NotConstant(&'static str),
     /// It takes derivatives, which the stage does not have.
     Derivative,
+    /// It is an atomic on a variable that only this invocation has.
+    LocalAtomic,
     /// It passes on such a resource. Something later uses it, and is the better place for the error.
     Carries,
 }
@@ -39,12 +41,22 @@ pub fn find(module: &Module, functions: &[Function], opaque: &OpaqueTypes) -> Ve
                 None if module.forbids_derivatives && module[id].op.takes_derivatives() => {
                     Some(Fault::Derivative)
                 }
+                None if module[id].op.is_atomic() && is_local(module, module.operand(id, 0)) => {
+                    Some(Fault::LocalAtomic)
+                }
                 None => variable_operand(module, id).map(Fault::NotConstant),
             };
             faults.extend(fault.map(|fault| (fault, id)));
         });
     }
     faults
+}
+
+fn is_local(module: &Module, pointer: Id) -> bool {
+    matches!(
+        module.pointer(module.type_of(pointer)),
+        Some((StorageClass::Function | StorageClass::Private, _))
+    )
 }
 
 /// Whether a value holds a handle and has not come straight from its descriptor.
@@ -55,16 +67,10 @@ fn is_illegal(module: &Module, value: Id, opaque: &OpaqueTypes) -> bool {
     else {
         return false;
     };
-    let is_local = |pointer: Id| {
-        matches!(
-            module.pointer(module.type_of(pointer)),
-            Some((StorageClass::Function | StorageClass::Private, _))
-        )
-    };
     match module[value].op {
-        Op::Load => module.is_aggregate(ty) || is_local(module.operand(value, 0)),
+        Op::Load => module.is_aggregate(ty) || is_local(module, module.operand(value, 0)),
         op if op == Op::Variable || place::derives_pointer(module, value) => {
-            is_local(value) && opaque.is_unstorable(module, module.pointee(value))
+            is_local(module, value) && opaque.is_unstorable(module, module.pointee(value))
         }
         Op::Phi | Op::Select | Op::Undef | Op::ConstantNull | Op::ConstantComposite => true,
         op => (Op::VectorExtractDynamic..=Op::CompositeInsert).contains(&op),

@@ -116,6 +116,10 @@ fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics
                     "this needs derivatives, which the shader's stage does not have",
                 )
                 .help("to sample a texture here, state the level with `SampleLevel`"),
+            Fault::LocalAtomic => diagnostics.error(
+                span,
+                "an atomic works only on a buffer, an image or shared memory",
+            ),
             Fault::NotConstant(what) => {
                 diagnostics.error(span, format!("{what} must be a constant"))
             }

@@ -27,6 +27,7 @@ mod returns;
 mod simplify;
 mod split;
 mod table;
+mod trips;
 mod unroll;
 
 use context::{Context, Effort};

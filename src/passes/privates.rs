@@ -12,6 +12,16 @@ use crate::{
 };
 
 pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) {
+    let is_private = |module: &Module, id| module.global_class(id) == Some(StorageClass::Private);
+    let mut moves = Table::default();
+    let mut candidates = module
+        .ids()
+        .filter(|&id| is_private(module, id) && context.selects(module, id))
+        .peekable();
+    if candidates.peek().is_none() {
+        return;
+    }
+    candidates.for_each(|id| _ = moves.set(id, true));
     let mut runs_once = Table::default();
     for entry_point in &module.entry_points {
         runs_once.set(entry_point.function, true);
@@ -19,8 +29,6 @@ pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) {
     for &(_, callee) in CallGraph::new(module, functions).calls.iter().flatten() {
         runs_once.set(functions[callee].id, false);
     }
-    let is_private = |module: &Module, id| module.global_class(id) == Some(StorageClass::Private);
-    let mut stays = Table::default();
     for function in &*functions {
         function.body.for_each_inst(&mut |id| {
             if !runs_once.get(function.id) || module[id].op == Op::FunctionCall {
@@ -29,31 +37,28 @@ pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) {
                     .map(|operand| place::root(module, operand))
                 {
                     if is_private(module, root) {
-                        stays.set(root, true);
+                        moves.set(root, false);
                     }
                 }
             }
         });
     }
-    let moves = |module: &Module, id| {
-        is_private(module, id) && !stays.get(id) && context.selects(module, id)
-    };
     for function in functions
         .iter_mut()
         .filter(|function| runs_once.get(function.id))
     {
-        localise(module, function, moves);
+        localise(module, function, &moves);
     }
-    module.retain_listed(|module, id| !moves(module, id));
+    module.retain_listed(|_, id| !moves.get(id));
 }
 
-fn localise(module: &mut Module, function: &mut Function, moves: impl Fn(&Module, Id) -> bool) {
+fn localise(module: &mut Module, function: &mut Function, moves: &Table<bool>) {
     let mut locals = IndexMap::<Id, Id, FxBuildHasher>::default();
     function.body.for_each_inst(&mut |id| {
         for index in 0..module.operands(id).len() {
             if let Some(private) = module.operands(id)[index]
                 .id()
-                .filter(|&operand| moves(module, operand))
+                .filter(|&operand| moves.get(operand))
             {
                 let local = locals
                     .entry(private)

@@ -38,6 +38,7 @@ struct Part {
 struct Splitter<'a> {
     module: &'a mut Module,
     parts: Arena<Part>,
+    /// By the variable, and by each pointer into it.
     roots: Table<Option<PartId>>,
     children: FxHashMap<(PartId, u32), PartId>,
     variables: Vec<Id>,
@@ -70,6 +71,13 @@ pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -
         }
         function.body.for_each_inst(&mut |id| splitter.survey(id));
         splitter.decide(first, context);
+        if function
+            .variables
+            .iter()
+            .all(|&variable| splitter.split_root(variable).is_none())
+        {
+            continue;
+        }
         function.body.for_each_region_mut(&mut |region| {
             for node in std::mem::take(&mut region.nodes) {
                 splitter.rewrite(node);
@@ -122,34 +130,35 @@ impl Splitter<'_> {
     }
 
     fn survey(&mut self, id: Id) {
-        let op = self.module[id].op;
-        let pointers: SmallVec<[Id; 2]> = match op {
-            _ if place::derives_pointer(self.module, id) => SmallVec::from_slice(&[id]),
-            _ => self
-                .module
-                .id_operands(id)
-                .filter(|&operand| self.roots.get(place::root(self.module, operand)).is_some())
-                .collect(),
-        };
-        'pointers: for pointer in pointers {
-            let place = Place::of(self.module, pointer);
-            let Some(mut part) = self.roots.get(place.root) else {
-                continue;
-            };
-            for index in place.indices {
-                let Some(child) = self.step(part, index) else {
-                    self.parts[part].is_pinned = true;
-                    continue 'pointers;
-                };
-                part = child;
-            }
-            match op {
-                Op::Load | Op::Store if pointer == self.module.operand(id, 0) => {
-                    self.parts[part].is_copied = true
+        if place::derives_pointer(self.module, id) {
+            self.roots
+                .set(id, self.roots.get(self.module.operand(id, 0)));
+            self.follow(id);
+            return;
+        }
+        let is_access = matches!(self.module[id].op, Op::Load | Op::Store);
+        for position in 0..self.module.operands(id).len() {
+            if let Operand::Id(pointer) = self.module.operands(id)[position]
+                && let Some(part) = self.follow(pointer)
+            {
+                match is_access && position == 0 {
+                    true => self.parts[part].is_copied = true,
+                    false => self.parts[part].is_pinned = true,
                 }
-                _ => self.parts[part].is_pinned |= pointer != id,
             }
         }
+    }
+
+    /// The part that a pointer names. One that it indexes by a value is pinned instead.
+    #[inline]
+    fn follow(&mut self, pointer: Id) -> Option<PartId> {
+        let mut part = self.roots.get(pointer)?;
+        for index in Place::of(self.module, pointer).indices {
+            let child = self.step(part, index);
+            self.parts[part].is_pinned |= child.is_none();
+            part = child?;
+        }
+        Some(part)
     }
 
     /// A part comes after its parent, so one pass decides for all.
@@ -175,6 +184,7 @@ impl Splitter<'_> {
 
     /// The deepest part on a pointer's path that is a variable or is still split, and the rest of the path.
     fn locate(&mut self, pointer: Id) -> Option<(PartId, SmallVec<[Id; 4]>)> {
+        self.roots.get(pointer)?;
         let Place { root, mut indices } = Place::of(self.module, pointer);
         let mut part = self.split_root(root)?;
         while self.parts[part].is_split && !indices.is_empty() {

@@ -2,16 +2,11 @@
 //!
 //! Only legalisation needs this. For speed, a driver knows better, and gets the source's hint.
 
-use rustc_hash::FxHashMap;
-
-use super::{constants, copy::Copier};
+use super::{copy::Copier, trips};
 use crate::{
-    codes::Op,
     ir::{Exit, Function, Id, If, Loop, Module, Node, Region, Values},
     source::limits,
 };
-
-const MOST_TRIPS: usize = 1024;
 
 /// Unrolls the outermost loops that hold a wanted instruction. Returns whether there were any.
 pub fn run(
@@ -47,8 +42,8 @@ impl Unroller<'_> {
             }
             if let Node::Loop(repeat) = node
                 && holds_wanted
-                && !continues_from_switch(&repeat.body, false)
-                && let Some(trips) = count_trips(self.module, repeat)
+                && !repeat.runs_once(self.module)
+                && let Some(trips) = trips::count(self.module, repeat)
                 && self.module.bound() + trips * size <= limits::EXPANDED_INSTRUCTIONS
             {
                 *node = self.unroll(repeat, trips);
@@ -69,78 +64,57 @@ impl Unroller<'_> {
         };
         let mut values = repeat.initial.clone();
         for _ in 0..trips {
-            let body = self.copy(&repeat.body, &values);
-            let passed = self.catch_continues(body, repeat, &mut all.nodes);
-            let continuing = self.copy(&repeat.continuing, &passed);
-            all.nodes.extend(continuing.nodes);
-            values = match continuing.exit {
-                Exit::RepeatIf {
-                    condition,
-                    carried,
-                    results,
-                } => {
-                    all.nodes.push(If::exits(
-                        condition,
-                        Exit::default(),
-                        Exit::Break(results),
-                        Values::new(),
-                    ));
-                    carried
-                }
-                Exit::Yield(carried) => carried,
-                _ => break,
-            };
+            values = self.trip(repeat, values, &mut all.nodes);
         }
         self.module.breakable(all, repeat.results.clone())
     }
 
-    fn copy(&mut self, region: &Region, values: &[Id]) -> Region {
-        for (&param, &value) in region.params.iter().zip(values) {
-            self.copier.copies.set(param, Some(value));
-        }
-        self.copier.contents(self.module, region)
-    }
-
-    /// Appends one trip's body in a construct of its own, which `continue` leaves. So does `break`,
-    /// with a flag that is tested after it. Returns the values for `continuing`.
-    fn catch_continues(
-        &mut self,
-        mut body: Region,
-        repeat: &Loop,
-        nodes: &mut Vec<Node>,
-    ) -> Values {
-        let mut fresh = |phis: &[Id]| -> Values {
-            phis.iter()
-                .map(|&phi| self.module.phi(self.module.type_of(phi)))
-                .collect()
+    /// Appends a copy of the loop that never repeats, so that `continue` still has its target. Its results are the
+    /// original's, then the values for the next trip, which are returned, then whether there is to be one.
+    fn trip(&mut self, original: &Loop, initial: Values, nodes: &mut Vec<Node>) -> Values {
+        let mut trip = Loop {
+            initial,
+            control: Default::default(),
+            ..original.clone()
         };
-        let (passed, results) = (fresh(&repeat.continuing.params), fresh(&repeat.results));
+        self.copier.renew(self.module, &mut trip.body);
+        self.copier.renew(self.module, &mut trip.continuing);
+        let (mut results, mut carried) = (original.results.clone(), original.body.params.clone());
+        self.copier.renew_all(self.module, &mut results);
+        self.copier.renew_all(self.module, &mut carried);
         let [no, yes] = [false, true].map(|truth| self.module.bool(truth));
-        let has_left = self.module.phi(self.module.type_of(no));
-        let (no_passed, no_results) = (self.module.undefs(&passed), self.module.undefs(&results));
-        if let Exit::Yield(values) = &mut body.exit {
-            body.exit = Exit::Continue(std::mem::take(values));
-        }
-        for_own_exits(&mut body, &mut |exit| match exit {
-            Exit::Continue(values) => {
-                *exit = Exit::Break([values, &no_results, &[no][..]].concat().into())
+        let goes_on = self.module.phi(self.module.type_of(no));
+        let nothing_carried = self.module.undefs(&carried);
+        for_own_exits(&mut trip.body, &mut |exit| {
+            if let Exit::Break(values) = exit {
+                values.extend(nothing_carried.iter().copied().chain([no]));
             }
-            Exit::Break(values) => {
-                *exit = Exit::Break([&no_passed, values, &[yes][..]].concat().into())
-            }
-            _ => {}
         });
-        nodes.push(
-            self.module
-                .breakable(body, [&passed, &results, &[has_left][..]].concat().into()),
-        );
-        nodes.push(If::exits(
-            has_left,
-            Exit::Break(results),
-            Exit::default(),
-            Values::new(),
-        ));
-        passed
+        let passed = match &trip.continuing.exit {
+            Exit::RepeatIf {
+                condition,
+                carried,
+                results,
+            } => [results, carried, &[*condition][..]].concat(),
+            Exit::Yield(carried) => [&self.module.undefs(&results), carried, &[yes][..]].concat(),
+            _ => unreachable!("a loop whose trips were counted repeats"),
+        };
+        trip.continuing.exit = Exit::RepeatIf {
+            condition: no,
+            carried: trip.body.params.clone(),
+            results: passed.into(),
+        };
+        trip.results = [&results, &carried, &[goes_on][..]].concat().into();
+        nodes.extend([
+            Node::Loop(Box::new(trip)),
+            If::exits(
+                goes_on,
+                Exit::default(),
+                Exit::Break(results),
+                Values::new(),
+            ),
+        ]);
+        carried
     }
 }
 
@@ -155,94 +129,4 @@ fn for_own_exits(region: &mut Region, visit: &mut impl FnMut(&mut Exit)) {
         for_own_exits(inner, visit);
     }
     visit(&mut region.exit);
-}
-
-fn continues_from_switch(region: &Region, in_switch: bool) -> bool {
-    let mut nodes = region
-        .nodes
-        .iter()
-        .filter(|node| !matches!(node, Node::Loop(_)));
-    in_switch && matches!(region.exit, Exit::Continue(_))
-        || nodes.any(|node| {
-            node.regions()
-                .any(|inner| continues_from_switch(inner, in_switch || node.catches_breaks()))
-        })
-}
-
-/// How often the body is entered at most, found by running what is constant in the loop.
-fn count_trips(module: &mut Module, repeat: &Loop) -> Option<usize> {
-    let mut known = Known::default();
-    known.bind(&repeat.body.params, &repeat.initial);
-    let (Exit::Yield(carried) | Exit::RepeatIf { carried, .. }) = &repeat.continuing.exit else {
-        return None;
-    };
-    let mut has_continues = false;
-    for_own_exits(&mut repeat.body.clone(), &mut |exit| {
-        has_continues |= matches!(exit, Exit::Continue(_))
-    });
-    for trip in 1..=MOST_TRIPS {
-        if known.run(module, &repeat.body, has_continues) {
-            return Some(trip);
-        }
-        if let (Exit::Yield(passed), false) = (&repeat.body.exit, has_continues) {
-            known.bind(&repeat.continuing.params, passed);
-        }
-        known.run(module, &repeat.continuing, false);
-        if let Exit::RepeatIf { condition, .. } = repeat.continuing.exit
-            && module.constant_bits(known.get(condition)) == Some(0)
-        {
-            return Some(trip);
-        }
-        known.bind(&repeat.body.params, carried);
-    }
-    None
-}
-
-/// What each value is in the trip in hand: a constant, or else no constant.
-#[derive(Default)]
-struct Known(FxHashMap<Id, Id>);
-
-impl Known {
-    fn get(&self, value: Id) -> Id {
-        self.0.get(&value).copied().unwrap_or(value)
-    }
-
-    fn bind(&mut self, phis: &[Id], values: &[Id]) {
-        let values: Values = values.iter().map(|&value| self.get(value)).collect();
-        self.0.extend(phis.iter().copied().zip(values));
-    }
-
-    /// Runs the region's own instructions. Returns whether it is sure to break.
-    fn run(&mut self, module: &mut Module, region: &Region, has_continues: bool) -> bool {
-        let mut is_first_construct = true;
-        for node in &region.nodes {
-            match node {
-                &Node::Inst(id) => {
-                    let value = (module[id].op != Op::Store)
-                        .then(|| constants::evaluate(module, id, |operand| self.get(operand)));
-                    self.0.insert(id, value.flatten().unwrap_or(id));
-                    continue;
-                }
-                Node::If(branch) if is_first_construct || !has_continues => {
-                    let arm = module
-                        .constant_bits(self.get(branch.condition))
-                        .map(|truth| {
-                            if truth != 0 {
-                                &branch.then
-                            } else {
-                                &branch.otherwise
-                            }
-                        });
-                    if arm.is_some_and(|arm| {
-                        arm.nodes.is_empty() && matches!(arm.exit, Exit::Break(_))
-                    }) {
-                        return true;
-                    }
-                }
-                _ => {}
-            }
-            is_first_construct = false;
-        }
-        false
-    }
 }

@@ -20,7 +20,7 @@ use crate::{
 
 /// Returns whether any variable was promoted.
 pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
-    let mut survey = Survey::default();
+    let mut survey = Survey::new(module);
     let descriptions: FxHashMap<Id, Id> = module.descriptions().collect();
     let mut any = false;
     for function in functions {
@@ -140,15 +140,22 @@ impl<'a> Promoter<'a> {
 
     fn switch(&mut self, switch: &mut Switch, carried: Carried<'a>, before: &[Id]) {
         switch.initial.extend_from_slice(before);
-        let count = switch.cases.len();
-        for (index, case) in switch.cases.iter_mut().enumerate() {
-            let next = if index + 1 == count {
-                carried.leave
+        let (slots, mut is_fallen_into) = (carried.leave, false);
+        for case in &mut switch.cases {
+            if is_fallen_into {
+                case.initial.extend_from_slice(before);
+                self.join(slots, &mut case.body.params);
             } else {
-                &[]
-            };
-            self.restore(carried.leave, before);
-            self.region(&mut case.body, Carried { next, ..carried });
+                self.restore(slots, before);
+            }
+            self.region(
+                &mut case.body,
+                Carried {
+                    next: slots,
+                    ..carried
+                },
+            );
+            is_fallen_into = matches!(case.body.exit, Exit::Yield(_));
         }
     }
 
@@ -184,12 +191,13 @@ impl<'a> Promoter<'a> {
         let op = self.module[id].op;
         let is_access =
             matches!(op, Op::Load | Op::Store) || place::derives_pointer(self.module, id);
-        let place = is_access.then(|| Place::of(self.module, self.module.operand(id, 0)));
-        let Some((slot, place)) =
-            place.and_then(|place| Some((self.survey.slot(place.root)?, place)))
+        let Some(slot) = is_access
+            .then(|| self.survey.slot(self.module.operand(id, 0)))
+            .flatten()
         else {
             return nodes.push(Node::Inst(id));
         };
+        let place = Place::of(self.module, self.module.operand(id, 0));
         let whole = self.value(slot);
         let mut parts = Parts {
             module: self.module,

@@ -12,6 +12,9 @@ use crate::{
     },
 };
 
+/// The operands that one run may give to phis, beside one for each instruction of the module.
+const FREE_PHI_OPERANDS: usize = 1 << 19;
+
 /// A place in [`Survey::variables`].
 pub type Slot = usize;
 
@@ -21,26 +24,46 @@ pub struct Variable {
     /// The region, by its number, whose first access overwrites it and which holds all the others.
     /// No value of it leaves that region. If there is none, this is the function's body, 0.
     home: Option<usize>,
-    /// The innermost case that stores to it and falls through. No value can be passed that way.
-    falls_from: usize,
-    /// The latest construct whose list has it.
+    /// The latest list that has it.
     listed_in: usize,
 }
 
 #[derive(Default)]
 pub struct Survey {
+    /// By the variable, and by each pointer into it.
     slots: Table<Option<u32>>,
     pub variables: Vec<Variable>,
     /// By the number of a region, whether the walk is inside it.
     is_open: Vec<bool>,
-    /// The number of the innermost case around the walk that falls through, or 0.
-    falling: usize,
     /// For each construct in order, its part of `stored`.
     constructs: Vec<Range<usize>>,
     stored: Vec<Slot>,
+    /// How many lists have been made.
+    lists: usize,
+    /// How many values the module's constructs have been made to pass on, and how many they may.
+    passed: usize,
+    budget: usize,
+}
+
+/// The state of the walk that lists the constructs' variables.
+#[derive(Default)]
+struct Walk {
+    regions: usize,
+    /// The breaks and continues that no construct has caught yet.
+    jumps: usize,
+    /// The variables that the open constructs store to, with repeats.
+    found: Vec<Slot>,
+    gave_up: bool,
 }
 
 impl Survey {
+    pub fn new(module: &Module) -> Self {
+        Self {
+            budget: FREE_PHI_OPERANDS + module.bound(),
+            ..Self::default()
+        }
+    }
+
     /// Returns whether the function has a variable to promote.
     pub fn function(
         &mut self,
@@ -61,7 +84,7 @@ impl Survey {
                     id,
                     escapes: false,
                     home: None,
-                    falls_from: 0,
+
                     listed_in: usize::MAX,
                 });
             }
@@ -74,14 +97,22 @@ impl Survey {
         if self.variables.iter().all(|variable| variable.escapes) {
             return false;
         }
-        self.constructs.clear();
-        self.stored.clear();
-        self.stores(module, &function.body, &mut 0, &mut Vec::new());
-        true
+        let passed = self.passed;
+        loop {
+            self.constructs.clear();
+            self.stored.clear();
+            let mut walk = Walk::default();
+            self.stores(module, &function.body, &mut walk);
+            if !walk.gave_up {
+                return true;
+            }
+            self.passed = passed;
+        }
     }
 
-    pub fn slot(&self, variable: Id) -> Option<Slot> {
-        let slot = self.slots.get(variable)? as Slot;
+    /// The variable that `pointer` points into, if that is to be promoted.
+    pub fn slot(&self, pointer: Id) -> Option<Slot> {
+        let slot = self.slots.get(pointer)? as Slot;
         (!self.variables[slot].escapes).then_some(slot)
     }
 
@@ -89,8 +120,8 @@ impl Survey {
         &self.stored[self.constructs[construct].clone()]
     }
 
-    fn escape(&mut self, module: &Module, pointer: Id) {
-        if let Some(slot) = self.slot(place::root(module, pointer)) {
+    fn escape(&mut self, pointer: Id) {
+        if let Some(slot) = self.slot(pointer) {
             self.variables[slot].escapes = true;
         }
     }
@@ -103,24 +134,14 @@ impl Survey {
                 self.access(module, id, number, context);
                 continue;
             }
-            let cases = if let Node::Switch(switch) = node {
-                switch.cases.len()
-            } else {
-                0
-            };
-            for (index, inner) in node.regions_mut().enumerate() {
-                let outer = self.falling;
-                if index + 1 < cases && matches!(inner.exit, Exit::Yield(_)) {
-                    self.falling = self.is_open.len();
-                }
+            for inner in node.regions_mut() {
                 self.accesses(module, inner, context);
-                self.falling = outer;
             }
         }
         region
             .exit
             .inputs_mut()
-            .for_each(|value| self.escape(module, *value));
+            .for_each(|value| self.escape(*value));
         if let Exit::Terminate(id) = region.exit {
             self.access(module, id, number, context);
         }
@@ -130,66 +151,85 @@ impl Survey {
     fn access(&mut self, module: &Module, id: Id, region: usize, context: &Context) {
         let op = module[id].op;
         if place::derives_pointer(module, id) {
+            self.slots.set(id, self.slots.get(module.operand(id, 0)));
             return;
         }
         let is_access = matches!(op, Op::Load | Op::Store);
         module
             .id_operands(id)
             .skip(is_access.into())
-            .for_each(|operand| self.escape(module, operand));
-        if !is_access {
-            return;
-        }
-        let place = Place::of(module, module.operand(id, 0));
-        let Some(slot) = self.slot(place.root) else {
+            .for_each(|operand| self.escape(operand));
+        let Some(slot) = is_access
+            .then(|| self.slot(module.operand(id, 0)))
+            .flatten()
+        else {
             return;
         };
+        let place = Place::of(module, module.operand(id, 0));
         let variable = &mut self.variables[slot];
         variable.home = Some(match variable.home {
             None if op == Op::Store && place.indices.is_empty() => region,
             Some(home) if self.is_open[home] => home,
             _ => 0,
         });
-        if op == Op::Store {
-            variable.falls_from = variable.falls_from.max(self.falling);
-        }
-        variable.escapes |= variable.home < Some(variable.falls_from)
-            || !is_expressible(module, &place, op, context);
+        variable.escapes |= !is_expressible(module, &place, op, context);
     }
 
-    /// Lists each construct's variables. `found` gains those of `region`, with repeats.
-    fn stores(
-        &mut self,
-        module: &Module,
-        region: &Region,
-        regions: &mut usize,
-        found: &mut Vec<Slot>,
-    ) {
-        *regions += 1;
+    /// Lists each construct's variables.
+    fn stores(&mut self, module: &Module, region: &Region, walk: &mut Walk) {
+        walk.regions += 1;
+        walk.jumps += usize::from(matches!(region.exit, Exit::Break(_) | Exit::Continue(_)));
         for node in &region.nodes {
             if let Node::Inst(id) = *node {
                 if module[id].op == Op::Store {
-                    found.extend(self.slot(place::root(module, module.operand(id, 0))));
+                    walk.found.extend(self.slot(module.operand(id, 0)));
                 }
                 continue;
             }
-            let (construct, first_region, mark) = (self.constructs.len(), *regions, found.len());
+            let (construct, first_region, mark, jumps) = (
+                self.constructs.len(),
+                walk.regions,
+                walk.found.len(),
+                walk.jumps,
+            );
             self.constructs.push(0..0);
             for inner in node.regions() {
-                self.stores(module, inner, regions, found);
+                self.stores(module, inner, walk);
             }
             let start = self.stored.len();
-            for slot in found.drain(mark..) {
+            for slot in walk.found.drain(mark..) {
                 let variable = &mut self.variables[slot];
-                if variable.home < Some(first_region)
-                    && std::mem::replace(&mut variable.listed_in, construct) != construct
+                if !variable.escapes
+                    && variable.home < Some(first_region)
+                    && std::mem::replace(&mut variable.listed_in, self.lists) != self.lists
                 {
                     self.stored.push(slot);
                 }
             }
+            self.lists += 1;
             self.constructs[construct] = start..self.stored.len();
-            found.extend(&self.stored[start..]);
+            walk.found.extend(&self.stored[start..]);
+            let edges = 2 * node.regions().count()
+                + if node.catches_breaks() {
+                    std::mem::replace(&mut walk.jumps, jumps) - jumps
+                } else {
+                    0
+                };
+            walk.gave_up |= !self.afford(start, edges);
         }
+    }
+
+    /// Phis grow with variables times edges. Past a budget, the latest list's variables stay in memory.
+    fn afford(&mut self, start: usize, edges: usize) -> bool {
+        let passed = self.passed + (self.stored.len() - start) * edges;
+        if passed <= self.budget {
+            self.passed = passed;
+            return true;
+        }
+        for &slot in &self.stored[start..] {
+            self.variables[slot].escapes = true;
+        }
+        false
     }
 }
 

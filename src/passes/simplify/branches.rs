@@ -60,31 +60,16 @@ impl Simplifier<'_> {
             self.replace_all(&switch.results, &switch.initial);
             return Outcome::Done;
         }
-        let Switch {
-            initial,
-            cases,
-            results,
-            ..
-        } = &mut *switch;
-        match cases.iter().any(|case| case.is_default) {
-            true => *initial = self.module.undefs(results),
-            false => self.reach(results, initial),
+        match switch.cases.iter().any(|case| case.is_default) {
+            true => switch.initial = self.module.undefs(&switch.results),
+            false => self.reach(&switch.results, &switch.initial),
         }
-        let (outer_breaks, count) = (take(&mut self.jumps.breaks), cases.len());
-        for (index, case) in cases.iter_mut().enumerate() {
-            let next = if index + 1 == count {
-                &results[..]
-            } else {
-                &[]
-            };
-            self.region(
-                &mut case.body,
-                Joins {
-                    next,
-                    leave: results,
-                    ..joins
-                },
-            );
+        let outer_breaks = take(&mut self.jumps.breaks);
+        for index in 0..switch.cases.len() {
+            let (case, joins) = switch.case(index, joins);
+            self.reach(&case.body.params, &case.initial);
+            self.join(&case.body.params);
+            self.region(&mut case.body, joins);
         }
         let breaks = replace(&mut self.jumps.breaks, outer_breaks);
         self.finish_switch(switch, breaks)
@@ -134,9 +119,12 @@ impl Simplifier<'_> {
         switch.cases.drain(..first);
         let chosen = &mut switch.cases[0];
         (chosen.is_default, chosen.values) = (true, Default::default());
-        while matches!(chosen.body.exit, Exit::Yield(_))
+        self.replace_all(&take(&mut chosen.body.params), &take(&mut chosen.initial));
+        while let Exit::Yield(values) = &chosen.body.exit
             && let Some(next) = following.next()
         {
+            self.module
+                .bind(&next.body.params, values, &mut chosen.body.nodes);
             chosen.body.nodes.extend(next.body.nodes);
             chosen.body.exit = next.body.exit;
         }

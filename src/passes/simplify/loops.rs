@@ -47,7 +47,8 @@ impl Simplifier<'_> {
             .any(|(param, value)| value.is_some() && self.replaced.get(param).is_none());
         self.is_unsettled |= has_new_invariant;
         let has_continues = replace(&mut self.jumps, jumps).continues > 0;
-        let node = match self.runs_once(&repeat) && !has_continues {
+        let always_leaves = !matches!(repeat.body.exit, Exit::Yield(_));
+        let node = match (always_leaves || repeat.runs_once(self.module)) && !has_continues {
             true => self.straighten(*repeat),
             false => Node::Loop(repeat),
         };
@@ -68,15 +69,6 @@ impl Simplifier<'_> {
                 (again == param || self.replaced.resolve(again) == first).then_some(first),
             )
         })
-    }
-
-    fn runs_once(&self, repeat: &Loop) -> bool {
-        match (&repeat.body.exit, &repeat.continuing.exit) {
-            (Exit::Yield(_), &Exit::RepeatIf { condition, .. }) => {
-                self.module.constant_bits(condition) == Some(0)
-            }
-            (exit, _) => !matches!(exit, Exit::Yield(_)),
-        }
     }
 
     /// Turns a loop that never repeats into a construct that can only be left.

@@ -18,8 +18,8 @@ pub struct Scopes {
     pub current: Scope,
     is_open: Vec<bool>,
     homes: Table<Scope>,
-    /// The latest instruction of each shape, visible or not.
-    latest: HashTable<Id>,
+    /// The latest instruction of each shape, visible or not, with its hash.
+    latest: HashTable<(Id, u32)>,
 }
 
 impl Default for Scopes {
@@ -67,11 +67,13 @@ impl Scopes {
                 module.operands(id),
             )
         };
-        let hash = |id: &Id| FxBuildHasher.hash_one(shape(*id));
+        let hash = FxBuildHasher.hash_one(shape(id)) as u32;
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_alike = |other: &(Id, u32)| other.1 == hash && shape(other.0) == shape(id);
         let entry = self
             .latest
-            .entry(hash(&id), |&other| shape(other) == shape(id), hash);
-        let latest = entry.or_insert(id).into_mut();
+            .entry(widen(hash), is_alike, |other| widen(other.1));
+        let (latest, _) = entry.or_insert((id, hash)).into_mut();
         if *latest != id && self.is_open[self.homes.get(*latest).0 as usize] {
             return Some(*latest);
         }

@@ -18,7 +18,10 @@ impl Simplifier<'_> {
         let ty = match self.module[id].op {
             Op::Load => return self.retype_load(id),
             Op::Store => return self.retype_store(id).and(None),
-            Op::AccessChain | Op::InBoundsAccessChain => self.chain_type(id)?,
+            Op::AccessChain | Op::InBoundsAccessChain => {
+                self.clear_negative_indices(id);
+                self.chain_type(id)?
+            }
             Op::CopyObject => source(self.module),
             Op::Image => self.module.part_type(source(self.module), 0)?,
             Op::SampledImage => {
@@ -29,6 +32,19 @@ impl Simplifier<'_> {
         };
         self.module[id].ty = Some(ty);
         None
+    }
+
+    /// A negative index is undefined if it is reached, but invalid once it has become a constant.
+    fn clear_negative_indices(&mut self, chain: Id) {
+        for position in 1..self.module.operands(chain).len() {
+            let index = self.module.operand(chain, position);
+            if let Some(value) = self.module.constant_bits(index)
+                && let Some((bits, true)) = self.module.integer(self.module.type_of(index))
+                && value >> (bits - 1) != 0
+            {
+                self.module.operands_mut(chain)[position] = self.module.int(0).into();
+            }
+        }
     }
 
     /// The type that an access chain should have, if it has another.

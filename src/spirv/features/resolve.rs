@@ -8,13 +8,11 @@ use crate::{
 };
 
 /// Extensions whose specifications need a later SPIR-V than 1.0, with its minor version.
-const NEEDS_VERSION: [(Extension, u8); 15] = [
+const NEEDS_VERSION: &[(Extension, u8)] = &[
     (Extension::EXT_mesh_shader, 4),
     (Extension::EXT_shader_invocation_reorder, 4),
     (Extension::EXT_shader_subgroup_partitioned, 3),
     (Extension::KHR_opacity_micromap, 4),
-    (Extension::KHR_quad_control, 3),
-    (Extension::KHR_ray_tracing, 4),
     (Extension::KHR_vulkan_memory_model, 3),
     (Extension::KHR_workgroup_memory_explicit_layout, 4),
     (Extension::NV_cluster_acceleration_structure, 4),

@@ -136,6 +136,9 @@ impl Features<'_> {
                     Capability::CooperativeMatrixConversionsNV,
                 );
             }
+            Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR => {
+                self.require(Capability::GroupNonUniform)
+            }
             op if op.is_atomic() => self.atomic(op, first),
             op if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) => {
                 self.require_if(

@@ -292,7 +292,7 @@ impl<'a> Writer<'a> {
         }
         self.dispatch(switch, merge);
         for case in &switch.cases {
-            self.enter(&[]);
+            self.enter(&case.body.params);
             let next = self.blocks.targets.len() - 1;
             self.region(
                 &case.body,
@@ -320,7 +320,7 @@ impl<'a> Writer<'a> {
             .iter()
             .zip((merge..self.blocks.targets.len()).rev())
         {
-            let label = self.edge(target, &[]);
+            let label = self.edge(target, &case.initial);
             if case.is_default {
                 operands[1] = label;
             }

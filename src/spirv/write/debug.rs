@@ -101,6 +101,14 @@ impl Writer<'_> {
             if is_variable && !matches!(module[local].op, Op::Variable | Op::FunctionParameter) {
                 continue;
             }
+            // A narrow value that is only loaded or converted may be one that the device cannot otherwise name.
+            if matches!(
+                module[local].op,
+                Op::Load | Op::UConvert | Op::SConvert | Op::FConvert
+            ) && matches!(module.width(module.type_of(local)), 8 | 16)
+            {
+                continue;
+            }
             self.mark_debug_line(debug, module[local].span);
             let operands = [description, local, debug.expression].map(|id| self.number(id));
             self.extended(
