@@ -1,4 +1,4 @@
-// run: glslc -O -S -o -
+// run: -V -O -g0 --spirv-dis
 // words: 11
 // The second case has a phi of the sum: 1 if it is chosen, and 10 if it is fallen into.
 #version 450

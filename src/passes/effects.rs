@@ -91,7 +91,7 @@ pub enum Memory {
     Shared,
     /// Anyone at any time, as far as we know.
     Unknown,
-    /// Each access must be made.
+    /// Each access must be made. That goes for coherent memory too, since a loop may be waiting on it.
     Volatile,
 }
 
@@ -129,8 +129,7 @@ impl Effects {
         for found in module.decorations() {
             effects.decorated.set(found.target, true);
             let memory = match (found.decoration, found.literal().map(BuiltIn)) {
-                (Decoration::Volatile, _) => Memory::Volatile,
-                (Decoration::Coherent, _) => Memory::Unknown,
+                (Decoration::Volatile | Decoration::Coherent, _) => Memory::Volatile,
                 (Decoration::BufferBlock, _) => Memory::Shared,
                 (Decoration::BuiltIn, Some(built_in)) if built_in.can_change(is_repacked) => {
                     Memory::Unknown
@@ -163,10 +162,7 @@ impl Effects {
                 Some(op) if (Glsl450::FMin..=Glsl450::Step).contains(&op) => Effect::Total,
                 Some(_) => Effect::Pure,
             },
-            _ if module
-                .image_mask(id)
-                .is_some_and(|(_, mask)| mask & ImageOperands::VolatileTexel.0 != 0) =>
-            {
+            Op::ImageRead | Op::ImageSparseRead if self.reads_volatile_texel(module, id) => {
                 Effect::Acts
             }
             op => COMMON_EFFECTS
@@ -174,6 +170,19 @@ impl Effects {
                 .copied()
                 .unwrap_or_else(|| listed_effect(op)),
         }
+    }
+
+    fn reads_volatile_texel(&self, module: &Module, read: Id) -> bool {
+        let asks = (ImageOperands::VolatileTexel | ImageOperands::MakeTexelVisible).0;
+        let image = module.operand(read, 0);
+        module
+            .image_mask(read)
+            .is_some_and(|(_, mask)| mask & asks != 0)
+            || module[image].op == Op::Load
+                && self
+                    .memory
+                    .get(place::root(module, module.operand(image, 0)))
+                    == Some(Memory::Volatile)
     }
 
     /// The memory of a load or a store.
@@ -185,7 +194,9 @@ impl Effects {
             .unwrap_or(0);
         match self.memory(module, module.operand(access, 0)) {
             Memory::Volatile => Memory::Volatile,
-            _ if mask & MemoryAccess::Volatile.0 != 0 => Memory::Volatile,
+            _ if mask & (MemoryAccess::Volatile | MemoryAccess::MakePointerVisible).0 != 0 => {
+                Memory::Volatile
+            }
             _ if mask & !MemoryAccess::Aligned.0 != 0 => Memory::Unknown,
             memory => memory,
         }
