@@ -1,6 +1,6 @@
 //! Warm compile times in one process: ours, libshaderc's and naga's, turn about on each shader.
 //!
-//! `tools/compare/run.py` runs this on a folder of shaders, and takes the rows that it prints.
+//! `tools/compare/measure.py` runs this on a folder of shaders, and takes the rows that it prints.
 //!
 //! A shader's time is the least of its rounds. A row's speed is the geometric mean of the peer's
 //! time over ours, on the GLSL shaders under the folder that both compile.

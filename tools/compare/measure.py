@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times shaderc-rs against its peers, and rewrites the figures and the chart of docs/performance.md.
 
-    tools/compare/run.py target/release/shaderc-rs CHECKOUTS
+    tools/compare/measure.py target/release/shaderc-rs CHECKOUTS
 
 glslang and glslc must be on PATH, and libshaderc in the `lib` folder beside glslc's. That page says
 what CHECKOUTS holds, and how each figure is taken. It needs Linux and a quiet machine.

@@ -1,0 +1,45 @@
+#!/usr/bin/env python3
+"""Rewrites build/function_order.txt: the functions that everyday compiles run, the most widely run first.
+
+    tools/compare/order_functions.py target/release/shaderc-rs CHECKOUTS
+
+The linker puts them side by side, so that a compile touches few pages of the program. The names end
+in hashes, so run this after a change of toolchain, version or dependencies. It needs valgrind.
+"""
+
+import argparse
+import re
+import subprocess
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from workloads import workloads
+
+ORDER = Path(__file__).resolve().parents[2] / "build/function_order.txt"
+# What fewer compiles run is left where it is.
+LEAST_SHARE = 0.03
+
+
+def functions_run(command: list[str], scratch: Path) -> set[str]:
+    profile = scratch / "profile"
+    callgrind = ["valgrind", "--tool=callgrind", "--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}"]
+    run = subprocess.run([*callgrind, *command, "-o", str(scratch / "out.spv")], capture_output=True, check=False)
+    return set(re.findall(r"^fn=([\w$.]+)", profile.read_text(), re.MULTILINE)) if run.returncode == 0 else set()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("compiler", help="a release build")
+    parser.add_argument("checkouts", type=Path, help="as for measure.py")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        everyday = [workload for workload in workloads(options.checkouts, Path(folder)) if not workload.is_large]
+        commands = [[options.compiler, workload.peer, *shader] for workload in everyday for shader in workload.shaders[::3]]
+        counts = Counter(name for command in commands for name in functions_run(command, Path(folder)))
+    common = sorted((-count, name) for name, count in counts.items() if count >= LEAST_SHARE * len(commands))
+    ORDER.write_text("".join(f"{name}\n" for _, name in common))
+
+
+if __name__ == "__main__":
+    main()
