@@ -339,7 +339,7 @@ impl Checker<'_> {
             if !is_scoped {
                 self.bind(name, meaning);
             }
-            next += 1;
+            next = next.saturating_add(1);
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
         modifiers::{Attribute, Keywords},
         names::ROOT,
     },
-    options::Stage,
+    options::{Stage, Stages},
     source::{Span, Symbol},
     tree::{
         BinaryOp, Control, EntryPoint, ExprId, FunctionId, Qualifiers, StmtId, StmtKind, Storage,
@@ -126,6 +126,14 @@ impl Checker<'_> {
         let has_any =
             |modes: &[ExecutionMode]| modes.iter().any(|&mode| entry.mode(mode).is_some());
         let missing = match entry.stage {
+            stage
+                if Stages::RAY.contains(stage)
+                    && self.dialect.is_dxc
+                    && !self.dialect.has_spirv(4)
+                    && !self.dialect.has_nv_rays() =>
+            {
+                "ray tracing needs SPIR-V 1.4: pass `-fspv-target-env=vulkan1.2`"
+            }
             Stage::Geometry if !has_any(&PRIMITIVES.map(|row| row.1)) => {
                 "a geometry shader needs an input such as `triangle Vertex input[3]`"
             }
