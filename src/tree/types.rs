@@ -459,7 +459,8 @@ impl Types {
 
     /// Whether `test` holds for the type, or for an element or member of it at any depth.
     pub fn contains(&self, ty: TypeId, test: impl Fn(Type) -> bool) -> bool {
-        let mut pending = smallvec::SmallVec::<[TypeId; 8]>::from_slice(&[ty]);
+        if let Some((scalar, shape)) = ty.numeric() { return test(Type::Numeric(scalar, shape)); }
+let mut pending = smallvec::SmallVec::<[TypeId; 8]>::from_slice(&[ty]);
         // A struct is visited once, or one that doubles at each level would take for ever.
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(next) = pending.pop() {
