@@ -183,7 +183,8 @@ pub enum Pattern {
     Parametric(Op),
     /// The type of that argument.
     SameAs(u8),
-    /// The struct that describes the texels that a sample reads. In a recipe, its members after a `bool`.
+    /// The struct that describes the texels that a sample reads. In a recipe, its members after a
+    /// `bool`.
     Footprint,
     /// In a recipe only: a pointer to a `T` in an image.
     TexelPointer,

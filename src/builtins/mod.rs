@@ -1,6 +1,7 @@
 //! What the languages predeclare, as static tables that `build.rs` makes from `tables/`.
 //!
-//! The tables hold no pointers, so they cost nothing at start-up. `tables/README.md` has their format.
+//! The tables hold no pointers, so they cost nothing at start-up. `tables/README.md` has their
+//! format.
 
 mod function;
 mod hash;

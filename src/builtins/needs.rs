@@ -5,7 +5,8 @@ use crate::options::Stages;
 
 include!(concat!(env!("OUT_DIR"), "/glsl_extension_names.rs"));
 
-/// GLSL's extensions, each with those that it enables. An extension's macro is defined where its needs hold.
+/// GLSL's extensions, each with those that it enables. An extension's macro is defined where its
+/// needs hold.
 pub static EXTENSIONS: Table<(Extension, Extensions)> = table!("glsl_extensions");
 
 static NEEDS: &[Needs] = table!("needs");
@@ -46,7 +47,8 @@ impl NeedsId {
 
 #[derive(Debug)]
 pub struct Needs {
-    /// The first and the last version that has it without an extension. In HLSL, shader models: 65 for 6.5.
+    /// The first and the last version that has it without an extension. In HLSL, shader models: 65
+    /// for 6.5.
     pub desktop: Option<(u16, u16)>,
     pub es: Option<(u16, u16)>,
     /// Any one of these gives it to every version.

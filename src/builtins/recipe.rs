@@ -73,7 +73,8 @@ pub enum Special {
     Dot,
     /// `()`: the widest scope that the memory model gives without a capability.
     DeviceScope,
-    /// `(a, b, …)`: a literal with a bit for each operand that is of signed integers, and the bits of each that is a literal.
+    /// `(a, b, …)`: a literal with a bit for each operand that is of signed integers, and the bits
+    /// of each that is a literal.
     Signedness,
     /// `(x)`: converted to a narrow float, whose largest value stands for any that is larger.
     Saturate,
@@ -90,7 +91,8 @@ pub enum Special {
     HitObjectAttribute,
     /// `()`: the task payload, if the unit has one.
     TaskPayload,
-    /// `(combined, of texture, of sampler?)`: itself, with the variables that it is loaded from decorated.
+    /// `(combined, of texture, of sampler?)`: itself, with the variables that it is loaded from
+    /// decorated.
     Marked,
     /// `(format, values…)`: the type and the value of a message that a driver can print.
     Message,

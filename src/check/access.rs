@@ -131,7 +131,8 @@ impl Builder<'_> {
         self.node(ExprKind::Swizzle { base, swizzle }, ty, span)
     }
 
-    /// `base.name`, where `base` is a scalar or a vector and `sets` are the language's letters for its components.
+    /// `base.name`, where `base` is a scalar or a vector and `sets` are the language's letters for
+    /// its components.
     pub fn named_swizzle(&mut self, base: ExprId, name: Name, sets: &[&str]) -> ExprId {
         let (text, ty) = (self.name(name.symbol), self.ty(base));
         let size = self.unit.types.part_count(ty).unwrap_or(1);
@@ -201,19 +202,37 @@ impl Builder<'_> {
             let storage = qualifiers.map(|qualifiers| qualifiers.storage);
             return match unit[part].kind {
                 _ if qualifiers.is_some_and(|it| it.has(Flags::IMMUTABLE)) => Some("it is `const`"),
-                ExprKind::Swizzle { swizzle, .. } if swizzle.repeats() => Some("the swizzle names a component twice"),
+                ExprKind::Swizzle { swizzle, .. } if swizzle.repeats() => {
+                    Some("the swizzle names a component twice")
+                }
                 // On an image, `readonly` speaks of the texels.
-                _ if qualifiers.is_some_and(|it| it.has(Flags::READ_ONLY) && !it.storage.is_parameter()) && !self.holds_address(part, target) => Some("it is read-only"),
-                ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Swizzle { .. } => continue,
-                ExprKind::Texel { image, .. } => unit.types.as_image(unit[image].ty).filter(|image| image.usage != ImageUse::Storage).map(|_| "the texture is read-only"),
-                ExprKind::Deref(handle) => matches!(unit.types.get(unit[handle].ty), Type::Buffer(buffer) if !buffer.storage).then_some("it is a uniform"),
+                _ if qualifiers
+                    .is_some_and(|it| it.has(Flags::READ_ONLY) && !it.storage.is_parameter())
+                    && !self.holds_address(part, target) =>
+                {
+                    Some("it is read-only")
+                }
+                ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Swizzle { .. } => {
+                    continue;
+                }
+                ExprKind::Texel { image, .. } => unit
+                    .types
+                    .as_image(unit[image].ty)
+                    .filter(|image| image.usage != ImageUse::Storage)
+                    .map(|_| "the texture is read-only"),
+                ExprKind::Deref(handle) => match unit.types.get(unit[handle].ty) {
+                    Type::Buffer(buffer) if !buffer.storage => Some("it is a uniform"),
+                    _ => None,
+                },
                 ExprKind::Error | ExprKind::Counter(_) => None,
                 ExprKind::Variable(_) => match storage? {
                     Storage::Constant => Some("it is `const`"),
                     Storage::Input => Some("it is a shader input"),
                     Storage::Uniform | Storage::PushConstant => Some("it is a uniform"),
                     Storage::ShaderRecord => Some("it is a shader record"),
-                    Storage::ResourceHeap | Storage::SamplerHeap => Some("it is in a descriptor heap"),
+                    Storage::ResourceHeap | Storage::SamplerHeap => {
+                        Some("it is in a descriptor heap")
+                    }
                     _ => None,
                 },
                 ExprKind::Constant(_) => Some("it is a constant"),
@@ -223,9 +242,10 @@ impl Builder<'_> {
         None
     }
 
-    /// Whether `part` is the whole `target`, and a reference outside a buffer, whose memory qualifiers are its pointee's.
+    /// Whether `part` is the whole `target`, and a reference outside a buffer, whose memory
+    /// qualifiers are its pointee's.
     fn holds_address(&self, part: ExprId, target: ExprId) -> bool {
-        let is_reference = matches!(self.unit.types.get(self.ty(part)), Type::Reference(_));
+        let is_reference = self.unit.types.is_reference(self.ty(part));
         part == target && is_reference && matches!(self.unit[part].kind, ExprKind::Variable(_))
     }
 

@@ -284,7 +284,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// An integer constant or specialisation constant as the size of a type. Equal expressions give equal extents.
+    /// An integer constant or specialisation constant as the size of a type. Equal expressions give
+    /// equal extents.
     pub fn extent(&mut self, expr: ExprId) -> Option<Extent> {
         if !self.unit.is_specialised(expr) {
             return Some(u32::try_from(self.unit.integer(expr)?).ok()?.into());

@@ -22,7 +22,8 @@ pub struct Resolved {
 type Signature = SmallVec<[(TypeId, Direction); 6]>;
 
 impl Builder<'_> {
-    /// Enters the instances of `rows` that could take the tournament's arguments, each under the key that `key` gives it.
+    /// Enters the instances of `rows` that could take the tournament's arguments, each under the
+    /// key that `key` gives it.
     pub fn enter_builtins<K: Copy>(
         &mut self,
         tournament: &mut Tournament<K, impl Conversions>,
@@ -78,7 +79,8 @@ impl Builder<'_> {
         }
     }
 
-    /// The instance that the arguments suggest, unless their number or their shapes rule the row out.
+    /// The instance that the arguments suggest, unless their number or their shapes rule the row
+    /// out.
     fn guess(&self, row: &Row, arguments: &[ExprId]) -> Option<Instance> {
         if !row.takes(arguments.len()) {
             return None;
@@ -116,7 +118,8 @@ impl Builder<'_> {
                 {
                     return None;
                 }
-                // HLSL widens a scalar and truncates the larger of two vectors. In GLSL the shapes must agree anyway.
+                // HLSL widens a scalar and truncates the larger of two vectors. In GLSL the shapes
+                // must agree anyway.
                 (ShapePattern::ScalarOrVector | ShapePattern::Vector | ShapePattern::Any, _) => {
                     let yields = |held: TypeId| {
                         !has_image(row)
@@ -222,7 +225,8 @@ impl Builder<'_> {
                 .types
                 .as_image(given)
                 .is_some_and(|image| set.admits(image)),
-            // GLSL lets either kind of sampler stand for the other; a language that does not, checks.
+            // GLSL lets either kind of sampler stand for the other; a language that does not,
+            // checks.
             Pattern::Sampler { .. } => matches!(self.unit.types.get(given), Type::Sampler { .. }),
             Pattern::Parametric(op) => self
                 .unit
@@ -362,11 +366,18 @@ impl Builder<'_> {
         format!("{}({})", row.get().name(), names.join(", "))
     }
 
-    /// Whether a row has an image parameter that the arguments rule out, so that it is no use in a message.
+    /// Whether a row has an image parameter that the arguments rule out, so that it is no use in a
+    /// message.
     pub fn is_for_other_image(&self, row: RowId, arguments: &[ExprId]) -> bool {
-        arguments.iter().zip(row.get().parameters()).any(|(&argument, parameter)| {
-            matches!((parameter.ty, self.unit.types.as_image(self.ty(argument))), (Pattern::Image(set), Some(image)) if !set.admits(image))
-        })
+        arguments
+            .iter()
+            .zip(row.get().parameters())
+            .any(|(&argument, parameter)| {
+                match (parameter.ty, self.unit.types.as_image(self.ty(argument))) {
+                    (Pattern::Image(set), Some(image)) => !set.admits(image),
+                    _ => false,
+                }
+            })
     }
 }
 

@@ -162,7 +162,8 @@ impl Builder<'_> {
         self.fold(opcode, &[left, right], ty)
     }
 
-    /// Takes a value of the type off the front of each list. Floats are equal by value, not by bits.
+    /// Takes a value of the type off the front of each list. Floats are equal by value, not by
+    /// bits.
     fn constants_equal(&self, ty: TypeId, a: &mut &[Bits], b: &mut &[Bits]) -> bool {
         match ty.scalar().filter(|_| ty.is_scalar()) {
             Some(scalar) => {

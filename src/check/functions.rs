@@ -14,7 +14,8 @@ use crate::{
 /// How many candidates a message lists.
 const LISTED_CANDIDATES: usize = 6;
 
-/// Functions by name, and by name and parameter types, so that a thousand overloads cost no more than one.
+/// Functions by name, and by name and parameter types, so that a thousand overloads cost no more
+/// than one.
 #[derive(Default)]
 pub struct Overloads {
     by_name: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
@@ -45,7 +46,8 @@ impl Unit {
         })
     }
 
-    /// The functions that `roots` call, at any depth, and the roots: each after those that it calls.
+    /// The functions that `roots` call, at any depth, and the roots: each after those that it
+    /// calls.
     /// `cycle` hears of each call that closes one.
     pub fn callees_first(
         &self,
@@ -117,7 +119,8 @@ impl Overloads {
 }
 
 impl Builder<'_> {
-    /// A call from `caller`, which is none in a global's initialiser. `convert` is the language's implicit conversion.
+    /// A call from `caller`, which is none in a global's initialiser. `convert` is the language's
+    /// implicit conversion.
     pub fn call(
         &mut self,
         caller: Option<FunctionId>,
@@ -165,7 +168,8 @@ impl Builder<'_> {
         )
     }
 
-    /// Reports a call that fits no candidate, or several. A candidate is its description and its declaration.
+    /// Reports a call that fits no candidate, or several. A candidate is its description and its
+    /// declaration.
     pub fn mismatched_call(
         &mut self,
         name: &str,
@@ -196,7 +200,8 @@ impl Builder<'_> {
     }
 }
 
-/// Reports recursion among the functions that `roots` reach, and calls there of one that has no body.
+/// Reports recursion among the functions that `roots` reach, and calls there of one that has no
+/// body.
 pub fn check_calls(
     unit: &Unit,
     roots: impl IntoIterator<Item = FunctionId>,

@@ -73,7 +73,8 @@ impl<'a> Literal<'a> {
         matches!(self.value, Number::Float(_))
     }
 
-    /// Its value in a type. A `float` is read from the digits, since rounding through a double can differ.
+    /// Its value in a type. A `float` is read from the digits, since rounding through a double can
+    /// differ.
     pub fn encode(&self, scalar: Scalar) -> Bits {
         let single = (scalar.machine() == Scalar::F32 && self.is_decimal)
             .then(|| self.digits.parse::<f32>().ok());

@@ -1,7 +1,9 @@
-//! What both languages' checkers share: building the tree, folding, scopes, overloads and statements.
+//! What both languages' checkers share: building the tree, folding, scopes, overloads and
+//! statements.
 //!
 //! A front end decides what is allowed and which conversions it takes; [`Builder`] makes the nodes.
-//! An error is reported once, where it is found: a node with an erroneous operand is an error in silence.
+//! An error is reported once, where it is found: a node with an erroneous operand is an error in
+//! silence.
 
 mod access;
 mod builder;

@@ -8,7 +8,8 @@ use crate::{
 };
 
 impl BinaryOp {
-    /// What a binary or a compound assignment operator does, where `*` is by component and `%` a remainder.
+    /// What a binary or a compound assignment operator does, where `*` is by component and `%` a
+    /// remainder.
     pub fn of(operator: Punct) -> Option<BinaryOp> {
         use Punct::*;
         Some(match operator {
@@ -57,7 +58,8 @@ impl Builder<'_> {
         self.node(ExprKind::Unary(op, operand), self.ty(operand), span)
     }
 
-    /// The type of an operation by component, or of a product of matrices; none if the shapes do not fit.
+    /// The type of an operation by component, or of a product of matrices; none if the shapes do
+    /// not fit.
     pub fn binary_type(&mut self, op: BinaryOp, left: TypeId, right: TypeId) -> Option<TypeId> {
         let ty = match op {
             BinaryOp::Comma => right,

@@ -12,7 +12,8 @@ pub trait Conversions {
     /// Whether, if no candidate is best on every argument, the least total cost wins.
     const BREAKS_TIES: bool;
 
-    /// The cost of converting between two types that differ. `value` is what is converted, if it is an argument going in.
+    /// The cost of converting between two types that differ. `value` is what is converted, if it is
+    /// an argument going in.
     fn rank(&self, unit: &Unit, value: Option<ExprId>, from: TypeId, to: TypeId) -> Option<Rank>;
 }
 
@@ -79,7 +80,8 @@ impl<'a, K: Copy, C: Conversions> Tournament<'a, K, C> {
         }
     }
 
-    /// Enters a candidate that takes this many arguments. Of two that cost the same, the call is ambiguous.
+    /// Enters a candidate that takes this many arguments. Of two that cost the same, the call is
+    /// ambiguous.
     pub fn enter(
         &mut self,
         unit: &Unit,

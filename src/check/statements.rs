@@ -20,7 +20,8 @@ pub struct Hints {
 
 /// What a language does with the parts of a statement.
 pub trait Language<'a> {
-    /// Whether a loop's body is in the same scope as its head, so that it cannot redeclare the loop's variable.
+    /// Whether a loop's body is in the same scope as its head, so that it cannot redeclare the
+    /// loop's variable.
     const LOOP_BODY_SHARES_SCOPE: bool;
 
     /// Whether a `switch` may have statements, which never run, before its first label.

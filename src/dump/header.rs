@@ -30,7 +30,8 @@ const SPACINGS: [(Mode, &str); 3] = [
 ];
 const ORDERS: [(Mode, &str); 2] = [(Mode::VertexOrderCw, "cw"), (Mode::VertexOrderCcw, "ccw")];
 
-/// The modes that have a line to themselves: first those of any stage, then those that follow the stage's own.
+/// The modes that have a line to themselves: first those of any stage, then those that follow the
+/// stage's own.
 const LEADING: [(Mode, &str); 3] = [
     (Mode::Xfb, "in xfb mode"),
     (

@@ -2,6 +2,8 @@
 
 mod expr;
 mod header;
+mod mangle;
+mod results;
 mod spelling;
 mod stmt;
 mod types;
@@ -22,7 +24,8 @@ use crate::{
 /// A source line; with none, the dump has `?`.
 type Line = Option<u32>;
 
-/// Something still to be printed. A list of these stands in for recursion, since a chain of operators is deep.
+/// Something still to be printed. A list of these stands in for recursion, since a chain of
+/// operators is deep.
 enum Task {
     Text(Line, String),
     Expr(ExprId),
@@ -35,12 +38,14 @@ struct Printer<'a> {
     unit: &'a Unit,
     session: &'a Session,
     linked: bool,
-    /// For each runtime array, by its block: one more than its largest index, or none if that is not constant.
+    /// For each runtime array, by its block: one more than its largest index, or none if that is
+    /// not constant.
     indexed: FxHashMap<StructId, Option<u32>>,
     nameless: Vec<VariableId>,
 }
 
-/// One `Shader version: …` section. A linked unit has sized its arrays, and lost the functions that nothing calls.
+/// One `Shader version: …` section. A linked unit has sized its arrays, and lost the functions that
+/// nothing calls.
 pub fn dump(unit: &Unit, session: &Session, linked: bool) -> String {
     let nameless = unit
         .globals

@@ -6,9 +6,8 @@ use super::{Printer, spelling};
 use crate::{
     codes::{Decoration, Dim, ImageFormat, Op},
     tree::{
-        Annotation, Flags, FunctionId, Image, ImageUse, LayoutKey, Length, MatrixOrder, Opaque,
-        Operand, Packing, Parametric, Precision, Qualifiers, Scalar, Shape, Storage, StructId,
-        Type, TypeId, VariableId,
+        Annotation, Flags, LayoutKey, Length, MatrixOrder, Opaque, Operand, Packing, Parametric,
+        Precision, Qualifiers, Scalar, Shape, Storage, StructId, Type, TypeId, VariableId,
         layout::{Layout, Measurer},
     },
 };
@@ -149,7 +148,8 @@ impl Printer<'_> {
         text
     }
 
-    /// A block that states its packing shows its offsets, and a struct in a block shows the order of its matrices.
+    /// A block that states its packing shows its offsets, and a struct in a block shows the order
+    /// of its matrices.
     pub(super) fn member_qualifiers(&self, id: StructId, outer: &Qualifiers) -> Vec<Qualifiers> {
         let (types, definition) = (&self.unit.types, &self.unit.types[id]);
         let stated = definition
@@ -185,8 +185,7 @@ impl Printer<'_> {
                 if self.is_glsl()
                     && outer.has(Flags::OWN_PACKING)
                     && (member.ty.is_matrix()
-                        || member.ty.numeric().is_none()
-                            && !matches!(types.get(member.ty), Type::Reference(_)))
+                        || member.ty.numeric().is_none() && !types.is_reference(member.ty))
                 {
                     own.packing = own.packing.or(outer.packing);
                 }
@@ -366,114 +365,14 @@ impl Printer<'_> {
         }
         text
     }
-
-    /// `name(vf4;i1;`
-    pub(super) fn mangled(&self, function: FunctionId) -> String {
-        let parameters = self
-            .unit
-            .parameter_types(function)
-            .map(|ty| self.mangled_type(ty) + ";");
-        format!(
-            "{}({}",
-            &self.session.names[self.unit[function].name],
-            parameters.collect::<String>()
-        )
-    }
-
-    fn mangled_type(&self, ty: TypeId) -> String {
-        let types = &self.unit.types;
-        let dimensions =
-            std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element));
-        let sizes = dimensions.map(|(_, length)| {
-            if let Length::Known(extent) = length {
-                format!("[{}]", extent.value)
-            } else {
-                "[0]".into()
-            }
-        });
-        let letters = |scalar: Scalar| {
-            if scalar.machine() == Scalar::F32 {
-                "f"
-            } else {
-                scalar.glsl_prefix()
-            }
-        };
-        let element = match types.get(types.innermost(ty)) {
-            Type::Numeric(scalar, Shape::Scalar) => format!("{}1", letters(scalar)),
-            Type::Numeric(scalar, Shape::Vector(size)) => format!("v{}{size}", letters(scalar)),
-            Type::Numeric(scalar, Shape::Matrix { columns, rows }) => {
-                format!("m{}{columns}{rows}", letters(scalar))
-            }
-            Type::Struct(id) => {
-                let members = types[id]
-                    .members
-                    .iter()
-                    .map(|member| format!("-{}", self.mangled_type(member.ty)));
-                format!(
-                    "struct-{}{}1",
-                    &self.session.names[types[id].name],
-                    members.collect::<String>()
-                )
-            }
-            Type::Image(image) => mangled_image(image),
-            Type::Sampler { .. } => "p1".into(),
-            Type::Opaque(Opaque::AtomicCounter) => "au1".into(),
-            Type::Opaque(Opaque::AccelerationStructure) => "as1".into(),
-            Type::Opaque(Opaque::RayQuery) => "rq1".into(),
-            Type::Opaque(_) => "ho1".into(),
-            ty if types
-                .definition(ty)
-                .is_some_and(|it| it.component().is_none()) =>
-            {
-                "spv-t1".into()
-            }
-            ty if let Some(definition) = types.definition(ty)
-                && let Some(scalar) = definition.component() =>
-            {
-                let kind = if definition.op == Op::TypeTensorARM {
-                    "T"
-                } else {
-                    ""
-                };
-                format!(
-                    "{kind}{}1{}",
-                    letters(scalar),
-                    extents(definition)
-                        .map(|number| format!("<{number}>"))
-                        .collect::<String>()
-                )
-            }
-            _ => "1".into(),
-        };
-        element + &sizes.collect::<String>()
-    }
 }
 
 /// The numbers in a type's angle brackets.
-fn extents(definition: &Parametric) -> impl Iterator<Item = u32> {
+pub(super) fn extents(definition: &Parametric) -> impl Iterator<Item = u32> {
     let bits = definition
         .component()
         .filter(|_| definition.op == Op::TypeCooperativeMatrixNV)
         .map(Scalar::bits);
     bits.into_iter()
         .chain((0..definition.arguments.len()).filter_map(|at| Some(definition.extent(at)?.value)))
-}
-
-fn mangled_image(image: Image) -> String {
-    let usage = match image.usage {
-        ImageUse::Storage => "I",
-        ImageUse::Combined => "s",
-        _ => "t",
-    };
-    let dim = ["1", "2", "3", "C", "R2", "B", "P"]
-        .get(usize::from(image.dim.0))
-        .unwrap_or(&"");
-    let letter = |holds: bool, letter| if holds { letter } else { "" };
-    let prefix = image.texel.scalar().map_or("", Scalar::glsl_prefix);
-    format!(
-        "{prefix}{usage}{}{}{dim}{}1",
-        letter(image.arrayed, "A"),
-        letter(image.is_shadow(), "S"),
-        letter(image.multisampled, "M")
-    )
 }

@@ -1,6 +1,6 @@
 //! `#extension`, `#pragma`, and the directives that need an extension.
 
-use super::{Checker, Feature, Features, dialect::Behaviour};
+use super::{Checker, Feature, Features, features::Behaviour};
 use crate::{
     builtins::{EXTENSIONS, Extension},
     check::nearest,
@@ -91,12 +91,32 @@ impl Checker<'_> {
             Extension::EXT_ray_tracing | Extension::EXT_mesh_shader
         );
         let features = &self.features;
-        self.forbid(span, [
-            (needs_new_spirv && features.target.is_some_and(|target| !target.has_spirv(4)), "this extension needs SPIR-V 1.4: compile with `--target-env vulkan1.2` or later"),
-            (is_mesh && !Stages::of(&[Stage::Task, Stage::Mesh, Stage::Fragment]).contains(self.stage), "this extension is for task, mesh and fragment shaders"),
-            (is_mesh && !features.is_from(450, 320), "this extension needs `#version 450` or `#version 320 es`"),
-            (is_mesh && features.enables(Extension::EXT_mesh_shader) && features.enables(Extension::NV_mesh_shader), "GL_EXT_mesh_shader and GL_NV_mesh_shader cannot both be enabled"),
-        ]);
+        self.forbid(
+            span,
+            [
+                (
+                    needs_new_spirv && features.target.is_some_and(|target| !target.has_spirv(4)),
+                    "this extension needs SPIR-V 1.4: compile with \
+                     `--target-env vulkan1.2` or later",
+                ),
+                (
+                    is_mesh
+                        && !Stages::of(&[Stage::Task, Stage::Mesh, Stage::Fragment])
+                            .contains(self.stage),
+                    "this extension is for task, mesh and fragment shaders",
+                ),
+                (
+                    is_mesh && !features.is_from(450, 320),
+                    "this extension needs `#version 450` or `#version 320 es`",
+                ),
+                (
+                    is_mesh
+                        && features.enables(Extension::EXT_mesh_shader)
+                        && features.enables(Extension::NV_mesh_shader),
+                    "GL_EXT_mesh_shader and GL_NV_mesh_shader cannot both be enabled",
+                ),
+            ],
+        );
         extension
             .implied()
             .for_each(|implied| self.record_extension(implied, span));

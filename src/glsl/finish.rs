@@ -1,6 +1,6 @@
 //! What can only be settled when the whole source has been read.
 
-use super::{Binding, Checker, Feature, slots::Usage};
+use super::{Binding, Checker, Feature, qualifiers::slots::Usage};
 use crate::{
     builtins::Extension,
     codes::{BuiltIn, Capability, ExecutionMode, ExecutionModel},
@@ -10,7 +10,8 @@ use crate::{
     tree::{ExprKind, Flags, Length, Mode, Operand, Type, TypeId, VariableId},
 };
 
-/// The extensions whose instructions have the numbers of a later one's, which a module would else ask for.
+/// The extensions whose instructions have the numbers of a later one's, which a module would else
+/// ask for.
 const OLDER_TWINS: [(Extension, &str); 8] = [
     (Extension::AMD_shader_ballot, "SPV_AMD_shader_ballot"),
     (Extension::EXT_opacity_micromap, "SPV_EXT_opacity_micromap"),

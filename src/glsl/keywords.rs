@@ -1,6 +1,9 @@
 //! What each keyword stands for. `tables/glsl/keywords.rows` says which versions have it.
 
-use super::{Features, parametric::Family, spelled::Spelling};
+use super::{
+    Features,
+    declare::{parametric::Family, spelled::Spelling},
+};
 use crate::{
     builtins::{Table, table},
     codes::StorageClass,

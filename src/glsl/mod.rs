@@ -3,41 +3,24 @@
 //! What each version and extension has is in `tables/glsl`. All errors of a source are found in one
 //! run, but after a syntax error only other syntax errors are, since the rest would be guesses.
 
-mod blocks;
-mod builtin_calls;
-mod calls;
-mod constructors;
-mod conversions;
-mod cooperative;
+mod declare;
 mod dialect;
 mod directives;
 mod expr;
+mod features;
 mod finish;
-mod functions;
-mod heaps;
-mod initialisers;
-mod interface;
 mod keywords;
-mod layout;
-mod modes;
-mod operators;
-mod parametric;
 mod precision;
 mod predeclared;
 mod qualifiers;
-mod redeclare;
-mod relaxed;
-mod slots;
-mod spelled;
 mod statements;
-mod structs;
-mod types;
-mod variables;
 
 pub use dialect::Dialect;
-pub use predeclared::default_limit;
+pub use predeclared::constants::default_limit;
 
-use dialect::{Feature, Features};
+use declare::relaxed;
+use features::{Feature, Features};
+use qualifiers::{defaults, modes, slots};
 
 use crate::{
     check::{Builder, Overloads, Scopes},
@@ -73,7 +56,7 @@ struct Checker<'a> {
     overloads: Overloads,
     precisions: precision::Defaults,
     predeclared: predeclared::Instances,
-    defaults: blocks::Defaults,
+    defaults: defaults::Defaults,
     slots: slots::Slots,
     shader: modes::Shader,
     gathered: relaxed::Gathered,
@@ -122,7 +105,7 @@ pub fn check(
         overloads: Overloads::default(),
         precisions: precision::Defaults::new(dialect),
         predeclared: Default::default(),
-        defaults: blocks::Defaults::new(dialect, options),
+        defaults: defaults::Defaults::new(dialect, options),
         slots: Default::default(),
         shader: Default::default(),
         gathered: Default::default(),

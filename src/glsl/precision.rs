@@ -1,4 +1,5 @@
-//! Precision qualifiers: the defaults in each scope, and how an operation gets its own (ES 3.20, 4.7.3).
+//! Precision qualifiers: the defaults in each scope, and how an operation gets its own (ES 3.20,
+//! 4.7.3).
 
 use smallvec::SmallVec;
 
@@ -146,7 +147,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Gives a new node the precision that follows from its operands, and that to the operands that have none.
+    /// Gives a new node the precision that follows from its operands, and that to the operands that
+    /// have none.
     pub(super) fn with_precision(&mut self, expr: ExprId) -> ExprId {
         let (unit, node) = (&self.b.unit, self.b.unit[expr]);
         if !self.precisions.apply
@@ -208,7 +210,8 @@ impl Checker<'_> {
         expr
     }
 
-    /// Literals, conversions and constructors have the precision of what uses them, but never less than their own operands'.
+    /// Literals, conversions and constructors have the precision of what uses them, but never less
+    /// than their own operands'.
     pub(super) fn propagate(&mut self, expr: ExprId, mut precision: Precision) {
         let unit = &mut self.b.unit;
         if precision == Precision::None || unit[expr].precision != Precision::None {

@@ -27,7 +27,8 @@ pub struct Current {
     pub takes_functions: bool,
 }
 
-/// Each loop attribute, its bit, and the SPIR-V version that has it. Those from `dependency_length` on take a number.
+/// Each loop attribute, its bit, and the SPIR-V version that has it. Those from `dependency_length`
+/// on take a number.
 const LOOP_HINTS: [(&str, LoopControl, u8); 11] = [
     ("unroll", LoopControl::Unroll, 0),
     ("dont_unroll", LoopControl::DontUnroll, 0),

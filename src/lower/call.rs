@@ -27,7 +27,8 @@ enum Passing {
     Pointer(StorageClass),
 }
 
-/// The copies that `out` arguments are passed as, each with the place and the type that it goes back to.
+/// The copies that `out` arguments are passed as, each with the place and the type that it goes
+/// back to.
 pub type CopiesBack = SmallVec<[(Place, Place, TypeId); 1]>;
 
 impl Lowering<'_> {
@@ -146,10 +147,11 @@ impl Lowering<'_> {
             ir::Flags::RELAXED_PRECISION,
             is_relaxed(variable.ty, variable.qualifiers.precision),
         );
-        if matches!(
-            self.unit.types.get(self.unit.types.innermost(variable.ty)),
-            Type::Reference(_)
-        ) {
+        if self
+            .unit
+            .types
+            .is_reference(self.unit.types.innermost(variable.ty))
+        {
             let choices = if passing == Passing::Value {
                 [Decoration::Aliased, Decoration::Restrict]
             } else {
@@ -288,7 +290,8 @@ impl Lowering<'_> {
         let place = self.place(argument);
         let is_direct = match passing {
             Passing::Pointer(_) => {
-                // What is written in a buffer is written in place, since other invocations may share it.
+                // What is written in a buffer is written in place, since other invocations may
+                // share it.
                 (place.layout.is_none()
                     || self.usage.is_written(parameter) && !self.module.vulkan_memory_model)
                     && place.swizzle.is_none()

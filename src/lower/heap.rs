@@ -1,4 +1,5 @@
-//! Views of the descriptor heaps, whose layouts wait for the sizes that a device gives its descriptors.
+//! Views of the descriptor heaps, whose layouts wait for the sizes that a device gives its
+//! descriptors.
 
 use rustc_hash::FxHashMap;
 

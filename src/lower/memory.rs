@@ -111,7 +111,8 @@ impl Lowering<'_> {
         operands
     }
 
-    /// The image operands of a storage image with these qualifiers, and the scope that one of them takes.
+    /// The image operands of a storage image with these qualifiers, and the scope that one of them
+    /// takes.
     pub(super) fn texel_operands(&self, flags: Flags, access: Access) -> (u32, Option<Scope>) {
         let sharing = self.sharing(flags);
         let bits = [

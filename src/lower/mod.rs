@@ -3,19 +3,24 @@
 //! Locals stay variables. What only legalisation can make valid is written as it stands, and
 //! [`Module::needs_legalisation`] says so.
 
+mod access;
 mod body;
 mod call;
 mod constants;
 mod construct;
 mod convert;
 mod debug;
+mod decorations;
 mod expr;
 mod heap;
 mod image;
 mod memory;
+mod operators;
 mod place;
 mod recipe;
+mod special;
 mod statements;
+mod structs;
 mod types;
 mod usage;
 mod variables;

@@ -1,9 +1,9 @@
 //! Places: what an expression names, with every index computed once, before it is read or written.
 
-use super::{Ids, Lowering, Operands, image::Texel, memory::Access, variables::Slot};
+use super::{Ids, Lowering, image::Texel, variables::Slot};
 use crate::{
     codes::{Op, StorageClass},
-    ir::{self, Id},
+    ir::Id,
     tree::{
         ExprFlags, ExprId, ExprKind, Flags, LayoutKey, Shape, Swizzle, Type, TypeId, VariableId,
         layout::Layout,
@@ -222,7 +222,8 @@ impl Lowering<'_> {
         let Some(element) = self.unit.types.element(place.ty) else {
             return place;
         };
-        // A part of a spread matrix has no type in memory. Only constant buffers hold one, so a copy will do.
+        // A part of a spread matrix has no type in memory. Only constant buffers hold one, so a
+        // copy will do.
         if place
             .layout
             .zip(place.ty.shape())
@@ -272,7 +273,7 @@ impl Lowering<'_> {
     }
 
     /// A matrix's components count column by column.
-    fn component_place(&mut self, mut place: Place, mut component: u8) -> Place {
+    pub(super) fn component_place(&mut self, mut place: Place, mut component: u8) -> Place {
         if let Some(Shape::Matrix { rows, .. }) = place.ty.shape() {
             let column = self.module.uint((component / rows).into());
             place = self.element_place(place, column);
@@ -357,182 +358,5 @@ impl Lowering<'_> {
         all.fold(Flags::empty(), |flags, qualifiers| {
             flags | qualifiers.flags & Flags::MEMORY
         })
-    }
-
-    /// The address of a place, before its swizzle.
-    pub(super) fn pointer(&mut self, place: &Place) -> Id {
-        let (base, pointee) = match place.base {
-            Base::Pointer(pointer) if place.indices.is_empty() => return pointer,
-            Base::Pointer(pointer) => (pointer, self.stored_type(place.ty, place.layout)),
-            Base::Descriptor(variable) => {
-                (self.slot(variable).id(), self.descriptor_type(place.ty))
-            }
-            Base::Heap { start, ty } => return self.heap_pointer(start, ty, &place.indices),
-            Base::Texel(_) => {
-                let value = self.load(place);
-                let copy = self.spill(value, place.ty);
-                return self.pointer(&copy);
-            }
-        };
-        if place.indices.is_empty() {
-            return base;
-        }
-        let ty = self.module.pointer_type(place.class, pointee);
-        let operands: Operands = [base]
-            .iter()
-            .chain(&place.indices)
-            .map(|&id| id.into())
-            .collect();
-        let pointer = self.plain(Op::AccessChain, Some(ty), &operands);
-        self.module[pointer].flags.set(
-            ir::Flags::NON_UNIFORM,
-            place.flags.contains(Flags::NON_UNIFORM),
-        );
-        pointer
-    }
-
-    pub(super) fn load(&mut self, place: &Place) -> Id {
-        let value = match place.base {
-            Base::Heap { .. } if self.unit.types.contains_resource(place.ty) => {
-                self.load_descriptors(place)
-            }
-            Base::Pointer(_) | Base::Heap { .. } => {
-                let stored = self.load_stored(place);
-                self.change_layout(stored, place.ty, place.layout, None)
-            }
-            Base::Descriptor(variable) => self.handle(place, variable),
-            Base::Texel(texel) => {
-                let (whole, ty) = (self.read_texel(texel), self.ty(place.ty));
-                place.indices.first().map_or(whole, |&index| {
-                    self.op(Op::VectorExtractDynamic, ty, &[whole, index])
-                })
-            }
-        };
-        place
-            .swizzle
-            .map_or(value, |swizzle| self.swizzle(value, place.ty, swizzle))
-    }
-
-    /// The value as its layout has it.
-    pub(super) fn load_stored(&mut self, place: &Place) -> Id {
-        let (pointer, ty) = (
-            self.pointer(place),
-            self.stored_type(place.ty, place.layout),
-        );
-        let mut operands = self.memory_operands(place, Access::Read);
-        operands.insert(0, pointer.into());
-        self.emit(Op::Load, ty, &operands)
-    }
-
-    fn handle(&mut self, place: &Place, variable: VariableId) -> Id {
-        self.module.needs_legalisation = true;
-        let ty = self.ty(place.ty);
-        let parts: Ids = match self.unit.types.get(place.ty) {
-            Type::Buffer(buffer) if buffer.counter.is_none() => return self.pointer(place),
-            Type::Buffer(_) => {
-                let counter = match self.unit[variable].counter {
-                    Some(counter) => {
-                        let ty = (0..place.indices.len())
-                            .fold(self.unit[counter].ty, |ty, _| self.unit.types.part(ty, 0));
-                        let whole = self.variable_place(counter);
-                        self.pointer(&Place {
-                            indices: place.indices.clone(),
-                            ty,
-                            flags: place.flags,
-                            ..whole
-                        })
-                    }
-                    None => self
-                        .module
-                        .undef(self.module.part_type(ty, 1).unwrap_or(ty)),
-                };
-                [self.pointer(place), counter][..].into()
-            }
-            _ => (0..self.listed_count(place.ty))
-                .map(|index| {
-                    let index = self.module.uint(index);
-                    let element = self.element_place(place.clone(), index);
-                    self.handle(&element, variable)
-                })
-                .collect(),
-        };
-        self.compose(ty, &parts)
-    }
-
-    pub(super) fn store(&mut self, place: &Place, value: Id) {
-        match (place.base, place.swizzle) {
-            (Base::Texel(texel), None) if place.indices.is_empty() => {
-                self.write_texel(texel, value)
-            }
-            (Base::Texel(texel), _) => {
-                let old = self.read_texel(texel);
-                let whole = self.spill(old, texel.ty());
-                self.store(
-                    &Place {
-                        base: whole.base,
-                        class: whole.class,
-                        ..place.clone()
-                    },
-                    value,
-                );
-                let new = self.load(&whole);
-                self.write_texel(texel, new);
-            }
-            (_, Some(swizzle)) => self.store_swizzled(
-                Place {
-                    swizzle: None,
-                    ..place.clone()
-                },
-                swizzle,
-                value,
-            ),
-            (_, None) => {
-                let stored = self.change_layout(value, place.ty, None, place.layout);
-                self.store_stored(place, stored);
-            }
-        }
-    }
-
-    pub(super) fn store_stored(&mut self, place: &Place, stored: Id) {
-        let mut operands = self.memory_operands(place, Access::Write);
-        operands.insert_from_slice(0, &[self.pointer(place).into(), stored.into()]);
-        self.plain(Op::Store, None, &operands);
-    }
-
-    fn store_swizzled(&mut self, whole: Place, swizzle: Swizzle, value: Id) {
-        let components = swizzle.components();
-        let size = if let Some(Shape::Vector(size)) = whole.ty.shape() {
-            size
-        } else {
-            0
-        };
-        let is_whole = components.len() == usize::from(size);
-        // Another invocation may own the other components of shared memory, so they are not touched.
-        if !is_whole
-            && (size == 0 || !matches!(whole.class, StorageClass::Function | StorageClass::Private))
-        {
-            for (&component, index) in components.iter().zip(0..) {
-                let (part, place) = (
-                    self.extract(value, index),
-                    self.component_place(whole.clone(), component),
-                );
-                self.store(&place, part);
-            }
-            return;
-        }
-        let old = if is_whole { value } else { self.load(&whole) };
-        let source = |component: u8| {
-            components
-                .iter()
-                .position(|&written| written == component)
-                .map_or(component.into(), |at| u32::from(size) + at as u32)
-        };
-        let operands: Operands = [old.into(), value.into()]
-            .into_iter()
-            .chain((0..size).map(|component| source(component).into()))
-            .collect();
-        let ty = self.ty(whole.ty);
-        let new = self.emit(Op::VectorShuffle, ty, &operands);
-        self.store(&whole, new);
     }
 }

@@ -2,14 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Lowering, Operands, body::is_relaxed};
+use super::{Lowering, Operands};
 use crate::{
     codes::{Capability, Decoration, Dim, FpEncoding, Op, StorageClass},
     ir::{Id, Operand},
-    source::limits,
     tree::{
-        Buffer, Class, Extent, Flags, Image, ImageUse, Length, MatrixOrder, Number, Opaque, Scalar,
-        Shape, Storage, StructId, Type, TypeArgument, TypeId, Types,
+        Buffer, Class, Extent, Image, ImageUse, Length, Number, Opaque, Scalar, Shape, StructId,
+        Type, TypeArgument, TypeId, Types,
         layout::{Layout, Measurer},
     },
 };
@@ -18,7 +17,7 @@ pub struct TypeCache<'a> {
     /// By the type's index.
     logical: Vec<Option<Id>>,
     laid_out: FxHashMap<(TypeId, Layout), Id>,
-    structs: FxHashMap<(StructId, Option<Layout>), Id>,
+    pub structs: FxHashMap<(StructId, Option<Layout>), Id>,
     strided: FxHashMap<(Id, Option<Id>, u32), Id>,
     offsets: FxHashMap<(StructId, Layout), Vec<u64>>,
     /// Pointers whose pointees are still to be made. Blocks can point to each other without end.
@@ -104,7 +103,7 @@ impl Lowering<'_> {
             Type::Numeric(scalar, shape) => self.numeric_type(ty, scalar, shape, layout),
             Type::Array(element, length) => {
                 let stride = layout
-                    .filter(|_| !self.is_block(element))
+                    .filter(|_| !self.unit.types.is_block(element))
                     .map(|layout| self.types.measurer.array_stride(element, layout));
                 let element = self.stored_type(element, layout);
                 self.array_type(element, length, stride)
@@ -156,7 +155,8 @@ impl Lowering<'_> {
         )
     }
 
-    /// A boolean in a buffer is a `uint`, and a matrix of anything but floats is an array of vectors.
+    /// A boolean in a buffer is a `uint`, and a matrix of anything but floats is an array of
+    /// vectors.
     fn numeric_type(
         &mut self,
         ty: TypeId,
@@ -222,149 +222,6 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn byte_count(&mut self, bytes: u64) -> u32 {
-        u32::try_from(bytes).unwrap_or_else(|_| {
-            self.refuse("a buffer's offsets and strides must be under 4 GB");
-            0
-        })
-    }
-
-    fn is_block(&self, ty: TypeId) -> bool {
-        self.unit
-            .types
-            .as_struct(self.unit.types.innermost(ty))
-            .is_some_and(|definition| definition.block.is_some())
-    }
-
-    pub(super) fn block_layout(&self, block: StructId) -> Option<Layout> {
-        let qualifiers = self.unit.types[block].block.as_ref()?;
-        Some(Layout {
-            packing: qualifiers.packing?,
-            order: qualifiers.matrix_order.unwrap_or_default(),
-        })
-    }
-
-    pub(super) fn block_type(&mut self, block: StructId) -> Id {
-        self.struct_type(block, self.block_layout(block))
-    }
-
-    fn struct_type(&mut self, id: StructId, layout: Option<Layout>) -> Id {
-        if let Some(&known) = self.types.structs.get(&(id, layout)) {
-            return known;
-        }
-        let definition = &self.unit.types[id];
-        if definition.members.len() > limits::MEMBERS {
-            self.session.diagnostics.error(
-                definition.span,
-                format!("SPIR-V allows {} members in a struct", limits::MEMBERS),
-            );
-        }
-        let members = || {
-            definition
-                .members
-                .iter()
-                .enumerate()
-                .filter(|(_, member)| !member.qualifiers.has(Flags::OMITTED))
-        };
-        let layout_of = |order| layout.map(|layout| layout.ordered(order));
-        let parts: Operands = members()
-            .map(|(_, member)| {
-                self.stored_type(member.ty, layout_of(member.qualifiers.matrix_order))
-                    .into()
-            })
-            .collect();
-        let ty = self
-            .module
-            .add(Op::TypeStruct, None, &parts, definition.span);
-        self.types.structs.insert((id, layout), ty);
-        self.name(ty, None, definition.name);
-        // A block that is copied to a value loses its layout, and is a block no more.
-        let block = definition
-            .block
-            .as_ref()
-            .filter(|block| block.packing.is_some() == layout.is_some());
-        for ((position, member), index) in members().zip(0..) {
-            self.name(ty, Some(index), member.name);
-            if is_relaxed(
-                self.unit.types.innermost(member.ty),
-                member.qualifiers.precision,
-            ) {
-                self.module
-                    .decorate(ty, Some(index), Decoration::RelaxedPrecision, &[]);
-            }
-            if let Some(layout) = layout {
-                let offset = self.types.offsets(id, layout)[position];
-                self.body.span = member.span;
-                self.place_member(
-                    ty,
-                    index,
-                    member.ty,
-                    offset,
-                    layout.ordered(member.qualifiers.matrix_order),
-                );
-            }
-            if block.is_some() || definition.block.is_none() {
-                self.decorate(
-                    ty,
-                    Some(index),
-                    &member.qualifiers,
-                    block.map_or(Storage::Local, |block| block.storage),
-                );
-            }
-        }
-        if let Some(block) = block {
-            let is_legacy = matches!(block.storage, Storage::Buffer | Storage::ShaderRecord)
-                && !block.has(Flags::REFERENCE)
-                && self.buffer_class() == StorageClass::Uniform;
-            self.module.decorate(
-                ty,
-                None,
-                if is_legacy {
-                    Decoration::BufferBlock
-                } else {
-                    Decoration::Block
-                },
-                &[],
-            );
-        }
-        ty
-    }
-
-    fn place_member(&mut self, owner: Id, index: u32, ty: TypeId, offset: u64, layout: Layout) {
-        let offset = self.byte_count(offset);
-        self.module
-            .decorate(owner, Some(index), Decoration::Offset, &[offset.into()]);
-        self.orient_member(owner, index, ty, layout);
-    }
-
-    pub(super) fn orient_member(&mut self, owner: Id, index: u32, ty: TypeId, layout: Layout) {
-        let is_matrix = self
-            .unit
-            .types
-            .innermost(ty)
-            .numeric()
-            .is_some_and(|(scalar, shape)| scalar.is_float() && shape.machine().is_matrix());
-        if let Some(stride) = self
-            .types
-            .measurer
-            .matrix_stride(ty, layout)
-            .filter(|_| is_matrix)
-        {
-            let order = if layout.order == MatrixOrder::Row {
-                Decoration::RowMajor
-            } else {
-                Decoration::ColMajor
-            };
-            self.module.decorate(owner, Some(index), order, &[]);
-            self.module.decorate(
-                owner,
-                Some(index),
-                Decoration::MatrixStride,
-                &[(stride as u32).into()],
-            );
-        }
-    }
-
     /// The storage class of storage buffers.
     pub(super) fn buffer_class(&self) -> StorageClass {
         let is_modern = self.module.target.has_spirv(3)
@@ -409,7 +266,8 @@ impl Lowering<'_> {
             && !(image.dim == Dim::DimBuffer && self.module.target.has_spirv(6))
     }
 
-    /// What an image's instructions read and write, which is never narrower than 32 bits but by AMD's extension.
+    /// What an image's instructions read and write, which is never narrower than 32 bits but by
+    /// AMD's extension.
     pub(super) fn sampled_scalar(&self, image: Image) -> Scalar {
         match image.texel.scalar().unwrap_or(Scalar::F32).machine() {
             Scalar::F16

@@ -102,7 +102,8 @@ fn written(unit: &Unit) -> Vec<bool> {
     written
 }
 
-/// Marks what is assigned to a `precise` variable or member, then what is assigned to each variable that reads.
+/// Marks what is assigned to a `precise` variable or member, then what is assigned to each variable
+/// that reads.
 fn precise(unit: &Unit) -> Vec<bool> {
     let members = unit
         .types

@@ -8,7 +8,8 @@ use crate::{
 };
 
 impl Lowering<'_> {
-    /// Decorates the variables that a combined image is loaded from: its texture's, then its sampler's.
+    /// Decorates the variables that a combined image is loaded from: its texture's, then its
+    /// sampler's.
     pub(super) fn mark_descriptors(&mut self, combined: Id, decorations: &[Decoration]) -> Id {
         for (&decoration, position) in decorations.iter().zip(0..) {
             let is_combination = self.module[combined].op == Op::SampledImage;
@@ -35,7 +36,8 @@ impl Lowering<'_> {
         combined
     }
 
-    /// The operands of `OpAbortKHR`: a struct of the format's bytes and the values, and that type with offsets.
+    /// The operands of `OpAbortKHR`: a struct of the format's bytes and the values, and that type
+    /// with offsets.
     pub(super) fn message(&mut self, arguments: &[ExprId], values: &[Id]) -> Operands {
         let format = match arguments.first().map(|&format| self.unit[format].kind) {
             Some(ExprKind::String(text)) => &self.session.names[text],

@@ -91,8 +91,8 @@ pub enum ExprKind {
     /// structure; an aggregate from one with parts that convert so; or `void` from anything.
     Convert(ExprId),
     /// An aggregate from its parts; a combined sampler from its two; a vector or a matrix from the
-    /// leading components of the arguments, which have its scalar. As in GLSL, a lone scalar fills a
-    /// vector or a matrix's diagonal, and a lone matrix is cut or padded with the identity.
+    /// leading components of the arguments, which have its scalar. As in GLSL, a lone scalar fills
+    /// a vector or a matrix's diagonal, and a lone matrix is cut or padded with the identity.
     Construct(List<ExprId>),
     /// An argument has its parameter's type, but one that is copied out may need converting.
     Call {

@@ -6,7 +6,8 @@ use super::{
 use crate::{codes::BuiltIn, options::Stage};
 
 impl Qualifiers {
-    /// Whether an input or output has an outer dimension for vertices or primitives (GLSL 4.60, 4.3.4 and 4.3.6).
+    /// Whether an input or output has an outer dimension for vertices or primitives (GLSL 4.60,
+    /// 4.3.4 and 4.3.6).
     pub fn is_arrayed(&self, stage: Stage) -> bool {
         let indices = [
             BuiltIn::PrimitiveIndicesNV,
@@ -41,7 +42,8 @@ impl Types {
         }
     }
 
-    /// The locations of an input or output. OpenGL gives a vertex input of doubles only one a vector.
+    /// The locations of an input or output. OpenGL gives a vertex input of doubles only one a
+    /// vector.
     pub fn location_count(&self, ty: TypeId, is_opengl_vertex_input: bool) -> u32 {
         self.count_leaves(ty, &|leaf| {
             let (bits, columns, rows) = match leaf.numeric() {
@@ -69,7 +71,8 @@ impl Types {
         self.count_leaves(ty, &|_| 1)
     }
 
-    /// Stops counting once the sum is far past any limit, so that a struct that doubles at each level costs little.
+    /// Stops counting once the sum is far past any limit, so that a struct that doubles at each
+    /// level costs little.
     fn count_leaves(&self, ty: TypeId, of_leaf: &impl Fn(TypeId) -> u32) -> u32 {
         const ENOUGH: u32 = 1 << 16;
         let each =

@@ -328,7 +328,8 @@ mod tests {
         assert_eq!(offsets(Packing::DirectXConstants), [0, 4, 16, 36]);
     }
 
-    /// A scalar, columns, rows, an array's length or 0, and whether the members before it become a struct.
+    /// A scalar, columns, rows, an array's length or 0, and whether the members before it become a
+    /// struct.
     type Recipe = (Scalar, u8, u8, u32, bool);
 
     fn recipes() -> impl Strategy<Value = Vec<Recipe>> {

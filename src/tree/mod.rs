@@ -54,7 +54,8 @@ pub struct Unit {
     pub constants: Pool<Bits>,
     /// Function definitions and the initialisers of globals, in source order.
     pub items: Vec<Item>,
-    /// The global variables that the source declares, in order. A built-in that is only used is not one.
+    /// The global variables that the source declares, in order. A built-in that is only used is not
+    /// one.
     pub globals: Vec<VariableId>,
     /// The functions that the initialisers of globals call, and where.
     pub initialiser_calls: Vec<(FunctionId, Span)>,
@@ -110,8 +111,9 @@ pub struct Variable {
     pub ty: TypeId,
     pub qualifiers: Qualifiers,
     pub span: Span,
-    /// The value of a constant, the default of a specialisation constant, the expression of one that
-    /// is computed from others, the initial value of an OpenGL uniform, or the offset of a heap.
+    /// The value of a constant, the default of a specialisation constant, the expression of one
+    /// that is computed from others, the initial value of an OpenGL uniform, or the offset of a
+    /// heap.
     pub value: Option<ExprId>,
     /// The counter of a [`Buffer`] that has one: a buffer variable of its own.
     pub counter: Option<VariableId>,

@@ -32,7 +32,8 @@ pub enum Storage {
     Local,
     /// A global that each invocation has its own copy of.
     Private,
-    /// Has no storage: see [`super::Variable::value`]. With [`Flags::SPECIALISED`], a specialisation constant.
+    /// Has no storage: see [`super::Variable::value`]. With [`Flags::SPECIALISED`], a
+    /// specialisation constant.
     Constant,
     ParameterIn,
     ParameterOut,
@@ -104,10 +105,12 @@ pub enum Packing {
     Std140,
     Std430,
     Scalar,
-    /// std140 and std430, but a vector is aligned to its component unless it would straddle 16 bytes.
+    /// std140 and std430, but a vector is aligned to its component unless it would straddle 16
+    /// bytes.
     Relaxed140,
     Relaxed430,
-    /// Direct3D's constant buffers: as `Relaxed140`, with no padding after an aggregate's last part.
+    /// Direct3D's constant buffers: as `Relaxed140`, with no padding after an aggregate's last
+    /// part.
     DirectXConstants,
     /// Direct3D's structured buffers: as `Scalar`, with a struct's size rounded to its alignment.
     DirectXStructured,
@@ -143,7 +146,8 @@ pub enum LayoutKey {
     DescriptorSize,
     /// The letter of an HLSL register, whose number is the binding before any shift.
     RegisterKind,
-    /// How many consecutive bindings the resources of a split HLSL global need: on the first, all; on the rest, 0.
+    /// How many consecutive bindings the resources of a split HLSL global need: on the first, all;
+    /// on the rest, 0.
     BindingRun,
 }
 
@@ -192,7 +196,8 @@ bitflags::bitflags! {
         const PREDECLARED = 1 << 34;
         /// The source reads or writes it.
         const USED = 1 << 35;
-        /// A member of a built-in block that the module leaves out, since its extension is not enabled.
+        /// A member of a built-in block that the module leaves out, since its extension is not
+        /// enabled.
         const OMITTED = 1 << 36;
         /// An array that the source gives no size, and that is as long as its uses need.
         const SIZED_BY_USE = 1 << 37;
@@ -206,12 +211,14 @@ bitflags::bitflags! {
 
         const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits()
             | Self::EXPLICIT_INTERPOLATION.bits();
-        const AUXILIARY = Self::CENTROID.bits() | Self::PATCH.bits() | Self::SAMPLE.bits() | Self::PER_VERTEX.bits();
+        const AUXILIARY = Self::CENTROID.bits() | Self::PATCH.bits() | Self::SAMPLE.bits()
+            | Self::PER_VERTEX.bits();
         const ANY_COHERENT = Self::COHERENT.bits() | Self::DEVICE_COHERENT.bits()
             | Self::QUEUE_FAMILY_COHERENT.bits() | Self::WORKGROUP_COHERENT.bits()
             | Self::SUBGROUP_COHERENT.bits() | Self::SHADER_CALL_COHERENT.bits();
         const MEMORY = Self::ANY_COHERENT.bits() | Self::NON_PRIVATE.bits() | Self::VOLATILE.bits()
-            | Self::NONTEMPORAL.bits() | Self::RESTRICT.bits() | Self::READ_ONLY.bits() | Self::WRITE_ONLY.bits();
+            | Self::NONTEMPORAL.bits() | Self::RESTRICT.bits()
+            | Self::READ_ONLY.bits() | Self::WRITE_ONLY.bits();
     }
 }
 

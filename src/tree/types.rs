@@ -118,6 +118,17 @@ pub enum Type {
     Parametric(ParametricId),
 }
 
+impl Type {
+    /// Whether it is a ray query or a hit object, which only functions can change, and nothing can
+    /// copy.
+    pub fn is_ray_state(self) -> bool {
+        matches!(
+            self,
+            Self::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv)
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     Known(Extent),
@@ -194,7 +205,8 @@ impl Image {
         }
     }
 
-    /// The components of a coordinate, with its layer. A storage cube folds the layer into the face.
+    /// The components of a coordinate, with its layer. A storage cube folds the layer into the
+    /// face.
     pub fn coordinate_size(&self) -> u8 {
         let folded = self.dim == Dim::DimCube && self.usage == ImageUse::Storage;
         self.spatial_size() + u8::from(self.arrayed && !folded)
@@ -376,6 +388,24 @@ impl Types {
         }
     }
 
+    /// The size of an array that has one.
+    pub fn array_extent(&self, ty: TypeId) -> Option<Extent> {
+        match self.as_array(ty)? {
+            (_, Length::Known(extent)) => Some(extent),
+            _ => None,
+        }
+    }
+
+    pub fn is_reference(&self, ty: TypeId) -> bool {
+        matches!(self.get(ty), Type::Reference(_))
+    }
+
+    /// Whether it is an interface block, or an array of those.
+    pub fn is_block(&self, ty: TypeId) -> bool {
+        self.as_struct(self.innermost(ty))
+            .is_some_and(|it| it.block.is_some())
+    }
+
     pub fn as_image(&self, ty: TypeId) -> Option<Image> {
         match self.get(ty) {
             Type::Image(image) => Some(image),
@@ -435,7 +465,8 @@ impl Types {
         }
     }
 
-    /// How many members, elements, columns or components a composite has; the default, if specialised.
+    /// How many members, elements, columns or components a composite has; the default, if
+    /// specialised.
     pub fn part_count(&self, ty: TypeId) -> Option<u32> {
         match self.get(ty) {
             Type::Array(_, Length::Known(extent)) => Some(extent.value),
@@ -459,8 +490,10 @@ impl Types {
 
     /// Whether `test` holds for the type, or for an element or member of it at any depth.
     pub fn contains(&self, ty: TypeId, test: impl Fn(Type) -> bool) -> bool {
-        if let Some((scalar, shape)) = ty.numeric() { return test(Type::Numeric(scalar, shape)); }
-let mut pending = smallvec::SmallVec::<[TypeId; 8]>::from_slice(&[ty]);
+        if let Some((scalar, shape)) = ty.numeric() {
+            return test(Type::Numeric(scalar, shape));
+        }
+        let mut pending = smallvec::SmallVec::<[TypeId; 8]>::from_slice(&[ty]);
         // A struct is visited once, or one that doubles at each level would take for ever.
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(next) = pending.pop() {

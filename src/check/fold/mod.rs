@@ -64,7 +64,8 @@ fn each(
         .collect()
 }
 
-/// The result of a core instruction, if it is one that can be folded. An undefined one is some value.
+/// The result of a core instruction, if it is one that can be folded. An undefined one is some
+/// value.
 pub fn core(op: Op, operands: &[Operand], result: Scalar) -> Option<Scalars> {
     let whole = |value: bool| Some(Scalars::from_slice(&[Bits(value.into())]));
     match (op, operands) {

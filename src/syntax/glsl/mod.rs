@@ -42,7 +42,8 @@ impl Errors {
     }
 }
 
-/// Where syntax is wrong the tree has an `Error` expression, or an empty declaration without a span.
+/// Where syntax is wrong the tree has an `Error` expression, or an empty declaration without a
+/// span.
 pub fn parse(source: &Preprocessed, lexicon: impl Lexicon, session: &mut Session) -> Ast {
     let (feedback, errors) = (Feedback::default(), Errors::default());
     let stream = tokens::Stream::new(source, &session.names, lexicon, &feedback.position);

@@ -125,7 +125,8 @@ impl<'a, L: Lexicon> Stream<'a, L> {
                 Token::Type(symbol)
             }
             Word::Template if precedes(Less) => Token::Template(symbol),
-            // `float<16> x` is no expression, so the checker can say that this type takes no arguments.
+            // `float<16> x` is no expression, so the checker can say that this type takes no
+            // arguments.
             Word::Type if precedes(Less) => Token::Template(symbol),
             Word::Type | Word::Template => Token::Type(symbol),
             Word::SpelledType => Token::SpelledType(symbol),

@@ -1,0 +1,12 @@
+//! Declarations of variables, functions, blocks and types.
+
+pub mod blocks;
+pub mod functions;
+pub mod heaps;
+pub mod initialisers;
+pub mod members;
+pub mod parametric;
+pub mod relaxed;
+pub mod spelled;
+pub mod types;
+pub mod variables;

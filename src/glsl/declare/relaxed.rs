@@ -1,0 +1,104 @@
+//! GL_EXT_vulkan_glsl_relaxed: OpenGL's loose uniforms and atomic counters, gathered into blocks.
+
+use crate::{
+    glsl::{Binding, Checker, qualifiers::Specified},
+    source::Span,
+    syntax::ast::Name,
+    tree::{
+        Flags, LayoutKey, Member, Opaque, Packing, Qualifiers, Storage, Struct, StructId, Type,
+        TypeId, VariableId,
+    },
+};
+
+/// The blocks so far, each with the binding of the counters in it, or none for the uniforms'.
+#[derive(Default)]
+pub struct Gathered(Vec<(Option<u32>, StructId, VariableId)>);
+
+impl Checker<'_> {
+    /// Gives whether the variable has become a block's member.
+    pub fn gather_loose_uniform(&mut self, name: Name, ty: TypeId, specified: &Specified) -> bool {
+        let types = &mut self.b.unit.types;
+        let is_counter = types.get(types.innermost(ty)) == Type::Opaque(Opaque::AtomicCounter);
+        if !self.features.is_relaxed
+            || specified.qualifiers.storage != Storage::Uniform
+            || !is_counter && types.contains_resource(ty)
+        {
+            return false;
+        }
+        let ty = if is_counter {
+            types.with_innermost(ty, TypeId::UINT)
+        } else {
+            ty
+        };
+        let binding = is_counter.then(|| specified.qualifiers.get(LayoutKey::Binding).unwrap_or(0));
+        let (block, variable) = self.gathering_block(binding);
+        let mut qualifiers = Qualifiers::new(self.b.unit[variable].qualifiers.storage);
+        qualifiers.precision = specified.qualifiers.precision;
+        qualifiers
+            .flags
+            .set(Flags::COHERENT | Flags::VOLATILE, is_counter);
+        self.require_sized(ty, name.span);
+        let members = &mut self.b.unit.types[block].members;
+        members.push(Member {
+            name: name.symbol,
+            ty,
+            qualifiers,
+            span: name.span,
+        });
+        let index = members.len() as u32 - 1;
+        self.declare(name, Binding::Member(variable, index));
+        true
+    }
+
+    fn gathering_block(&mut self, binding: Option<u32>) -> (StructId, VariableId) {
+        if let Some(&(_, block, variable)) = self.gathered.0.iter().find(|known| known.0 == binding)
+        {
+            return (block, variable);
+        }
+        let options = &self.options.glsl;
+        let (name, set, binding_number) = match (
+            binding,
+            &options.default_uniform_block,
+            &options.atomic_counter_block,
+        ) {
+            (None, Some((name, set, binding)), _) => (name.clone(), Some(*set), Some(*binding)),
+            (None, None, _) => ("gl_DefaultUniformBlock".to_owned(), None, None),
+            (Some(binding), _, Some((name, set))) => {
+                (format!("{name}_{binding}"), Some(*set), Some(binding))
+            }
+            (Some(binding), _, None) => (
+                format!("gl_AtomicCounterBlock_{binding}"),
+                None,
+                Some(binding),
+            ),
+        };
+        let mut qualifiers = Qualifiers::new(if binding.is_some() {
+            Storage::Buffer
+        } else {
+            Storage::Uniform
+        });
+        qualifiers.packing = binding.map(|_| Packing::Std430);
+        self.complete_block(&mut qualifiers);
+        for (key, value) in [
+            (LayoutKey::Set, set),
+            (
+                LayoutKey::Binding,
+                binding_number.filter(|_| binding.is_none() || !self.options.bindings.auto_bind),
+            ),
+        ] {
+            value
+                .into_iter()
+                .for_each(|value| qualifiers.set(key, value));
+        }
+        let name = self.b.session.names.intern(&name);
+        let (block, ty) = self.b.unit.types.add_struct(Struct {
+            name,
+            members: Vec::new(),
+            block: Some(qualifiers.clone()),
+            span: Span::NONE,
+        });
+        let variable = self.declare_block(ty, qualifiers, None, Span::NONE);
+        self.gathered.0.push((binding, block, variable));
+        (block, variable)
+    }
+}

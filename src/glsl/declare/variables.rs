@@ -1,0 +1,426 @@
+//! Declares variables, and binds names.
+
+use smallvec::SmallVec;
+
+use crate::{
+    builtins::{Extension, GLSL_FUNCTIONS},
+    glsl::{
+        Binding, Checker, Feature,
+        keywords::{KEYWORDS, Keyword},
+        qualifiers::Specified,
+    },
+    source::Span,
+    syntax::ast::{self, Declaration, Declarator, Name},
+    tree::{
+        ExprId, Flags, LayoutKey, Length, Local, Opaque, Qualifiers, Scalar, StmtKind, Storage,
+        Type, TypeId, VariableId,
+    },
+};
+
+impl Checker<'_> {
+    /// Reports a name that a source may not declare.
+    pub fn check_name(&mut self, name: Name) {
+        let text = self.b.name(name.symbol);
+        let rows = KEYWORDS.get(text);
+        // What a later version or another profile makes a keyword, ES has mostly reserved.
+        let is_future = self.features.is_es()
+            && self.features.version >= 300
+            && rows.iter().any(|row| {
+                row.0.get().desktop.is_some()
+                    && row.0.get().conditions.is_empty()
+                    && row.0.get().es.is_none_or(|range| range.0 > 310)
+            });
+        // Desktop GLSL has reserved the names of doubles and images since 1.30.
+        let is_kept = self.features.is_from(130, u16::MAX)
+            && rows.iter().any(|row| {
+                row.0.get().desktop.is_some()
+                    && row.0.get().conditions.is_empty()
+                    && match row.1 {
+                        Keyword::Numeric(scalar, shape) => {
+                            scalar == Scalar::F64 && !shape.is_matrix()
+                        }
+                        Keyword::Image => text.contains("image") && !text.contains("MS"),
+                        _ => false,
+                    }
+            });
+        let is_reserved = is_future
+            || is_kept
+            || self
+                .features
+                .first(rows)
+                .is_some_and(|row| matches!(row.1, Keyword::Reserved));
+        self.forbid(
+            name.span,
+            [
+                (
+                    text.starts_with("gl_")
+                        && !self.features.enables(Extension::EXT_spirv_intrinsics),
+                    "names that start with `gl_` are reserved",
+                ),
+                (
+                    self.features.is_es() && self.features.version < 300 && text.contains("__"),
+                    "names with `__` in them are reserved",
+                ),
+                (is_reserved, "this word is reserved"),
+            ],
+        );
+    }
+
+    pub fn declare(&mut self, name: Name, binding: Binding) {
+        let earlier = match self.scopes.get_here(name.symbol) {
+            None | Some(Binding::Unknown) => return self.scopes.bind(name.symbol, binding),
+            Some(Binding::Variable(variable) | Binding::Member(variable, _)) => {
+                self.b.unit[variable].span
+            }
+            Some(Binding::Type(ty)) => self
+                .b
+                .unit
+                .types
+                .as_struct(ty)
+                .map_or(Span::NONE, |definition| definition.span),
+            Some(Binding::Function) => self
+                .overloads
+                .named(name.symbol)
+                .first()
+                .map_or(Span::NONE, |&function| self.b.unit[function].span),
+        };
+        self.b
+            .error(
+                name.span,
+                format!("`{}` is declared already", self.b.name(name.symbol)),
+            )
+            .label(earlier, "declared here");
+    }
+
+    pub fn variables(
+        &mut self,
+        declaration: &Declaration,
+        ty: ast::TypeId,
+        declarators: &[Declarator],
+    ) -> Option<StmtKind> {
+        let (mut specified, span) = (self.specified(declaration.qualifiers), declaration.span);
+        let base = self.ty(ty);
+        self.settle_storage(&mut specified, span);
+        self.settle_precision(base, &mut specified.qualifiers, span);
+        if declarators.is_empty() {
+            self.defaults_of_type(base, &specified, span);
+        }
+        let locals: SmallVec<[Local; 2]> = declarators
+            .iter()
+            .filter_map(|declarator| self.variable(specified.clone(), base, declarator))
+            .collect();
+        let runs =
+            !self.scopes.is_global() || locals.iter().any(|local| local.initialiser.is_some());
+        runs.then(|| StmtKind::Declare(self.b.unit.locals.add(locals)))
+    }
+
+    /// Turns what was written into the storage of a variable or a block in this scope.
+    pub fn settle_storage(&mut self, specified: &mut Specified, span: Span) {
+        let (written, is_global) = (specified.qualifiers.storage, self.scopes.is_global());
+        if written.is_stage_io() && is_global && !specified.is_legacy {
+            self.require(Feature::StageInOut, span);
+        }
+        let fits_layout = match specified.layout_storage {
+            Some(Storage::ShaderRecord) => written == Storage::Buffer,
+            Some(_) => written == Storage::Uniform,
+            None => true,
+        };
+        let is_local_only =
+            (specified.qualifiers.flags - Flags::PRECISE - Flags::NON_UNIFORM - Flags::MEMORY)
+                .is_empty();
+        let is_legal = self.forbid(
+            span,
+            [
+                (written.is_parameter(), "this qualifier is for parameters"),
+                (
+                    specified.is_const && written != Storage::Local,
+                    "only one storage qualifier can be given",
+                ),
+                (
+                    !is_global && (written != Storage::Local || !is_local_only),
+                    "this qualifier is not allowed in a function",
+                ),
+                (
+                    !fits_layout,
+                    "the layout does not go with this storage qualifier",
+                ),
+            ],
+        );
+        specified.qualifiers.storage = match written {
+            _ if specified.is_const => Storage::Constant,
+            _ if !is_global => Storage::Local,
+            _ if written == Storage::Local || !is_legal => Storage::Private,
+            _ => specified.layout_storage.unwrap_or(written),
+        };
+    }
+
+    fn variable(
+        &mut self,
+        mut specified: Specified,
+        base: TypeId,
+        declarator: &Declarator,
+    ) -> Option<Local> {
+        let name = declarator.name;
+        let mut ty = self.dimensioned(base, declarator.dimensions);
+        if !self.forbid(
+            name.span,
+            [(base == TypeId::VOID, "a variable cannot be `void`")],
+        ) {
+            ty = TypeId::ERROR;
+        }
+        if self.redeclare_builtin(name, ty, &specified) {
+            return None;
+        }
+        if let Some(variable) = self.resizable(name, ty) {
+            let value = declarator.initialiser.and_then(|initialiser| {
+                self.initial_value(initialiser, &mut ty, &mut specified.qualifiers)
+            });
+            self.set_size(variable, ty, name.span);
+            let initialiser = value
+                .and_then(|value| self.initialise(variable, value, specified.qualifiers.storage));
+            return Some(Local {
+                variable,
+                initialiser,
+            });
+        }
+        self.check_name(name);
+        self.refuse_settings(&specified);
+        if self.features.is_es() && self.features.version >= 300 && self.scopes.is_global() {
+            let is_builtin = self
+                .features
+                .first(GLSL_FUNCTIONS.get(self.b.name(name.symbol)))
+                .is_some();
+            self.forbid(
+                name.span,
+                [(
+                    is_builtin,
+                    "in ES, a global cannot have the name of a built-in function",
+                )],
+            );
+        }
+        if self.gather_loose_uniform(name, ty, &specified) {
+            return None;
+        }
+        let value = declarator.initialiser.and_then(|initialiser| {
+            self.initial_value(initialiser, &mut ty, &mut specified.qualifiers)
+        });
+        let storage = specified.qualifiers.storage;
+        if declarator.initialiser.is_none() {
+            self.check_unsized(ty, &specified.qualifiers, name.span);
+            self.forbid(
+                name.span,
+                [(
+                    storage == Storage::Constant,
+                    "a `const` needs an initialiser",
+                )],
+            );
+        }
+        self.check_object(ty, &specified, name.span);
+        if let Some((views, length)) = self
+            .b
+            .unit
+            .types
+            .as_array(ty)
+            .filter(|_| specified.qualifiers.has(Flags::PER_VIEW))
+        {
+            let views = self.check_views(views, name.span);
+            ty = self.b.unit.types.array(views, length);
+        }
+        let ty = self.with_format(ty, &specified.qualifiers);
+        let mut qualifiers = specified.qualifiers.clone();
+        self.inherit_defaults(&mut qualifiers);
+        if storage == Storage::Constant
+            && !value.is_some_and(|value| self.b.unit.is_constant(value))
+        {
+            (qualifiers.storage, qualifiers.flags) = (
+                if self.scopes.is_global() {
+                    Storage::Private
+                } else {
+                    Storage::Local
+                },
+                qualifiers.flags | Flags::IMMUTABLE,
+            );
+        }
+        let variable = self.b.add_variable(name.symbol, ty, qualifiers, name.span);
+        self.declare(name, Binding::Variable(variable));
+        if self.scopes.is_global() {
+            if specified.has_any_layout() || specified.heap_offset.is_some() {
+                self.settle_heap(variable, &specified);
+            }
+            self.add_global(variable);
+        }
+        let initialiser = value.and_then(|value| self.initialise(variable, value, storage));
+        Some(Local {
+            variable,
+            initialiser,
+        })
+    }
+
+    /// Gives a variable its value, or makes the assignment that will.
+    fn initialise(
+        &mut self,
+        variable: VariableId,
+        value: ExprId,
+        declared: Storage,
+    ) -> Option<ExprId> {
+        let (span, is_constant) = (self.b.unit[variable].span, self.b.unit.is_constant(value));
+        if !is_constant && !self.b.is_error(value) {
+            match declared {
+                Storage::Uniform => {
+                    _ = self
+                        .b
+                        .error(span, "a uniform's initialiser must be constant")
+                }
+                Storage::Constant
+                    if self.scopes.is_global() && !self.depends_on_specialisation(value) =>
+                {
+                    _ = self
+                        .b
+                        .error(span, "a global `const` needs a constant initialiser")
+                }
+                Storage::Constant if !self.scopes.is_global() => {
+                    _ = self.require(Feature::ComputedConst, span)
+                }
+                Storage::Private => _ = self.require(Feature::ComputedGlobals, span),
+                _ => {}
+            }
+        }
+        let has_id = self.b.unit[variable]
+            .qualifiers
+            .get(LayoutKey::ConstantId)
+            .is_some();
+        self.forbid(
+            span,
+            [(
+                has_id && self.b.unit.constant(value).is_none() && !self.b.is_error(value),
+                "a specialisation constant's default must be a plain constant",
+            )],
+        );
+        if matches!(
+            self.b.unit[variable].qualifiers.storage,
+            Storage::Constant | Storage::Uniform
+        ) {
+            let is_specialised = has_id || self.b.unit.is_specialised(value);
+            self.b.unit[variable].qualifiers.flags.set(
+                Flags::SPECIALISED,
+                is_specialised && declared == Storage::Constant,
+            );
+            self.b.unit[variable].value = Some(value);
+            return None;
+        }
+        let target = self.b.variable(variable, span);
+        let assignment = self.b.assign(None, target, value, span);
+        Some(self.with_precision(assignment))
+    }
+
+    /// Whether only specialisation constants keep a value from being known, as in arithmetic on a
+    /// float one.
+    fn depends_on_specialisation(&self, value: ExprId) -> bool {
+        let (unit, mut pending) = (&self.b.unit, vec![value]);
+        while let Some(expr) = pending.pop() {
+            match unit[expr].kind {
+                _ if unit.is_constant(expr) => {}
+                crate::tree::ExprKind::Variable(variable)
+                    if unit[variable].qualifiers.has(Flags::IMMUTABLE) => {}
+                crate::tree::ExprKind::Variable(_) | crate::tree::ExprKind::Call { .. } => {
+                    return false;
+                }
+                kind => pending.extend(unit.operands(kind)),
+            }
+        }
+        self.features.target.is_some()
+    }
+
+    /// `float a[];` may be declared again with its size.
+    fn resizable(&self, name: Name, ty: TypeId) -> Option<VariableId> {
+        let Binding::Variable(variable) = self.scopes.get_here(name.symbol)? else {
+            return None;
+        };
+        let (types, own) = (&self.b.unit.types, &self.b.unit[variable]);
+        let ((held, earlier), (element, _)) = types.as_array(own.ty).zip(types.as_array(ty))?;
+        let fits = earlier == Length::Implicit || self.is_arrayed(&own.qualifiers) && own.ty == ty;
+        (fits && held == element).then_some(variable)
+    }
+
+    pub fn set_size(&mut self, variable: VariableId, ty: TypeId, span: Span) {
+        let used = self.slots.used_length(variable, None);
+        let is_short = self
+            .b
+            .unit
+            .types
+            .array_extent(ty)
+            .is_some_and(|extent| extent.value < used);
+        self.forbid(
+            span,
+            [(is_short, "the array has been indexed beyond this size")],
+        );
+        self.b.unit[variable].ty = ty;
+        self.track_arrayed(variable, span);
+    }
+
+    pub fn check_unsized(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+        let Some((element, length)) = self.b.unit.types.as_array(ty) else {
+            return;
+        };
+        // Each view of a mesh output has its own element, which is sized later.
+        if !qualifiers.has(Flags::PER_VIEW) {
+            self.require_sized(element, span);
+        }
+        let is_descriptor = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)
+            && (self.features.has(Feature::RuntimeDescriptorArrays)
+                || qualifiers.has(Flags::DESCRIPTOR_HEAP));
+        self.forbid(
+            span,
+            [(
+                length == Length::Implicit
+                    && self.features.is_es()
+                    && !self.is_arrayed(qualifiers)
+                    && !is_descriptor,
+                "in ES, this array needs a size",
+            )],
+        );
+    }
+
+    /// An image's type holds its format.
+    pub fn with_format(&mut self, ty: TypeId, qualifiers: &Qualifiers) -> TypeId {
+        let types = &mut self.b.unit.types;
+        let Some((image, format)) = qualifiers
+            .format
+            .and_then(|format| Some((types.as_image(types.innermost(ty))?, format)))
+        else {
+            return ty;
+        };
+        let image = types.intern(Type::Image(crate::tree::Image { format, ..image }));
+        types.with_innermost(ty, image)
+    }
+
+    /// `layout(binding = 0, offset = 4) uniform atomic_uint;` says where the next counter goes.
+    fn defaults_of_type(&mut self, ty: TypeId, specified: &Specified, span: Span) {
+        self.refuse_settings(specified);
+        let place = specified
+            .qualifiers
+            .get(LayoutKey::Binding)
+            .map(|binding| (binding, specified.qualifiers.get(LayoutKey::Offset)));
+        if let (Type::Opaque(Opaque::AtomicCounter), Some((binding, offset))) =
+            (self.b.unit.types.get(ty), place)
+        {
+            self.forbid(
+                span,
+                [(
+                    binding >= self.limit("MaxAtomicCounterBindings") && !self.features.is_relaxed,
+                    "this binding is over the limit for atomic counters",
+                )],
+            );
+            self.slots
+                .counter_offsets
+                .extend(offset.map(|offset| (binding, offset)));
+        }
+        self.forbid(
+            span,
+            [(
+                self.b.unit.types.as_array(ty).is_some(),
+                "an array needs a name",
+            )],
+        );
+    }
+}

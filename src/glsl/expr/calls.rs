@@ -1,0 +1,323 @@
+//! Finds what a call means: a constructor, a method, or one of some overloads (GLSL 4.60, 6.1).
+
+use smallvec::SmallVec;
+
+use crate::{
+    builtins::GLSL_FUNCTIONS,
+    check::{Direction, Mismatch, Resolved, Tournament, nearest},
+    glsl::{
+        Binding, Checker, Feature,
+        expr::conversions::convert,
+        keywords::{KEYWORDS, Keyword},
+    },
+    source::Span,
+    syntax::ast::{self, ExprKind as Ast, Name},
+    tree::{ExprId, ExprKind, Flags, FunctionId, RowId, Scalar, Storage, Type, TypeId},
+};
+
+type Arguments = SmallVec<[ExprId; 6]>;
+
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Function(FunctionId),
+    Builtin(Resolved),
+}
+
+impl Checker<'_> {
+    pub fn call(&mut self, callee: ast::ExprId, arguments: &[ast::ExprId], span: Span) -> ExprId {
+        let at = self.ast[callee].span;
+        match self.ast[callee].kind {
+            Ast::Name(symbol) => self.call_named(Name { symbol, span: at }, arguments, span),
+            Ast::Type(ty) => {
+                let (ty, arguments) = (self.ty(ty), self.operands(arguments));
+                self.construct(ty, &arguments, span)
+            }
+            Ast::Member(base, method)
+                if matches!(self.b.name(method.symbol), "length" | "length64")
+                    && arguments.is_empty() =>
+            {
+                let base = self.expr(base);
+                let is_long = self.b.name(method.symbol) != "length"
+                    && self.require(Feature::LongLengths, method.span);
+                self.length_method(
+                    base,
+                    TypeId::of(if is_long { Scalar::I64 } else { Scalar::I32 }),
+                    method.span,
+                )
+            }
+            Ast::Member(_, method) => self
+                .b
+                .fail(method.span, "GLSL's only method is `.length()`"),
+            _ => self.b.fail(span, "only a function or a type can be called"),
+        }
+    }
+
+    fn operands(&mut self, arguments: &[ast::ExprId]) -> Arguments {
+        arguments
+            .iter()
+            .map(|&argument| self.operand(argument))
+            .collect()
+    }
+
+    fn call_named(&mut self, name: Name, arguments: &[ast::ExprId], span: Span) -> ExprId {
+        let text = self.b.name(name.symbol);
+        let (binding, rows) = (self.scopes.get(name.symbol), GLSL_FUNCTIONS.get(text));
+        let keyword =
+            if !matches!(binding, Some(Binding::Function | Binding::Type(_))) && rows.is_empty() {
+                KEYWORDS.get(text)
+            } else {
+                &[]
+            };
+        match (binding, keyword.first().map(|row| row.1)) {
+            (_, Some(Keyword::NonUniform))
+                if binding.is_none() || self.features.first(keyword).is_some() =>
+            {
+                self.available(name, keyword);
+                let arguments = self.operands(arguments);
+                return self.non_uniform(&arguments, span);
+            }
+            (Some(Binding::Type(_)), _)
+            | (None, Some(Keyword::Numeric(..) | Keyword::Image | Keyword::Opaque(_))) => {
+                let (ty, arguments) = (self.named_type(name, None), self.operands(arguments));
+                return self.construct(ty, &arguments, span);
+            }
+            (Some(Binding::Variable(_) | Binding::Member(..)), _)
+                if !self.features.has_function_namespace() =>
+            {
+                return self.b.fail(
+                    name.span,
+                    format!("`{text}` is a variable here, not a function"),
+                );
+            }
+            _ => {}
+        }
+        // `f(void)`
+        let arguments = match *arguments {
+            [only]
+                if let Ast::Type(ty) = self.ast[only].kind
+                    && let ast::TypeKind::Named(name) = self.ast[ty].kind
+                    && self.b.name(name) == "void" =>
+            {
+                &[]
+            }
+            _ => arguments,
+        };
+        let takes_functions = rows.iter().any(|row| row.1.get().takes_functions());
+        let outer = std::mem::replace(&mut self.current.takes_functions, takes_functions);
+        let arguments: Arguments = arguments
+            .iter()
+            .map(|&argument| self.expr(argument))
+            .collect();
+        self.current.takes_functions = outer;
+        if arguments.iter().any(|&argument| self.b.is_error(argument))
+            || matches!(binding, Some(Binding::Unknown))
+        {
+            return self.b.poison(span);
+        }
+        match self.resolve(name, &arguments) {
+            Ok(Callee::Function(function)) => self.call_function(function, &arguments, span),
+            Ok(Callee::Builtin(resolved)) => self.call_builtin(resolved, &arguments, span),
+            Err(mismatch) => self.unresolved(name, &arguments, mismatch, span),
+        }
+    }
+
+    pub fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Result<Callee, Mismatch> {
+        let (unit, own) = (&self.b.unit, self.overloads.named(name.symbol));
+        if !own.is_empty()
+            && let Some(exact) = self.overloads.exact(
+                unit,
+                name.symbol,
+                arguments.iter().map(|&argument| unit[argument].ty),
+            )
+        {
+            return Ok(Callee::Function(exact));
+        }
+        let (conversions, features) = (self.features.conversions(), &self.features);
+        let mut tournament = Tournament::new(&conversions, arguments);
+        for &function in own
+            .iter()
+            .filter(|&&function| unit[function].parameters.len() == arguments.len())
+        {
+            tournament.enter(unit, Callee::Function(function), unit.signature(function));
+        }
+        let rows = GLSL_FUNCTIONS
+            .get(self.b.name(name.symbol))
+            .iter()
+            .filter(|row| features.meets(row.0))
+            .map(|row| row.1);
+        self.b
+            .enter_builtins(&mut tournament, rows, Callee::Builtin);
+        // Rows may overlap, where an extension gave early what a version has.
+        let is_builtin = |callee| matches!(callee, Callee::Builtin(_));
+        tournament.winner().or_else(|mismatch| {
+            tournament
+                .leaders()
+                .next()
+                .filter(|_| tournament.leaders().all(is_builtin) && tournament.is_tied())
+                .ok_or(mismatch)
+        })
+    }
+
+    /// A call of a built-in that the source did not write, and so need not have.
+    pub fn internal_call(&mut self, name: &str, arguments: &[ExprId], span: Span) -> ExprId {
+        let conversions = self.features.conversions();
+        let mut tournament = Tournament::new(&conversions, arguments);
+        self.b.enter_builtins(
+            &mut tournament,
+            GLSL_FUNCTIONS.get(name).iter().map(|row| row.1),
+            |resolved| resolved,
+        );
+        match tournament.winner() {
+            Ok(resolved) => self.b.call_builtin(resolved, arguments, span, convert),
+            Err(_) => self.b.poison(span),
+        }
+    }
+
+    fn unresolved(
+        &mut self,
+        name: Name,
+        arguments: &[ExprId],
+        mismatch: Mismatch,
+        span: Span,
+    ) -> ExprId {
+        let text = self.b.name(name.symbol).to_owned();
+        let (rows, conversions) = (GLSL_FUNCTIONS.get(&text), self.features.conversions());
+        let (open, closed): (Vec<_>, Vec<_>) =
+            rows.iter().partition(|row| self.features.meets(row.0));
+        let mut fits = |row: RowId| {
+            let mut tournament = Tournament::new(&conversions, arguments);
+            self.b
+                .enter_builtins(&mut tournament, [row].into_iter(), |_| ());
+            tournament.leaders().next().is_some()
+        };
+        let own = self.overloads.named(name.symbol).to_vec();
+        let is_unknown = open.is_empty() && own.is_empty();
+        let ways: Vec<_> = closed
+            .iter()
+            .filter(|row: &&&_| is_unknown || mismatch == Mismatch::NoneFits && fits(row.1))
+            .map(|row| row.0)
+            .collect();
+        if !ways.is_empty() {
+            self.unavailable(
+                &if is_unknown {
+                    format!("`{text}`")
+                } else {
+                    format!("this overload of `{text}`")
+                },
+                ways,
+                name.span,
+            );
+            if text.starts_with("texture")
+                && text.contains(['1', '2', '3', 'C'])
+                && let Some(error) = self.b.session.diagnostics.last_mut()
+            {
+                error.helps =
+                    vec!["since GLSL 1.30 it is `texture(…)`, for every kind of sampler".into()];
+            }
+            return self.b.poison(span);
+        }
+        if is_unknown {
+            let declared = self.scopes.names().filter(|&other| {
+                matches!(
+                    self.scopes.get(other),
+                    Some(Binding::Function | Binding::Type(_))
+                )
+            });
+            let builtins = GLSL_FUNCTIONS
+                .iter()
+                .map(|entry| entry.0)
+                .chain(KEYWORDS.iter().map(|entry| entry.0));
+            let help = crate::check::in_glsl(&text).or_else(|| {
+                nearest(
+                    &text,
+                    declared.map(|other| self.b.name(other)).chain(builtins),
+                )
+            });
+            let help =
+                help.unwrap_or_else(|| "a function must be declared before it is called".into());
+            self.b
+                .error(name.span, format!("there is no function `{text}`"))
+                .help(help);
+            return self.b.poison(span);
+        }
+        let mut candidates: Vec<_> = own
+            .iter()
+            .take(8)
+            .map(|&function| {
+                (
+                    self.b.describe_function(function),
+                    self.b.unit[function].span,
+                )
+            })
+            .collect();
+        let mut relevant: Vec<RowId> = open
+            .iter()
+            .map(|row: &&(_, RowId)| row.1)
+            .filter(|&row| !self.b.is_for_other_image(row, arguments))
+            .collect();
+        relevant.sort_by_key(|row| !row.get().takes(arguments.len()));
+        candidates.extend(
+            relevant
+                .into_iter()
+                .map(|row| (self.b.describe_builtin(row, arguments), Span::NONE)),
+        );
+        self.b
+            .mismatched_call(&text, arguments, mismatch, candidates, span)
+    }
+
+    fn call_function(&mut self, function: FunctionId, arguments: &[ExprId], span: Span) -> ExprId {
+        if self.current.function.is_none() && self.features.is_es() {
+            self.require(Feature::ComputedGlobals, span);
+        }
+        for (index, &argument) in arguments.iter().enumerate() {
+            let parameter = self.b.unit[function].parameters[index];
+            let (flags, direction) = (
+                self.b.unit[parameter].qualifiers.flags,
+                Direction::from(self.b.unit[parameter].qualifiers.storage),
+            );
+            if matches!(direction, Direction::Out | Direction::InOut) && !self.writable(argument)
+                || direction != Direction::Out && self.readable(argument) != argument
+            {
+                return self.b.poison(span);
+            }
+            let (unit, at) = (&self.b.unit, self.b.span(argument));
+            let is_image = matches!(
+                unit.types.get(unit.types.innermost(unit[argument].ty)),
+                Type::Image(_)
+            );
+            let dropped = unit
+                .access_path(argument)
+                .filter_map(|part| unit.qualifiers(part))
+                .any(|it| it.has(Flags::MEMORY - Flags::RESTRICT - flags));
+            self.forbid(
+                at,
+                [
+                    (
+                        is_image && dropped,
+                        "the parameter lacks a memory qualifier that this argument has",
+                    ),
+                    (
+                        is_image && matches!(unit[argument].kind, ExprKind::Construct(_)),
+                        "a sampler must be constructed in the built-in call that uses it",
+                    ),
+                    (
+                        flags.contains(Flags::LITERAL)
+                            && unit.constant(argument).is_none()
+                            && unit[argument].ty != TypeId::STRING,
+                        "a `spirv_literal` argument must be a constant",
+                    ),
+                    (
+                        unit[parameter].qualifiers.storage == Storage::ParameterReference
+                            && unit.root_variable(argument).is_none(),
+                        "this argument must be a variable",
+                    ),
+                ],
+            );
+        }
+        let call = self
+            .b
+            .call(self.current.function, function, arguments, span, convert);
+        self.b.unit[call].precision = self.b.unit[function].precision;
+        call
+    }
+}

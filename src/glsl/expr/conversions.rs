@@ -1,0 +1,195 @@
+//! GLSL's implicit conversions (4.60, 4.1.10, and GL_EXT_shader_explicit_arithmetic_types).
+
+use crate::{
+    check::{Builder, Conversions, Rank},
+    codes::Op,
+    glsl::{Checker, Feature, Features, precision::has_precision},
+    source::Span,
+    tree::{Class, ExprId, Image, Scalar, Type, TypeId, Unit},
+};
+
+/// The conversions that a dialect has.
+#[derive(Clone, Copy)]
+pub struct Implicit {
+    any: bool,
+    to_unsigned: bool,
+    of_narrow: bool,
+    of_bytes: bool,
+    of_shorts: bool,
+    of_halves: bool,
+}
+
+impl Features {
+    pub fn conversions(&self) -> Implicit {
+        Implicit {
+            any: self.has(Feature::ImplicitConversions),
+            to_unsigned: self.has(Feature::ImplicitUnsigned),
+            of_narrow: self.has(Feature::ImplicitNarrow),
+            of_bytes: self.has(Feature::Int8Arithmetic),
+            of_shorts: self.has(Feature::Int16Arithmetic),
+            of_halves: self.has(Feature::Float16Arithmetic),
+        }
+    }
+}
+
+impl Implicit {
+    /// Whether more can be done with a scalar than to store it and to convert it explicitly.
+    pub fn computes(self, scalar: Scalar) -> bool {
+        match scalar {
+            Scalar::I8 | Scalar::U8 => self.of_bytes,
+            Scalar::I16 | Scalar::U16 => self.of_shorts,
+            Scalar::F16 => self.of_halves,
+            _ => true,
+        }
+    }
+
+    /// A promotion is better than another conversion, and one to `float` better than one to
+    /// `double`.
+    pub fn scalar_rank(self, from: Scalar, to: Scalar) -> Option<Rank> {
+        let widens = to.bits() > from.bits();
+        let rank = match (from.class(), to.class()) {
+            _ if from == to => return Some(0),
+            _ if !(self.of_narrow || self.computes(from) && self.computes(to)) => return None,
+            _ if matches!(from, Scalar::UE8M0 | Scalar::MxInt8) => return None,
+            (Class::Float, Class::Float) if widens && to.bits() >= 16 => {
+                if to.bits() == 2 * from.bits() { 1 } else { 2 }
+            }
+            (Class::Signed | Class::Unsigned, Class::Float)
+                if to.bits() >= from.bits()
+                    && matches!(to, Scalar::F16 | Scalar::F32 | Scalar::F64) =>
+            {
+                if to == Scalar::F64 { 4 } else { 3 }
+            }
+            (Class::Signed | Class::Unsigned, Class::Signed) if widens && to == Scalar::I32 => 1,
+            (Class::Signed, Class::Unsigned)
+                if to.bits() == from.bits() && (self.to_unsigned || to != Scalar::U32) =>
+            {
+                2
+            }
+            (Class::Signed | Class::Unsigned, Class::Signed | Class::Unsigned) if widens => 2,
+            _ => return None,
+        };
+        (self.any || from.bits() != 32).then_some(rank)
+    }
+
+    /// The scalar that both sides of an operator are converted to.
+    pub fn common(self, left: Scalar, right: Scalar) -> Option<Scalar> {
+        [(left, right), (right, left)]
+            .into_iter()
+            .find(|&(from, to)| self.scalar_rank(from, to).is_some())
+            .map(|(_, to)| to)
+    }
+}
+
+impl Conversions for Implicit {
+    const BREAKS_TIES: bool = false;
+
+    fn rank(&self, unit: &Unit, _: Option<ExprId>, from: TypeId, to: TypeId) -> Option<Rank> {
+        let types = &unit.types;
+        match (types.get(from), types.get(to)) {
+            (Type::Numeric(from, shape), Type::Numeric(to, other)) => {
+                self.scalar_rank(from, to).filter(|_| shape == other)
+            }
+            (Type::Error, _) | (_, Type::Error) => Some(0),
+            // A format is a qualifier to GLSL, and part of the type to us.
+            (Type::Image(from), Type::Image(to)) => (Image {
+                format: to.format,
+                ..from
+            } == to)
+                .then_some(0),
+            (Type::Array(from, length), Type::Array(to, other))
+                if length == other && types.contains_resource(from) =>
+            {
+                self.rank(unit, None, from, to)
+            }
+            _ if from == to => Some(0),
+            _ => {
+                // A long vector converts as a vector does, and is one if it is short enough.
+                let is_vector = |ty: TypeId| {
+                    ty.shape().map_or(
+                        types.parametric(ty).is_some_and(|it| {
+                            it.op == Op::TypeVectorIdEXT && unit.has_long_vectors()
+                        }),
+                        |shape| !shape.is_matrix(),
+                    )
+                };
+                let length = |ty: TypeId| {
+                    types
+                        .parametric(ty)
+                        .map_or(types.part_count(ty).map(Into::into), |it| {
+                            it.vector_length()
+                        })
+                };
+                let rank = self.scalar_rank(types.component(from)?, types.component(to)?)?;
+                (is_vector(from) && is_vector(to) && length(from) == length(to))
+                    .then_some(rank.max(1))
+            }
+        }
+    }
+}
+
+/// A conversion that is known to be allowed.
+pub fn convert(b: &mut Builder, value: ExprId, ty: TypeId) -> ExprId {
+    let converted = b.convert(value, ty);
+    // A number's precision is settled where it is used, unless folding has dropped what would
+    // decide it.
+    if ty.scalar().is_none()
+        || b.unit.constant(converted).is_some() && has_precision(&b.unit.types, ty)
+    {
+        b.unit[converted].precision = b.unit[value].precision;
+    }
+    converted
+}
+
+impl Checker<'_> {
+    /// Converts a value that is to `verb` something of type `ty`.
+    pub fn implicit(&mut self, value: ExprId, ty: TypeId, verb: &str) -> ExprId {
+        let from = self.b.ty(value);
+        if from == ty
+            || self
+                .features
+                .conversions()
+                .rank(&self.b.unit, None, from, ty)
+                .is_some()
+        {
+            return convert(&mut self.b, value, ty);
+        }
+        let (span, [from_name, name]) = (
+            self.b.span(value),
+            [from, ty].map(|ty| self.b.type_name(ty)),
+        );
+        let error = self
+            .b
+            .error(span, format!("cannot {verb} `{name}` with `{from_name}`"));
+        match from.shape().zip(ty.shape()) {
+            Some((given, due)) if given == due || given.components() == 1 => {
+                _ = error.help(format!("convert it explicitly: `{name}(…)`"))
+            }
+            Some((given, due)) if given.components() > due.components() && !given.is_matrix() => {
+                _ = error.help(format!(
+                    "take the components that you want: `.{}`",
+                    &"xyzw"[..due.components().into()]
+                ))
+            }
+            _ => {}
+        }
+        self.b.poison(span)
+    }
+
+    /// Reports a type of 8 or 16 bits that only a storage extension has brought in.
+    pub fn require_arithmetic(&mut self, ty: TypeId, span: Span) -> bool {
+        if ty.scalar().is_some_and(|scalar| scalar.bits() >= 32) {
+            return true;
+        }
+        let needs = [
+            (Feature::Int8Arithmetic, [Scalar::I8, Scalar::U8]),
+            (Feature::Int16Arithmetic, [Scalar::I16, Scalar::U16]),
+            (Feature::Float16Arithmetic, [Scalar::F16; 2]),
+        ];
+        needs.into_iter().all(|(feature, scalars)| {
+            self.features.has(feature)
+                || !self.holds_scalar(ty, |scalar| scalars.contains(&scalar))
+                || self.require(feature, span)
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! Expressions: this file tells their kinds apart, and finds what names mean.
+
+pub mod access;
+pub mod assignments;
+pub mod builtins;
+pub mod calls;
+pub mod constructors;
+pub mod conversions;
+pub mod cooperative;
+pub mod literals;
+pub mod memory;
+pub mod operators;
+pub mod references;
+
+use crate::{
+    check::nearest,
+    glsl::{Binding, Checker, Feature, predeclared::VARIABLES},
+    syntax::ast::{self, ExprKind as Ast, Name},
+    tree::{ExprId, ExprKind, Flags, Scalar, Type, TypeId},
+};
+
+impl Checker<'_> {
+    /// An expression that may be only a place, or have no value.
+    pub fn expr(&mut self, id: ast::ExprId) -> ExprId {
+        let ast::Expr { kind, span, .. } = self.ast[id];
+        match kind {
+            Ast::Name(symbol) => self.name(Name { symbol, span }),
+            Ast::Number(text) => self.number(text, span),
+            Ast::Bool(value) => self.b.scalar(Scalar::Bool, value.into(), span),
+            Ast::String(text) => self.string(text, span),
+            Ast::Member(base, name) => self.member(base, name),
+            Ast::Index(base, index) => self.index(base, index, span),
+            Ast::Call(callee, arguments) => self.call(callee, &self.ast[arguments], span),
+            Ast::Prefix(operator, operand) => self.unary(operator, true, operand, span),
+            Ast::Postfix(operator, operand) => self.unary(operator, false, operand, span),
+            Ast::Binary(..) => self.chain(id),
+            Ast::Assign(operator, target, value) => self.assignment(operator, target, value, span),
+            Ast::Conditional(condition, then, otherwise) => {
+                self.conditional(condition, [then, otherwise], span)
+            }
+            Ast::Cast(ty, operand) => {
+                self.require(Feature::Casts, span);
+                let (ty, operand) = (self.ty(ty), self.operand(operand));
+                let is_aggregate =
+                    matches!(self.b.unit.types.get(ty), Type::Array(..) | Type::Struct(_));
+                if is_aggregate {
+                    self.b
+                        .fail(span, "a value cannot be cast to an array or a struct")
+                } else {
+                    self.construct(ty, &[operand], span)
+                }
+            }
+            Ast::Error => {
+                self.reach_syntax_error();
+                self.b.poison(span)
+            }
+            _ => self.b.fail(span, "expected a value"),
+        }
+    }
+
+    /// An expression whose value is read.
+    pub fn operand(&mut self, id: ast::ExprId) -> ExprId {
+        let value = self.expr(id);
+        self.readable(value)
+    }
+
+    pub fn readable(&mut self, value: ExprId) -> ExprId {
+        let unit = &self.b.unit;
+        let flags = unit
+            .access_path(value)
+            .filter_map(|part| unit.qualifiers(part))
+            .fold(Flags::empty(), |all, it| all | it.flags);
+        if flags.contains(Flags::WRITE_ONLY)
+            && !unit.types.contains_resource(unit[value].ty)
+            && !unit.types.is_reference(unit[value].ty)
+        {
+            return self.b.fail(
+                self.b.span(value),
+                "this is `writeonly`, so it cannot be read",
+            );
+        }
+        if flags.contains(Flags::EXPLICIT_INTERPOLATION) {
+            return self.b.fail(
+                self.b.span(value),
+                "this can only be read by `interpolateAtVertexAMD`",
+            );
+        }
+        value
+    }
+
+    /// Reports a name that means nothing, once.
+    pub fn lookup(&mut self, name: Name) -> Binding {
+        if let Some(binding) = self
+            .scopes
+            .get(name.symbol)
+            .or_else(|| self.predeclared(name))
+        {
+            return binding;
+        }
+        let text = self.b.name(name.symbol);
+        let builtins = VARIABLES
+            .iter()
+            .filter(|entry| self.features.first(entry.1).is_some())
+            .map(|entry| entry.0);
+        let help = nearest(
+            text,
+            self.scopes
+                .names()
+                .map(|name| self.b.name(name))
+                .chain(builtins),
+        );
+        self.b
+            .error(
+                name.span,
+                format!("`{}` is not declared", self.b.name(name.symbol)),
+            )
+            .helps
+            .extend(help);
+        self.scopes.bind(name.symbol, Binding::Unknown);
+        Binding::Unknown
+    }
+
+    fn name(&mut self, name: Name) -> ExprId {
+        let span = name.span;
+        match self.lookup(name) {
+            Binding::Variable(variable) => {
+                let value = self.b.variable(variable, span);
+                if self.b.unit[variable].qualifiers.builtin.is_some() {
+                    self.reshaped(value, name)
+                } else {
+                    value
+                }
+            }
+            binding @ Binding::Member(block, index) => {
+                if let Some(qualifiers) = self.qualifiers_mut(binding) {
+                    qualifiers.flags = (qualifiers.flags | Flags::USED) - Flags::OMITTED;
+                }
+                let block = self.b.variable(block, span);
+                let member = self.b.member(block, index, span);
+                self.with_precision(member)
+            }
+            Binding::Unknown => self.b.poison(span),
+            Binding::Type(_) => self.b.fail(
+                span,
+                format!("`{}` is a type, not a value", self.b.name(name.symbol)),
+            ),
+            Binding::Function => match *self.overloads.named(name.symbol) {
+                [] => self.b.fail(
+                    span,
+                    format!(
+                        "the block was declared again without `{}`",
+                        self.b.name(name.symbol)
+                    ),
+                ),
+                [function] if self.current.takes_functions => {
+                    self.b.note_call(self.current.function, function, span);
+                    self.b
+                        .leaf(ExprKind::Function(function), TypeId::VOID, span)
+                }
+                _ => self.b.fail(
+                    span,
+                    format!("`{}` is a function, not a value", self.b.name(name.symbol)),
+                ),
+            },
+        }
+    }
+}

@@ -1,0 +1,331 @@
+//! Which operands each operator takes (GLSL 4.60, 5.8 and 5.9).
+
+use smallvec::SmallVec;
+
+use crate::{
+    glsl::{Checker, Feature, expr::conversions::convert},
+    preprocess::Punct,
+    source::Span,
+    syntax::ast,
+    tree::{BinaryOp, ExprId, ExprKind, Scalar, Type, TypeId, UnaryOp},
+};
+
+/// The narrow floats are for storage, conversion and cooperative matrices.
+pub fn is_storage_only(scalar: Scalar) -> bool {
+    scalar.is_float() && !matches!(scalar, Scalar::F16 | Scalar::F32 | Scalar::F64)
+}
+
+impl Checker<'_> {
+    pub fn unary(
+        &mut self,
+        operator: Punct,
+        is_prefix: bool,
+        operand: ast::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let operand = self.operand(operand);
+        let (ty, op) = (self.b.ty(operand), UnaryOp::of(operator, is_prefix));
+        let fits = self
+            .b
+            .unit
+            .types
+            .component(ty)
+            .is_some_and(|scalar| match op {
+                Some(UnaryOp::Not) => ty == TypeId::BOOL,
+                Some(UnaryOp::Complement) => scalar.is_integer(),
+                _ => scalar != Scalar::Bool && !is_storage_only(scalar),
+            });
+        if ty == TypeId::ERROR || fits && op.is_some_and(UnaryOp::writes) && !self.writable(operand)
+        {
+            return self.b.poison(span);
+        }
+        if !fits {
+            let help = (op == Some(UnaryOp::Not) && ty.scalar() == Some(Scalar::Bool))
+                .then(|| "for a vector, use `not(…)`".to_owned());
+            self.b
+                .error(
+                    span,
+                    format!(
+                        "`{}` cannot take `{}`",
+                        operator.text(),
+                        self.b.type_name(ty)
+                    ),
+                )
+                .helps
+                .extend(help);
+            return self.b.poison(span);
+        }
+        self.require_arithmetic(ty, span);
+        if op == Some(UnaryOp::Complement) {
+            self.require(Feature::IntegerOperators, span);
+        }
+        let result = op.map_or(operand, |op| self.b.unary(op, operand, span));
+        self.b.unit[result].precision = self.b.unit[operand].precision;
+        result
+    }
+
+    /// A binary operator, and all those down its left side.
+    pub fn chain(&mut self, mut first: ast::ExprId) -> ExprId {
+        let mut spine = SmallVec::<[_; 8]>::new();
+        while let ast::ExprKind::Binary(operator, left, right) = self.ast[first].kind {
+            spine.push((operator, right, self.ast[first].span));
+            first = left;
+        }
+        let first = self.operand(first);
+        spine
+            .into_iter()
+            .rfold(first, |left, (operator, right, span)| {
+                let right = self.operand(right);
+                let result = self.binary(operator, left, right, span);
+                // Folding drops the operands, but not their precision.
+                if self.b.unit.constant(result).is_some()
+                    && self.b.ty(result).scalar() != Some(Scalar::Bool)
+                {
+                    self.b.unit[result].precision = self.b.unit[left]
+                        .precision
+                        .max(self.b.unit[right].precision);
+                }
+                if self.b.unit.constant(result).is_some() {
+                    self.b.unit[result].span = self.b.span(left);
+                }
+                self.with_precision(result)
+            })
+    }
+
+    fn binary(&mut self, operator: Punct, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let types = [self.b.ty(left), self.b.ty(right)];
+        let Some(op) = BinaryOp::of(operator).filter(|_| !types.contains(&TypeId::ERROR)) else {
+            return self.b.poison(span);
+        };
+        let is_reference = types.map(|ty| self.b.unit.types.is_reference(ty));
+        match (op, is_reference) {
+            (BinaryOp::Comma, _) => return self.b.binary(op, left, right, span),
+            (BinaryOp::Add | BinaryOp::Subtract, [true, _]) => {
+                return self.offset_reference(op, left, right, span);
+            }
+            (BinaryOp::Add, [_, true]) => return self.offset_reference(op, right, left, span),
+            _ => {}
+        }
+        let Some((op, left, right)) = self.balance(operator, op, left, right) else {
+            return self.mismatched_operands(operator, types, span);
+        };
+        self.check_operands(op, types, span);
+        match op {
+            BinaryOp::Equal | BinaryOp::NotEqual => {
+                self.b
+                    .node(ExprKind::Binary(op, left, right), TypeId::BOOL, span)
+            }
+            _ => self.b.binary(op, left, right, span),
+        }
+    }
+
+    /// What the operator does to these operands, and them converted for it; none if it cannot take
+    /// them.
+    pub fn balance(
+        &mut self,
+        operator: Punct,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+    ) -> Option<(BinaryOp, ExprId, ExprId)> {
+        let (a, b, types) = (self.b.ty(left), self.b.ty(right), &self.b.unit.types);
+        let Some((first, second)) = types.component(a).zip(types.component(b)) else {
+            let is_comparable = a == b
+                && a != TypeId::VOID
+                && !self.is_unsized(a)
+                && !self.holds(a, |ty| {
+                    matches!(ty, Type::Reference(_) | Type::Parametric(_))
+                })
+                && !self.holds_opaque(a);
+            return (matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && is_comparable)
+                .then_some((op, left, right));
+        };
+        let scalar = if op.is_shift() {
+            Some(first).filter(|_| second.is_integer())
+        } else {
+            self.features.conversions().common(first, second)
+        }?;
+        let is_logical = matches!(
+            operator,
+            Punct::AmpAmp | Punct::PipePipe | Punct::CaretCaret
+        );
+        let is_cooperative = [a, b]
+            .iter()
+            .any(|&ty| self.is_cooperative(self.b.unit.types.get(ty)));
+        let is_matrix = [a, b].iter().any(|&ty| {
+            self.b
+                .unit
+                .types
+                .parametric(ty)
+                .is_some_and(|it| it.vector_length().is_none())
+        });
+        let op = match op {
+            BinaryOp::Multiply
+                if (a.is_matrix() || b.is_matrix()) && !a.is_scalar() && !b.is_scalar() =>
+            {
+                BinaryOp::MatrixProduct
+            }
+            BinaryOp::Remainder => BinaryOp::Modulo,
+            other => other,
+        };
+        let fits = match op {
+            _ if is_storage_only(scalar) => false,
+            _ if is_matrix
+                && !matches!(
+                    op,
+                    BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide
+                ) =>
+            {
+                false
+            }
+            _ if is_logical => a == TypeId::BOOL && b == TypeId::BOOL,
+            BinaryOp::Equal | BinaryOp::NotEqual => a.shape() == b.shape() && !is_cooperative,
+            _ if op.is_comparison() => a.is_scalar() && b.is_scalar() && scalar != Scalar::Bool,
+            _ if is_cooperative
+                && first != second
+                && !a.is_scalar()
+                && !b.is_scalar()
+                && !op.is_shift()
+                || is_cooperative && a != b && op != BinaryOp::Multiply && !op.is_shift() =>
+            {
+                false
+            }
+            _ if op.is_shift() => scalar.is_integer() && (b.is_scalar() || !a.is_scalar()),
+            BinaryOp::Modulo | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => scalar.is_integer(),
+            _ => scalar != Scalar::Bool,
+        };
+        let [left, right] = [left, right].map(|side| {
+            let ty = self
+                .b
+                .unit
+                .types
+                .with_component(self.b.unit[side].ty, scalar);
+            if fits && !op.is_shift() {
+                convert(&mut self.b, side, ty)
+            } else {
+                side
+            }
+        });
+        self.b
+            .binary_type(op, self.b.ty(left), self.b.ty(right))
+            .filter(|_| fits)
+            .map(|_| (op, left, right))
+    }
+
+    pub fn check_operands(&mut self, op: BinaryOp, types: [TypeId; 2], span: Span) {
+        let _ = types.iter().all(|&ty| self.require_arithmetic(ty, span));
+        if op.is_shift()
+            || matches!(
+                op,
+                BinaryOp::Modulo | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor
+            ) && types[0] != TypeId::BOOL
+        {
+            self.require(Feature::IntegerOperators, span);
+        }
+        self.require_array_values(types[0], span);
+    }
+
+    pub fn mismatched_operands(
+        &mut self,
+        operator: Punct,
+        types: [TypeId; 2],
+        span: Span,
+    ) -> ExprId {
+        let [left, right] = types.map(|ty| self.b.type_name(ty));
+        let (is_vector, is_float) = (
+            !types[0].is_scalar() && types[0].numeric().is_some(),
+            types[0].scalar().is_some_and(Scalar::is_float),
+        );
+        let help = match operator {
+            Punct::Percent | Punct::PercentEqual if is_float => Some("for floats, use `mod(…)`"),
+            Punct::Less | Punct::Greater | Punct::LessEqual | Punct::GreaterEqual if is_vector => {
+                Some("for vectors, use `lessThan(…)` and its kin")
+            }
+            Punct::Star | Punct::StarEqual if types.iter().any(|ty| ty.is_matrix()) => Some(
+                "the left side must have as many columns as the right has \
+                     rows; widen a vector as in `vec4(v, 1.0)`",
+            ),
+            _ if types[0].shape() == types[1].shape() && types[0].scalar() != types[1].scalar() => {
+                Some("convert one side with a constructor")
+            }
+            _ => None,
+        };
+        self.b
+            .error(
+                span,
+                format!("`{}` cannot take `{left}` and `{right}`", operator.text()),
+            )
+            .helps
+            .extend(help.map(String::from));
+        self.b.poison(span)
+    }
+
+    /// A condition is one `bool`, and nothing converts to that.
+    pub fn boolean(&mut self, value: ExprId) -> ExprId {
+        match self.b.ty(value) {
+            TypeId::BOOL | TypeId::ERROR => self.readable(value),
+            ty => {
+                let (span, is_vector) = (self.b.span(value), ty.scalar() == Some(Scalar::Bool));
+                let help = if is_vector {
+                    "use `any(…)` or `all(…)`"
+                } else if matches!(self.b.unit[value].kind, ExprKind::Assign { op: None, .. }) {
+                    "did you mean `==`?"
+                } else {
+                    "compare it, as in `x != 0`"
+                };
+                self.b
+                    .error(
+                        span,
+                        format!(
+                            "a condition must be a `bool`, not `{}`",
+                            self.b.type_name(ty)
+                        ),
+                    )
+                    .help(help);
+                self.b.poison(span)
+            }
+        }
+    }
+
+    pub fn conditional(
+        &mut self,
+        condition: ast::ExprId,
+        sides: [ast::ExprId; 2],
+        span: Span,
+    ) -> ExprId {
+        let condition = self.expr(condition);
+        let (condition, sides) = (
+            self.boolean(condition),
+            sides.map(|side| self.operand(side)),
+        );
+        let ([first, second], conversions) = (
+            sides.map(|side| self.b.ty(side)),
+            self.features.conversions(),
+        );
+        let converts = |&(from, to): &(TypeId, TypeId)| {
+            from == to
+                || crate::check::Conversions::rank(&conversions, &self.b.unit, None, from, to)
+                    .is_some()
+        };
+        let Some((_, ty)) = [(first, second), (second, first)]
+            .into_iter()
+            .find(converts)
+        else {
+            return self.b.fail(
+                span,
+                format!(
+                    "the two sides of `?:` differ: {}",
+                    self.b.type_list([first, second])
+                ),
+            );
+        };
+        self.forbid(
+            span,
+            [(self.holds_opaque(ty), "`?:` cannot choose an opaque value")],
+        );
+        self.check_operands(BinaryOp::Equal, [ty; 2], span);
+        let [then, otherwise] = sides.map(|side| convert(&mut self.b, side, ty));
+        let chosen = self.b.select(condition, then, otherwise, false, span);
+        self.with_precision(chosen)
+    }
+}

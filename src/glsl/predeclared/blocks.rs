@@ -1,0 +1,294 @@
+//! `gl_PerVertex` and its kin, as the language declares them and as a source may again.
+
+use crate::{
+    builtins::{Extension, NeedsId},
+    codes::BuiltIn,
+    glsl::{
+        Binding, Checker,
+        predeclared::{Kind, VARIABLES},
+        qualifiers::Specified,
+    },
+    options::Stage,
+    source::{Span, Symbol},
+    syntax::ast::{Declarator, Name},
+    tree::{Flags, LayoutKey, Length, Member, Qualifiers, Storage, Struct, TypeId, VariableId},
+};
+
+/// The kind of the members of a block, and its storage.
+pub fn members_of(block: Kind) -> (Kind, Storage) {
+    match block {
+        Kind::VerticesIn => (Kind::VertexIn, Storage::Input),
+        Kind::PrimitivesOut => (Kind::PrimitiveOut, Storage::Output),
+        _ => (Kind::VertexOut, Storage::Output),
+    }
+}
+
+impl Checker<'_> {
+    /// The members that this version gives a built-in block, with those that an extension could
+    /// add.
+    pub fn block_members(&mut self, kind: Kind, storage: Storage) -> Vec<Member> {
+        let features = &self.features;
+        let is_offered = |needs: NeedsId| {
+            features.could_meet(needs.get())
+                && needs.get().extensions.iter().any(|extension| {
+                    features.predefined(extension.name()).is_some()
+                        && extension != Extension::EXT_clip_cull_distance
+                })
+                && features.is_from(450, 0)
+        };
+        let all = VARIABLES.rows.iter().enumerate();
+        let mut rows: Vec<_> = all
+            .filter(|(_, row)| row.1.kind == kind && (features.meets(row.0) || is_offered(row.0)))
+            .map(|(index, row)| (VARIABLES.name_of_row(index), row))
+            .collect();
+        rows.sort_by_key(|(_, row)| row.1.order);
+        rows.into_iter()
+            .map(|(name, (needs, row))| {
+                let mut qualifiers = self.predeclared_qualifiers(row, storage);
+                qualifiers
+                    .flags
+                    .set(Flags::OMITTED, !self.features.meets(*needs));
+                qualifiers
+                    .flags
+                    .set(Flags::PER_PRIMITIVE, kind == Kind::PrimitiveOut);
+                let mut ty = self.predeclared_type(row);
+                if qualifiers.has(Flags::PER_VIEW) {
+                    // The row's own dimension is the views', unless each view has an array.
+                    let has_arrays = matches!(
+                        row.builtin,
+                        Some(
+                            BuiltIn::ClipDistancePerViewNV
+                                | BuiltIn::CullDistancePerViewNV
+                                | BuiltIn::ViewportMaskPerViewNV
+                        )
+                    );
+                    let views = self
+                        .b
+                        .unit
+                        .types
+                        .array(if has_arrays { ty } else { row.ty }, Length::Implicit);
+                    ty = self.sized_by_views(views);
+                }
+                Member {
+                    name: self.b.session.names.intern(name),
+                    ty,
+                    qualifiers,
+                    span: Span::NONE,
+                }
+            })
+            .collect()
+    }
+
+    /// The variable of a built-in block, which is an array if it has a length.
+    pub fn add_builtin_block(
+        &mut self,
+        kind: Kind,
+        instance: Symbol,
+        members: Vec<Member>,
+        length: Option<Length>,
+    ) -> VariableId {
+        let (member_kind, storage) = members_of(kind);
+        let mut qualifiers = Qualifiers::new(storage);
+        qualifiers.flags = Flags::PREDECLARED;
+        qualifiers
+            .flags
+            .set(Flags::PER_PRIMITIVE, member_kind == Kind::PrimitiveOut);
+        if storage == Storage::Output {
+            self.defaults.start_output(&mut qualifiers);
+            qualifiers.flags -= Flags::INVARIANT;
+        }
+        let name = self.builtin_block_name(kind);
+        let names: Vec<_> = members.iter().map(|member| member.name).collect();
+        let (_, block) = self.b.unit.types.add_struct(Struct {
+            name,
+            members,
+            block: Some(qualifiers.clone()),
+            span: Span::NONE,
+        });
+        let ty = length.map_or(block, |length| self.b.unit.types.array(block, length));
+        let variable = self.b.add_variable(instance, ty, qualifiers, Span::NONE);
+        if length.is_none() {
+            names.into_iter().zip(0..).for_each(|(name, index)| {
+                self.bind_predeclared(name, Binding::Member(variable, index))
+            });
+        }
+        self.add_global(variable);
+        variable
+    }
+
+    pub fn builtin_block_name(&mut self, kind: Kind) -> Symbol {
+        let vendor = if self.features.enables(Extension::NV_mesh_shader) {
+            "NV"
+        } else {
+            "EXT"
+        };
+        let name = match kind {
+            Kind::PrimitivesOut => format!("gl_MeshPerPrimitive{vendor}"),
+            _ if self.stage == Stage::Mesh => format!("gl_MeshPerVertex{vendor}"),
+            _ => "gl_PerVertex".to_owned(),
+        };
+        self.b.session.names.intern(&name)
+    }
+
+    /// `out gl_PerVertex { … };` keeps the members that it lists.
+    pub fn redeclare_block(
+        &mut self,
+        name: Name,
+        mut block: Qualifiers,
+        stated: Vec<(Member, Specified)>,
+        instance: Option<Declarator>,
+    ) {
+        let span = name.span;
+        let kind = match instance {
+            Some(instance) => self
+                .predeclared_row(instance.name.symbol)
+                .filter(|row| self.features.meets(row.0))
+                .map(|row| row.1.kind),
+            None if self.b.name(name.symbol) == "gl_PerFragment"
+                && self.stage == crate::options::Stage::Fragment =>
+            {
+                return;
+            }
+            None => self
+                .b
+                .session
+                .names
+                .find("gl_Position")
+                .and_then(|position| self.predeclared_row(position))
+                .map(|row| row.1.kind)
+                .or(Some(Kind::VertexOut)),
+        };
+        let kind = kind.filter(|&kind| {
+            matches!(
+                kind,
+                Kind::VerticesIn | Kind::VerticesOut | Kind::PrimitivesOut
+            ) || instance.is_none()
+        });
+        let Some(kind) = kind.filter(|&kind| {
+            self.builtin_block_name(kind) == name.symbol && members_of(kind).1 == block.storage
+        }) else {
+            self.b.error(
+                span,
+                "there is no built-in block of this name, storage and instance name",
+            );
+            return;
+        };
+        let symbol = instance.map_or(self.b.session.names.empty(), |instance| {
+            instance.name.symbol
+        });
+        let is_made = self.b.unit.globals.iter().any(|&global| {
+            self.b.unit[global].name == symbol
+                && self.b.unit[global].qualifiers.has(Flags::PREDECLARED)
+        });
+        let dimensioned =
+            instance.map(|instance| self.dimensioned(TypeId::INT, instance.dimensions));
+        let length = dimensioned
+            .and_then(|ty| self.b.unit.types.as_array(ty))
+            .map(|(_, length)| length);
+        let is_array_due = instance.is_some() || self.is_arrayed(&block);
+        if !self.forbid(
+            span,
+            [
+                (
+                    is_made,
+                    "a built-in block cannot be declared twice, or after it is used",
+                ),
+                (
+                    is_array_due != length.is_some(),
+                    "this built-in block is an array, with an instance name",
+                ),
+            ],
+        ) {
+            return;
+        }
+        block.flags |= Flags::PREDECLARED;
+        let all = self.block_members(members_of(kind).0, block.storage);
+        for (member, _) in stated
+            .iter()
+            .filter(|(member, _)| all.iter().all(|own| own.name != member.name))
+        {
+            self.b.error(
+                member.span,
+                format!(
+                    "this built-in block has no member `{}`",
+                    self.b.name(member.name)
+                ),
+            );
+        }
+        let (mut kept, dropped): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|own| stated.iter().any(|(member, _)| member.name == own.name));
+        for own in &mut kept {
+            stated
+                .iter()
+                .filter(|(member, _)| member.name == own.name)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|(member, specified)| {
+                    self.redeclare_member(own, member, specified, &block)
+                });
+        }
+        // Members are captured in the order that the source lists them.
+        let order: Vec<_> = kept.iter().map(|member| member.name).collect();
+        kept.sort_by_key(|member| member.span.start);
+        self.capture_members(&mut block, &mut kept);
+        kept.sort_by_key(|member| order.iter().position(|&name| name == member.name));
+        let variable = self.add_builtin_block(kind, symbol, kept, length.map(|_| Length::Implicit));
+        let own = &mut self.b.unit[variable];
+        (own.span, own.qualifiers.flags) = (span, own.qualifiers.flags | block.flags);
+        block
+            .layout()
+            .iter()
+            .for_each(|&(key, value)| own.qualifiers.set(key, value));
+        self.take_feedback(TypeId::VOID, &block, span);
+        match length.zip(self.b.unit.types.element(self.b.unit[variable].ty)) {
+            Some((length, element)) => {
+                self.bind_predeclared(symbol, Binding::Variable(variable));
+                let ty = self.b.unit.types.array(element, length);
+                self.set_size(variable, ty, span);
+            }
+            None => dropped
+                .iter()
+                .for_each(|member| self.bind_predeclared(member.name, Binding::Function)),
+        }
+    }
+
+    fn redeclare_member(
+        &mut self,
+        own: &mut Member,
+        member: &Member,
+        specified: &Specified,
+        block: &Qualifiers,
+    ) {
+        let stated = self.block_member(member.clone(), specified, block, false);
+        let sized = self.sized_like(own.ty, stated.ty);
+        let qualifiers = &stated.qualifiers;
+        let is_legal = self.forbid(
+            member.span,
+            [
+                (
+                    sized != stated.ty && !qualifiers.has(Flags::PER_VIEW),
+                    "a built-in cannot be given another type",
+                ),
+                (
+                    qualifiers.get(LayoutKey::Location).is_some(),
+                    "a built-in cannot be given this layout",
+                ),
+                (
+                    (qualifiers.flags ^ own.qualifiers.flags)
+                        .intersects(Flags::PER_VIEW | Flags::PATCH),
+                    "a built-in cannot be given other qualifiers",
+                ),
+            ],
+        );
+        if is_legal {
+            self.check_builtin_size(own.qualifiers.builtin, stated.ty, member.span);
+            (own.ty, own.span) = (stated.ty, member.span);
+            own.qualifiers.flags |= qualifiers.flags;
+            qualifiers
+                .layout()
+                .iter()
+                .for_each(|&(key, value)| own.qualifiers.set(key, value));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Reads the qualifiers of a declaration. What they may be applied to is for its kind to say.
+
+pub mod defaults;
+pub mod interface;
+pub mod layout;
+pub mod modes;
+pub mod placement;
+pub mod slots;
+
+use smallvec::SmallVec;
+
+use crate::{
+    glsl::{
+        Checker, Feature,
+        keywords::{KEYWORDS, Keyword},
+        qualifiers::modes::Setting,
+    },
+    options::Stage,
+    source::{List, Span},
+    syntax::ast,
+    tree::{Body, ExprId, Flags, Precision, Qualifiers, Storage},
+};
+
+#[derive(Clone, Default)]
+pub struct Specified {
+    /// `in` and `out` are as on a global, and the storage is `Local` if none is given.
+    pub qualifiers: Qualifiers,
+    pub is_const: bool,
+    /// Whether it was `attribute` or `varying`.
+    pub is_legacy: bool,
+    /// Whether a `layout` says anything of the object itself.
+    pub has_layout: bool,
+    /// The storage that a `layout` turns `uniform` or `buffer` into.
+    pub layout_storage: Option<Storage>,
+    /// What a `layout` says of the whole shader, with its value.
+    pub settings: SmallVec<[(Setting, u32, Span); 3]>,
+    pub instruction: Option<Body>,
+    pub heap_offset: Option<ExprId>,
+    /// It has given the shader an execution mode, and may have no other purpose.
+    pub is_spelled_mode: bool,
+}
+
+impl Specified {
+    pub fn has_storage(&self) -> bool {
+        self.is_const || self.qualifiers.storage != Storage::Local
+    }
+
+    pub fn has_any_layout(&self) -> bool {
+        self.has_layout || !self.settings.is_empty()
+    }
+}
+
+/// The order that qualifiers must have before GLSL 4.20.
+fn rank(keyword: Keyword) -> Option<u8> {
+    Some(match keyword {
+        Keyword::Flag(Flags::PRECISE) => 0,
+        Keyword::Flag(Flags::INVARIANT) => 1,
+        Keyword::Flag(flag) if Flags::INTERPOLATION.contains(flag) => 2,
+        Keyword::Flag(flag) if Flags::AUXILIARY.contains(flag) => 3,
+        Keyword::Const => 4,
+        Keyword::Storage(_) | Keyword::Attribute | Keyword::Varying => 5,
+        Keyword::Precision(_) => 6,
+        _ => return None,
+    })
+}
+
+impl Checker<'_> {
+    pub fn specified(&mut self, list: List<ast::Qualifier>) -> Specified {
+        let (mut specified, mut highest, mut layouts) = (Specified::default(), None, 0);
+        let mut has_precision = false;
+        for qualifier in &self.ast[list] {
+            let Some(&keyword) = self.available(
+                qualifier.name,
+                KEYWORDS.get(self.b.name(qualifier.name.symbol)),
+            ) else {
+                continue;
+            };
+            let span = qualifier.name.span;
+            layouts += u32::from(matches!(keyword, Keyword::Layout));
+            if rank(keyword).is_some() && rank(keyword) < highest
+                || layouts > 1 && matches!(keyword, Keyword::Layout)
+            {
+                self.require(Feature::FreeQualifierOrder, span);
+            }
+            highest = highest.max(rank(keyword));
+            match keyword {
+                Keyword::Const => {
+                    _ = self.forbid(
+                        span,
+                        [(
+                            std::mem::replace(&mut specified.is_const, true),
+                            "`const` is repeated",
+                        )],
+                    )
+                }
+                Keyword::Attribute | Keyword::Varying => {
+                    let is_vertex = self.stage == Stage::Vertex;
+                    self.forbid(
+                        span,
+                        [(
+                            matches!(keyword, Keyword::Attribute) && !is_vertex,
+                            "`attribute` is for vertex shaders",
+                        )],
+                    );
+                    specified.is_legacy = true;
+                    self.add_storage(
+                        &mut specified,
+                        if matches!(keyword, Keyword::Varying) && is_vertex {
+                            Storage::Output
+                        } else {
+                            Storage::Input
+                        },
+                        span,
+                    );
+                }
+                Keyword::Storage(storage) => self.add_storage(&mut specified, storage, span),
+                Keyword::Precision(precision) => {
+                    self.forbid(
+                        span,
+                        [(
+                            std::mem::replace(&mut has_precision, true),
+                            "only one precision can be given",
+                        )],
+                    );
+                    specified.qualifiers.precision = if self.precisions.apply {
+                        precision
+                    } else {
+                        Precision::None
+                    };
+                }
+                Keyword::Flag(flag) => self.add_flag(&mut specified.qualifiers, flag, span),
+                Keyword::NonUniform => {
+                    self.add_flag(&mut specified.qualifiers, Flags::NON_UNIFORM, span)
+                }
+                Keyword::Layout => self.ast[qualifier.arguments]
+                    .iter()
+                    .for_each(|&entry| self.layout_entry(&mut specified, entry)),
+                Keyword::Spelled(spelling) => {
+                    self.spelled_qualifier(&mut specified, spelling, qualifier)
+                }
+                _ => {
+                    _ = self
+                        .b
+                        .error(span, "subroutines are not supported: SPIR-V has none")
+                }
+            }
+        }
+        specified
+    }
+
+    fn add_storage(&mut self, specified: &mut Specified, storage: Storage, span: Span) {
+        use Storage::{Input, Local, Output, ParameterInOut, ParameterReference};
+        specified.qualifiers.storage = match (specified.qualifiers.storage, storage) {
+            (Local, _) | (Input | Output | ParameterInOut, ParameterReference) => storage,
+            (Input, Output) | (Output, Input) => ParameterInOut,
+            (ParameterReference, Input | Output | ParameterInOut) => ParameterReference,
+            (earlier, _) => {
+                self.b
+                    .error(span, "only one storage qualifier can be given");
+                earlier
+            }
+        };
+    }
+
+    fn add_flag(&mut self, qualifiers: &mut Qualifiers, flag: Flags, span: Span) {
+        let competes = |group: Flags| group.contains(flag) && qualifiers.has(group);
+        self.forbid(
+            span,
+            [
+                (qualifiers.has(flag), "this qualifier is repeated"),
+                (
+                    competes(Flags::INTERPOLATION),
+                    "only one interpolation qualifier can be given",
+                ),
+                (
+                    competes(Flags::AUXILIARY),
+                    "only one of `centroid`, `patch` and `sample` can be given",
+                ),
+                (
+                    competes(Flags::ANY_COHERENT),
+                    "only one kind of `coherent` can be given",
+                ),
+            ],
+        );
+        qualifiers.flags |= flag;
+    }
+}
