@@ -3,8 +3,8 @@
 use std::{
     collections::{BTreeMap, HashSet},
     sync::{
+        Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},
-        mpsc,
     },
     thread,
 };
@@ -27,30 +27,61 @@ pub fn run(tasks: &[Task]) -> u8 {
         return Report::refusal(&format!("two shaders would both be written to `{path}`")).print();
     }
     let next = AtomicUsize::new(0);
-    let (sender, receiver) = mpsc::channel();
+    let printer = Mutex::new(Printer::new(tasks.len()));
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for (index, report) in indices.map_while(|index| Some((index, tasks.get(index)?.run()))) {
+            printer
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .take(index, report);
+        }
+    };
     let cores = thread::available_parallelism().map_or(1, usize::from);
     thread::scope(|scope| {
-        for sender in vec![sender; cores.min(tasks.len())] {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let mut reports = indices.map_while(|index| Some((index, tasks.get(index)?.run())));
-            scope.spawn(move || reports.try_for_each(|report| sender.send(report)));
+        for _ in 1..cores.min(tasks.len()) {
+            scope.spawn(work);
         }
-        // The bar draws itself only on a terminal.
-        let progress = ProgressBar::new(tasks.len() as u64).with_finish(ProgressFinish::AndClear);
-        let (mut waiting, mut printed, mut status) = (BTreeMap::<_, Report>::new(), 0, 0);
-        for (index, report) in receiver {
-            waiting.insert(index, report);
-            progress.inc(1);
-            while let Some(report) = waiting.remove(&printed) {
-                let has_text = !report.stdout.is_empty() || !report.stderr.is_empty();
-                status = status.max(if has_text {
-                    progress.suspend(|| report.print())
-                } else {
-                    report.status
-                });
-                printed += 1;
-            }
+        work();
+    });
+    printer
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .status
+}
+
+/// Prints each report once all those before it are printed.
+struct Printer {
+    /// It draws itself only on a terminal.
+    progress: ProgressBar,
+    waiting: BTreeMap<usize, Report>,
+    printed: usize,
+    status: u8,
+}
+
+impl Printer {
+    fn new(tasks: usize) -> Self {
+        let progress = ProgressBar::new(tasks as u64).with_finish(ProgressFinish::AndClear);
+        Self {
+            progress,
+            waiting: BTreeMap::new(),
+            printed: 0,
+            status: 0,
         }
-        status
-    })
+    }
+
+    fn take(&mut self, index: usize, report: Report) {
+        self.waiting.insert(index, report);
+        self.progress.inc(1);
+        while let Some(report) = self.waiting.remove(&self.printed) {
+            let is_silent = report.stdout.is_empty() && report.stderr.is_empty();
+            let status = if is_silent {
+                report.status
+            } else {
+                self.progress.suspend(|| report.print())
+            };
+            self.status = self.status.max(status);
+            self.printed += 1;
+        }
+    }
 }

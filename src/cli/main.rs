@@ -31,7 +31,8 @@ fn main() -> ExitCode {
         None => Tool::plan_line(arguments),
     });
     let report = match plan {
-        Ok(Plan::Run(tasks)) => return batch::run(&tasks).into(),
+        // The process ends here, and freeing thousands of tasks would only delay that.
+        Ok(Plan::Run(tasks)) => return batch::run(tasks.leak()).into(),
         Ok(Plan::Reply(text)) => output::Report::reply(text),
         Err(message) => output::Report::refusal(&message),
     };
