@@ -1,8 +1,9 @@
 //! Links the release program statically on Linux: loading three shared libraries takes longer than
 //! compiling an everyday shader.
 //!
-//! `+crt-static` would do it, but a package cannot set that for its own program alone. So the linker
-//! is given scripts under the names of the shared libraries, which send it to their archives.
+//! `+crt-static` would do it, but a package cannot set that for its own program alone. So the
+//! linker is given scripts under the names of the shared libraries, which send it to their
+//! archives.
 
 use std::{env, fs, io, path::Path, process::Command};
 

@@ -1,4 +1,5 @@
-//! One test for each shader in `Test/`: what the compiler prints must equal `Test/baseResults/NAME.out`.
+//! One test for each shader in `Test/`: what the compiler prints must equal
+//! `Test/baseResults/NAME.out`.
 //!
 //! `docs/testing.md` describes the comments by which a shader states its flags and its results.
 

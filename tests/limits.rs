@@ -1,4 +1,5 @@
-//! Deep and long input on the 2 MB stack of an ordinary thread: within the limits it compiles, and past them it is an error.
+//! Deep and long input on the 2 MB stack of an ordinary thread: within the limits it compiles, and
+//! past them it is an error.
 
 use std::thread;
 
@@ -84,7 +85,8 @@ fn check(
     }
 }
 
-/// Each row has its languages, the size that must compile, the size that must not, and the shader of a size.
+/// Each row has its languages, the size that must compile, the size that must not, and the shader
+/// of a size.
 macro_rules! limits {
     ($($name:ident: [$($language:ident),*] $fits:expr, $too_large:expr, $shader:expr;)*) => {$(
         #[test]

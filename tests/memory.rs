@@ -1,4 +1,5 @@
-//! A compile gives back all that it takes. This is a process of its own, so that no other test allocates.
+//! A compile gives back all that it takes. This is a process of its own, so that no other test
+//! allocates.
 
 use shaderc_rs::{Compiler, ShaderKind};
 

@@ -5,7 +5,8 @@ use shaderc_rs::{
     options::{Options, Stage},
 };
 
-/// Each row has the lines that stand before `main`, those inside it, and `line: words` of the one error.
+/// Each row has the lines that stand before `main`, those inside it, and `line: words` of the one
+/// error.
 fn check(header: &str, rows: &[(&str, &str, &str)]) {
     for (before, inside, expected) in rows {
         let text = format!(

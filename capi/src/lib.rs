@@ -1,4 +1,5 @@
-//! libshaderc's C API, as a translation into the Rust one. `include/shaderc/shaderc.h` documents it.
+//! libshaderc's C API, as a translation into the Rust one. `include/shaderc/shaderc.h` documents
+//! it.
 //!
 //! # Safety
 //!

@@ -29,7 +29,8 @@ pub extern "C" fn shaderc_compile_options_clone(options: Option<&Options>) -> Bo
 #[unsafe(no_mangle)]
 pub extern "C" fn shaderc_compile_options_release(_: Option<Box<Options>>) {}
 
-/// Functions that change the options, by an expression in which `?` marks a value that may mean nothing.
+/// Functions that change the options, by an expression in which `?` marks a value that may mean
+/// nothing.
 macro_rules! setters {
     (|$it:ident| $($function:ident($($parameter:ident: $ty:ty),*) => $change:expr;)*) => {$(
         #[unsafe(no_mangle)]
@@ -93,7 +94,8 @@ setters! { |it|
     shaderc_compile_options_set_nan_clamp(enable: bool) => it.set_nan_clamp(enable);
 }
 
-/// It bounds the ids that spirv-opt may spend on the way. Ours are numbered only as the module is written.
+/// It bounds the ids that spirv-opt may spend on the way. Ours are numbered only as the module is
+/// written.
 #[unsafe(no_mangle)]
 pub extern "C" fn shaderc_compile_options_set_max_id_bound(_: Option<&mut Options>, _: u32) {}
 

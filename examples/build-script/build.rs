@@ -1,4 +1,5 @@
-//! Compiles each shader in `../shaders` to `$OUT_DIR/NAME.spv`, again whenever it or an include changes.
+//! Compiles each shader in `../shaders` to `$OUT_DIR/NAME.spv`, again whenever it or an include
+//! changes.
 
 use std::{env, error::Error, fs, path::PathBuf};
 

@@ -77,7 +77,8 @@ pub struct Build {
     pub diagnostics: Vec<Diagnostic>,
     /// One for each stage, in pipeline order; none after a failure.
     pub modules: Vec<Module>,
-    /// The preprocessed text, or the tree if [`dump_tree`](crate::options::Options::dump_tree) asks for it.
+    /// The preprocessed text, or the tree if [`dump_tree`](crate::options::Options::dump_tree) asks
+    /// for it.
     pub text: String,
     /// Each file that was included, once, in the order of first use.
     pub included_files: Vec<Arc<str>>,

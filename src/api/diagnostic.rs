@@ -34,7 +34,8 @@ pub struct Diagnostic {
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    /// A warning that the replaced tool would not give. It never fails a compile or reaches a build log.
+    /// A warning that the replaced tool would not give. It never fails a compile or reaches a build
+    /// log.
     Advice,
     /// The compile goes on.
     Warning,

@@ -19,7 +19,8 @@ use super::{IncludeRequest, Included, Includer};
 /// ```
 pub fn decode(bytes: &[u8]) -> Arc<str> {
     match str::from_utf8(bytes) {
-        // The decoder first asks what the processor can do, which in a virtual machine takes as long as a compile.
+        // The decoder first asks what the processor can do, which in a virtual machine takes as
+        // long as a compile.
         Ok(text) if !text.starts_with('\u{feff}') => text.into(),
         _ => encoding_rs::UTF_8.decode(bytes).0.into(),
     }

@@ -23,9 +23,9 @@ impl Compiler {
     /// ```
     /// use shaderc_rs::{Compiler, FileIncluder, Goal, Source, options::*};
     ///
-    /// let source = Source::new("a.frag", "#version 450\n#define N 2\nint a = N;", Stage::Fragment);
-    /// let mut includer = FileIncluder::new(["shaders/common"]);
-    /// let build = Compiler::default().build(&[source], Goal::Preprocess, &Options::default(), &mut includer);
+    /// let source = Source::new("a.frag", "#version 450\n#define N 2\nint a = N;",
+    /// Stage::Fragment); let mut includer = FileIncluder::new(["shaders/common"]); let build =
+    /// Compiler::default().build(&[source], Goal::Preprocess, &Options::default(), &mut includer);
     /// assert!(build.text.ends_with("int a = 2;\n"));
     /// ```
     pub fn build(
@@ -365,7 +365,8 @@ impl<'a> FrontEnd<'a> {
     }
 }
 
-/// GLSL that lacks its `#version` is taken for HLSL, and its errors then make no sense without a word on that.
+/// GLSL that lacks its `#version` is taken for HLSL, and its errors then make no sense without a
+/// word on that.
 fn hint_at_version(session: &mut Session) {
     let marks = [
         "vec2",
@@ -377,7 +378,10 @@ fn hint_at_version(session: &mut Session) {
     if let Some(error) = session.diagnostics.first_error_mut()
         && marks.iter().any(|mark| session.names.find(mark).is_some())
     {
-        error.help("a source without `#version` is read as HLSL; GLSL starts with a line such as `#version 450`");
+        error.help(
+            "a source without `#version` is read as HLSL; GLSL \
+                     starts with a line such as `#version 450`",
+        );
     }
 }
 

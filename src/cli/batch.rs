@@ -1,4 +1,5 @@
-//! Runs tasks on all cores. Their reports come in the order of the tasks, and a failure stops no other.
+//! Runs tasks on all cores. Their reports come in the order of the tasks, and a failure stops no
+//! other.
 
 use std::{
     collections::{BTreeMap, HashSet},

@@ -37,7 +37,7 @@ pub fn all() -> [Command; 5] {
             .about("Compile a folder of shaders, or a manifest of command lines, on all cores")
             .after_help(include_str!("help/build.txt"))
             .arg(arg!(<PATH> "The folder or the manifest"))
-            .arg(arg!(-o --out <FOLDER> "Where a folder's modules go; by default, beside the shaders"))
+            .arg(arg!(-o --out <FOLDER> "Where modules go, if not beside the shaders"))
             .arg(arg!([FLAGS]... "Flags for every shader; for a folder, glslc's").last(true)),
         Command::new("dis")
             .about("Print a SPIR-V module as assembly")
@@ -52,7 +52,11 @@ pub fn all() -> [Command; 5] {
             .about("Assemble SPIR-V")
             .arg(arg!([FILE] "The assembly").default_value("-"))
             .arg(arg!(-o --output <FILE> "Where the module goes").default_value("out.spv"))
-            .arg(arg!(--"target-env" <ENV> "spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4; by default the version that the text states").value_parser(environment)),
+            .arg(
+                arg!(--"target-env" <ENV>)
+                    .help("Such as spv1.4 or vulkan1.3, if not the version in the text")
+                    .value_parser(environment),
+            ),
         Command::new("completions")
             .about("Print a shell's completion script")
             .arg(arg!(<SHELL> "The shell").value_parser(value_parser!(Shell))),

@@ -13,7 +13,8 @@ pub struct Group {
 }
 
 pub struct Flag {
-    /// The names, with `, ` between them. A `<value>` or `[value]` that touches a name may be joined to it.
+    /// The names, with `, ` between them. A `<value>` or `[value]` that touches a name may be
+    /// joined to it.
     pub spelling: &'static str,
     pub help: &'static str,
     pub action: Action,
@@ -46,7 +47,8 @@ pub enum Action {
     Refuse,
 }
 
-/// A table of flags. In each action the first name is the [`Invocation`], and the second the flag's [`Values`].
+/// A table of flags. In each action the first name is the [`Invocation`], and the second the flag's
+/// [`Values`].
 macro_rules! flags {
     (|$it:ident, $values:ident| $($title:literal { $($spelling:literal $help:literal $(=> $action:expr)?;)* })*) => {
         &[$($crate::flags::Group {
@@ -179,7 +181,8 @@ pub fn apply(arguments: Vec<String>, invocation: &mut Invocation) -> Result<(), 
     Ok(())
 }
 
-/// The argument as the table would spell it, if it can be a flag. DXC's may start with a slash, as may a path.
+/// The argument as the table would spell it, if it can be a flag. DXC's may start with a slash, as
+/// may a path.
 fn dashed(tool: Tool, argument: &str) -> Option<String> {
     match argument.strip_prefix('/') {
         Some(flag) => {

@@ -227,7 +227,9 @@ pub fn tasks(mut it: Invocation) -> Result<Vec<Task>, String> {
         _ if it.wants.preprocessing => Goal::Preprocess,
         _ if it.wants.spirv => Goal::Spirv,
         _ if it.output.is_some() || !task.outputs.is_empty() || it.spirv_version.is_some() => {
-            return Err("there is no module to write without `-V`, `-G` or a `--target-env` that names an API".to_owned());
+            return Err(
+                "there is no module without `-V`, `-G` or an API in `--target-env`".to_owned(),
+            );
         }
         _ if it.wants.linking => Goal::Link,
         _ => Goal::Check,

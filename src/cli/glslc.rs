@@ -188,7 +188,8 @@ fn task(input: &Input, it: &Invocation) -> Task {
     }
 }
 
-/// In the working folder. A stage's extension is kept, since two stages often share the rest of a name.
+/// In the working folder. A stage's extension is kept, since two stages often share the rest of a
+/// name.
 fn object_name(input: &str, product: &Product) -> String {
     let path = Path::new(if input == "-" { "a" } else { input });
     let keeps_extension = path

@@ -1,4 +1,5 @@
-//! What the program says of itself. Help, completions and the man page all come from the flag tables.
+//! What the program says of itself. Help, completions and the man page all come from the flag
+//! tables.
 
 use std::collections::HashSet;
 

@@ -94,7 +94,8 @@ pub fn create_output_folders(tasks: &[Task]) -> Result<(), String> {
     })
 }
 
-/// A word with `{a,b}` gives a line for each choice, and `{2}` stands for the choice in the second such word.
+/// A word with `{a,b}` gives a line for each choice, and `{2}` stands for the choice in the second
+/// such word.
 fn permutations(words: &[String]) -> Result<Vec<Vec<String>>, String> {
     let mut lines = vec![words.to_vec()];
     let lists = words.iter().enumerate().filter_map(|(at, word)| {

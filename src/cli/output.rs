@@ -139,7 +139,8 @@ pub fn write_file(path: &str, bytes: &[u8]) -> Result<(), String> {
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static WRITTEN: AtomicU32 = AtomicU32::new(0);
-    // Processes in two containers may share a folder and an id, so a name that is taken is passed over.
+    // Processes in two containers may share a folder and an id, so a name that is taken is passed
+    // over.
     let (partial, mut file) = loop {
         let serial = WRITTEN.fetch_add(1, Ordering::Relaxed);
         let partial = path.with_file_name(format!(".shaderc-rs-{}-{serial}", std::process::id()));

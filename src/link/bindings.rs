@@ -1,6 +1,7 @@
 //! Sets and bindings, as the tool that the shader was written for gives them.
 //!
-//! What the source or a flag places comes first, in every stage. The rest take the lowest free binding.
+//! What the source or a flag places comes first, in every stage. The rest take the lowest free
+//! binding.
 
 use rustc_hash::FxHashMap;
 
@@ -171,7 +172,10 @@ impl<'a> Binder<'a> {
                 &self.session.names[variable.name]
             );
             let error = self.session.diagnostics.error(variable.span, message);
-            error.help("with `-fvk-bind-register`, every resource needs a register and a `-fvk-bind-` flag");
+            error.help(
+                "with `-fvk-bind-register`, every resource needs \
+                     a register and a `-fvk-bind-` flag",
+            );
         }
         let set = self.set(resource);
         let shift = match mark {

@@ -1,4 +1,5 @@
-//! Which variables the entry points can reach, not counting a branch on a constant that is not taken.
+//! Which variables the entry points can reach, not counting a branch on a constant that is not
+//! taken.
 
 use super::nodes::{Node, push_children};
 use crate::tree::{Body, ExprId, ExprKind, FunctionId, Item, Type, Unit, VariableId};
@@ -55,7 +56,8 @@ impl Walk<'_> {
 
     fn expr(&mut self, mut expr: ExprId) {
         let unit = self.unit;
-        // Reading a buffer's contents does not use its counter; counting, or handing the buffer on, does.
+        // Reading a buffer's contents does not use its counter; counting, or handing the buffer on,
+        // does.
         let mut contents_only = false;
         if let ExprKind::Deref(buffer) = unit[expr].kind
             && matches!(unit.types.get(unit[buffer].ty), Type::Buffer(_))

@@ -1,6 +1,7 @@
 //! Locations for the GLSL inputs, outputs and OpenGL uniforms that state none.
 //!
-//! They count up in the order of the declarations, as glslang's do, but step over those that are stated.
+//! They count up in the order of the declarations, as glslang's do, but step over those that are
+//! stated.
 
 use super::numbers::Numbers;
 use crate::{

@@ -1,4 +1,5 @@
-//! From checked units to a program: one unit a stage, each resource and stage variable with its place.
+//! From checked units to a program: one unit a stage, each resource and stage variable with its
+//! place.
 //!
 //! Works on the tree. Nothing after it chooses a binding or a location.
 

@@ -1,4 +1,5 @@
-//! The execution modes of a stage whose units have been joined: what they must state, and what is implied.
+//! The execution modes of a stage whose units have been joined: what they must state, and what is
+//! implied.
 
 use crate::{
     codes::ExecutionMode as Mode,

@@ -8,7 +8,8 @@ pub enum Node {
     Expr(ExprId),
 }
 
-/// Pushes the parts of a statement that can run, so that they are popped in the order in which they do.
+/// Pushes the parts of a statement that can run, so that they are popped in the order in which they
+/// do.
 pub fn push_children(unit: &Unit, stmt: StmtId, stack: &mut Vec<Node>) {
     let first = stack.len();
     match unit[stmt].kind {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-/// The start and the end of each run. Runs that touch are one, so that a search steps over them at once.
+/// The start and the end of each run. Runs that touch are one, so that a search steps over them at
+/// once.
 #[derive(Default)]
 pub struct Numbers(BTreeMap<u32, u32>);
 

@@ -1,6 +1,8 @@
-//! Checks GLSL's stages against each other: what one writes and the next reads, and what they share.
+//! Checks GLSL's stages against each other: what one writes and the next reads, and what they
+//! share.
 //!
-//! Variables are matched by name, as glslang matches them, since one command may name unrelated shaders.
+//! Variables are matched by name, as glslang matches them, since one command may name unrelated
+//! shaders.
 
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,8 @@
-//! Warns of a local that is read before anything can have set it, and of an output that nothing sets.
+//! Warns of a local that is read before anything can have set it, and of an output that nothing
+//! sets.
 //!
-//! A write to any part, on any path, counts as setting a variable, so a warning is never a false alarm.
+//! A write to any part, on any path, counts as setting a variable, so a warning is never a false
+//! alarm.
 
 use super::{
     locations::is_builtin,
@@ -46,7 +48,8 @@ pub fn warn_of_unset(unit: &Unit, session: &mut Session) {
     }
     for ((id, variable), history) in unit.variables.iter().zip(walk.histories) {
         let name = &session.names[variable.name];
-        // What has no place in the source was made by a front end, and an opaque local is set by its use.
+        // What has no place in the source was made by a front end, and an opaque local is set by
+        // its use.
         let opaque = matches!(
             unit.types.get(unit.types.innermost(variable.ty)),
             Type::Opaque(_)

@@ -15,7 +15,8 @@ pub enum HlslDialect {
 /// The rules by which buffers are laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BufferLayout {
-    /// std140 and std430, but a vector is aligned to its component unless it would straddle 16 bytes.
+    /// std140 and std430, but a vector is aligned to its component unless it would straddle 16
+    /// bytes.
     #[default]
     Relaxed,
     /// Strict std140 and std430.
@@ -82,7 +83,8 @@ impl HlslOptions {
     pub(crate) fn adjust(&self, codegen: &mut CodegenOptions) {
         match self.dialect {
             HlslDialect::Dxc => codegen.keeps_signature = true,
-            // glslang's legalisation drops the resources that only dead code uses, and applications rely on that.
+            // glslang's legalisation drops the resources that only dead code uses, and applications
+            // rely on that.
             HlslDialect::Glslang
                 if codegen.optimisation == Optimisation::None && !self.keeps_dead_code =>
             {

@@ -52,7 +52,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// Adds what glslc and libshaderc imply: `#include`, desktop GLSL, and no names in optimised code.
+    /// Adds what glslc and libshaderc imply: `#include`, desktop GLSL, and no names in optimised
+    /// code.
     pub fn adopt_shaderc_defaults(&mut self) {
         self.glsl.includes_enabled = true;
         self.glsl
@@ -71,7 +72,8 @@ impl Options {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct PreprocessOptions {
-    /// Each macro's name, with its parameters if it has any, and its body; with none, it is undefined.
+    /// Each macro's name, with its parameters if it has any, and its body; with none, it is
+    /// undefined.
     pub macros: Vec<(String, Option<String>)>,
     /// Text that is read as if it stood just after `#version`.
     pub preamble: String,
@@ -256,7 +258,8 @@ pub struct CodegenOptions {
     pub vulkan_memory_model: bool,
     /// Storage images say nothing of their format unless the source does.
     pub unknown_image_format: bool,
-    /// If any are given, the only SPIR-V extensions that may be used; `KHR` stands for all of those.
+    /// If any are given, the only SPIR-V extensions that may be used; `KHR` stands for all of
+    /// those.
     pub allowed_extensions: Vec<String>,
 }
 

@@ -12,7 +12,8 @@ pub struct WarningOptions {
     pub as_errors: bool,
     /// Those that the replaced tool lacks count as warnings too, and not only as advice.
     pub all: bool,
-    /// The analyses that only give advice are run. They are anyway if one of their lints is asked for.
+    /// The analyses that only give advice are run. They are anyway if one of their lints is asked
+    /// for.
     pub advise: bool,
     /// Lints that are turned on or off by name. The last word on each holds.
     pub enabled: Vec<(Lint, bool)>,

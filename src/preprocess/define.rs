@@ -31,7 +31,8 @@ impl Preprocessor<'_> {
             body,
             expanding: false,
         });
-        // Only `#` and `##` can make a body ill-formed, and that is an error even if it is not used.
+        // Only `#` and `##` can make a body ill-formed, and that is an error even if it is not
+        // used.
         if self.input.lexer.skip_line().contains('#') {
             self.body(id);
         }

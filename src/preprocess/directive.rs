@@ -53,7 +53,8 @@ impl Keyword {
     }
 }
 
-/// The first `#version`, which decides how the file is preprocessed. [`run`](super::run) reports its faults.
+/// The first `#version`, which decides how the file is preprocessed. [`run`](super::run) reports
+/// its faults.
 pub fn find_version(file: FileId, session: &mut Session) -> Option<Version> {
     let mut lexer = Lexer::new(&session.files[file], true);
     let blanks = lexer

@@ -86,7 +86,10 @@ impl Preprocessor<'_> {
                     !self.rules.is_glsl() && (name.starts_with("vk/") || name.starts_with("dx/"));
                 let error = self.error(span, format!("cannot include `{name}`: {reason}"));
                 if ships_with_dxc {
-                    error.help("the headers that ship with DXC are not supported unless `-I` gives their folder");
+                    error.help(
+                        "the headers that ship with DXC are not \
+                     supported unless `-I` gives their folder",
+                    );
                 }
             }
         }
@@ -180,7 +183,8 @@ impl Preprocessor<'_> {
         self.includes.guards.insert(name, Guard::Once);
     }
 
-    /// At the `#endif` of a file's opening `#ifndef`: if nothing follows, its macro guards the file.
+    /// At the `#endif` of a file's opening `#ifndef`: if nothing follows, its macro guards the
+    /// file.
     pub fn note_guard(&mut self, guard: Option<Symbol>) {
         let Some(guard) = guard else { return };
         let mut ahead = self.input.lexer.clone();

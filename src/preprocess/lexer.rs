@@ -51,7 +51,8 @@ pub struct Lexer {
     base: u32,
     at: usize,
     at_line_start: bool,
-    /// Whether a backslash may join two lines. Where it may not, it still does, but for a comment's.
+    /// Whether a backslash may join two lines. Where it may not, it still does, but for a
+    /// comment's.
     pub continuations: bool,
     pub faults: Vec<(Fault, Span)>,
 }
@@ -125,8 +126,8 @@ impl Lexer {
 
     /// Appends tokens for as long as each stands for one token, which most do.
     ///
-    /// Returns a name for which `stands_for` has none. Stops before a directive, a backslash and the end,
-    /// for [`next`](Self::next) to read.
+    /// Returns a name for which `stands_for` has none. Stops before a directive, a backslash and
+    /// the end, for [`next`](Self::next) to read.
     #[inline]
     pub fn plain_tokens(
         &mut self,
@@ -312,7 +313,8 @@ impl Lexer {
             Some(b'/') => loop {
                 let rest = &bytes[self.at..];
                 self.at += memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-                // After an undecodable byte, a backslash is the second half of a Shift JIS character.
+                // After an undecodable byte, a backslash is the second half of a Shift JIS
+                // character.
                 let line = &self.text[..self.at];
                 let joins =
                     self.continuations && line.ends_with('\\') && !line.ends_with("\u{fffd}\\");

@@ -114,7 +114,8 @@ impl Macros {
         id
     }
 
-    /// The whole expansion of a macro that has been used before and is one plain token, as most are.
+    /// The whole expansion of a macro that has been used before and is one plain token, as most
+    /// are.
     #[inline]
     pub fn sole_token(&mut self, id: MacroId, rules: &Rules, names: &Names) -> Option<TokenKind> {
         let (None, Body::Pieces(body)) = (self[id].parameters, self[id].body) else {

@@ -1,6 +1,7 @@
 //! One C preprocessor for both languages: text in, tokens out.
 //!
-//! The directives that a language gives meaning to are handed on, each with its place in the tokens.
+//! The directives that a language gives meaning to are handed on, each with its place in the
+//! tokens.
 
 mod condition;
 mod conditional;
@@ -74,7 +75,8 @@ pub struct Version {
     pub number: u16,
     pub profile: Option<Symbol>,
     pub span: Span,
-    /// Whether anything but blanks, comments included, stands before it; ES 300 and later forbid that.
+    /// Whether anything but blanks, comments included, stands before it; ES 300 and later forbid
+    /// that.
     pub after_first_line: bool,
 }
 

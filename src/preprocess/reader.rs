@@ -97,7 +97,8 @@ pub struct Preprocessor<'a> {
     pub arguments: Vec<super::expand::Argument>,
     pub argument_depth: u16,
     pub expanded_tokens: usize,
-    /// `GL_EXT_spirv_intrinsics` lets a header define the macro of the extension that it implements.
+    /// `GL_EXT_spirv_intrinsics` lets a header define the macro of the extension that it
+    /// implements.
     pub may_define_reserved: bool,
     /// GLSL's `__FILE__` is a number until a directive has named a file.
     pub names_files: bool,
@@ -174,7 +175,10 @@ impl Preprocessor<'_> {
                 Fault::UnclosedComment => self.error(span, "this comment has no `*/`"),
                 Fault::Continuation => self
                     .error(span, "this version of GLSL has no line continuation")
-                    .help("use `#version 420` or `#version 300 es`, or enable `GL_ARB_shading_language_420pack`"),
+                    .help(
+                        "use `#version 420` or `#version 300 es`, or \
+                     enable `GL_ARB_shading_language_420pack`",
+                    ),
             };
         }
         if let Some(open) = self.conditionals.get(self.input.outer_conditionals) {

@@ -9,7 +9,8 @@ use std::{
     ops::{Index, IndexMut, Range},
 };
 
-/// Grows a small vector in few steps. Each step is a copy, and capacity that is never touched costs no memory.
+/// Grows a small vector in few steps. Each step is a copy, and capacity that is never touched costs
+/// no memory.
 #[inline]
 fn make_room<T>(items: &mut Vec<T>, more: usize) {
     #[cold]

@@ -1,6 +1,7 @@
 //! Says what a parser missed in the user's words, and not as a list of terminals.
 //!
-//! A parser that recovers may lose its place, so the errors that only echo an earlier one are left out.
+//! A parser that recovers may lose its place, so the errors that only echo an earlier one are left
+//! out.
 
 use lalrpop_util::ParseError;
 
@@ -82,9 +83,14 @@ impl Mistake<'_> {
         self.found.is_none_or(|found| closer(found).is_some())
     }
 
-    /// Where the parser goes on, if it can be trusted to: it skips to a `;`, and pairs no brackets on the way.
+    /// Where the parser goes on, if it can be trusted to: it skips to a `;`, and pairs no brackets
+    /// on the way.
     fn resumption(&self, tokens: &[Token]) -> Option<usize> {
-        let is = |token: &Token, marks: &[Punct]| matches!(token.kind, TokenKind::Punct(punct) if marks.contains(&punct));
+        let is = |token: &Token, marks: &[Punct]| {
+            marks
+                .iter()
+                .any(|&mark| token.kind == TokenKind::Punct(mark))
+        };
         let marks = [Punct::Semicolon, Punct::LeftBrace, Punct::RightBrace];
         let end = (self.before.len()..tokens.len()).find(|&at| is(&tokens[at], &marks))?;
         let is_in_braces = unclosed(&tokens[..end]).is_none_or(|open| is(&open, &marks));
@@ -170,7 +176,8 @@ impl Mistake<'_> {
     }
 }
 
-/// Whether more braces close than open. Then a function has ended early, and what follows it is misread.
+/// Whether more braces close than open. Then a function has ended early, and what follows it is
+/// misread.
 pub fn has_spare_brace(tokens: &[Token]) -> bool {
     let count = |punct| {
         tokens
@@ -208,7 +215,8 @@ fn unclosed(tokens: &[Token]) -> Option<Token> {
     None
 }
 
-/// If the braces do not add up, the first `{` whose `}` is indented otherwise: the likeliest to have lost its own.
+/// If the braces do not add up, the first `{` whose `}` is indented otherwise: the likeliest to
+/// have lost its own.
 fn misindented_brace(tokens: &[Token], files: &Files) -> Option<Token> {
     let indentation = |token: Token| {
         let start = token.span.start + 1 - files.locate(token.span.start)?.column;

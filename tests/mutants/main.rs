@@ -1,6 +1,8 @@
-//! Valid shaders, damaged a few tokens at a time: none may crash the compiler, hang it, or give an invalid module.
+//! Valid shaders, damaged a few tokens at a time: none may crash the compiler, hang it, or give an
+//! invalid module.
 //!
-//! By default this is a quick seeded run over `Test/`. `docs/testing.md` says how to make it a long one.
+//! By default this is a quick seeded run over `Test/`. `docs/testing.md` says how to make it a long
+//! one.
 
 mod mutate;
 mod trial;

@@ -137,7 +137,8 @@ pub enum TargetEnv {
     OpenGLCompat,
 }
 
-/// A version of a [`TargetEnv`], to be cast to `u32`. Vulkan's are numbered as by `VK_MAKE_API_VERSION`.
+/// A version of a [`TargetEnv`], to be cast to `u32`. Vulkan's are numbered as by
+/// `VK_MAKE_API_VERSION`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum EnvVersion {

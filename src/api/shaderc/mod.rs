@@ -69,8 +69,8 @@ impl Compiler {
     /// use shaderc_rs::{Compiler, ShaderKind};
     ///
     /// let source = "#version 450\nvoid main() { gl_Position = vec4(1); }";
-    /// let module = Compiler::new()?.compile_into_spirv(source, ShaderKind::Vertex, "a.vert", "main", None)?;
-    /// assert_eq!(module.as_binary()[0], 0x0723_0203);
+    /// let module = Compiler::new()?.compile_into_spirv(source, ShaderKind::Vertex, "a.vert",
+    /// "main", None)?; assert_eq!(module.as_binary()[0], 0x0723_0203);
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn compile_into_spirv(
@@ -116,8 +116,8 @@ impl Compiler {
     /// Preprocesses one shader, to text that [`CompilationArtifact::as_text`] gives.
     ///
     /// ```
-    /// let text = shaderc_rs::Compiler::new()?.preprocess("#define N 4\nint a[N];", "a.glsl", "main", None)?;
-    /// assert_eq!(text.as_text(), "\nint a[4];\n");
+    /// let text = shaderc_rs::Compiler::new()?.preprocess("#define N 4\nint a[N];", "a.glsl",
+    /// "main", None)?; assert_eq!(text.as_text(), "\nint a[4];\n");
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn preprocess(
@@ -154,14 +154,16 @@ impl Compiler {
         )
     }
 
-    /// As [`compile_into_spirv`](Self::compile_into_spirv), but a failure too has its diagnostics as data.
+    /// As [`compile_into_spirv`](Self::compile_into_spirv), but a failure too has its diagnostics
+    /// as data.
     ///
     /// ```
     /// use shaderc_rs::{Compiler, Goal, ShaderKind};
     ///
     /// let source = "#version 450\n#error unfinished";
-    /// let build = Compiler::new()?.build_shader(source, ShaderKind::Vertex, "a.vert", "main", None, Goal::Spirv);
-    /// assert_eq!(build.diagnostics[0].place.as_ref().map(|place| place.line), Some(2));
+    /// let build = Compiler::new()?.build_shader(source, ShaderKind::Vertex, "a.vert", "main",
+    /// None, Goal::Spirv); assert_eq!(build.diagnostics[0].place.as_ref().map(|place| place.line),
+    /// Some(2));
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn build_shader(

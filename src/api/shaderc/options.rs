@@ -94,7 +94,8 @@ impl<'a> CompileOptions<'a> {
         options
     }
 
-    /// Sets the API and its version, which is an [`EnvVersion`](super::EnvVersion), or 0 for the first.
+    /// Sets the API and its version, which is an [`EnvVersion`](super::EnvVersion), or 0 for the
+    /// first.
     pub fn set_target_env(&mut self, env: TargetEnv, version: u32) {
         self.options.target = Some(match env {
             TargetEnv::Vulkan => Target::vulkan((version >> 12) as u8),
@@ -120,8 +121,8 @@ impl<'a> CompileOptions<'a> {
 
     /// Sets what answers `#include`; without it, an include is an error.
     ///
-    /// It gets the name as written, how it was written, the name of the file that asks, and the depth
-    /// from 1. If it fails for a `Relative` include, it is asked again with `Standard`.
+    /// It gets the name as written, how it was written, the name of the file that asks, and the
+    /// depth from 1. If it fails for a `Relative` include, it is asked again with `Standard`.
     ///
     /// ```
     /// use shaderc_rs::{CompileOptions, Compiler, ResolvedInclude};
@@ -130,8 +131,8 @@ impl<'a> CompileOptions<'a> {
     /// options.set_include_callback(|name, _, _, _| {
     ///     Ok(ResolvedInclude { resolved_name: name.to_owned(), content: "#define PI 3.14".to_owned() })
     /// });
-    /// let text = Compiler::new()?.preprocess("#include \"pi.h\"\nPI", "a.glsl", "main", Some(&options))?;
-    /// assert_eq!(text.as_text().trim(), "3.14");
+    /// let text = Compiler::new()?.preprocess("#include \"pi.h\"\nPI", "a.glsl", "main",
+    /// Some(&options))?; assert_eq!(text.as_text().trim(), "3.14");
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn set_include_callback<F>(&mut self, callback: F)
