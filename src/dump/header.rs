@@ -107,6 +107,14 @@ impl Printer<'_> {
                     .chain(self.stage_lines(entry))
                     .chain(present(&TRAILING)),
             );
+            let has = |mode| entry.mode(mode).is_some();
+            if !self.is_glsl()
+                && has(Mode::DepthReplacing)
+                && !has(Mode::DepthGreater)
+                && !has(Mode::DepthLess)
+            {
+                lines.push("using depth_any".into());
+            }
         }
         lines.join("\n") + "\n"
     }
@@ -139,7 +147,17 @@ impl Printer<'_> {
             format!("{label} = ({}, {}, {})", values[0], values[1], values[2])
         };
         let mut lines = match entry.stage {
-            Stage::TessControl => return vec![count("vertices", Mode::OutputVertices)],
+            Stage::TessControl => {
+                let stated = [
+                    choice("vertex spacing", &SPACINGS),
+                    choice("triangle order", &ORDERS),
+                ];
+                let stated = stated.into_iter().filter(|line| !line.ends_with("none"));
+                return [count("vertices", Mode::OutputVertices)]
+                    .into_iter()
+                    .chain(stated)
+                    .collect();
+            }
             Stage::TessEvaluation => {
                 return vec![
                     choice("input primitive", &INPUTS),
@@ -149,7 +167,10 @@ impl Printer<'_> {
             }
             Stage::Geometry => {
                 return vec![
-                    count("invocations", Mode::Invocations),
+                    match numbers(Mode::Invocations).as_deref() {
+                        Some([1]) if !self.is_glsl() && !self.linked => "invocations = -1".into(),
+                        _ => count("invocations", Mode::Invocations),
+                    },
                     count("max_vertices", Mode::OutputVertices),
                     choice("input primitive", &INPUTS),
                     choice("output primitive", &OUTPUTS),

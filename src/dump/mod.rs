@@ -198,9 +198,22 @@ impl Printer<'_> {
         tasks
     }
 
+    /// An HLSL function has the line of its `{`.
+    fn shown_place(&self, name: Span) -> Span {
+        let rest = self.session.files.text(Span {
+            end: u32::MAX,
+            ..name
+        });
+        let skipped = rest.find('{').filter(|_| !self.is_glsl()).unwrap_or(0);
+        Span {
+            start: name.start + skipped as u32,
+            ..name
+        }
+    }
+
     fn function(&self, id: FunctionId) -> Vec<Task> {
         let function = &self.unit[id];
-        let line = self.line(function.span);
+        let line = self.line(self.shown_place(function.span));
         let parameters = function.parameters.iter().flat_map(|&parameter| {
             match self.unit[parameter].name == self.session.names.empty() {
                 true => vec![Task::Text(

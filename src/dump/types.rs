@@ -304,8 +304,14 @@ impl Printer<'_> {
             .map_or("", |packing| match packing {
                 Packing::Shared => " shared",
                 Packing::Packed => " packed",
-                Packing::Std140 | Packing::Relaxed140 | Packing::DirectXConstants => " std140",
-                Packing::Std430 | Packing::Relaxed430 | Packing::DirectXStructured => " std430",
+                Packing::Std140
+                | Packing::Glslang140
+                | Packing::Relaxed140
+                | Packing::DirectXConstants => " std140",
+                Packing::Std430
+                | Packing::Glslang430
+                | Packing::Relaxed430
+                | Packing::DirectXStructured => " std430",
                 Packing::Scalar => " scalar",
             });
         let order = qualifiers

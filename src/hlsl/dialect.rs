@@ -79,7 +79,8 @@ impl<'a> Dialect<'a> {
 
     pub fn packing(&self, is_storage: bool) -> Packing {
         let [uniform, storage] = match self.options.hlsl.layout {
-            BufferLayout::Relaxed => [Packing::Relaxed140, Packing::Relaxed430],
+            BufferLayout::Relaxed if self.is_dxc => [Packing::Relaxed140, Packing::Relaxed430],
+            BufferLayout::Relaxed => [Packing::Glslang140, Packing::Glslang430],
             BufferLayout::OpenGl => [Packing::Std140, Packing::Std430],
             BufferLayout::DirectX => [Packing::DirectXConstants, Packing::DirectXStructured],
             // DXC rounds the size of a struct up to its alignment.

@@ -184,6 +184,28 @@ impl Checker<'_> {
         }
     }
 
+    /// glslang also takes `: layout(…)` after a name.
+    pub(super) fn with_trailing_layout(
+        &mut self,
+        mut modifiers: Modifiers,
+        suffixes: List<ast::Attribute>,
+    ) -> Modifiers {
+        let ast = self.ast;
+        if let Some(layout) = ast[suffixes]
+            .iter()
+            .find(|suffix| self.b.name(suffix.name.symbol) == "layout")
+        {
+            let mut settings = self.settings[modifiers.settings].to_vec();
+            settings.extend(
+                ast[layout.arguments]
+                    .iter()
+                    .filter_map(|&entry| self.layout_entry(entry)),
+            );
+            modifiers.settings = self.settings.add(settings);
+        }
+        modifiers
+    }
+
     pub(super) fn attributes(
         &mut self,
         attributes: List<ast::Attribute>,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    LayoutKey, Length, MatrixOrder, Packing, Scalar, Shape, StructId, Type, TypeId, Types,
+    Flags, LayoutKey, Length, MatrixOrder, Packing, Scalar, Shape, StructId, Type, TypeId, Types,
 };
 
 /// What a type's offsets and strides depend on, beside the type.
@@ -58,7 +58,7 @@ impl Layout {
         use Packing::*;
         matches!(
             self.packing,
-            Shared | Packed | Std140 | Relaxed140 | DirectXConstants
+            Shared | Packed | Std140 | Relaxed140 | Glslang140 | DirectXConstants
         )
     }
 
@@ -69,9 +69,22 @@ impl Layout {
     /// Whether a vector is aligned to its component. Only Direct3D does that for 64 bits.
     fn relaxes_vectors(self, scalar: Scalar) -> bool {
         match self.packing {
-            Packing::Relaxed140 | Packing::Relaxed430 => scalar.bytes() <= 4,
+            Packing::Relaxed140
+            | Packing::Relaxed430
+            | Packing::Glslang140
+            | Packing::Glslang430 => scalar.bytes() <= 4,
             packing => packing == Packing::DirectXConstants,
         }
+    }
+
+    /// What glslang's packings relax, which gives a struct its size.
+    fn strict(self) -> Self {
+        let packing = match self.packing {
+            Packing::Glslang140 => Packing::Std140,
+            Packing::Glslang430 => Packing::Std430,
+            packing => packing,
+        };
+        Self { packing, ..self }
     }
 
     /// The next member may start in the padding that ends an aggregate.
@@ -113,7 +126,7 @@ impl<'a> Measurer<'a> {
             Type::Struct(id) => match self.structs.get(&(id, layout)) {
                 Some(&known) => known,
                 None => {
-                    let footprint = self.place(id, layout, |_| {});
+                    let footprint = self.place(id, layout.strict(), |_| {});
                     self.structs.insert((id, layout), footprint);
                     footprint
                 }
@@ -196,6 +209,11 @@ impl<'a> Measurer<'a> {
     }
 
     fn place(&mut self, id: StructId, layout: Layout, mut found: impl FnMut(u64)) -> Footprint {
+        let is_strict = self.types[id]
+            .block
+            .as_ref()
+            .is_some_and(|block| block.has(Flags::STRICT_MEMBERS));
+        let layout = if is_strict { layout.strict() } else { layout };
         let mut whole = Footprint {
             size: 0,
             alignment: if layout.pads_aggregates() { 16 } else { 1 },
@@ -262,7 +280,7 @@ fn stride(element: Footprint, layout: Layout) -> u64 {
 
 fn repeated(element: Footprint, count: u64, layout: Layout) -> Footprint {
     let stride = stride(element, layout);
-    let last = if layout.reuses_padding() {
+    let last = if layout.reuses_padding() || layout.packing == Packing::Glslang140 {
         element.size
     } else {
         stride

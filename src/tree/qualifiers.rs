@@ -109,6 +109,10 @@ pub enum Packing {
     /// bytes.
     Relaxed140,
     Relaxed430,
+    /// As those, but a struct is as large as in std140 or std430. In the first, a member may also
+    /// start in the padding that ends an array of numbers or a matrix.
+    Glslang140,
+    Glslang430,
     /// Direct3D's constant buffers: as `Relaxed140`, with no padding after an aggregate's last
     /// part.
     DirectXConstants,
@@ -208,6 +212,8 @@ bitflags::bitflags! {
         const DESCRIPTOR_HEAP = 1 << 48;
         /// A block that names a type of descriptor, and is no variable.
         const BUFFER_TYPE = 1 << 49;
+        /// A block in one of glslang's packings that relaxes only the structs inside it.
+        const STRICT_MEMBERS = 1 << 50;
 
         const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits()
             | Self::EXPLICIT_INTERPOLATION.bits();

@@ -13,8 +13,7 @@ use crate::{
     source::{Lint, List, Span},
     syntax::ast::{self, DeclarationKind, Name},
     tree::{
-        Flags, LayoutKey, Length, Member, Packing, Qualifiers, Storage, StructId, Type, TypeId,
-        VariableId,
+        Flags, LayoutKey, Length, Member, Qualifiers, Storage, StructId, Type, TypeId, VariableId,
     },
 };
 
@@ -41,6 +40,7 @@ impl Checker<'_> {
         semantics: List<ast::Attribute>,
     ) {
         let (ast, modifiers) = (self.ast, self.modifiers(declaration, Places::GLOBAL));
+        let modifiers = self.with_trailing_layout(modifiers, semantics);
         let (qualifiers, kind) = match self.special_storage(modifiers, name) {
             Some((storage, kind)) => (self.block_qualifiers(storage), kind),
             None if modifiers.has(Keywords::TEXTURE_BUFFER) => {
@@ -260,10 +260,7 @@ impl Checker<'_> {
                 span,
             );
             let mut qualifiers = self.block_qualifiers(Storage::Uniform);
-            // glslang does not relax this one block's vectors.
-            if qualifiers.packing == Some(Packing::Relaxed140) && !self.dialect.is_dxc {
-                qualifiers.packing = Some(Packing::Std140);
-            }
+            qualifiers.flags |= Flags::STRICT_MEMBERS;
             let block = self.add_nameless_block("", name, qualifiers);
             self.b.unit[block]
                 .qualifiers

@@ -56,6 +56,7 @@ impl Checker<'_> {
         );
         let (typed, mut running) = (self.declared_type(ty, &mut modifiers), Running::default());
         for declarator in &ast[declarators] {
+            let modifiers = self.with_trailing_layout(modifiers, declarator.semantics);
             let declared = self.declared(typed, modifiers, declarator);
             let meaning = match self.special_variable(declared) {
                 Some(meaning) => meaning,
@@ -138,8 +139,7 @@ impl Checker<'_> {
         !self.dialect.is_dxc
             && block.is_none()
             && declared.value.is_some()
-            && declared.modifiers.keywords & (Keywords::CONST | Keywords::UNIFORM)
-                == Keywords::CONST
+            && declared.modifiers.has(Keywords::CONST)
     }
 
     /// A string, a specialisation constant, or a variable of inline SPIR-V.

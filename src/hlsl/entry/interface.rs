@@ -92,6 +92,7 @@ pub struct Varying {
     pub ty: TypeId,
     pub semantic: Option<Semantic>,
     pub location: Option<u32>,
+    pub is_member: bool,
 }
 
 /// The clip or cull distances of one semantic, as a run of their variable's floats.
@@ -429,7 +430,9 @@ impl Checker<'_> {
         );
         let is_interpolated = match stage {
             Stage::Fragment => is_input,
-            Stage::Vertex | Stage::Mesh => !is_input && self.dialect.is_dxc,
+            Stage::Vertex => !is_input,
+            Stage::Mesh => !is_input && self.dialect.is_dxc,
+            Stage::Geometry => !is_input && !self.dialect.is_dxc,
             _ => false,
         };
         qualifiers.flags = route.flags
@@ -442,7 +445,7 @@ impl Checker<'_> {
             .flags
             .set(Flags::PRECISE, own.keywords.contains(Keywords::PRECISE));
         if is_interpolated
-            && (is_input || stage == Stage::Vertex)
+            && (is_input || stage == Stage::Vertex && self.dialect.is_dxc)
             && self
                 .b
                 .unit
@@ -565,6 +568,7 @@ impl Checker<'_> {
             ty: stored,
             semantic,
             location: own.location,
+            is_member: own.is_member,
         });
         Ok(Leaf {
             variable,

@@ -7,7 +7,7 @@ use crate::{
     hlsl::Checker,
     options::Stage,
     source::limits,
-    tree::{LayoutKey, Shape, Storage, Type, TypeId},
+    tree::{Flags, LayoutKey, Shape, Storage, Type, TypeId},
 };
 
 /// How many components are used in each location, by location and blending index.
@@ -67,6 +67,13 @@ impl Checker<'_> {
             );
             if self.dialect.options.hlsl.alphabetical_locations || is_patch && self.dialect.is_dxc {
                 varyings.sort_by_key(|varying| self.b.name(self.b.unit[varying.variable].name));
+            } else if is_patch {
+                // To glslang, the struct of a patch's constants comes last.
+                varyings.sort_by_key(|varying| {
+                    storage == Storage::Input
+                        && varying.is_member
+                        && self.b.unit[varying.variable].qualifiers.has(Flags::PATCH)
+                });
             }
             let are_targets =
                 interface.entry.stage == Stage::Fragment && storage == Storage::Output;

@@ -71,6 +71,8 @@ pub enum Intrinsic {
     TransposedInput(BuiltIn),
     /// Direct3D 9's sampling with a level or a bias in the coordinate's `w`.
     PackedLevel,
+    /// SPIR-V projects no cube's coordinate.
+    ProjectedCube,
 }
 
 impl Intrinsic {
@@ -144,7 +146,9 @@ impl Checker<'_> {
             (Interlocked(atomic), &[memory, ref rest @ ..]) => {
                 self.interlocked(atomic, memory, rest, span)
             }
-            (PackedLevel, &[sampler, packed]) => self.sample_packed(call, sampler, packed),
+            (PackedLevel | ProjectedCube, &[sampler, packed]) => {
+                self.sample_packed(call, sampler, packed, matches!(intrinsic, ProjectedCube))
+            }
             (RawLoad | RawStore | StaticPointerCast | ReinterpretPointerCast, _) => {
                 self.pointer_intrinsic(intrinsic, call)
             }

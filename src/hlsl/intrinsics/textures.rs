@@ -273,6 +273,7 @@ impl Checker<'_> {
         call: &Call,
         sampler: ExprId,
         packed: ExprId,
+        projects: bool,
     ) -> Option<ExprId> {
         let (image, mut steps) = (
             self.b.unit.types.as_image(self.b.ty(sampler))?,
@@ -280,14 +281,19 @@ impl Checker<'_> {
         );
         let packed = self.implicit(packed, TypeId::vector(Scalar::F32, 4));
         let packed = steps.hold(&mut self.b, packed);
-        let (coordinate, level) = (
+        let (coordinate, last) = (
             self.b.truncate(packed, image.coordinate_size()),
             self.b.part(packed, 3, call.span),
         );
-        let texel = self.call_named(&Call {
-            arguments: &[sampler, coordinate, level],
-            ..*call
-        });
+        let texel = if projects {
+            let direction = self.b.binary(BinaryOp::Divide, coordinate, last, call.span);
+            self.call_rows("texCUBE", &[sampler, direction], call.span)
+        } else {
+            self.call_named(&Call {
+                arguments: &[sampler, coordinate, last],
+                ..*call
+            })
+        };
         Some(steps.then(&mut self.b, texel))
     }
 }

@@ -60,6 +60,9 @@ impl Checker<'_> {
         qualifiers.packing = Some(self.dialect.packing(storage != Storage::Uniform));
         qualifiers.matrix_order = Some(MatrixOrder::Row);
         qualifiers
+            .flags
+            .set(Flags::STRICT_MEMBERS, storage == Storage::PushConstant);
+        qualifiers
     }
 
     /// A `tbuffer` is a storage block that is only read, but Direct3D packs it as it does constants.
