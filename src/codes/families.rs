@@ -50,7 +50,8 @@ impl Op {
 }
 
 impl BuiltIn {
-    /// Whether it can change while an invocation runs, in a stage that may or may not resume in another subgroup.
+    /// Whether it can change while an invocation runs, in a stage that may or may not resume in
+    /// another subgroup.
     pub fn can_change(self, is_repacked: bool) -> bool {
         let of_subgroup = matches!(
             self,

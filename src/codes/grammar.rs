@@ -138,7 +138,8 @@ impl Kind {
         self.entry(names[found.ok()?].1)
     }
 
-    /// The entries that an operand of this kind names: its value, or each of its bits from the lowest.
+    /// The entries that an operand of this kind names: its value, or each of its bits from the
+    /// lowest.
     pub fn entries_in(self, word: u32) -> impl DoubleEndedIterator<Item = Option<&'static Entry>> {
         let is_mask = self.category() == Category::Mask && word != 0;
         let bits = if is_mask {

@@ -50,7 +50,8 @@ pub enum Exit {
     Break(Values),
     /// Goes to `continuing` of the innermost loop.
     Continue(Values),
-    /// Ends `continuing` only: yields `carried` while the condition holds, else breaks with `results`.
+    /// Ends `continuing` only: yields `carried` while the condition holds, else breaks with
+    /// `results`.
     RepeatIf {
         condition: Id,
         carried: Values,

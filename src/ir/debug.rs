@@ -24,7 +24,8 @@ pub struct Debug {
 #[derive(Clone, Copy)]
 pub struct ScopeStart {
     pub offset: u32,
-    /// The `OpFunction` and the scope. The initialiser of a global is in whichever function runs it.
+    /// The `OpFunction` and the scope. The initialiser of a global is in whichever function runs
+    /// it.
     pub within: Option<(Id, Id)>,
 }
 

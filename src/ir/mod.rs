@@ -47,7 +47,8 @@ pub struct Module {
     pub annotations: Vec<Id>,
     /// `OpSource` and its kin, in order.
     pub sources: Vec<Id>,
-    /// What the source asks for by name, and what no instruction implies. The writer derives the rest.
+    /// What the source asks for by name, and what no instruction implies. The writer derives the
+    /// rest.
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<Text>,
     /// Whether lowering wrote something that only legalisation can make valid.
@@ -73,7 +74,8 @@ pub struct EntryPoint {
 }
 
 impl Module {
-    /// A new instruction, distinct from all others. It belongs to no function until a region lists it.
+    /// A new instruction, distinct from all others. It belongs to no function until a region lists
+    /// it.
     pub fn add(&mut self, op: Op, ty: Option<Id>, operands: &[Operand], span: Span) -> Id {
         let operands = self.operands.add(operands.iter().copied());
         self.insts.push(Inst {

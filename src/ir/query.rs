@@ -153,7 +153,8 @@ impl Module {
         operands.find_map(|(position, operand)| Some((position, operand.literal()?)))
     }
 
-    /// Where an image instruction has its mask, and the value that it gives for one of the mask's bits.
+    /// Where an image instruction has its mask, and the value that it gives for one of the mask's
+    /// bits.
     #[inline]
     pub fn image_operand(&self, id: Id, which: ImageOperands) -> Option<(usize, Id)> {
         let (position, mask) = self

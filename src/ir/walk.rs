@@ -1,6 +1,7 @@
 //! Ways through a function's body.
 //!
-//! Walks recurse from plain loops: without optimisation, adaptors would take a thread's stack before SPIR-V's limit on nesting.
+//! Walks recurse from plain loops: without optimisation, adaptors would take a thread's stack
+//! before SPIR-V's limit on nesting.
 
 use super::{Case, Exit, Id, Node, Region, Switch, Values};
 

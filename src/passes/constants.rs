@@ -76,7 +76,8 @@ pub fn splat(module: &mut Module, ty: Id, bits: u64) -> Id {
     )
 }
 
-/// The result of the pure instruction `id`, if `value_of` gives a constant for each of its operands.
+/// The result of the pure instruction `id`, if `value_of` gives a constant for each of its
+/// operands.
 pub fn evaluate(module: &mut Module, id: Id, value_of: impl Fn(Id) -> Id) -> Option<Id> {
     let extended = module.glsl450(id);
     let inputs = module
@@ -91,7 +92,8 @@ pub fn evaluate(module: &mut Module, id: Id, value_of: impl Fn(Id) -> Id) -> Opt
     let values: SmallVec<[_; 3]> = inputs
         .map(|input| Some((read(module, input)?, module.type_of(input))))
         .collect::<Option<_>>()?;
-    // A narrow constant needs the capability for arithmetic, which a conversion for storage does not.
+    // A narrow constant needs the capability for arithmetic, which a conversion for storage does
+    // not.
     if result.bits() < 32
         && values
             .iter()

@@ -5,11 +5,13 @@ use crate::ir::{Id, Module};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
-    /// Promote the variables that Vulkan forbids, fold constants and mend types. All that the source computes stays.
+    /// Promote the variables that Vulkan forbids, fold constants and mend types. All that the
+    /// source computes stays.
     Handles,
     /// The same, for every variable.
     Values,
-    /// Also share equal values, forward stores, flatten small branches, and keep only what has an effect.
+    /// Also share equal values, forward stores, flatten small branches, and keep only what has an
+    /// effect.
     Improve,
 }
 

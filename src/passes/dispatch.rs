@@ -14,7 +14,8 @@ use crate::{
 struct Dispatcher<'a> {
     module: &'a mut Module,
     opaque: &'a OpaqueTypes,
-    /// For each handle that is made from an element of a list, the instruction that picks the element.
+    /// For each handle that is made from an element of a list, the instruction that picks the
+    /// element.
     picks: Table<Option<Id>>,
     changed: bool,
 }

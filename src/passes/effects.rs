@@ -91,7 +91,8 @@ pub enum Memory {
     Shared,
     /// Anyone at any time, as far as we know.
     Unknown,
-    /// Each access must be made. That goes for coherent memory too, since a loop may be waiting on it.
+    /// Each access must be made. That goes for coherent memory too, since a loop may be waiting on
+    /// it.
     Volatile,
 }
 

@@ -18,7 +18,8 @@ pub enum Fault {
     Derivative,
     /// It is an atomic on a variable that only this invocation has.
     LocalAtomic,
-    /// It passes on such a resource. Something later uses it, and is the better place for the error.
+    /// It passes on such a resource. Something later uses it, and is the better place for the
+    /// error.
     Carries,
 }
 

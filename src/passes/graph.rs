@@ -56,7 +56,8 @@ impl Graph {
         self.is_reached[vertex.into().0 as usize]
     }
 
-    /// Follows the edges of all that has been reached. `visit` sees each vertex once, and may reach more.
+    /// Follows the edges of all that has been reached. `visit` sees each vertex once, and may reach
+    /// more.
     pub fn spread(&mut self, mut visit: impl FnMut(&mut Self, Vertex)) {
         while let Some(vertex) = self.pending.pop() {
             let mut edge = self.heads[vertex.0 as usize];

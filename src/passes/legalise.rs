@@ -1,7 +1,8 @@
 //! Makes a module legal for Vulkan, changing no more than it must.
 //!
 //! HLSL lets a resource be a local, a member, a parameter or a result, and lets a value stand where
-//! SPIR-V wants a constant. Each step here goes further than the last, and runs only if faults remain.
+//! SPIR-V wants a constant. Each step here goes further than the last, and runs only if faults
+//! remain.
 
 use rustc_hash::FxHashSet;
 
@@ -19,7 +20,8 @@ use crate::{
     source::Diagnostics,
 };
 
-/// The first step inlines by `policy` and makes this `effort`, so that optimisation need not repeat it.
+/// The first step inlines by `policy` and makes this `effort`, so that optimisation need not repeat
+/// it.
 pub fn run(
     module: &mut Module,
     functions: &mut Vec<Function>,

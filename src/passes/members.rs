@@ -1,4 +1,5 @@
-//! Drops the members of uniform and push-constant blocks that nothing reads, as the peers' `-Os` does.
+//! Drops the members of uniform and push-constant blocks that nothing reads, as the peers' `-Os`
+//! does.
 //!
 //! Those that stay keep their offsets, so an application fills the block as before.
 
@@ -16,7 +17,8 @@ struct Reads {
     is_whole: Table<bool>,
     /// For each struct that is looked into, whether each member is.
     members: FxHashMap<Id, Vec<bool>>,
-    /// The operands that name a member: the instruction, the operand's position, the struct and the member.
+    /// The operands that name a member: the instruction, the operand's position, the struct and the
+    /// member.
     indices: Vec<(Id, usize, Id, u32)>,
 }
 

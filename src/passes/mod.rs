@@ -42,7 +42,8 @@ use crate::{
 /// Most modules settle in one round. The bound keeps the time linear for those that do not.
 const MOST_ROUNDS: usize = 12;
 
-/// The instructions, before optimisation, of the largest function that is copied when size matters most.
+/// The instructions, before optimisation, of the largest function that is copied when size matters
+/// most.
 const SMALL_FUNCTION: usize = 40;
 
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {

@@ -1,4 +1,5 @@
-//! Stores 8- and 16-bit constants by converting 32-bit ones, in a module that has no other use for them.
+//! Stores 8- and 16-bit constants by converting 32-bit ones, in a module that has no other use for
+//! them.
 //!
 //! A narrow constant needs the capability for narrow arithmetic, which a device that can store
 //! such values need not have.

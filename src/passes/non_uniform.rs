@@ -1,6 +1,7 @@
 //! Marks the accesses to descriptors whose index is not uniform, as Vulkan requires.
 //!
-//! HLSL marks only the index. What is computed from it, or stored and loaded again, is not uniform either.
+//! HLSL marks only the index. What is computed from it, or stored and loaded again, is not uniform
+//! either.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,5 @@
-//! Pointers as a variable and a path into it, and the types that no variable of a function may hold.
+//! Pointers as a variable and a path into it, and the types that no variable of a function may
+//! hold.
 
 use smallvec::SmallVec;
 

@@ -1,4 +1,5 @@
-//! Turns `Private` variables that only entry points use into `Function` variables, which can be promoted.
+//! Turns `Private` variables that only entry points use into `Function` variables, which can be
+//! promoted.
 //!
 //! An invocation runs one entry point, so each that uses a variable gets one of its own.
 

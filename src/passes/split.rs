@@ -182,7 +182,8 @@ impl Splitter<'_> {
             .filter(|&root| self.parts[root].is_split)
     }
 
-    /// The deepest part on a pointer's path that is a variable or is still split, and the rest of the path.
+    /// The deepest part on a pointer's path that is a variable or is still split, and the rest of
+    /// the path.
     fn locate(&mut self, pointer: Id) -> Option<(PartId, SmallVec<[Id; 4]>)> {
         self.roots.get(pointer)?;
         let Place { root, mut indices } = Place::of(self.module, pointer);

@@ -1,4 +1,5 @@
-//! Side tables. A pass makes each once for the module, so that many small functions cost no more than one large.
+//! Side tables. A pass makes each once for the module, so that many small functions cost no more
+//! than one large.
 
 use crate::ir::Id;
 

@@ -69,8 +69,9 @@ impl Unroller<'_> {
         self.module.breakable(all, repeat.results.clone())
     }
 
-    /// Appends a copy of the loop that never repeats, so that `continue` still has its target. Its results are the
-    /// original's, then the values for the next trip, which are returned, then whether there is to be one.
+    /// Appends a copy of the loop that never repeats, so that `continue` still has its target. Its
+    /// results are the original's, then the values for the next trip, which are returned, then
+    /// whether there is to be one.
     fn trip(&mut self, original: &Loop, initial: Values, nodes: &mut Vec<Node>) -> Values {
         let mut trip = Loop {
             initial,

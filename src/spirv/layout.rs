@@ -66,7 +66,8 @@ impl Layout {
         }
     }
 
-    /// The kind that names the values of `kind` in the instruction that starts with `words`, if any does.
+    /// The kind that names the values of `kind` in the instruction that starts with `words`, if any
+    /// does.
     pub fn names(&self, kind: Kind, words: &[u32]) -> Result<Option<Kind>, String> {
         match kind {
             Kind::LiteralSpecConstantOpInteger => Ok(Some(Kind::Op)),

@@ -46,7 +46,8 @@ pub fn push_with_string(words: &mut Vec<u32>, op: Op, operands: &[u32], text: &s
     push_string(words, text);
 }
 
-/// Cuts source text into pieces that each fit in an instruction. A zero byte would end a string, and is left out.
+/// Cuts source text into pieces that each fit in an instruction. A zero byte would end a string,
+/// and is left out.
 pub fn text_pieces(text: &str) -> impl Iterator<Item = &str> {
     const LONGEST: usize = (LONGEST_INSTRUCTION - 5) * 4;
     text.split('\0').flat_map(|mut rest| {

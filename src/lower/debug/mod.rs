@@ -1,6 +1,8 @@
-//! Describes a lowered unit in `NonSemantic.Shader.DebugInfo.100`: its files, functions, scopes and variables.
+//! Describes a lowered unit in `NonSemantic.Shader.DebugInfo.100`: its files, functions, scopes and
+//! variables.
 //!
-//! Places are those in the files as they were read, whatever `#line` says, since a debugger shows those files.
+//! Places are those in the files as they were read, whatever `#line` says, since a debugger shows
+//! those files.
 
 mod scopes;
 mod types;
@@ -195,7 +197,8 @@ impl Describer<'_> {
                 .map(|&parameter| self.ty(unit[parameter].ty)),
         );
         let signature = self.add(DebugOp::DebugTypeFunction, &signature);
-        // HLSL's wrapper takes the entry point's name, and the source's function has it after an `@`.
+        // HLSL's wrapper takes the entry point's name, and the source's function has it after an
+        // `@`.
         let name = self.string(self.session.names[function.name].trim_start_matches('@'));
         let [source, line, column] = self.place(function.span);
         let scope = self.add(

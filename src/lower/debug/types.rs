@@ -76,7 +76,8 @@ impl Describer<'_> {
         }
     }
 
-    /// A struct may have several layouts, so offsets and sizes are left to the module's decorations.
+    /// A struct may have several layouts, so offsets and sizes are left to the module's
+    /// decorations.
     fn structure(&mut self, id: StructId) -> Id {
         let definition = &self.unit.types[id];
         let [zero, flags, tag] = [0, IS_PUBLIC, STRUCTURE].map(|number| self.module.uint(number));

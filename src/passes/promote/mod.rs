@@ -217,7 +217,8 @@ impl<'a> Promoter<'a> {
                 let part = parts.module.operand(id, 1);
                 let value = parts.insert(whole, &place.indices, part);
                 self.values[slot] = Some(value);
-                // A debugger hears of a value where it is made, which is right only if that is here.
+                // A debugger hears of a value where it is made, which is right only if that is
+                // here.
                 if let Some(&description) = self.descriptions.get(&place.root)
                     && matches!(nodes.last(), Some(&Node::Inst(last)) if last == value)
                 {

@@ -219,7 +219,8 @@ impl Survey {
         }
     }
 
-    /// Phis grow with variables times edges. Past a budget, the latest list's variables stay in memory.
+    /// Phis grow with variables times edges. Past a budget, the latest list's variables stay in
+    /// memory.
     fn afford(&mut self, start: usize, edges: usize) -> bool {
         let passed = self.passed + (self.stored.len() - start) * edges;
         if passed <= self.budget {

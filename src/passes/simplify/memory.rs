@@ -1,6 +1,7 @@
 //! Forwards stored and loaded values to later loads, and drops stores that are overwritten unseen.
 //!
-//! Time counts writes. What is known of a pointer holds until something that may alias it is written.
+//! Time counts writes. What is known of a pointer holds until something that may alias it is
+//! written.
 
 use rustc_hash::FxHashMap;
 
@@ -70,7 +71,8 @@ impl Known {
 }
 
 impl Simplifier<'_> {
-    /// Takes note of an instruction that is not pure. Returns the value of a load, if that is known.
+    /// Takes note of an instruction that is not pure. Returns the value of a load, if that is
+    /// known.
     pub(super) fn access(&mut self, id: Id, effect: Effect) -> Option<Id> {
         match self.module[id].op {
             Op::Load if effect == Effect::Reads => return self.load(id),
@@ -151,7 +153,8 @@ impl Simplifier<'_> {
         }
     }
 
-    /// Reads a component of an input vector from a load of the whole, which its other components share.
+    /// Reads a component of an input vector from a load of the whole, which its other components
+    /// share.
     pub(super) fn read_only(&mut self, id: Id) -> Option<Id> {
         let [pointer] = self.made_by(id, Op::Load)?;
         let [vector, index] = self.made_by(pointer, Op::AccessChain)?;

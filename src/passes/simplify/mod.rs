@@ -27,7 +27,8 @@ use crate::{
     ir::{Flags, Function, Id, Joins, Module, Node, Operand},
 };
 
-/// Returns whether it changed something that it had already passed, so that another walk may find more.
+/// Returns whether it changed something that it had already passed, so that another walk may find
+/// more.
 pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
     let mut modes = module
         .entry_points

@@ -50,7 +50,8 @@ impl Simplifier<'_> {
         self.scopes.leave(scope);
     }
 
-    /// Moves the nodes of `region` to the end of the finished ones. If an exit cuts them short, it becomes the region's.
+    /// Moves the nodes of `region` to the end of the finished ones. If an exit cuts them short, it
+    /// becomes the region's.
     pub(super) fn sequence(&mut self, region: &mut Region, joins: Joins) {
         for mut node in take(&mut region.nodes) {
             if let Node::Inst(id) = node {

@@ -23,7 +23,8 @@ pub struct Features<'a> {
     needs: IndexMap<(Kind, u32), Span, FxBuildHasher>,
     /// Extensions that no grammar entry leads to.
     extensions: Vec<(&'a str, Span)>,
-    /// For each common opcode, a bit for each of its [`form`]s that the grammar has no more to say of.
+    /// For each common opcode, a bit for each of its [`form`]s that the grammar has no more to say
+    /// of.
     settled: [u64; Op::Phi.0 as usize + 1],
     /// The latest import that was used, and its instruction set.
     set: (Option<Id>, Option<Kind>),
@@ -33,7 +34,8 @@ pub struct Features<'a> {
     span: Span,
 }
 
-/// A bit for what tells an instruction's needs from others of its opcode, and how many enumerants that covers.
+/// A bit for what tells an instruction's needs from others of its opcode, and how many enumerants
+/// that covers.
 #[inline]
 fn form(op: Op, operands: &[Operand]) -> (u64, usize) {
     let bit = |number: Option<u32>| {

@@ -102,7 +102,8 @@ impl Features<'_> {
                 self.narrow_storage(id);
             }
             Op::Variable => self.narrow_storage(module.type_of(id)),
-            // The extensions make no exception for a cast of an address, so what lies behind it counts.
+            // The extensions make no exception for a cast of an address, so what lies behind it
+            // counts.
             Op::Bitcast => {
                 let used = self.narrow.reachable(
                     module,

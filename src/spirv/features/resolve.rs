@@ -179,7 +179,8 @@ impl<'a> Features<'a> {
             implied,
             ..
         } = &mut declared;
-        // Readers look for `Shader` by name, but for the stages that have a capability of their own.
+        // Readers look for `Shader` by name, but for the stages that have a capability of their
+        // own.
         let is_stage_of_shader = |model| {
             matches!(
                 model,

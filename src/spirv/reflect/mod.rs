@@ -144,7 +144,8 @@ pub struct Struct {
     pub name: String,
     /// In the order of their declarations.
     pub members: Vec<Member>,
-    /// The bytes up to the end of its last member, if it has a layout. A runtime array counts as empty.
+    /// The bytes up to the end of its last member, if it has a layout. A runtime array counts as
+    /// empty.
     pub size: Option<u64>,
 }
 

@@ -14,7 +14,8 @@ use crate::{
 /// The column at which opcodes start.
 const INDENT: usize = 15;
 
-/// The tools that have registered a generator number with Khronos, of those whose modules are common.
+/// The tools that have registered a generator number with Khronos, of those whose modules are
+/// common.
 const GENERATORS: [(u32, &str); 14] = [
     (0, "Khronos"),
     (6, "Khronos LLVM/SPIR-V Translator"),
@@ -90,7 +91,8 @@ impl Printer {
         let (bound, schema) = (header[3], header[4]);
         _ = write!(
             self.out,
-            "; SPIR-V\n; Version: {major}.{minor}\n; Generator: {tool}; {revision}\n; Bound: {bound}\n; Schema: {schema}\n"
+            "; SPIR-V\n; Version: {major}.{minor}\n; Generator: {tool}; \
+                     {revision}\n; Bound: {bound}\n; Schema: {schema}\n"
         );
     }
 

@@ -1,4 +1,5 @@
-//! The names that assembly gives to ids: from `OpName`, from built-ins, and from what a type or a constant is.
+//! The names that assembly gives to ids: from `OpName`, from built-ins, and from what a type or a
+//! constant is.
 
 use std::borrow::Cow;
 

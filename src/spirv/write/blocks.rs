@@ -102,7 +102,8 @@ impl<'a> Writer<'a> {
     fn nodes(&mut self, nodes: &'a [Node], exits: Exits) -> bool {
         for node in nodes {
             match node {
-                // These are written where they are needed: before each user, or among the declarations.
+                // These are written where they are needed: before each user, or among the
+                // declarations.
                 Node::Inst(id)
                     if self.module[*id].op == Op::SampledImage
                         || self.module[*id].op.makes_constant() => {}
@@ -286,7 +287,8 @@ impl<'a> Writer<'a> {
     fn switch(&mut self, switch: &'a Switch, outer: Exits) {
         self.leave_header();
         let merge = self.target();
-        // The last case is lowest, so that each is on top when its turn comes and falls to the one below.
+        // The last case is lowest, so that each is on top when its turn comes and falls to the one
+        // below.
         for _ in &switch.cases {
             self.target();
         }

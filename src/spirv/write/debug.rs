@@ -18,7 +18,8 @@ pub struct State {
     constants: FxHashMap<u32, u32>,
     /// The function being written, and its `DebugFunction`.
     function: Option<(Id, Id)>,
-    /// The latest line and scope of that function's own code, where what was inlined is taken to be called.
+    /// The latest line and scope of that function's own code, where what was inlined is taken to be
+    /// called.
     call_site: Option<(u32, Id)>,
     inlined_at: FxHashMap<(u32, Id), u32>,
     /// What holds for the next instruction of the block.
@@ -101,7 +102,8 @@ impl Writer<'_> {
             if is_variable && !matches!(module[local].op, Op::Variable | Op::FunctionParameter) {
                 continue;
             }
-            // A narrow value that is only loaded or converted may be one that the device cannot otherwise name.
+            // A narrow value that is only loaded or converted may be one that the device cannot
+            // otherwise name.
             if matches!(
                 module[local].op,
                 Op::Load | Op::UConvert | Op::SConvert | Op::FConvert
@@ -212,7 +214,8 @@ impl Writer<'_> {
     }
 }
 
-/// The function and the scope of a span. A template's text is in several functions; `current` is preferred.
+/// The function and the scope of a span. A template's text is in several functions; `current` is
+/// preferred.
 fn scope_at(debug: &Debug, span: Span, current: Id) -> Option<(Id, Id)> {
     let before = &debug.scopes[..debug
         .scopes

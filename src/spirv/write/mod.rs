@@ -36,7 +36,8 @@ pub fn write(
         .debug
         .iter()
         .for_each(|debug| writer.debug_sources(debug));
-    // A cooperative matrix of a workgroup's scope must follow the constants that give that its size.
+    // A cooperative matrix of a workgroup's scope must follow the constants that give that its
+    // size.
     for entry_point in &module.entry_points {
         for operand in entry_point
             .modes
