@@ -37,7 +37,8 @@ impl<'a> Dialect<'a> {
         }
     }
 
-    /// Whether a row exists. Its stages are checked once it is known which entry points reach its use.
+    /// Whether a row exists. Its stages are checked once it is known which entry points reach its
+    /// use.
     pub fn has(&self, needs: NeedsId) -> bool {
         self.conditions.contains(needs.get().conditions)
     }

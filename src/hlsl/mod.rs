@@ -2,7 +2,8 @@
 //!
 //! | Part | Its job |
 //! |---|---|
-//! | `names`, `predeclared`, `modifiers`, `suffixes` | What a name, a qualifier, an attribute or a register means |
+//! | `names`, `predeclared` | What a name means |
+//! | `modifiers`, `suffixes` | What a qualifier, an attribute, a semantic or a register means |
 //! | `types` | Types as they are written, and the objects among them |
 //! | `declare` | Variables, resources, structs and functions |
 //! | `templates` | Their declarations, their instances, and the deduction of their arguments |
@@ -67,12 +68,14 @@ pub fn check(
         templates: Default::default(),
         globals: Default::default(),
         wiring: Default::default(),
+        uncopied: Vec::new(),
     };
     for item in &ast.items {
         checker.orders.start_item(item.position);
         checker.declare_outside_functions(item.declaration);
     }
     if !checker.b.session.diagnostics.has_errors() {
+        checker.pass_by_reference();
         checker.wrap_entry_points(source.end);
         checker.finish_globals();
     }
@@ -92,6 +95,8 @@ struct Checker<'a> {
     globals: declare::Globals,
     orders: declare::MatrixOrders,
     wiring: entry::Wiring,
+    /// Parameters that must be the caller's own memory, as the target of an atomic must.
+    uncopied: Vec<VariableId>,
 }
 
 /// Where the text that is being checked stands.

@@ -56,8 +56,16 @@ bitflags::bitflags! {
             | Self::ROW_MAJOR.bits()
             | Self::COLUMN_MAJOR.bits();
 
-        const INTERPOLATION = Self::LINEAR.bits() | Self::NO_INTERPOLATION.bits() | Self::NO_PERSPECTIVE.bits() | Self::CENTROID.bits() | Self::SAMPLE.bits();
-        const PRIMITIVE = Self::POINT.bits() | Self::LINE.bits() | Self::TRIANGLE.bits() | Self::LINE_ADJACENT.bits() | Self::TRIANGLE_ADJACENT.bits();
+        const INTERPOLATION = Self::LINEAR.bits()
+            | Self::NO_INTERPOLATION.bits()
+            | Self::NO_PERSPECTIVE.bits()
+            | Self::CENTROID.bits()
+            | Self::SAMPLE.bits();
+        const PRIMITIVE = Self::POINT.bits()
+            | Self::LINE.bits()
+            | Self::TRIANGLE.bits()
+            | Self::LINE_ADJACENT.bits()
+            | Self::TRIANGLE_ADJACENT.bits();
         const MESH_OUTPUT = Self::VERTICES.bits() | Self::PRIMITIVES.bits() | Self::INDICES.bits();
     }
 
@@ -387,7 +395,8 @@ impl Checker<'_> {
                 Attribute::NonWritable => qualifiers.flags |= Flags::READ_ONLY,
                 Attribute::NonReadable => qualifiers.flags |= Flags::WRITE_ONLY,
                 Attribute::Decorate | Attribute::DecorateId => {
-                    // A stage variable's location and a member's offset are read as `vk::location` and `vk::offset` are.
+                    // A stage variable's location and a member's offset are read as `vk::location`
+                    // and `vk::offset` are.
                     let is_plain = |found: &Annotation| {
                         !matches!(
                             (found.decoration, qualifiers.storage),

@@ -45,7 +45,8 @@ pub enum Meaning {
     Variable(VariableId),
     /// A member of a `cbuffer`, or a loose uniform.
     BlockMember(VariableId, u32),
-    /// An enumerator, a string, a template's argument, or a global struct whose resources are each a variable.
+    /// An enumerator, a string, a template's argument, or a global struct whose resources are each
+    /// a variable.
     Value(ExprId),
     Field(RecordId, u32),
     /// Overloads and function templates, by a key that is distinct for each space.
@@ -295,8 +296,8 @@ impl Checker<'_> {
             .unwrap_or_else(|| self.report_undeclared(name))
     }
 
-    /// The overloads that an unqualified call can mean beside the nearest: those that `using namespace`
-    /// brings in, and those in the namespaces of the arguments' types.
+    /// The overloads that an unqualified call can mean beside the nearest: those that
+    /// `using namespace` brings in, and those in the namespaces of the arguments' types.
     pub(super) fn add_farther_overloads(
         &self,
         name: Symbol,

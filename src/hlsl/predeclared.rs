@@ -42,7 +42,8 @@ impl Feature {
             Self::NotInVulkan => return format!("`{name}` has no equivalent in Vulkan"),
             Self::Direct3D9 => {
                 return format!(
-                    "`{name}` is Direct3D 9's; use a texture's `Sample` methods, or glslang's `--hlsl-dx9-compatible`"
+                    "`{name}` is Direct3D 9's; use a texture's `Sample` \
+                     methods, or glslang's `--hlsl-dx9-compatible`"
                 );
             }
             Self::WorkGraphs => "work graphs",

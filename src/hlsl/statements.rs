@@ -78,7 +78,8 @@ impl<'a> Language<'a> for Checker<'a> {
         self.discard(span)
     }
 
-    /// Before HLSL 2021, DXC keeps the variables of a `for` in sight after it. They may be declared again.
+    /// Before HLSL 2021, DXC keeps the variables of a `for` in sight after it. They may be declared
+    /// again.
     fn inspect(&mut self, stmt: StmtId) {
         let unit = &self.b.unit;
         if self.dialect.is_dxc

@@ -1,4 +1,5 @@
-//! What follows the colons of a declarator: a semantic, a register, an offset or a bit-field's width.
+//! What follows the colons of a declarator: a semantic, a register, an offset or a bit-field's
+//! width.
 
 use super::Checker;
 use crate::{
@@ -68,12 +69,24 @@ impl Checker<'_> {
                 }
                 _ => (argument, 0),
             };
-            match self.lettered(name).as_ref().map(|(letters, number)| (letters.as_bytes(), *number)) {
+            match self
+                .lettered(name)
+                .as_ref()
+                .map(|(letters, number)| (letters.as_bytes(), *number))
+            {
                 Some((b"space", space)) => register.space = Some(space),
-                Some((&[letter @ (b'b' | b'c' | b'i' | b's' | b't' | b'u')], number)) => register.slot = Some((letter, number.saturating_add(extra))),
+                Some((&[letter @ (b'b' | b'c' | b'i' | b's' | b't' | b'u')], number)) => {
+                    register.slot = Some((letter, number.saturating_add(extra)))
+                }
                 // A profile, such as `ps_5_0`.
                 Some(_) if position + 1 < arguments.len() => {}
-                _ => _ = self.b.error(self.ast[argument].span, "a register is `b`, `s`, `t`, `u` or `c` and a number, as in `register(t0, space1)`"),
+                _ => {
+                    _ = self.b.error(
+                        self.ast[argument].span,
+                        "a register is `b`, `s`, `t`, `u` or `c` and a \
+                     number, as in `register(t0, space1)`",
+                    )
+                }
             }
         }
     }

@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl Checker<'_> {
-    /// The width after a member's name. A constant's name there was read as a semantic, and is taken back.
+    /// The width after a member's name. A constant's name there was read as a semantic, and is
+    /// taken back.
     pub(super) fn stated_width(&mut self, suffixes: &mut Suffixes, ty: TypeId) -> Option<ExprId> {
         if let Some(width) = suffixes.width {
             return Some(self.expression(width));

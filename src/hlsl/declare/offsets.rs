@@ -55,7 +55,8 @@ impl Checker<'_> {
     }
 
     fn check_alignment(&mut self, id: StructId, layout: Layout) {
-        // The least that a device asks. Direct3D's layout needs `scalarBlockLayout`, and glslang counts on it.
+        // The least that a device asks. Direct3D's layout needs `scalarBlockLayout`, and glslang
+        // counts on it.
         let packing = match layout.packing {
             _ if !self.dialect.is_dxc => Packing::Scalar,
             Packing::Std140 => Packing::Relaxed140,

@@ -1,4 +1,5 @@
-//! The order of matrices that state none, which `#pragma pack_matrix` changes as the source goes on.
+//! The order of matrices that state none, which `#pragma pack_matrix` changes as the source goes
+//! on.
 
 use crate::{
     options::Options,
@@ -9,7 +10,8 @@ use crate::{
 
 pub struct MatrixOrders {
     current: MatrixOrder,
-    /// The pragmas to come, the next one last: how many tokens precede it, where the next token starts, and its order.
+    /// The pragmas to come, the next one last: how many tokens precede it, where the next token
+    /// starts, and its order.
     pending: Vec<(u32, u32, MatrixOrder)>,
     /// How many tokens there are up to the end of the declaration that is being checked.
     item_end: u32,

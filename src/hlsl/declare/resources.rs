@@ -234,7 +234,8 @@ impl Checker<'_> {
         }
     }
 
-    /// The counter of a buffer that can have one. DXC binds that of an appended or consumed one even if it is not used.
+    /// The counter of a buffer that can have one. DXC binds that of an appended or consumed one
+    /// even if it is not used.
     fn add_counter(&mut self, variable: VariableId) -> Option<VariableId> {
         let (owner, types) = (self.b.unit[variable].clone(), &mut self.b.unit.types);
         let innermost = types.innermost(owner.ty);

@@ -1,6 +1,7 @@
 //! Global structs of resources, and flattened arrays of them.
 //!
-//! Vulkan has no struct of resources, so each is a variable, and the whole is a value built from them.
+//! Vulkan has no struct of resources, so each is a variable, and the whole is a value built from
+//! them.
 
 use super::variables::Declared;
 use crate::{
@@ -38,7 +39,8 @@ impl Checker<'_> {
         whole
     }
 
-    /// The resources of one global have consecutive bindings, and an array among them has one for each element.
+    /// The resources of one global have consecutive bindings, and an array among them has one for
+    /// each element.
     fn bind_in_a_row(&mut self, resources: &[VariableId]) {
         let mut before = 0_u32;
         for &resource in resources {

@@ -162,7 +162,8 @@ impl Checker<'_> {
             own.keywords -= Keywords::INTERPOLATION;
         }
         own.keywords |= modifiers.keywords;
-        // To DXC, a struct's semantic overrides those of its members; to glslang, only a target does.
+        // To DXC, a struct's semantic overrides those of its members; to glslang, only a target
+        // does.
         let is_overridden = outer.semantic.as_ref().is_some_and(|(text, _)| {
             self.dialect.is_dxc
                 || text.eq_ignore_ascii_case("SV_Target")
@@ -337,7 +338,8 @@ impl Checker<'_> {
                 self.builtin_leaf(interface, route, ty, (builtin, form), own)
             }
             (Some(_), _) => Err("a built-in cannot have a location".to_owned()),
-            // A vertex shader's outputs are often reused as a pixel shader's inputs, which have no point size.
+            // A vertex shader's outputs are often reused as a pixel shader's inputs, which have no
+            // point size.
             (None, Some(stated))
                 if stage == Stage::Fragment && way == Ways::IN && stated == "vk.PointSize" =>
             {

@@ -37,7 +37,8 @@ pub struct Callee {
 }
 
 impl Checker<'_> {
-    /// Makes the variables of a function's result and parameters. `hull` is the other function of a patch constant one.
+    /// Makes the variables of a function's result and parameters. `hull` is the other function of a
+    /// patch constant one.
     pub(super) fn connect(
         &mut self,
         interface: &mut Interface,
@@ -216,7 +217,8 @@ impl Checker<'_> {
         }
     }
 
-    /// The variables that a patch constant function's patch is in, if the hull's own function has them.
+    /// The variables that a patch constant function's patch is in, if the hull's own function has
+    /// them.
     fn shared_patch(&self, hull: &Callee, keywords: Keywords, ty: TypeId) -> Option<Slot> {
         let own = &self.b.unit[hull.function];
         if keywords.contains(Keywords::OUTPUT_PATCH) {

@@ -1,7 +1,7 @@
 //! Points the uses of some parameters at the interface's own variables, where a copy will not do.
 //!
-//! Interpolation needs the input itself. The threads of a mesh shader share its outputs, so each must
-//! write only what the source does.
+//! Interpolation needs the input itself. The threads of a mesh shader share its outputs, so each
+//! must write only what the source does.
 
 use super::{
     InputUse,
@@ -59,7 +59,8 @@ impl Checker<'_> {
         })
     }
 
-    /// The input that a place in `function` is a copy of on every way there, and the selections from it.
+    /// The input that a place in `function` is a copy of on every way there, and the selections
+    /// from it.
     fn trace(
         &self,
         main: &Callee,
@@ -148,7 +149,11 @@ impl Checker<'_> {
                 .trace(main, function, node, &[], HANDINGS)
                 .filter(is_plain)
             else {
-                self.b.error(span, "this must be one input of the shader, and not a boolean, a system value or a value computed from one");
+                self.b.error(
+                    span,
+                    "this must be one input of the shader, and not a boolean, \
+                     a system value or a value computed from one",
+                );
                 continue;
             };
             if vertex.is_some() && !self.b.unit[leaf.variable].qualifiers.has(Flags::PER_VERTEX) {
@@ -224,7 +229,8 @@ impl Checker<'_> {
         }
     }
 
-    /// An assignment to the stand-in for a mesh's outputs, followed by the same to the outputs. Those cannot be read.
+    /// An assignment to the stand-in for a mesh's outputs, followed by the same to the outputs.
+    /// Those cannot be read.
     fn mesh_replacement(
         &mut self,
         interface: &Interface,
@@ -264,7 +270,11 @@ impl Checker<'_> {
         });
         Some(match written {
             Some(()) => steps.then(&mut self.b, value),
-            None => self.b.fail(span, "a mesh's outputs are written one vertex or primitive at a time, and arrays of structs in them at constant indices"),
+            None => self.b.fail(
+                span,
+                "a mesh's outputs are written one vertex or primitive at a time, \
+                     and arrays of structs in them at constant indices",
+            ),
         })
     }
 

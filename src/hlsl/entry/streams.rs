@@ -8,7 +8,7 @@ use super::{
 use crate::{
     hlsl::{Checker, expr::Steps},
     source::Span,
-    tree::{FunctionId, TypeId},
+    tree::{Body, FunctionId, TypeId},
 };
 
 impl Checker<'_> {
@@ -34,7 +34,8 @@ impl Checker<'_> {
             })
     }
 
-    /// Writes the bodies of those functions. Where there are several streams, each tests the number of its own.
+    /// Writes the bodies of those functions. Where there are several streams, each tests the number
+    /// of its own.
     pub(super) fn define_streams(&mut self, interface: &Interface, main: &Callee) {
         let (span, types): (_, Vec<_>) = (
             self.b.unit[main.function].span,
@@ -92,8 +93,8 @@ impl Checker<'_> {
                         }
                     })
                     .collect();
-                if !matches!(self.b.unit[function].body, crate::tree::Body::Statements(earlier) if earlier.is_empty())
-                {
+                let old = &self.b.unit[function].body;
+                if !matches!(old, Body::Statements(earlier) if earlier.is_empty()) {
                     self.b.error(
                         span,
                         "two geometry shaders in one library cannot have the same type of stream",

@@ -218,7 +218,10 @@ impl Checker<'_> {
         ty: TypeId,
         own: &Inherited,
     ) -> VariableId {
-        let is_it = |&variable: &VariableId| matches!(&self.b.unit[variable].qualifiers, known if known.builtin == Some(builtin) && known.storage == route.storage);
+        let is_it = |&variable: &VariableId| {
+            let known = &self.b.unit[variable].qualifiers;
+            known.builtin == Some(builtin) && known.storage == route.storage
+        };
         interface
             .entry
             .interface
@@ -266,7 +269,8 @@ impl Checker<'_> {
         )
     }
 
-    /// Places the parts of each array of distances in the order of their indices, and so gives it its size.
+    /// Places the parts of each array of distances in the order of their indices, and so gives it
+    /// its size.
     pub(super) fn size_distances(&mut self, interface: &mut Interface) {
         interface
             .distances
@@ -277,7 +281,8 @@ impl Checker<'_> {
         {
             let mut end = 0_u32;
             for part in parts.iter_mut() {
-                // As in Direct3D's registers, glslang starts a part anew where it would straddle four floats.
+                // As in Direct3D's registers, glslang starts a part anew where it would straddle
+                // four floats.
                 part.start = if !self.dialect.is_dxc && end % 4 + part.size > 4 {
                     end.next_multiple_of(4)
                 } else {

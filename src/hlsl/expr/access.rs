@@ -75,7 +75,10 @@ impl Checker<'_> {
                     "`{}` has no member `{text}`",
                     self.b.type_name(self.b.ty(base))
                 );
-                self.b.error(name.span, message).help("a matrix's components are `_m00` or `_11`, by row and column, up to four together");
+                self.b.error(name.span, message).help(
+                    "a matrix's components are `_m00` or `_11`, by \
+                     row and column, up to four together",
+                );
                 self.b.poison(name.span)
             }
         }

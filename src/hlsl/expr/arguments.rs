@@ -4,8 +4,16 @@ use super::{Steps, calls::Values};
 use crate::{
     hlsl::{Checker, modifiers::Keywords},
     source::Span,
-    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId},
+    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId, Unit, VariableId},
 };
+use rustc_hash::FxHashMap;
+
+pub fn writes_to_caller(unit: &Unit, variable: VariableId) -> bool {
+    matches!(
+        unit[variable].qualifiers.storage,
+        Storage::ParameterInOut | Storage::ParameterOut | Storage::ParameterReference
+    )
+}
 
 impl Checker<'_> {
     /// A call whose arguments are known to fit.
@@ -56,6 +64,7 @@ impl Checker<'_> {
                 Storage::ParameterReference
                     if (is_inline || self.b.ty(argument) == ty) && self.is_place(argument) =>
                 {
+                    self.uncopied.extend(self.b.unit.root_variable(argument));
                     argument
                 }
                 _ if !facts.modifiers.has(Keywords::OUT) => self.implicit(argument, ty),
@@ -95,6 +104,38 @@ impl Checker<'_> {
             span,
         );
         self.copying_back(before, call, copies_back)
+    }
+
+    /// Makes references of the parameters that cannot be copies, and of those passed to them.
+    pub(in crate::hlsl) fn pass_by_reference(&mut self) {
+        if self.uncopied.is_empty() {
+            return;
+        }
+        let unit = &mut self.b.unit;
+        let mut passed = FxHashMap::<VariableId, Vec<VariableId>>::default();
+        for (_, expr) in unit.exprs.iter() {
+            if let ExprKind::Call {
+                function,
+                arguments,
+            } = expr.kind
+            {
+                for (&parameter, &argument) in
+                    unit[function].parameters.iter().zip(&unit[arguments])
+                {
+                    passed
+                        .entry(parameter)
+                        .or_default()
+                        .extend(unit.root_variable(argument));
+                }
+            }
+        }
+        while let Some(variable) = self.uncopied.pop() {
+            if writes_to_caller(unit, variable) {
+                unit[variable].qualifiers.storage = Storage::ParameterReference;
+                self.uncopied
+                    .extend(passed.remove(&variable).into_iter().flatten());
+            }
+        }
     }
 
     fn is_place(&self, value: ExprId) -> bool {

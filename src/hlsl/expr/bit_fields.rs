@@ -1,4 +1,5 @@
-//! Reads and writes bit-fields. A read is a call of the row `bits.field`, which a write takes apart again.
+//! Reads and writes bit-fields. A read is a call of the row `bits.field`, which a write takes apart
+//! again.
 
 use super::Steps;
 use crate::{

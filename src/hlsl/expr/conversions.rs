@@ -145,15 +145,26 @@ impl Facts {
         match (self.object(from), types.get(from), types.get(to)) {
             (Some(Object::HeapEntry { .. }), _, to) => types.is_resource(to).then_some(1),
             (Some(Object::Pointer { .. }), ..) if to == TypeId::BOOL => Some(FLATTENING),
-(Some(Object::Pointer { pointee, .. }), ..) => matches!(self.object(to)?, Object::Pointer { pointee: other, .. } if other == pointee).then_some(1),
-            (_, Type::Image(from), Type::Image(to)) => is_same_image(from, to).then_some(1),
-            (_, Type::Array(from, length), Type::Array(to, wanted)) if wanted == length || !matches!(wanted, Length::Known(_)) => match (from.numeric(), to.numeric()) {
-                _ if from == to => Some(1),
-                (Some((from, shape)), Some((to, wanted))) if shape == wanted => Some(scalar_rank(from, to, false)),
-                (None, None) => self.object_rank(unit, from, to),
+            (Some(Object::Pointer { pointee, .. }), ..) => match self.object(to)? {
+                Object::Pointer { pointee: other, .. } if other == pointee => Some(1),
                 _ => None,
             },
-            _ => self.path_to_base(unit, from, to).map(|path| 1 + path.len() as Rank),
+            (_, Type::Image(from), Type::Image(to)) => is_same_image(from, to).then_some(1),
+            (_, Type::Array(from, length), Type::Array(to, wanted))
+                if wanted == length || !matches!(wanted, Length::Known(_)) =>
+            {
+                match (from.numeric(), to.numeric()) {
+                    _ if from == to => Some(1),
+                    (Some((from, shape)), Some((to, wanted))) if shape == wanted => {
+                        Some(scalar_rank(from, to, false))
+                    }
+                    (None, None) => self.object_rank(unit, from, to),
+                    _ => None,
+                }
+            }
+            _ => self
+                .path_to_base(unit, from, to)
+                .map(|path| 1 + path.len() as Rank),
         }
     }
 }

@@ -111,7 +111,8 @@ impl Checker<'_> {
         Some(self.untyped(self.b.unit.number(result)?, span))
     }
 
-    /// A choice between literals, made in `scalar` so that they lose nothing on the way. Any other value as it is.
+    /// A choice between literals, made in `scalar` so that they lose nothing on the way. Any other
+    /// value as it is.
     pub(super) fn with_arms_in(&mut self, value: ExprId, scalar: Scalar) -> ExprId {
         let node = self.b.unit[value];
         match node.kind {

@@ -11,6 +11,7 @@ mod operators;
 mod overloads;
 mod steps;
 
+pub use arguments::writes_to_caller;
 pub use conversions::common_scalar;
 pub use steps::Steps;
 

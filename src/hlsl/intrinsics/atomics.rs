@@ -2,7 +2,7 @@
 
 use super::Values;
 use crate::{
-    hlsl::{Checker, expr::Steps},
+    hlsl::{Checker, expr::Steps, expr::writes_to_caller},
     source::Span,
     tree::{ExprId, ExprKind, Scalar, Storage, TypeId},
 };
@@ -140,16 +140,33 @@ impl Checker<'_> {
         }
         let whole = self.b.unit.access_path(memory).last()?;
         let mut arguments = match self.b.unit[whole].kind {
-            ExprKind::Texel { image, coordinate, .. } if self.b.ty(whole).is_scalar() => Values::from_slice(&[image, coordinate]),
-            ExprKind::Texel { .. } => return Some(self.b.fail(span, "an atomic operation needs a texture whose texel is one scalar")),
+            ExprKind::Texel {
+                image, coordinate, ..
+            } if self.b.ty(whole).is_scalar() => Values::from_slice(&[image, coordinate]),
+            ExprKind::Texel { .. } => {
+                return Some(self.b.fail(
+                    span,
+                    "an atomic operation needs a texture whose texel is one scalar",
+                ));
+            }
             ExprKind::Deref(_) | ExprKind::Counter(_) => Values::from_slice(&[memory]),
-            ExprKind::Variable(root) if self.b.unit[root].qualifiers.storage == Storage::Workgroup => Values::from_slice(&[memory]),
-            // The operation is on the caller's memory, so the parameter cannot be a copy.
-            ExprKind::Variable(root) if matches!(self.b.unit[root].qualifiers.storage, Storage::ParameterInOut | Storage::ParameterOut | Storage::ParameterReference) => {
-                self.b.unit[root].qualifiers.storage = Storage::ParameterReference;
+            ExprKind::Variable(root)
+                if self.b.unit[root].qualifiers.storage == Storage::Workgroup =>
+            {
                 Values::from_slice(&[memory])
             }
-            _ => return Some(self.b.fail(self.b.span(memory), "an atomic operation needs `groupshared` memory, or a buffer or a texture that can be written")),
+            // The operation is on the caller's memory, so the parameter cannot be a copy.
+            ExprKind::Variable(root) if writes_to_caller(&self.b.unit, root) => {
+                self.uncopied.push(root);
+                Values::from_slice(&[memory])
+            }
+            _ => {
+                return Some(self.b.fail(
+                    self.b.span(memory),
+                    "an atomic operation needs `groupshared` memory, or a \
+                     buffer or a texture that can be written",
+                ));
+            }
         };
         arguments.extend(values.iter().map(|&value| self.implicit(value, ty)));
         let atomic = if atomic == Atomic::CompareStore {

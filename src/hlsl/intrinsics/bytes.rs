@@ -77,7 +77,8 @@ impl Checker<'_> {
         )
     }
 
-    /// Where each member, element, row or component of a type starts, with the order of a matrix there.
+    /// Where each member, element, row or component of a type starts, with the order of a matrix
+    /// there.
     fn parts_in_bytes(
         &self,
         ty: TypeId,

@@ -1,4 +1,5 @@
-//! Products, transposes and reductions, for the shapes and scalars that SPIR-V has no instruction for too.
+//! Products, transposes and reductions, for the shapes and scalars that SPIR-V has no instruction
+//! for too.
 
 use super::Values;
 use crate::{
@@ -19,7 +20,8 @@ fn matrix(height: u8, width: u8) -> Shape {
 }
 
 impl Checker<'_> {
-    /// A vector is a row on the left and a column on the right. The longer inner side is cut to the other.
+    /// A vector is a row on the left and a column on the right. The longer inner side is cut to the
+    /// other.
     pub(super) fn mul(&mut self, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
         let shapes = [self.b.ty(left).shape()?, self.b.ty(right).shape()?];
         let (height, inner, width) = match shapes {
@@ -92,7 +94,8 @@ impl Checker<'_> {
         steps.then(&mut self.b, product)
     }
 
-    /// Whether the order in which an operand is computed may matter. It looks only a few nodes deep.
+    /// Whether the order in which an operand is computed may matter. It looks only a few nodes
+    /// deep.
     fn has_effects(&self, value: ExprId) -> bool {
         use crate::tree::ExprKind::{Assign, Call, Unary};
         let (mut pending, mut budget) = (Values::from_slice(&[value]), 32);

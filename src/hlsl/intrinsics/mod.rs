@@ -1,4 +1,5 @@
-//! Calls of what HLSL predeclares. Most are a row of a table; the rest are built from rows and nodes.
+//! Calls of what HLSL predeclares. Most are a row of a table; the rest are built from rows and
+//! nodes.
 
 mod atomics;
 mod buffers;

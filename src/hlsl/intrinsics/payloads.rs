@@ -92,7 +92,8 @@ impl Checker<'_> {
         Some((self.b.variable(variable, span), location as u32))
     }
 
-    /// Calls a row with one more argument: the payload, copied in and out of the storage that it must have.
+    /// Calls a row with one more argument: the payload, copied in and out of the storage that it
+    /// must have.
     pub(super) fn with_payload(
         &mut self,
         row: &str,

@@ -13,7 +13,8 @@ use crate::{
 };
 
 impl Checker<'_> {
-    /// Whether an intrinsic takes a call's arguments as they are; none if it does not take them at all.
+    /// Whether an intrinsic takes a call's arguments as they are; none if it does not take them at
+    /// all.
     pub(in crate::hlsl) fn intrinsic_fit(
         &mut self,
         intrinsic: Intrinsic,

@@ -119,7 +119,8 @@ impl Checker<'_> {
         self.give(target, count)
     }
 
-    /// A node that the entry point's wrapper will turn into the input that `attribute` is a copy of.
+    /// A node that the entry point's wrapper will turn into the input that `attribute` is a copy
+    /// of.
     fn input_itself(&mut self, attribute: ExprId, vertex: Option<ExprId>) -> ExprId {
         let node = self.b.copy(attribute);
         self.wiring

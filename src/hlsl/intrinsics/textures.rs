@@ -11,7 +11,8 @@ use crate::{
     tree::{BinaryOp, ExprId, Image, ImageUse, Number, Scalar, Shape, Type, TypeId},
 };
 
-/// Direct3D's standard sample positions in sixteenths of a pixel. The pattern of N samples starts at N.
+/// Direct3D's standard sample positions in sixteenths of a pixel. The pattern of N samples starts
+/// at N.
 const SAMPLE_POSITIONS: [[i8; 2]; 32] = [
     [0, 0],
     [0, 0],
@@ -134,7 +135,8 @@ impl Checker<'_> {
         }
     }
 
-    /// The arguments of a `Load` whose offset is not a constant, which Vulkan forbids, with that in the position instead.
+    /// The arguments of a `Load` whose offset is not a constant, which Vulkan forbids, with that in
+    /// the position instead.
     fn with_offset_added(&mut self, image: Image, arguments: &[ExprId]) -> Option<Values> {
         let at = 1 + usize::from(image.multisampled);
         let takes_offset = image.usage != ImageUse::Storage

@@ -45,10 +45,23 @@ impl Checker<'_> {
     ) -> Option<SpaceId> {
         let (ast, mut deduced) = (self.ast, self.unknowns(definition));
         self.tentatively(|this| {
-            this.within(Context::at(definition.space), |this| ast[definition.pattern].iter().zip(arguments).for_each(|(&pattern, &argument)| this.deduce(pattern, argument, &mut deduced)));
-            let (space, _) = this.bind_parameters(definition, deduced.iter().map(|found| found.1))?;
-            let stated = this.within(Context::at(space), |this| this.arguments(definition.pattern))?;
-            let is_same = |pair: (&Argument, &Argument)| matches!(pair, (Argument::Type(a), Argument::Type(b)) if a.ty == b.ty && !(a.keywords ^ b.keywords).intersects(Keywords::CONST | Keywords::VOLATILE)) || pair.0 == pair.1;
+            this.within(Context::at(definition.space), |this| {
+                for (&pattern, &argument) in ast[definition.pattern].iter().zip(arguments) {
+                    this.deduce(pattern, argument, &mut deduced);
+                }
+            });
+            let (space, _) =
+                this.bind_parameters(definition, deduced.iter().map(|found| found.1))?;
+            let stated = this.within(Context::at(space), |this| {
+                this.arguments(definition.pattern)
+            })?;
+            let is_same = |pair: (&Argument, &Argument)| match pair {
+                (Argument::Type(a), Argument::Type(b)) => {
+                    let qualifiers = Keywords::CONST | Keywords::VOLATILE;
+                    a.ty == b.ty && a.keywords & qualifiers == b.keywords & qualifiers
+                }
+                (a, b) => a == b,
+            };
             stated.iter().zip(arguments).all(is_same).then_some(space)
         })
     }
@@ -153,7 +166,8 @@ impl Checker<'_> {
         }
     }
 
-    /// The instances of the function templates under `key` that a call could mean. Only their signatures are checked.
+    /// The instances of the function templates under `key` that a call could mean. Only their
+    /// signatures are checked.
     pub(in crate::hlsl) fn function_instances(
         &mut self,
         key: Symbol,

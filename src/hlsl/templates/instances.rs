@@ -19,7 +19,8 @@ const NESTED_INSTANCES: u32 = 40;
 const INSTANCES: u32 = 50_000;
 
 impl Checker<'_> {
-    /// A space in which a definition's parameters are the arguments, or their defaults; and all of those.
+    /// A space in which a definition's parameters are the arguments, or their defaults; and all of
+    /// those.
     pub(super) fn bind_parameters(
         &mut self,
         definition: Definition,
@@ -98,7 +99,13 @@ impl Checker<'_> {
     ) -> Option<T> {
         self.templates.count += 1;
         if self.templates.depth >= NESTED_INSTANCES || self.templates.count > INSTANCES {
-            self.b.error(span, format!("templates can be instantiated {NESTED_INSTANCES} deep, and {INSTANCES} times in all"));
+            self.b.error(
+                span,
+                format!(
+                    "templates can be instantiated {NESTED_INSTANCES} \
+                     deep, and {INSTANCES} times in all"
+                ),
+            );
             self.templates.count = INSTANCES;
             return None;
         }

@@ -1,4 +1,5 @@
-//! Templates. An instance is its template's declaration, checked in a space that binds the parameters.
+//! Templates. An instance is its template's declaration, checked in a space that binds the
+//! parameters.
 
 mod deduction;
 mod instances;
@@ -240,20 +241,40 @@ impl Checker<'_> {
             _ => Vec::new(),
         };
         let (counts, is_defined) = self.outline(definition);
-        match earlier.into_iter().find(|&earlier| matches!(self.outline(self.templates.all[earlier].primary), (same, was_defined) if same == counts && !(was_defined && is_defined) && (is_defined || !is_function))) {
+        let is_redeclared = |&earlier: &TemplateId| {
+            let (same, was_defined) = self.outline(self.templates.all[earlier].primary);
+            same == counts
+                && if is_defined {
+                    !was_defined
+                } else {
+                    !is_function
+                }
+        };
+        match earlier.into_iter().find(is_redeclared) {
             Some(earlier) if is_defined => self.define_late(earlier, definition),
             Some(_) => {}
             None => {
-                let template = self.templates.all.push(Template { primary: definition, specialisations: Vec::new(), members: Vec::new(), instances: Default::default() });
+                let template = self.templates.all.push(Template {
+                    primary: definition,
+                    specialisations: Vec::new(),
+                    members: Vec::new(),
+                    instances: Default::default(),
+                });
                 match key {
-                    Some(key) => self.templates.functions.entry(key).or_default().push(template),
+                    Some(key) => self
+                        .templates
+                        .functions
+                        .entry(key)
+                        .or_default()
+                        .push(template),
                     None => self.bind(definition.name, Meaning::Template(template)),
                 }
             }
         }
     }
 
-    /// Gives a template that was only declared its definition, and so too the instances that it has.
+    /// Gives a template that was only declared its definition, and so too the instances that it
+    /// has.
     fn define_late(&mut self, template: TemplateId, definition: Definition) {
         self.templates.all[template].primary = definition;
         for (arguments, instance) in self.templates.all[template].instances.clone() {

@@ -65,7 +65,8 @@ impl Checker<'_> {
         qualifiers
     }
 
-    /// A `tbuffer` is a storage block that is only read, but Direct3D packs it as it does constants.
+    /// A `tbuffer` is a storage block that is only read, but Direct3D packs it as it does
+    /// constants.
     pub(in crate::hlsl) fn texture_buffer_qualifiers(&self) -> Qualifiers {
         let mut qualifiers = self.block_qualifiers(Storage::Buffer);
         qualifiers.flags |= Flags::READ_ONLY;

@@ -74,7 +74,8 @@ impl Checker<'_> {
         })))
     }
 
-    /// What the source sees of a value that was read from a texture: with 16-bit types, 16 bits again.
+    /// What the source sees of a value that was read from a texture: with 16-bit types, 16 bits
+    /// again.
     pub(in crate::hlsl) fn as_declared(&self, read: TypeId) -> TypeId {
         read.numeric()
             .and_then(|(scalar, shape)| Some(TypeId::new(self.dialect.scalar(scalar)?, shape)))

@@ -296,7 +296,8 @@ impl Checker<'_> {
         TypeId::ERROR
     }
 
-    /// An expression that names a type, as the argument of a template or of `sizeof` may. Else its value.
+    /// An expression that names a type, as the argument of a template or of `sizeof` may. Else its
+    /// value.
     pub(super) fn type_or_value(&mut self, expr: ast::ExprId) -> Result<Typed, ExprId> {
         match self.ast[expr].kind {
             ast::ExprKind::Type(ty)

@@ -9,7 +9,8 @@ use crate::{
 };
 
 impl Checker<'_> {
-    /// `vk::SpirvType`, and the two wrappers of its operands, which are spelled types with no opcode.
+    /// `vk::SpirvType`, and the two wrappers of its operands, which are spelled types with no
+    /// opcode.
     pub(super) fn spirv_type(
         &mut self,
         generic: Generic,
@@ -62,7 +63,10 @@ impl Checker<'_> {
             }
             _ => (0, None, None),
         };
-        let arguments = operands.ok_or("an opcode, for a `SpirvType` its size and alignment, and then types, `vk::integral_constant`s and `vk::Literal`s")?;
+        let arguments = operands.ok_or(
+            "an opcode, for a `SpirvType` its size and alignment, and then \
+                     types, `vk::integral_constant`s and `vk::Literal`s",
+        )?;
         Ok(types.add_parametric(Parametric {
             op: Op(op as u16),
             name: name.symbol,

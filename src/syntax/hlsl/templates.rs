@@ -1,11 +1,13 @@
-//! Finds the names of function templates ahead of the parser, since a method may use one that its struct declares later.
+//! Finds the names of function templates ahead of the parser, since a method may use one that its
+//! struct declares later.
 
 use crate::{
     preprocess::{Punct, Token, TokenKind},
     source::Symbol,
 };
 
-/// The name before the parameters in each declaration that starts with `keyword`, which is `template`.
+/// The name before the parameters in each declaration that starts with `keyword`, which is
+/// `template`.
 pub fn function_names(tokens: &[Token], keyword: Symbol) -> Vec<Symbol> {
     let mut names = Vec::new();
     // Inside a template's head, how many `<` and how many other brackets are open.

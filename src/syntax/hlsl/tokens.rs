@@ -460,7 +460,8 @@ impl<'a> Stream<'a> {
         })
     }
 
-    /// Whether the `{` that `rest` starts with holds a sampler's states: it follows a global's declarator.
+    /// Whether the `{` that `rest` starts with holds a sampler's states: it follows a global's
+    /// declarator.
     fn opens_states(&self, rest: &[preprocess::Token]) -> bool {
         self.context.feedback.type_names.borrow().depth() == 0
             && matches!(
