@@ -121,10 +121,11 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     "Accepted, with nothing to change" {
         "-nologo, -Qunused-arguments, -Cc, -Ni, -No, -Lx, -fdiagnostics-show-option, -fno-diagnostics-show-option" "Only DXC's own printing heeds these" => {};
         "-Vd" "What cannot be valid is always an error" => {};
-        "-all-resources-bound, -all_resources_bound, -res-may-alias, -res_may_alias, -flegacy-resource-reservation, -no-legacy-cbuf-layout, -export-shaders-only, -Ges, -Gfa, -Gfp, -Zsb, -Zss, -pack-prefix-stable, -pack_prefix_stable, -enable-payload-qualifiers, -disable-payload-qualifiers, -Qembed_debug, -Qstrip_debug, -Qstrip_reflect, -Qstrip_priv, -Qstrip_rootsignature"
+        "-all-resources-bound, -all_resources_bound, -res-may-alias, -res_may_alias, -flegacy-resource-reservation, -no-legacy-cbuf-layout, -export-shaders-only, -Ges, -Gfa, -Gfp, -Zsb, -Zss, -pack-prefix-stable, -pack_prefix_stable, -enable-payload-qualifiers, -disable-payload-qualifiers, -not_use_legacy_cbuf_load, -enable-lifetime-markers, -disable-lifetime-markers, -Qembed_debug, -Qsource_in_debug_module, -Qstrip_debug, -Qstrip_reflect, -Qstrip_priv, -Qstrip_rootsignature"
             "Only DXIL heeds these" => {};
         "-fspv-fix-func-call-arguments, -fspv-reduce-load-size" "Legalisation and -O do what these ask for" => {};
         "-fspv-max-id <bound>" "Optimising spends no ids" => values.text()?;
+        "-fdiagnostics-format=<format>" "Piped messages have Clang's form" => values.choice(&[("clang", ())])?;
         "-encoding <encoding>" "Text is written as UTF-8" => values.choice(&[("utf8", ())])?;
     }
     "Refused" {
