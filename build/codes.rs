@@ -116,9 +116,11 @@ impl Tables {
                 .collect();
             let names = tables.names.run(names.into_iter());
             let (name, category) = (tables.text(&kind.name), kind.category);
-            tables.kinds.items.push(format!(
-                "KindRow{{name:{name},category:Category::{category},entries:{entries},names:{names}}}"
-            ));
+            let fields = format!("name:{name},entries:{entries},names:{names}");
+            tables
+                .kinds
+                .items
+                .push(format!("KindRow{{{fields},category:Category::{category}}}"));
         }
         tables
     }

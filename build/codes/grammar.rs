@@ -168,12 +168,17 @@ macro_rules! value_kinds {
     ),*]};
 }
 
+fn mask_bits() -> impl Iterator<Item = u32> {
+    (0..32).map(|bit| 1 << bit).chain([0])
+}
+
 macro_rules! mask_kinds {
     ($($kind:ident)*) => {[$(
-        Kind::new(stringify!($kind), "Mask", (0..32).map(|bit| 1 << bit).chain([0]).filter_map(|bits| {
+        Kind::new(stringify!($kind), "Mask", mask_bits().filter_map(|bits| {
             let flag = spirv::$kind::from_bits(bits)?;
             let name = flag.iter_names().next().map_or("NONE", |(name, _)| name);
-            let names = spellings(&camel_case(name), |other| name.ends_with("ALTERA") && other.ends_with("INTEL"));
+            let was_intel = |other: &str| name.ends_with("ALTERA") && other.ends_with("INTEL");
+            let names = spellings(&camel_case(name), was_intel);
             Some((bits, enumerant(names, &Operand::$kind(flag))))
         }))
     ),*]};

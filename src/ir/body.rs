@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Id, Operand};
+use super::{Id, Module, Operand};
 
 pub type Values = SmallVec<[Id; 2]>;
 
@@ -90,6 +90,30 @@ pub struct Loop {
     /// Holds no exit but its own last one.
     pub continuing: Region,
     pub results: Values,
+}
+
+impl Loop {
+    /// What the body's `params` are on the next trip.
+    pub fn carried(&self) -> &[Id] {
+        match &self.continuing.exit {
+            Exit::Yield(carried) | Exit::RepeatIf { carried, .. } => carried,
+            _ => &[],
+        }
+    }
+
+    /// The condition that is tested after each trip, if there is one.
+    pub fn repeats_if(&self) -> Option<Id> {
+        match self.continuing.exit {
+            Exit::RepeatIf { condition, .. } => Some(condition),
+            _ => None,
+        }
+    }
+
+    /// Whether it plainly never goes back to its start.
+    pub fn runs_once(&self, module: &Module) -> bool {
+        self.repeats_if()
+            .is_some_and(|condition| module.constant_bits(condition) == Some(0))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Questions about instructions that the passes and the writer both ask.
 
-use super::{Exit, Id, Loop, Module, Operand};
+use super::{Id, Module, Operand};
 use crate::codes::{
     Decoration, Dim, FpEncoding, Glsl450, ImageFormat, ImageOperands, Kind, Op, StorageClass,
 };
@@ -40,13 +40,6 @@ pub fn literal_words(value: u64, bits: u32, signed: bool) -> impl Iterator<Item 
     [value as u32, (value >> 32) as u32]
         .into_iter()
         .take(bits.div_ceil(32) as usize)
-}
-
-impl Loop {
-    /// Whether it plainly never goes back to its start.
-    pub fn runs_once(&self, module: &Module) -> bool {
-        matches!(self.continuing.exit, Exit::RepeatIf { condition, .. } if module.constant_bits(condition) == Some(0))
-    }
 }
 
 impl Module {

@@ -12,9 +12,6 @@ const MOST_TRIPS: usize = 1024;
 
 /// How often the body is entered at most.
 pub fn count(module: &mut Module, repeat: &Loop) -> Option<usize> {
-    let (Exit::Yield(carried) | Exit::RepeatIf { carried, .. }) = &repeat.continuing.exit else {
-        return None;
-    };
     let (params, passed) = (&repeat.body.params, &repeat.continuing.params);
     let mut trip = Trip {
         module,
@@ -36,12 +33,17 @@ pub fn count(module: &mut Module, repeat: &Loop) -> Option<usize> {
             },
         ) || trip.continues;
         trip.region(&repeat.continuing, Joins::default());
-        if !goes_on
-            || matches!(repeat.continuing.exit, Exit::RepeatIf { condition, .. } if trip.truth(condition) == Some(false))
-        {
+        let repeats = repeat
+            .repeats_if()
+            .and_then(|condition| trip.truth(condition));
+        if !goes_on || repeats == Some(false) {
             return Some(count);
         }
-        let next: Values = carried.iter().map(|&value| trip.get(value)).collect();
+        let next: Values = repeat
+            .carried()
+            .iter()
+            .map(|&value| trip.get(value))
+            .collect();
         // With nothing new to go on, each later trip would be like this one.
         if std::mem::replace(&mut values, next) == values {
             break;

@@ -91,19 +91,16 @@ impl Unroller<'_> {
                 values.extend(nothing_carried.iter().copied().chain([no]));
             }
         });
-        let passed = match &trip.continuing.exit {
-            Exit::RepeatIf {
-                condition,
-                carried,
-                results,
-            } => [results, carried, &[*condition][..]].concat(),
-            Exit::Yield(carried) => [&self.module.undefs(&results), carried, &[yes][..]].concat(),
-            _ => unreachable!("a loop whose trips were counted repeats"),
+        let mut passed = match &trip.continuing.exit {
+            Exit::RepeatIf { results, .. } => results.clone(),
+            _ => self.module.undefs(&results),
         };
+        passed.extend_from_slice(trip.carried());
+        passed.push(trip.repeats_if().unwrap_or(yes));
         trip.continuing.exit = Exit::RepeatIf {
             condition: no,
             carried: trip.body.params.clone(),
-            results: passed.into(),
+            results: passed,
         };
         trip.results = [&results, &carried, &[goes_on][..]].concat().into();
         nodes.extend([

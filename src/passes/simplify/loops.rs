@@ -58,11 +58,12 @@ impl Simplifier<'_> {
 
     /// Each of the body's params, and its value if that is the same on every trip.
     fn invariants(&self, repeat: &Loop) -> impl Iterator<Item = (Id, Option<Id>)> {
-        let carried: &[Id] = match &repeat.continuing.exit {
-            Exit::Yield(carried) | Exit::RepeatIf { carried, .. } => carried,
-            _ => &[],
-        };
-        let params = repeat.body.params.iter().zip(&repeat.initial).zip(carried);
+        let params = repeat
+            .body
+            .params
+            .iter()
+            .zip(&repeat.initial)
+            .zip(repeat.carried());
         params.map(|((&param, &first), &again)| {
             (
                 param,

@@ -71,13 +71,20 @@ fn constant(constant: &SpecialisationConstant) -> Json {
         Value::Int(value) => json!(value),
         Value::Float(value) => json!(value),
     };
-    json!({ "name": constant.name, "id": constant.id, "type": ty(&constant.ty), "default": default })
+    json!({
+        "name": constant.name,
+        "id": constant.id,
+        "type": ty(&constant.ty),
+        "default": default,
+    })
 }
 
 fn structure(structure: &Struct) -> Json {
-    present(
-        json!({ "name": structure.name, "size": structure.size, "members": list(&structure.members, member) }),
-    )
+    present(json!({
+        "name": structure.name,
+        "size": structure.size,
+        "members": list(&structure.members, member),
+    }))
 }
 
 fn member(member: &Member) -> Json {

@@ -112,24 +112,35 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            cases: 2000,
+            ..Default::default()
+        })]
 
         #[test]
-        fn a_corrupt_module_is_refused_at_or_after_the_damage_or_is_printed(place in 5..95_usize, flipped in 0..32_u32) {
+        fn a_corrupt_module_is_refused_at_or_after_the_damage_or_is_printed(
+            place in 5..95_usize,
+            flipped in 0..32_u32,
+        ) {
             let mut words = words();
             let place = place % words.len();
             words[place] ^= 1 << flipped;
             match Binary::read(&words) {
                 Ok(binary) => {
                     reflect::interface(&binary).to_json();
-                    prop_assert!(listing(&binary).len() > disassemble(&binary, BARE).lines().count());
+                    let lines = disassemble(&binary, BARE).lines().count();
+                    prop_assert!(listing(&binary).len() > lines);
                 }
                 Err(fault) => prop_assert!(fault.word + 12 > place && fault.word < words.len()),
             }
         }
 
         #[test]
-        fn damaged_text_is_refused_within_it_or_is_well_formed(place in 0..MODULE.len(), inserted in "[ %=\"\\\\|0-9é;-]") {
+        fn damaged_text_is_refused_within_it_or_is_well_formed(
+            place in 0..MODULE.len(),
+            inserted in "[ %=\"\\\\|0-9é;-]",
+        ) {
             let text = [&MODULE[..place], &inserted, &MODULE[place..]].concat();
             match assemble(&text, None) {
                 Ok(words) => prop_assert!(Binary::read(&words).is_ok()),

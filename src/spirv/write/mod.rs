@@ -4,6 +4,7 @@
 //! when it is first needed, so ids are dense and each declaration comes before its uses.
 
 mod blocks;
+mod control;
 mod debug;
 mod declarations;
 mod header;
