@@ -48,6 +48,7 @@ impl Module {
     }
 
     /// An operand that is known to be an id.
+    #[inline]
     pub fn operand(&self, id: Id, index: usize) -> Id {
         self.operands(id)[index].id().expect("the operand is an id")
     }

@@ -52,6 +52,7 @@ impl Module {
     }
 
     /// The type of an instruction that is known to have one.
+    #[inline]
     pub fn type_of(&self, value: Id) -> Id {
         self[value].ty.expect("a value has a type")
     }

@@ -31,6 +31,7 @@ pub fn root(module: &Module, mut pointer: Id) -> Id {
 }
 
 impl Place {
+    #[inline]
     pub fn of(module: &Module, mut root: Id) -> Self {
         let mut indices = SmallVec::new();
         while derives_pointer(module, root) {
