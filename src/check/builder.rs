@@ -113,17 +113,18 @@ impl<'a> Builder<'a> {
 
     /// A node, or the constant that it folds to, with the flags that follow from its operands.
     pub fn node(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
-        let operands = self.unit.operands(kind);
-        let (mut any, mut all, mut constant) =
-            (ExprFlags::empty(), ExprFlags::all(), !operands.is_empty());
-        for &operand in &operands {
-            if self.is_error(operand) {
-                return self.poison(span);
-            }
-            any |= self.unit[operand].flags;
-            all &= self.unit[operand].flags;
-            constant &= self.unit.is_constant(operand);
+        let (mut any, mut all) = (ExprFlags::empty(), ExprFlags::all());
+        let (mut has_error, mut constant) = (false, None);
+        self.unit.for_each_operand(kind, |operand| {
+            let Expr { ty, flags, .. } = self.unit[operand];
+            (any, all) = (any | flags, all & flags);
+            has_error |= ty == TypeId::ERROR;
+            constant = Some(constant != Some(false) && self.unit.is_constant(operand));
+        });
+        if has_error {
+            return self.poison(span);
         }
+        let constant = constant == Some(true);
         let value = if constant {
             self.evaluate(kind, ty)
         } else {

@@ -20,6 +20,9 @@ impl Builder<'_> {
 
     /// The same shape of another scalar.
     pub fn convert_component(&mut self, expr: ExprId, scalar: Scalar) -> ExprId {
+        if self.ty(expr).scalar() == Some(scalar) {
+            return expr;
+        }
         let ty = self.unit.types.with_component(self.unit[expr].ty, scalar);
         self.convert(expr, ty)
     }

@@ -21,6 +21,7 @@ struct Held {
 }
 
 impl Builder<'_> {
+    #[inline(never)]
     pub(super) fn evaluate(&mut self, kind: ExprKind, ty: TypeId) -> Option<List<Bits>> {
         let scalars = match kind {
             ExprKind::Member { base, index } => return self.constant_part(base, index),

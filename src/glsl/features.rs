@@ -24,6 +24,7 @@ pub(super) enum Behaviour {
 pub(super) struct Features {
     pub dialect: Dialect,
     conditions: Conditions,
+    has_warnings: bool,
     behaviours: Vec<Behaviour>,
     /// The answers of `meets` since the last `#extension`.
     met: Vec<Cell<Option<bool>>>,
@@ -67,6 +68,7 @@ impl Features {
         Self {
             dialect: *dialect,
             conditions,
+            has_warnings: false,
             behaviours: vec![Behaviour::Disabled; EXTENSIONS.rows.len()],
             met: vec![Cell::new(None); NeedsId::count()],
         }
@@ -74,6 +76,7 @@ impl Features {
 
     pub fn set(&mut self, extension: Extension, behaviour: Behaviour) {
         self.behaviours[extension as usize] = behaviour;
+        self.has_warnings |= behaviour == Behaviour::Warned;
         self.met.fill(Cell::new(None));
         self.conditions |= match extension {
             _ if behaviour == Behaviour::Disabled => Conditions::empty(),
@@ -123,6 +126,7 @@ impl Features {
                     .any(|extension| self.enables(extension)))
     }
 
+    #[inline]
     pub fn has(&self, feature: Feature) -> bool {
         self.meets(feature.needs())
     }
@@ -229,6 +233,9 @@ impl Checker<'_> {
 
     /// `#extension … : warn` asks to hear of each use.
     pub(super) fn warn_of_extension(&mut self, needs: NeedsId, span: Span) {
+        if !self.features.has_warnings {
+            return;
+        }
         let (needs, features) = (needs.get(), &self.features);
         let by = |behaviour| {
             needs

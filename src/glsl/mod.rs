@@ -176,10 +176,14 @@ impl Checker<'_> {
     }
 
     /// Reports the first rule that is broken, and gives whether all hold.
+    #[inline]
     fn forbid<const N: usize>(&mut self, span: Span, rules: [(bool, &str); N]) -> bool {
-        let broken = rules.into_iter().find(|rule| rule.0);
-        broken
-            .map(|(_, message)| self.b.error(span, message))
-            .is_none()
+        let broken = rules.iter().find(|rule| rule.0);
+        broken.map(|rule| self.refuse(span, rule.1)).is_none()
+    }
+
+    #[cold]
+    fn refuse(&mut self, span: Span, message: &str) {
+        self.b.error(span, message);
     }
 }

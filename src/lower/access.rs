@@ -73,6 +73,9 @@ impl Lowering<'_> {
             self.stored_type(place.ty, place.layout),
         );
         let mut operands = self.memory_operands(place, Access::Read);
+        if operands.is_empty() {
+            return self.emit(Op::Load, ty, &[pointer.into()]);
+        }
         operands.insert(0, pointer.into());
         self.emit(Op::Load, ty, &operands)
     }
@@ -147,8 +150,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store_stored(&mut self, place: &Place, stored: Id) {
-        let mut operands = self.memory_operands(place, Access::Write);
-        operands.insert_from_slice(0, &[self.pointer(place).into(), stored.into()]);
+        let mut operands = Operands::new();
+        operands.push(self.pointer(place).into());
+        operands.push(stored.into());
+        operands.extend(self.memory_operands(place, Access::Write));
         self.plain(Op::Store, None, &operands);
     }
 

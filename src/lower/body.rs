@@ -10,6 +10,8 @@ use crate::{
     tree::{Class, ExprFlags, ExprId, Precision, TypeId},
 };
 
+const FIRST_NODES: usize = 32;
+
 #[derive(Default)]
 pub struct Body {
     pub variables: Vec<Id>,
@@ -33,6 +35,10 @@ impl Body {
 
     pub fn push(&mut self, node: Node) {
         if self.is_reachable() {
+            // Few regions are as short as a vector's own first steps.
+            if self.nodes.capacity() == 0 {
+                self.nodes.reserve(FIRST_NODES);
+            }
             self.nodes.push(node);
         }
     }

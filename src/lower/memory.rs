@@ -62,6 +62,13 @@ impl Lowering<'_> {
     pub(super) fn memory_operands(&mut self, place: &Place, access: Access) -> Operands {
         let sharing = match place.class {
             StorageClass::Function | StorageClass::Private => return Operands::new(),
+            class
+                if class != StorageClass::PhysicalStorageBuffer
+                    && !self.module.vulkan_memory_model
+                    && place.flags.is_empty() =>
+            {
+                return Operands::new();
+            }
             StorageClass::Workgroup => self.sharing(place.flags | Flags::WORKGROUP_COHERENT),
             StorageClass::Uniform
             | StorageClass::StorageBuffer

@@ -96,6 +96,7 @@ impl Lowering<'_> {
         }
     }
 
+    #[inline(never)]
     fn make_type(&mut self, ty: TypeId, layout: Option<Layout>) -> Id {
         self.types.depth += 1;
         let id = match self.unit.types.get(ty) {

@@ -49,19 +49,22 @@ impl Lowering<'_> {
 
     /// A variable is made where it is first named.
     pub(super) fn slot(&mut self, id: VariableId) -> Slot {
-        self.variables[id.index()].unwrap_or_else(|| {
-            let variable = &self.unit[id];
-            let slot = match (variable.qualifiers.storage, variable.value) {
-                _ if variable.qualifiers.has(Flags::SPECIALISED) => {
-                    Slot::Value(self.specialisation_constant(id))
-                }
-                (Storage::Constant, Some(value)) => Slot::Value(self.value(value)),
-                (heap, _) if heap.is_heap() => Slot::Pointer(self.heap_variable(heap)),
-                _ => Slot::Pointer(self.make_variable(variable)),
-            };
-            self.variables[id.index()] = Some(slot);
-            slot
-        })
+        self.variables[id.index()].unwrap_or_else(|| self.make_slot(id))
+    }
+
+    #[inline(never)]
+    fn make_slot(&mut self, id: VariableId) -> Slot {
+        let variable = &self.unit[id];
+        let slot = match (variable.qualifiers.storage, variable.value) {
+            _ if variable.qualifiers.has(Flags::SPECIALISED) => {
+                Slot::Value(self.specialisation_constant(id))
+            }
+            (Storage::Constant, Some(value)) => Slot::Value(self.value(value)),
+            (heap, _) if heap.is_heap() => Slot::Pointer(self.heap_variable(heap)),
+            _ => Slot::Pointer(self.make_variable(variable)),
+        };
+        self.variables[id.index()] = Some(slot);
+        slot
     }
 
     pub(super) fn storage_class(&self, variable: &Variable) -> StorageClass {

@@ -347,18 +347,20 @@ impl Unit {
         }
     }
 
-    /// The expressions that a node is computed from, in order.
-    pub fn operands(&self, kind: ExprKind) -> smallvec::SmallVec<[ExprId; 4]> {
+    /// Visits the expressions that a node is computed from, in order.
+    #[inline]
+    pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
+        let mut all = |operands: &[ExprId]| operands.iter().copied().for_each(&mut visit);
         match kind {
-            Error | Constant(_) | String(_) | Variable(_) | Function(_) => Default::default(),
+            Error | Constant(_) | String(_) | Variable(_) | Function(_) => {}
             Member { base: only, .. }
             | Swizzle { base: only, .. }
             | Deref(only)
             | Counter(only)
             | Length(only)
             | Unary(_, only)
-            | Convert(only) => [only][..].into(),
+            | Convert(only) => all(&[only]),
             Index {
                 base: first,
                 index: second,
@@ -368,21 +370,30 @@ impl Unit {
                 target: first,
                 value: second,
                 ..
-            } => [first, second][..].into(),
+            } => all(&[first, second]),
             Texel {
                 image,
                 coordinate,
                 sample,
-            } => [image, coordinate].into_iter().chain(sample).collect(),
+            } => {
+                all(&[image, coordinate]);
+                all(sample.as_slice())
+            }
             Select {
                 condition,
                 then,
                 otherwise,
                 ..
-            } => [condition, then, otherwise][..].into(),
+            } => all(&[condition, then, otherwise]),
             Construct(arguments) | Call { arguments, .. } | Builtin { arguments, .. } => {
-                self[arguments].into()
+                all(&self[arguments])
             }
         }
+    }
+
+    pub fn operands(&self, kind: ExprKind) -> smallvec::SmallVec<[ExprId; 4]> {
+        let mut operands = smallvec::SmallVec::new();
+        self.for_each_operand(kind, |operand| operands.push(operand));
+        operands
     }
 }

@@ -363,6 +363,7 @@ impl Types {
         self.intern(Type::Parametric(id))
     }
 
+    #[inline(never)]
     pub fn parametric(&self, ty: TypeId) -> Option<&Parametric> {
         self.definition(self.get(ty))
     }
@@ -433,6 +434,7 @@ impl Types {
     }
 
     /// The scalar of a type that arithmetic applies to.
+    #[inline]
     pub fn component(&self, ty: TypeId) -> Option<Scalar> {
         ty.scalar().or_else(|| {
             self.parametric(ty)

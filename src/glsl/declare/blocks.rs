@@ -70,7 +70,7 @@ impl Checker<'_> {
             self.b.unit.storage_buffer_class |= reference.is_some();
             let variable =
                 self.declare_block(ty, block, instance.map(|instance| instance.name), span);
-            self.settle_heap(variable, &specified);
+            self.settle_heap(variable, specified.heap_offset);
         }
     }
 

@@ -152,12 +152,16 @@ impl Checker<'_> {
     }
 
     /// Makes a view of a heap of a global that is declared as one.
-    pub fn settle_heap(&mut self, id: VariableId, specified: &Specified) {
-        let (stated, ty, span) = (
-            &specified.qualifiers,
-            self.b.unit[id].ty,
-            self.b.unit[id].span,
-        );
+    pub fn settle_heap(&mut self, id: VariableId, offset: Option<ExprId>) {
+        let stated = &self.b.unit[id].qualifiers;
+        if !stated.has(Flags::DESCRIPTOR_HEAP)
+            && !stated.storage.is_heap()
+            && offset.is_none()
+            && stated.get(LayoutKey::DescriptorSize).is_none()
+        {
+            return;
+        }
+        let (stated, ty, span) = (stated.clone(), self.b.unit[id].ty, self.b.unit[id].span);
         let (is_array_view, array) = (
             stated.has(Flags::DESCRIPTOR_HEAP),
             self.b.unit.types.as_array(ty),
@@ -180,7 +184,7 @@ impl Checker<'_> {
             span,
             [
                 (
-                    specified.heap_offset.is_some() && !stated.storage.is_heap(),
+                    offset.is_some() && !stated.storage.is_heap(),
                     "`heap_offset` is for `resourceheap` and `samplerheap` blocks",
                 ),
                 (
@@ -211,7 +215,7 @@ impl Checker<'_> {
                 ),
             ],
         );
-        self.b.unit[id].value = self.b.unit[id].value.or(specified.heap_offset);
+        self.b.unit[id].value = self.b.unit[id].value.or(offset);
         // A block without an instance name is no descriptor that the source could index.
         let is_named = self.b.unit[id].name != self.b.session.names.empty();
         if is_legal && is_array_view && is_named {

@@ -177,6 +177,7 @@ impl Checker<'_> {
                 member.ty = self.sized_by_views(ty)
             }
             _ if member.qualifiers.has(Flags::PER_VIEW) => member.ty = self.check_views(ty, span),
+            _ if block.has(Flags::REFERENCE) => _ = self.require_sized(ty, span),
             _ => self.check_unsized(ty, &Qualifiers::default(), span),
         }
         member

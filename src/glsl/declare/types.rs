@@ -206,7 +206,8 @@ impl Checker<'_> {
 
     /// The members of a struct or a block, each with all that was specified for it.
     pub fn members(&mut self, declarations: &[ast::DeclarationId]) -> Vec<(Member, Specified)> {
-        let (mut members, mut seen) = (Vec::new(), FxHashMap::default());
+        let mut members = Vec::with_capacity(declarations.len());
+        let mut seen = FxHashMap::with_capacity_and_hasher(declarations.len(), Default::default());
         for &id in declarations {
             let declaration = &self.ast[id];
             let mut specified = self.specified(declaration.qualifiers);
@@ -227,7 +228,10 @@ impl Checker<'_> {
                 ),
                 _ => continue,
             };
-            for declarator in declarators {
+            for (declarator, specified) in declarators
+                .iter()
+                .zip(std::iter::repeat_n(specified, declarators.len()))
+            {
                 let (name, span) = (declarator.name.symbol, declarator.name.span);
                 let ty = self.dimensioned(base, declarator.dimensions);
                 let ty = if self.forbid(span, [(base == TypeId::VOID, "a member cannot be `void`")])
@@ -251,7 +255,7 @@ impl Checker<'_> {
                         qualifiers: specified.qualifiers.clone(),
                         span,
                     },
-                    specified.clone(),
+                    specified,
                 ));
             }
         }

@@ -107,7 +107,8 @@ impl Checker<'_> {
         }
         let locals: SmallVec<[Local; 2]> = declarators
             .iter()
-            .filter_map(|declarator| self.variable(specified.clone(), base, declarator))
+            .zip(std::iter::repeat_n(specified, declarators.len()))
+            .filter_map(|(declarator, specified)| self.variable(specified, base, declarator))
             .collect();
         let runs =
             !self.scopes.is_global() || locals.iter().any(|local| local.initialiser.is_some());
@@ -227,7 +228,7 @@ impl Checker<'_> {
             ty = self.b.unit.types.array(views, length);
         }
         let ty = self.with_format(ty, &specified.qualifiers);
-        let mut qualifiers = specified.qualifiers.clone();
+        let (mut qualifiers, heap_offset) = (specified.qualifiers, specified.heap_offset);
         self.inherit_defaults(&mut qualifiers);
         if storage == Storage::Constant
             && !value.is_some_and(|value| self.b.unit.is_constant(value))
@@ -244,9 +245,7 @@ impl Checker<'_> {
         let variable = self.b.add_variable(name.symbol, ty, qualifiers, name.span);
         self.declare(name, Binding::Variable(variable));
         if self.scopes.is_global() {
-            if specified.has_any_layout() || specified.heap_offset.is_some() {
-                self.settle_heap(variable, &specified);
-            }
+            self.settle_heap(variable, heap_offset);
             self.add_global(variable);
         }
         let initialiser = value.and_then(|value| self.initialise(variable, value, storage));

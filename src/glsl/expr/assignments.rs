@@ -79,6 +79,9 @@ impl Checker<'_> {
         let (target, value) = (self.expr(target), self.operand(value));
         if operator != Punct::Equal {
             self.make_readable(target);
+            if self.readable(target) != target {
+                return self.b.poison(span);
+            }
         }
         let types = [self.b.ty(target), self.b.ty(value)];
         if types.contains(&TypeId::ERROR) || !self.writable(target) {

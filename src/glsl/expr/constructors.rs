@@ -205,10 +205,13 @@ impl Checker<'_> {
         let Some(from) = self.b.unit.types.component(self.b.ty(value)) else {
             return value;
         };
+        if from == to {
+            return value;
+        }
         let conversions = self.features.conversions();
         let kin = |scalar: Scalar| {
             Some(scalar.choose([Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool]))
-                .filter(|_| !conversions.computes(scalar) && from != to)
+                .filter(|_| !conversions.computes(scalar))
         };
         let is_direct = from.is_float() == to.is_float() && ![from, to].contains(&Scalar::Bool);
         let steps = if is_direct {

@@ -78,8 +78,25 @@ impl Checker<'_> {
                 );
                 &[2]
             }
-            Op::CooperativeVectorMatrixMulNV => &[3],
-            Op::CooperativeVectorMatrixMulAddNV => &[3, 6],
+            Op::CooperativeVectorMatrixMulNV | Op::CooperativeVectorMatrixMulAddNV => {
+                let rows = self.b.unit.integer(arguments[arguments.len() - 5]);
+                let length = self
+                    .extent_of(arguments[0], 1)
+                    .filter(|length| length.specialised.is_none());
+                self.forbid(
+                    span,
+                    [(
+                        rows.zip(length)
+                            .is_some_and(|(rows, length)| rows != length.value.into()),
+                        "the result must have a component for each row of the matrix",
+                    )],
+                );
+                if op == Op::CooperativeVectorMatrixMulNV {
+                    &[3]
+                } else {
+                    &[3, 6]
+                }
+            }
             Op::CooperativeMatrixLoadKHR
             | Op::CooperativeMatrixStoreKHR
             | Op::CooperativeMatrixLoadNV

@@ -13,9 +13,12 @@ pub mod operators;
 pub mod references;
 
 use crate::{
+    builtins::Extension,
     check::nearest,
     glsl::{Binding, Checker, Feature, predeclared::VARIABLES},
+    options::Stage,
     syntax::ast::{self, ExprKind as Ast, Name},
+    tree::Storage,
     tree::{ExprId, ExprKind, Flags, Scalar, Type, TypeId},
 };
 
@@ -66,6 +69,16 @@ impl Checker<'_> {
 
     pub fn readable(&mut self, value: ExprId) -> ExprId {
         let unit = &self.b.unit;
+        if self.stage == Stage::Mesh
+            && self.features.enables(Extension::EXT_mesh_shader)
+            && unit
+                .root_variable(value)
+                .is_some_and(|root| unit[root].qualifiers.storage == Storage::Output)
+        {
+            return self
+                .b
+                .fail(self.b.span(value), "a mesh shader cannot read its outputs");
+        }
         let flags = unit
             .access_path(value)
             .filter_map(|part| unit.qualifiers(part))

@@ -142,6 +142,8 @@ impl Checker<'_> {
         };
         let scalar = if op.is_shift() {
             Some(first).filter(|_| second.is_integer())
+        } else if first == second {
+            Some(first)
         } else {
             self.features.conversions().common(first, second)
         }?;
@@ -200,7 +202,7 @@ impl Checker<'_> {
                 .unit
                 .types
                 .with_component(self.b.unit[side].ty, scalar);
-            if fits && !op.is_shift() {
+            if fits && !op.is_shift() && ty != self.b.ty(side) {
                 convert(&mut self.b, side, ty)
             } else {
                 side

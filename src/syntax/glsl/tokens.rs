@@ -100,6 +100,18 @@ impl<'a, L: Lexicon> Stream<'a, L> {
         }
     }
 
+    #[cold]
+    fn obey_directives(&mut self, position: u32) {
+        let due = self
+            .directives
+            .partition_point(|directive| directive.position <= position);
+        for directive in self.directives.split_off(..due).unwrap_or_default() {
+            if self.lexicon.obey(directive, self.names) {
+                self.words = SymbolMap::default();
+            }
+        }
+    }
+
     fn word(&mut self, symbol: Symbol) -> Word {
         *self
             .words
@@ -110,15 +122,20 @@ impl<'a, L: Lexicon> Stream<'a, L> {
     fn identifier(&mut self, symbol: Symbol, rest: &[preprocess::Token]) -> Token {
         use Punct::{Comma, Dot, Equal, LeftBracket, LeftParen, Less, RightParen};
         let next = rest.first().map(|next| next.kind);
-        let precedes = |punct| next == Some(TokenKind::Punct(punct));
+        let following = if let Some(TokenKind::Punct(punct)) = next {
+            Some(punct)
+        } else {
+            None
+        };
+        let precedes = |punct| following == Some(punct);
         let precedes_word = matches!(next, Some(TokenKind::Identifier(_)));
         match self.word(symbol) {
-            _ if self.previous == Token::Punct(Dot) => Token::Identifier(symbol),
+            _ if matches!(self.previous, Token::Punct(Dot)) => Token::Identifier(symbol),
             Word::Name if (precedes_word || precedes(LeftBracket)) && self.is_type(rest) => {
                 Token::Type(symbol)
             }
             Word::Name
-                if self.previous == Token::Punct(LeftParen)
+                if matches!(self.previous, Token::Punct(LeftParen))
                     && precedes(RightParen)
                     && self.is_cast(rest) =>
             {
@@ -152,6 +169,7 @@ impl<'a, L: Lexicon> Stream<'a, L> {
     }
 
     /// `(name)` between an operator and an operand.
+    #[cold]
     fn is_cast(&self, rest: &[preprocess::Token]) -> bool {
         let before = (self.position.get() as usize)
             .checked_sub(2)
@@ -168,6 +186,7 @@ impl<'a, L: Lexicon> Stream<'a, L> {
     }
 
     /// No expression has a name before another name, nor brackets before a name or a `(`.
+    #[inline(never)]
     fn is_type(&mut self, rest: &[preprocess::Token]) -> bool {
         use Punct::*;
         let starts_declaration = matches!(
@@ -207,25 +226,21 @@ impl<L: Lexicon> Iterator for Stream<'_, L> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let position = self.position.get();
-        while let Some(directive) = self
+        if self
             .directives
             .first()
-            .filter(|directive| directive.position <= position)
+            .is_some_and(|next| next.position <= position)
         {
-            self.directives = &self.directives[1..];
-            if self.lexicon.obey(directive, self.names) {
-                self.words = SymbolMap::default();
-            }
+            self.obey_directives(position);
         }
         let (token, rest) = self.tokens.get(position as usize..)?.split_first()?;
-        let bracket = TokenKind::Punct(Punct::LeftBracket);
+        let is_bracket =
+            |token: &preprocess::Token| matches!(token.kind, TokenKind::Punct(Punct::LeftBracket));
         self.previous = match token.kind {
             TokenKind::Identifier(symbol) => self.identifier(symbol, rest),
             TokenKind::Number(text) => Token::Number(text),
             TokenKind::String(text) => Token::String(text),
-            kind if kind == bracket && rest.first().is_some_and(|next| next.kind == bracket) => {
-                Token::Attributes
-            }
+            _ if is_bracket(token) && rest.first().is_some_and(is_bracket) => Token::Attributes,
             TokenKind::Punct(punct) => punctuation(punct),
             TokenKind::Character(_) | TokenKind::Stray(_) => Token::Stray,
         };
