@@ -414,9 +414,15 @@ impl Checker<'_> {
         if typed.ray_flags != 0 {
             self.facts.ray_flags.insert(variable, typed.ray_flags);
         }
-        let default = declarator
-            .initialiser
-            .map(|default| self.initial_value(default, ty));
+        // A template's default need only suit the instances that are called without the argument.
+        let default = declarator.initialiser.and_then(|default| {
+            let check = |this: &mut Self| Some(this.initial_value(default, ty));
+            if self.names.spaces[self.here.space].is_in_template {
+                self.tentatively(check)
+            } else {
+                check(self)
+            }
+        });
         Some((
             variable,
             Parameter {

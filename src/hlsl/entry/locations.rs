@@ -125,7 +125,7 @@ impl Checker<'_> {
             .map(|rows| (rows, self.fixed_location(rows[0], are_targets)))
             .collect();
         places.sort_by_key(|place| place.1.is_none());
-        let (mut taken, mut next) = (Taken::default(), 0);
+        let (mut taken, mut next, mut end) = (Taken::default(), 0, 0);
         for (rows, fixed) in places {
             let (first, (each, components)) = (
                 &self.b.unit[rows[0].variable],
@@ -152,8 +152,10 @@ impl Checker<'_> {
                 Some(used.max().unwrap_or(&0).next_multiple_of(alignment))
                     .filter(|start| start + width <= 4)
             };
+            // A value is packed among the locations in use, or goes wholly after them.
+            let straddles = |first: u32| packs && first < end && first + count > end;
             let location = fixed
-                .or_else(|| (next..).find(|&first| room(first).is_some()))
+                .or_else(|| (next..).find(|&first| !straddles(first) && room(first).is_some()))
                 .unwrap_or(next);
             let Some(start) = room(location) else {
                 self.b
@@ -164,8 +166,9 @@ impl Checker<'_> {
                 (location..location.saturating_add(count))
                     .map(|location| ((location, index), start + width)),
             );
-            if fixed.is_none() && !packs {
-                next = location + count;
+            if fixed.is_none() {
+                end = end.max(location + count);
+                next = if packs { 0 } else { end };
             }
             for (row, number) in rows.iter().zip(0..) {
                 let qualifiers = &mut self.b.unit[row.variable].qualifiers;

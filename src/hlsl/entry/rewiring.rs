@@ -270,11 +270,15 @@ impl Checker<'_> {
         });
         Some(match written {
             Some(()) => steps.then(&mut self.b, value),
-            None => self.b.fail(
-                span,
-                "a mesh's outputs are written one vertex or primitive at a time, \
-                     and arrays of structs in them at constant indices",
-            ),
+            None => {
+                let message = "a mesh's outputs are written one vertex or primitive at a time, \
+                   and arrays of structs in them at constant indices";
+                self.b.error(span, message).help(
+                    "to pass them to a function, mark its parameter `vertices`, `primitives` \
+         or `indices` too",
+                );
+                self.b.poison(span)
+            }
         })
     }
 
