@@ -78,7 +78,7 @@ impl Printer<'_> {
             Type::Sampler { .. } => "p1".into(),
             Type::Opaque(Opaque::AtomicCounter) => "au1".into(),
             Type::Opaque(Opaque::AccelerationStructure) => "as1".into(),
-            Type::Opaque(Opaque::RayQuery) => "rq1".into(),
+            Type::Opaque(Opaque::RayQuery | Opaque::FlaggedRayQuery(_)) => "rq1".into(),
             Type::Opaque(_) => "ho1".into(),
             ty if types
                 .definition(ty)

@@ -223,7 +223,7 @@ impl Printer<'_> {
             Type::Opaque(opaque) => match opaque {
                 Opaque::AtomicCounter => "atomic_uint",
                 Opaque::AccelerationStructure => "accelerationStructureNV",
-                Opaque::RayQuery => "rayQueryEXT",
+                Opaque::RayQuery | Opaque::FlaggedRayQuery(_) => "rayQueryEXT",
                 Opaque::HitObjectNv => "hitObjectNV",
                 Opaque::HitObject => "hitObjectEXT",
             }

@@ -38,9 +38,7 @@ impl Lowering<'_> {
             variable.qualifiers.storage,
             types.get(types.innermost(variable.ty)),
         ) {
-            (_, Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv)) => {
-                Passing::Pointer(StorageClass::Private)
-            }
+            (_, ty) if ty.is_ray_state() => Passing::Pointer(StorageClass::Private),
             (_, Type::Opaque(Opaque::AtomicCounter)) => {
                 Passing::Pointer(StorageClass::AtomicCounter)
             }

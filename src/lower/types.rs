@@ -318,7 +318,7 @@ impl Lowering<'_> {
         let op = match opaque {
             Opaque::AtomicCounter => return self.scalar_type(Scalar::U32),
             Opaque::AccelerationStructure => Op::TypeAccelerationStructureKHR,
-            Opaque::RayQuery => Op::TypeRayQueryKHR,
+            Opaque::RayQuery | Opaque::FlaggedRayQuery(_) => Op::TypeRayQueryKHR,
             Opaque::HitObjectNv => Op::TypeHitObjectNV,
             Opaque::HitObject => Op::TypeHitObjectEXT,
         };

@@ -73,8 +73,8 @@ impl Lowering<'_> {
             self.unit.types.get(self.unit.types.innermost(variable.ty)),
         ) {
             // These cannot be copied, so locals, globals and parameters must have one class.
-            (_, Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv))
-            | (Storage::Private, _) => StorageClass::Private,
+            (_, ty) if ty.is_ray_state() => StorageClass::Private,
+            (Storage::Private, _) => StorageClass::Private,
             (Storage::Uniform | Storage::Buffer, Type::Buffer(buffer)) => {
                 self.class_of_buffer(buffer)
             }

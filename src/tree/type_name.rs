@@ -135,6 +135,7 @@ impl Unit {
                 "RaytracingAccelerationStructure",
             ),
             Type::Opaque(Opaque::RayQuery) => pick("rayQueryEXT", "RayQuery"),
+            Type::Opaque(Opaque::FlaggedRayQuery(flags)) => format!("RayQuery<{flags}>"),
             Type::Opaque(Opaque::HitObjectNv) => "hitObjectNV".into(),
             Type::Opaque(Opaque::HitObject) => "hitObjectEXT".into(),
             Type::Parametric(_) => self.parametric_name(ty, names),

@@ -124,7 +124,12 @@ impl Type {
     pub fn is_ray_state(self) -> bool {
         matches!(
             self,
-            Self::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv)
+            Self::Opaque(
+                Opaque::RayQuery
+                    | Opaque::FlaggedRayQuery(_)
+                    | Opaque::HitObject
+                    | Opaque::HitObjectNv
+            )
         )
     }
 }
@@ -233,6 +238,8 @@ pub enum Opaque {
     AtomicCounter,
     AccelerationStructure,
     RayQuery,
+    /// HLSL's `RayQuery<flags>`, which adds them to each ray's own.
+    FlaggedRayQuery(u32),
     HitObjectNv,
     HitObject,
 }

@@ -411,9 +411,7 @@ impl Checker<'_> {
                 .mesh_parameters
                 .push((variable, modifiers.keywords & Keywords::MESH_OUTPUT));
         }
-        if typed.ray_flags != 0 {
-            self.facts.ray_flags.insert(variable, typed.ray_flags);
-        }
+
         // A template's default need only suit the instances that are called without the argument.
         let default = declarator.initialiser.and_then(|default| {
             let check = |this: &mut Self| Some(this.initial_value(default, ty));

@@ -71,9 +71,7 @@ impl Checker<'_> {
                     self.uniform(declared, suffixes, block)
                 }
             };
-            if let (Meaning::Variable(variable), 1..) = (meaning, typed.ray_flags) {
-                self.facts.ray_flags.insert(variable, typed.ray_flags);
-            }
+
             self.bind(declared.name, meaning);
         }
         match running {

@@ -102,7 +102,7 @@ fn is_same_image(from: Image, to: Image) -> bool {
     };
     let texel = if from.texel.scalar().map(Scalar::machine)
         == to.texel.scalar().map(Scalar::machine)
-        && from.texel.shape() == to.texel.shape()
+        && from.texel.shape().map(Shape::machine) == to.texel.shape().map(Shape::machine)
     {
         to.texel
     } else {

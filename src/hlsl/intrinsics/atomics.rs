@@ -4,7 +4,7 @@ use super::Values;
 use crate::{
     hlsl::{Checker, expr::Steps, expr::writes_to_caller},
     source::Span,
-    tree::{ExprId, ExprKind, Scalar, Storage, TypeId},
+    tree::{ExprId, ExprKind, Scalar, Shape, Storage, TypeId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +123,13 @@ impl Checker<'_> {
         values: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
+        let memory = match self.b.ty(memory).shape() {
+            Some(Shape::Vector(1)) => {
+                let first = self.b.uint(0, span);
+                self.b.index(memory, first, span)
+            }
+            _ => memory,
+        };
         let ty = self.b.ty(memory);
         let is_allowed = |scalar: Scalar| {
             scalar.is_integer() && scalar.bits() >= 32
@@ -142,7 +149,9 @@ impl Checker<'_> {
         let mut arguments = match self.b.unit[whole].kind {
             ExprKind::Texel {
                 image, coordinate, ..
-            } if self.b.ty(whole).is_scalar() => Values::from_slice(&[image, coordinate]),
+            } if self.b.ty(whole).shape().map(Shape::machine) == Some(Shape::Scalar) => {
+                Values::from_slice(&[image, coordinate])
+            }
             ExprKind::Texel { .. } => {
                 return Some(self.b.fail(
                     span,

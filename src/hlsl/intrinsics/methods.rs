@@ -56,10 +56,19 @@ impl Checker<'_> {
                 Feature::NotInVulkan.refusal(self.b.name(call.name.symbol)),
             )),
             (Type::Image(image), ..) => self.texture_method(object, image, method, call),
-            (Type::Opaque(Opaque::RayQuery), _, Some(Method::TraceRayInline)) => self
-                .trace_inline(object, call)
-                .ok_or(Refusal::WrongArguments),
-            (Type::Opaque(Opaque::RayQuery), ..) => self.method_rows("RayQuery", object, call),
+            (Type::Opaque(Opaque::FlaggedRayQuery(flags)), ..) => {
+                // The rows take any query.
+                let plain = self.b.unit.types.intern(Type::Opaque(Opaque::RayQuery));
+                let query = self
+                    .b
+                    .node(self.b.unit[object].kind, plain, self.b.span(object));
+                match method {
+                    Some(Method::TraceRayInline) => self
+                        .trace_inline(query, flags, call)
+                        .ok_or(Refusal::WrongArguments),
+                    _ => self.method_rows("RayQuery", query, call),
+                }
+            }
             (_, Some(Object::Buffer(kind, element)), Some(method)) => {
                 self.buffer_method(object, kind, element, method, call)
             }

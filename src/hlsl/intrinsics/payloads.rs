@@ -20,18 +20,19 @@ impl Checker<'_> {
             .collect()
     }
 
-    pub(super) fn trace_inline(&mut self, query: ExprId, call: &Call) -> Option<ExprId> {
+    pub(super) fn trace_inline(
+        &mut self,
+        query: ExprId,
+        constant: u32,
+        call: &Call,
+    ) -> Option<ExprId> {
         let (&[scene, flags, mask, ray], mut steps) = (call.arguments, Steps::default()) else {
             return None;
         };
-        let constant = self
-            .b
-            .unit
-            .root_variable(query)
-            .and_then(|variable| self.facts.ray_flags.get(&variable).copied());
+
         let (flags, constant) = (
             self.implicit(flags, TypeId::UINT),
-            self.b.uint(constant.unwrap_or(0), call.span),
+            self.b.uint(constant, call.span),
         );
         let flags = self.b.binary(BinaryOp::Or, flags, constant, call.span);
         let arguments = [
@@ -39,7 +40,7 @@ impl Checker<'_> {
             &self.ray_parts(ray, &mut steps)[..],
         ]
         .concat();
-        let started = self.call_rows("query.start", &arguments, call.span);
+        let started = self.call_rows("query.TraceRayInline", &arguments, call.span);
         Some(steps.then(&mut self.b, started))
     }
 
@@ -176,7 +177,7 @@ impl Checker<'_> {
                 steps.assign(&mut self.b, held, payload);
             }
         }
-        steps.push(self.call_rows("task.launch", &counts, span));
+        steps.push(self.call_rows("task.DispatchMesh", &counts, span));
         Some(steps.finish(&mut self.b))
     }
 }

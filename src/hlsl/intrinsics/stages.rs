@@ -61,7 +61,7 @@ impl Checker<'_> {
                 let mut steps = Steps::default();
                 let arguments = [leading, &self.ray_parts(ray, &mut steps)].concat();
                 self.with_payload(
-                    &format!("ray.trace{suffix}"),
+                    &format!("ray{suffix}.TraceRay"),
                     &arguments,
                     payload,
                     Storage::RayPayload,
@@ -70,7 +70,7 @@ impl Checker<'_> {
                 )?
             }
             (CallShader, &[index, data]) => self.with_payload(
-                &format!("ray.call{suffix}"),
+                &format!("ray{suffix}.CallShader"),
                 &[index],
                 data,
                 Storage::CallableData,
@@ -83,11 +83,13 @@ impl Checker<'_> {
                     self.shared_variable(Storage::HitAttribute, attributes)?,
                 );
                 steps.assign(&mut self.b, held, attributes);
-                let accepted = self.call_rows("ray.report", &[distance, kind], span);
+                let accepted = self.call_rows("ray.ReportHit", &[distance, kind], span);
                 steps.then(&mut self.b, accepted)
             }
-            (IgnoreHit, []) => self.call_rows(&format!("ray.ignore{suffix}"), &[], span),
-            (AcceptHit, []) => self.call_rows(&format!("ray.terminate{suffix}"), &[], span),
+            (IgnoreHit, []) => self.call_rows(&format!("ray{suffix}.IgnoreHit"), &[], span),
+            (AcceptHit, []) => {
+                self.call_rows(&format!("ray{suffix}.AcceptHitAndEndSearch"), &[], span)
+            }
             (SetMeshOutputCounts, &[_, primitives]) if self.dialect.has_nv_meshes() => {
                 self.write_builtin(BuiltIn::PrimitiveCountNV, primitives, Stage::Mesh, call)
             }

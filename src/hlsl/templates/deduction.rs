@@ -10,7 +10,7 @@ use crate::{
     },
     source::{Span, Symbol},
     syntax::ast::{self, DeclarationKind, Name},
-    tree::{ExprFlags, ExprId, FunctionId, Shape, Type, TypeId},
+    tree::{ExprFlags, ExprId, FunctionId, Opaque, Shape, Type, TypeId},
 };
 
 /// What has been found of each parameter of a definition.
@@ -150,6 +150,7 @@ impl Checker<'_> {
                 value(rows.into()),
             ],
             (Type::Image(image), _) => vec![of(self.as_declared(image.texel))],
+            (Type::Opaque(Opaque::FlaggedRayQuery(flags)), _) => vec![value(flags)],
             (Type::Array(point, _), _) => vec![
                 of(point),
                 value(self.b.unit.types.part_count(ty).unwrap_or(0)),

@@ -38,7 +38,8 @@ impl Checker<'_> {
             Scalar::Bool => Scalar::U32,
             other => other,
         };
-        let plain = TypeId::vector(scalar, size);
+        // Functions are overloaded on textures of `float` and of `float1`.
+        let plain = TypeId::new(scalar, texel.shape().unwrap_or(Shape::of(size)));
         let usage = match access {
             Access::Read if self.dialect.options.hlsl.combine_samplers && dim != Dim::DimBuffer => {
                 ImageUse::Combined

@@ -22,7 +22,7 @@ use crate::{
     codes::ExecutionMode,
     source::{Arena, Handle, List, Span, limits},
     syntax::ast::{self, Name},
-    tree::{ExprId, Length, MatrixOrder, Scalar, StructId, TypeId, VariableId},
+    tree::{ExprId, Length, MatrixOrder, Scalar, StructId, TypeId},
 };
 
 /// A type with what its spelling says beside it.
@@ -30,9 +30,6 @@ use crate::{
 pub struct Typed {
     pub ty: TypeId,
     pub keywords: Keywords,
-
-    /// The constant flags of a `RayQuery`.
-    pub ray_flags: u32,
 }
 
 impl From<TypeId> for Typed {
@@ -40,8 +37,6 @@ impl From<TypeId> for Typed {
         Self {
             ty,
             keywords: Keywords::empty(),
-
-            ray_flags: 0,
         }
     }
 }
@@ -125,8 +120,7 @@ pub struct Facts {
     /// The predeclared structs that have been named.
     structs: Vec<(Generic, TypeId)>,
     counter_block: Option<StructId>,
-    /// The ray queries that have constant flags.
-    pub ray_flags: FxHashMap<VariableId, u32>,
+
     /// The attributes of aliases, which take effect where a variable has the type.
     pub type_settings: FxHashMap<TypeId, List<Setting>>,
     /// Literals whose value a `float` cannot hold, in the order of their ids.

@@ -65,10 +65,7 @@ impl Checker<'_> {
         let made = arguments
             .as_ref()
             .map(|arguments| self.make_generic(generic, arguments, name));
-        let ray_flags = match (generic, arguments.as_deref()) {
-            (Generic::RayQuery, Some(&[Argument::Value(flags), ..])) => flags as u32,
-            _ => 0,
-        };
+
         if let Some(Err(wanted)) = made {
             self.b.error(
                 name.span,
@@ -91,8 +88,6 @@ impl Checker<'_> {
         Typed {
             ty: made.and_then(Result::ok).unwrap_or(TypeId::ERROR),
             keywords,
-
-            ray_flags,
         }
     }
 
@@ -136,8 +131,9 @@ impl Checker<'_> {
             },
             (Generic::Sampler(comparison), []) => types.intern(Type::Sampler { comparison }),
             (Generic::Scene, []) => types.intern(Type::Opaque(Opaque::AccelerationStructure)),
-            (Generic::RayQuery, [] | [Value(_)] | [Value(_), Value(_)]) => {
-                types.intern(Type::Opaque(Opaque::RayQuery))
+            (Generic::RayQuery, []) => types.intern(Type::Opaque(Opaque::FlaggedRayQuery(0))),
+            (Generic::RayQuery, &[Value(flags)] | &[Value(flags), Value(_)]) => {
+                types.intern(Type::Opaque(Opaque::FlaggedRayQuery(flags as u32)))
             }
             (Generic::RayQuery, _) => return Err("constant ray flags"),
             (Generic::Image(access, dim, layers), []) => {
