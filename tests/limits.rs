@@ -134,5 +134,7 @@ limits! {
         format!("r = f{n}(r);"),
     );
     early_returns: [glsl, hlsl] 2000, None, |n| (format!("float f(float x) {{ {} return x; }}", "if (x++ > 9) return x;".repeat(n)), "r = f(r);".to_owned());
+    cases_by_variables: [glsl] LONG, None, |n| body(format!("{} switch (int(r)) {{ {} }} {}", chain("", "float v@ = 0;", n), chain("", "case @: v@ = r; break;", n), chain("", "r += v@;", n)));
+    resource_lists: [hlsl] 1000, None, |n| (chain("", "Buffer<float> b@;", n), format!("Buffer<float> list[{n}]; {} r = list[int(r)][0] + list[0][0];", chain("", "list[$] = b@;", n)));
     macro_chains: [glsl] LONG, None, |n| (chain("#define M0 r++\n", "#define M@ M$\n", n), format!("M{n};"));
 }

@@ -286,12 +286,14 @@ impl Lowering<'_> {
             argument
         };
         let place = self.place(argument);
+        // In the Vulkan memory model each access states its qualifiers, and the callee's would not.
+        let needs_operands = self.module.vulkan_memory_model
+            && place.flags.intersects(Flags::MEMORY - Flags::READ_ONLY);
         let is_direct = match passing {
             Passing::Pointer(_) => {
                 // What is written in a buffer is written in place, since other invocations may
                 // share it.
-                (place.layout.is_none()
-                    || self.usage.is_written(parameter) && !self.module.vulkan_memory_model)
+                (place.layout.is_none() || self.usage.is_written(parameter) && !needs_operands)
                     && place.swizzle.is_none()
                     && matches!(place.base, Base::Pointer(_))
             }

@@ -107,23 +107,25 @@ impl Chooser<'_> {
         (origin, place.indices.first().copied())
     }
 
+    /// A phi's origin changes at most twice, and only then are the edges from it looked at again.
     fn find_origins(&mut self, edges: &[(Id, Id)]) {
-        let mut is_settled = false;
-        while !std::mem::replace(&mut is_settled, true) {
-            for &(phi, value) in edges {
-                let (known, found) = (self.origin(phi).0, self.origin(value).0);
-                if found != Origin::Undefined && found != known && known != Origin::Several {
-                    self.origins.insert(
-                        phi,
-                        if known == Origin::Undefined {
-                            found
-                        } else {
-                            Origin::Several
-                        },
-                    );
-                    is_settled = false;
-                }
-            }
+        let mut leaving = FxHashMap::<Id, Vec<(Id, Id)>>::default();
+        for &edge in edges {
+            leaving
+                .entry(self.without_copies(edge.1))
+                .or_default()
+                .push(edge);
+        }
+        let mut pending = edges.to_vec();
+        while let Some((phi, value)) = pending.pop() {
+            let origin = match (self.origin(phi).0, self.origin(value).0) {
+                (_, Origin::Undefined) | (Origin::Several, _) => continue,
+                (Origin::Undefined, found) => found,
+                (known, found) if known == found => continue,
+                _ => Origin::Several,
+            };
+            self.origins.insert(phi, origin);
+            pending.extend(leaving.get(&phi).into_iter().flatten());
         }
     }
 

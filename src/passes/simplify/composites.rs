@@ -7,6 +7,7 @@ use crate::{
     codes::Op,
     ir::{Id, Operand},
     passes::{constants, place},
+    source::limits,
 };
 
 /// How far back an extract looks through inserts, which keeps the walk linear.
@@ -68,7 +69,13 @@ impl Simplifier<'_> {
     fn extracted(&mut self, id: Id) -> Option<Id> {
         let ty = self.module.type_of(id);
         let mut operands = Operands::from_slice(self.module.operands(id));
-        for _ in 0..LONGEST_SEARCH {
+        // A handle must be found, however far back it is.
+        let is_needed = self.opaque.holds_handle(self.module, ty);
+        for _ in 0..if is_needed {
+            limits::LISTED_ELEMENTS
+        } else {
+            LONGEST_SEARCH
+        } {
             let (whole, path) = (operands[0].id()?, &operands[1..]);
             let Some(index) = path.first().and_then(|index| index.literal()) else {
                 return Some(whole);

@@ -73,10 +73,7 @@ impl Simplifier<'_> {
         ) {
             return None;
         }
-        let count = self.module.part_count(self.module.type_of(whole))?;
-        let elements: Vec<Id> = (0..count)
-            .map(|position| self.extract(whole, position, id))
-            .collect::<Option<_>>()?;
+        let elements = self.elements(whole, id)?;
         let variable = |handle: Id| {
             place::root(
                 self.module,
@@ -88,7 +85,15 @@ impl Simplifier<'_> {
             .iter()
             .any(|&element| variable(element) != variable(elements[0]))
         {
-            return None;
+            // It is left for the pass that dispatches, as a plain list.
+            let parts: Operands = elements.into_iter().map(Operand::Id).collect();
+            let list = self.emit(
+                Op::CompositeConstruct,
+                self.module.type_of(whole),
+                &parts,
+                id,
+            );
+            return self.rewrite(id, Op::VectorExtractDynamic, &[list.into(), index.into()]);
         }
         let (ty, bool_type) = (self.module.type_of(id), self.module.bool_type());
         let mut chosen = *elements.first()?;
@@ -104,6 +109,25 @@ impl Simplifier<'_> {
             );
         }
         Some(chosen)
+    }
+
+    fn elements(&mut self, mut list: Id, like: Id) -> Option<Vec<Id>> {
+        let mut inserted = vec![None; self.module.part_count(self.module.type_of(list))? as usize];
+        while self.module[list].op == Op::CompositeInsert
+            && let &[
+                Operand::Id(element),
+                Operand::Id(rest),
+                Operand::Literal(position),
+            ] = self.module.operands(list)
+        {
+            inserted[position as usize].get_or_insert(element);
+            list = rest;
+        }
+        inserted
+            .into_iter()
+            .zip(0..)
+            .map(|(element, position)| element.or_else(|| self.extract(list, position, like)))
+            .collect()
     }
 
     fn choose(&mut self, id: Id) -> Option<Id> {
