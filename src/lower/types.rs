@@ -227,7 +227,6 @@ impl Lowering<'_> {
     pub(super) fn buffer_class(&self) -> StorageClass {
         let is_modern = self.module.target.has_spirv(3)
             || self.unit.storage_buffer_class
-            || self.usage.stores_bytes
             || self.options.storage_buffer_class;
         if is_modern {
             StorageClass::StorageBuffer

@@ -4,9 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     builtins::Mode,
-    tree::{
-        ExprFlags, ExprId, ExprKind, Flags, LayoutKey, Scalar, Storage, Type, Unit, VariableId,
-    },
+    tree::{ExprFlags, ExprId, ExprKind, Flags, LayoutKey, Storage, Unit, VariableId},
 };
 
 pub struct Usage {
@@ -16,8 +14,6 @@ pub struct Usage {
     precise: Vec<bool>,
     /// A geometry shader has more than the one stream that needs no decoration.
     pub has_streams: bool,
-    /// A storage buffer holds 8-bit integers, which fewer devices allow in the `Uniform` class.
-    pub stores_bytes: bool,
 }
 
 impl Usage {
@@ -31,18 +27,10 @@ impl Usage {
             .globals
             .iter()
             .any(|&global| unit[global].qualifiers.get(LayoutKey::Stream) > Some(0));
-        let is_byte = |ty| matches!(ty, Type::Numeric(Scalar::I8 | Scalar::U8, _));
-        let mut buffers = unit
-            .globals
-            .iter()
-            .map(|&global| &unit[global])
-            .filter(|variable| variable.qualifiers.storage == Storage::Buffer);
-        let stores_bytes = buffers.any(|variable| unit.types.contains(variable.ty, is_byte));
         Self {
             written: written(unit),
             precise,
             has_streams,
-            stores_bytes,
         }
     }
 
