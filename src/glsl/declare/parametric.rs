@@ -72,7 +72,9 @@ impl Checker<'_> {
         name: Name,
         given: Option<List<ast::ExprId>>,
     ) -> TypeId {
-        let (_, is_typed, least, most, names) = family.signature();
+        let (op, is_typed, least, most, names) = family.signature();
+        // Cooperative loads and stores of such vectors take no pointer of the older class.
+        self.b.unit.storage_buffer_class |= op == Op::TypeVectorIdEXT;
         let given = &self.ast[given.unwrap_or_default()];
         if !(least..=most).contains(&given.len()) {
             self.b.error(
