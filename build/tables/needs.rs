@@ -114,7 +114,7 @@ pub fn features(rows: &[Row]) -> String {
     format!(
         "#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Feature {{ {} }}
         impl Feature {{
-            fn needs(self) -> NeedsId {{ NeedsId([{}][self as usize]) }}
+            fn needs(self) -> NeedsId {{ NeedsId((&[{}])[self as usize]) }}
             fn description(self) -> &'static str {{ {:?}.split('|').nth(self as usize).unwrap_or_default() }}
         }}",
         each(|row| row.name_and_rest().0.to_owned()),

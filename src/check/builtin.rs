@@ -21,6 +21,17 @@ pub struct Resolved {
 
 type Signature = SmallVec<[(TypeId, Direction); 6]>;
 
+impl From<Mode> for Direction {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::In | Mode::Const | Mode::Literal => Self::In,
+            Mode::Out => Self::Out,
+            Mode::Inout => Self::InOut,
+            Mode::Ref => Self::Reference,
+        }
+    }
+}
+
 impl Builder<'_> {
     /// Enters the instances of `rows` that could take the tournament's arguments, each under the
     /// key that `key` gives it.
@@ -81,7 +92,7 @@ impl Builder<'_> {
 
     /// The instance that the arguments suggest, unless their number or their shapes rule the row
     /// out.
-    fn guess(&self, row: &Row, arguments: &[ExprId]) -> Option<Instance> {
+    pub(super) fn guess(&self, row: &Row, arguments: &[ExprId]) -> Option<Instance> {
         if !row.takes(arguments.len()) {
             return None;
         }
@@ -200,7 +211,7 @@ impl Builder<'_> {
         }
     }
 
-    fn parameter_type(
+    pub(super) fn parameter_type(
         &mut self,
         parameter: &Parameter,
         argument: ExprId,
@@ -254,15 +265,9 @@ impl Builder<'_> {
     ) -> Option<Signature> {
         let pairs = arguments.iter().zip(row.get().parameter_sequence());
         let typed = pairs.map(|(&argument, parameter)| {
-            let direction = match parameter.mode {
-                Mode::In | Mode::Const | Mode::Literal => Direction::In,
-                Mode::Out => Direction::Out,
-                Mode::Inout => Direction::InOut,
-                Mode::Ref => Direction::Reference,
-            };
             Some((
                 self.parameter_type(parameter, argument, instance, arguments)?,
-                direction,
+                parameter.mode.into(),
             ))
         });
         typed.collect()
@@ -320,64 +325,6 @@ impl Builder<'_> {
             ty,
             span,
         )
-    }
-
-    /// How a row would read for a call like this one, for a message.
-    pub fn describe_builtin(&mut self, row: RowId, arguments: &[ExprId]) -> String {
-        let first = arguments
-            .iter()
-            .map(|&argument| self.ty(argument))
-            .find(|ty| ty.numeric().is_some());
-        let mut instance = self.guess(row.get(), arguments).unwrap_or(Instance {
-            scalars: [Scalar::F32; 2],
-            shape: first.unwrap_or(TypeId::FLOAT),
-        });
-        for (variable, scalar) in instance.scalars.iter_mut().enumerate() {
-            let usual = [*scalar, Scalar::F32, Scalar::I32, Scalar::U32];
-            *scalar = usual
-                .iter()
-                .chain(Scalar::ALL)
-                .copied()
-                .find(|&scalar| row.get().admits(variable, scalar))
-                .unwrap_or(*scalar);
-        }
-        let names: Vec<_> = row
-            .get()
-            .parameters()
-            .iter()
-            .enumerate()
-            .map(|(index, parameter)| {
-                let own = arguments.get(index).and_then(|&argument| {
-                    self.parameter_type(parameter, argument, instance, arguments)
-                });
-                match (
-                    own.or_else(|| self.instantiate(parameter.ty, instance, arguments)),
-                    parameter.ty,
-                ) {
-                    (Some(ty), _) => self.type_name(ty),
-                    (None, Pattern::Image(_)) => "a texture".into(),
-                    (None, Pattern::Sampler { .. }) => "a sampler".into(),
-                    (None, Pattern::Numeric(..)) => "a vector".into(),
-                    (None, Pattern::Array(..)) => "an array".into(),
-                    (None, _) => "…".into(),
-                }
-            })
-            .collect();
-        format!("{}({})", row.get().name(), names.join(", "))
-    }
-
-    /// Whether a row has an image parameter that the arguments rule out, so that it is no use in a
-    /// message.
-    pub fn is_for_other_image(&self, row: RowId, arguments: &[ExprId]) -> bool {
-        arguments
-            .iter()
-            .zip(row.get().parameters())
-            .any(|(&argument, parameter)| {
-                match (parameter.ty, self.unit.types.as_image(self.ty(argument))) {
-                    (Pattern::Image(set), Some(image)) => !set.admits(image),
-                    _ => false,
-                }
-            })
     }
 }
 

@@ -5,14 +5,11 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::{Builder, Direction, Mismatch};
+use super::{Builder, Direction};
 use crate::{
     source::{Span, Symbol},
     tree::{Body, ExprId, ExprKind, FunctionId, TypeId, Unit},
 };
-
-/// How many candidates a message lists.
-const LISTED_CANDIDATES: usize = 6;
 
 /// Functions by name, and by name and parameter types, so that a thousand overloads cost no more
 /// than one.
@@ -158,45 +155,6 @@ impl Builder<'_> {
             Some(caller) => self.unit[caller].calls.push((callee, span)),
             None => self.unit.initialiser_calls.push((callee, span)),
         }
-    }
-
-    pub fn describe_function(&self, function: FunctionId) -> String {
-        format!(
-            "{}{}",
-            self.name(self.unit[function].name),
-            self.type_list(self.unit.parameter_types(function))
-        )
-    }
-
-    /// Reports a call that fits no candidate, or several. A candidate is its description and its
-    /// declaration.
-    pub fn mismatched_call(
-        &mut self,
-        name: &str,
-        arguments: &[ExprId],
-        mismatch: Mismatch,
-        mut candidates: Vec<(String, Span)>,
-        span: Span,
-    ) -> ExprId {
-        let given = self.type_list(arguments.iter().map(|&argument| self.ty(argument)));
-        candidates.dedup();
-        let error = self.error(
-            span,
-            match (mismatch, candidates.len()) {
-                (Mismatch::Ambiguous, _) => {
-                    format!("the call `{name}{given}` fits more than one overload")
-                }
-                (Mismatch::NoneFits, 1) => format!("`{name}` cannot take {given}"),
-                (Mismatch::NoneFits, _) => format!("no overload of `{name}` takes {given}"),
-            },
-        );
-        for (description, declared) in candidates.into_iter().take(LISTED_CANDIDATES) {
-            match declared.is_none() {
-                true => error.help(format!("there is `{description}`")),
-                false => error.label(declared, format!("there is `{description}`")),
-            };
-        }
-        self.poison(span)
     }
 }
 

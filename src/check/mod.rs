@@ -13,6 +13,7 @@ mod evaluate;
 pub mod fold;
 mod functions;
 mod literal;
+mod mismatch;
 mod operators;
 mod overload;
 mod scope;

@@ -1,12 +1,9 @@
 //! Expressions in the dump.
 
 use super::{Line, Printer, Task, node, spelling};
-use crate::{
-    source::Span,
-    tree::{
-        Bits, Body, ExprFlags, ExprId, ExprKind, Flags, Number, Precision, Scalar, Shape, Type,
-        TypeId, VariableId,
-    },
+use crate::tree::{
+    Bits, Body, ExprFlags, ExprId, ExprKind, Flags, Number, Precision, Scalar, Shape, Type, TypeId,
+    VariableId,
 };
 
 impl Printer<'_> {
@@ -32,10 +29,7 @@ impl Printer<'_> {
             ExprKind::Call { .. }
             | ExprKind::Builtin { .. }
             | ExprKind::Construct(_)
-            | ExprKind::Constant(_) => self.line(Span {
-                start: span.end.saturating_sub(1),
-                ..span
-            }),
+            | ExprKind::Constant(_) => self.last_line(span),
             _ => self.line(span),
         }
     }

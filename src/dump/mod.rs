@@ -152,6 +152,13 @@ impl Printer<'_> {
         Some(self.session.files.locate(span.start)?.line).filter(|&line| line != 0)
     }
 
+    fn last_line(&self, span: Span) -> Line {
+        self.line(Span {
+            start: span.end.saturating_sub(1),
+            ..span
+        })
+    }
+
     fn stage(&self) -> Option<Stage> {
         self.unit.entry_points.first().map(|entry| entry.stage)
     }

@@ -66,7 +66,10 @@ impl Checker<'_> {
             result,
             precision: specified.qualifiers.precision,
             body: body_kind,
-            span: declaration.span,
+            span: Span {
+                start: span.start.min(declaration.span.start),
+                ..declaration.span
+            },
             control: 0,
             calls: Vec::new(),
         };

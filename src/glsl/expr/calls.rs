@@ -242,27 +242,20 @@ impl Checker<'_> {
         }
         let mut candidates: Vec<_> = own
             .iter()
-            .take(8)
-            .map(|&function| {
-                (
-                    self.b.describe_function(function),
-                    self.b.unit[function].span,
-                )
-            })
+            .map(|&function| self.b.describe_function(function, 0, arguments))
             .collect();
-        let mut relevant: Vec<RowId> = open
-            .iter()
-            .map(|row: &&(_, RowId)| row.1)
-            .filter(|&row| !self.b.is_for_other_image(row, arguments))
-            .collect();
-        relevant.sort_by_key(|row| !row.get().takes(arguments.len()));
-        candidates.extend(
-            relevant
-                .into_iter()
-                .map(|row| (self.b.describe_builtin(row, arguments), Span::NONE)),
-        );
-        self.b
-            .mismatched_call(&text, arguments, mismatch, candidates, span)
+        for &&(_, row) in &open {
+            if !self.b.is_for_other_image(row, arguments) {
+                candidates.push(self.b.describe_builtin(row, arguments));
+            }
+        }
+        self.b.mismatched_call(
+            &text,
+            &Tournament::new(&conversions, arguments),
+            mismatch,
+            &candidates,
+            span,
+        )
     }
 
     fn call_function(&mut self, function: FunctionId, arguments: &[ExprId], span: Span) -> ExprId {

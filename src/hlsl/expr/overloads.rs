@@ -10,7 +10,6 @@ use crate::{
         types::Argument,
     },
     source::Symbol,
-    syntax::ast::Name,
     tree::{ExprId, FunctionId, TypeId},
 };
 
@@ -150,21 +149,38 @@ impl Checker<'_> {
             Ok(function) => self.call_function(function, object, call.arguments, call.span),
 
             Err(mismatch) => {
-                let plain = keys
+                let overloads = keys
                     .iter()
-                    .flat_map(|&key| self.functions.overloads.named(key))
+                    .flat_map(|&key| self.functions.overloads.named(key));
+                let candidates: Vec<_> = overloads
                     .map(|&function| {
-                        (
-                            self.describe_overload(function, call.name),
-                            self.b.unit[function].span,
+                        self.b.describe_function(
+                            function,
+                            self.functions[function].has_this.into(),
+                            call.arguments,
                         )
-                    });
-                let candidates = plain
-                    .chain(keys.iter().flat_map(|&key| self.describe_templates(key)))
+                    })
                     .collect();
-                let name = self.b.name(call.name.symbol).to_owned();
-                self.b
-                    .mismatched_call(&name, call.arguments, mismatch, candidates, call.span)
+                let templates: Vec<_> = keys
+                    .iter()
+                    .flat_map(|&key| self.template_spans(key))
+                    .collect();
+                let (name, tournament) = (
+                    self.b.name(call.name.symbol).to_owned(),
+                    Tournament::new(&self.facts, call.arguments),
+                );
+                let failed =
+                    self.b
+                        .mismatched_call(&name, &tournament, mismatch, &candidates, call.span);
+                if let Some(error) = self.b.session.diagnostics.last_mut() {
+                    for span in templates {
+                        error.label(
+                            span,
+                            "this template's arguments do not follow from the call's",
+                        );
+                    }
+                }
+                failed
             }
         }
     }
@@ -195,14 +211,5 @@ impl Checker<'_> {
         self.intrinsic_fit(intrinsic, call).is_some_and(|is_exact| {
             is_exact || is_later || worst >= SPLAT || self.here.function == Some(rival)
         })
-    }
-
-    fn describe_overload(&self, function: FunctionId, name: Name) -> String {
-        let types = self
-            .b
-            .unit
-            .parameter_types(function)
-            .skip(self.functions[function].has_this.into());
-        format!("{}{}", self.b.name(name.symbol), self.b.type_list(types))
     }
 }

@@ -185,24 +185,20 @@ impl Checker<'_> {
                 ),
             );
         }
-        let candidates = relevant
+        let candidates: Vec<_> = relevant
             .into_iter()
             .map(|row| {
-                let described = self.b.describe_builtin(row.1, arguments);
-                let parameters = &described[name.len() + 1..];
-                let own = if is_method {
-                    parameters.split_once(", ").map_or(")", |(_, rest)| rest)
-                } else {
-                    parameters
-                };
-                (format!("{}({own}", shown(name)), Span::NONE)
+                let mut candidate = self.b.describe_builtin(row.1, arguments);
+                candidate.parameters.drain(..usize::from(is_method));
+                candidate
             })
             .collect();
+        let tournament = Tournament::new(&self.facts, &arguments[usize::from(is_method)..]);
         self.b.mismatched_call(
             shown(name),
-            &arguments[usize::from(is_method)..],
+            &tournament,
             Mismatch::NoneFits,
-            candidates,
+            &candidates,
             span,
         )
     }

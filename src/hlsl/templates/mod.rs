@@ -409,13 +409,10 @@ impl Checker<'_> {
     }
 
     /// For a message about a call that fits none.
-    pub(in crate::hlsl) fn describe_templates(
-        &self,
-        key: Symbol,
-    ) -> impl Iterator<Item = (String, Span)> {
-        self.templates.of_function(key).into_iter().map(|template| {
-            let name = self.templates.all[template].primary.name;
-            (format!("{}<…>(…)", self.b.name(name.symbol)), name.span)
-        })
+    pub(in crate::hlsl) fn template_spans(&self, key: Symbol) -> impl Iterator<Item = Span> {
+        self.templates
+            .of_function(key)
+            .into_iter()
+            .map(|template| self.templates.all[template].primary.name.span)
     }
 }
