@@ -120,12 +120,10 @@ impl Kind {
 
     pub fn entry(self, number: u32) -> Option<&'static Entry> {
         let entries = &ENTRIES[self.row().entries.range()];
-        // The common enumerants are numbered without a gap.
-        if let Some(entry) = entries
-            .get(number as usize)
-            .filter(|entry| entry.number == number)
-        {
-            return Some(entry);
+        // The core's numbers have few gaps, so an entry is at its number or a little before.
+        if let Some(near) = entries.get(..=number as usize) {
+            let below = near.iter().rfind(|entry| entry.number <= number);
+            return below.filter(|entry| entry.number == number);
         }
         let found = entries.binary_search_by_key(&number, |entry| entry.number);
         found.ok().map(|index| &entries[index])

@@ -177,9 +177,16 @@ impl Checker<'_> {
 
     /// Reports the first rule that is broken, and gives whether all hold.
     #[inline]
+    #[inline(always)]
     fn forbid<const N: usize>(&mut self, span: Span, rules: [(bool, &str); N]) -> bool {
-        let broken = rules.iter().find(|rule| rule.0);
-        broken.map(|rule| self.refuse(span, rule.1)).is_none()
+        // Inlined and unrolled, this never builds the array.
+        for &(is_broken, message) in &rules {
+            if is_broken {
+                self.refuse(span, message);
+                return false;
+            }
+        }
+        true
     }
 
     #[cold]

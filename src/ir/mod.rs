@@ -74,6 +74,15 @@ pub struct EntryPoint {
 }
 
 impl Module {
+    /// Makes room for about so many more instructions.
+    pub fn reserve(&mut self, instructions: usize) {
+        self.insts.reserve(instructions);
+        self.operands.reserve(2 * instructions);
+        self.annotations.reserve(64);
+        self.texts.reserve(48);
+        self.text.reserve(500);
+    }
+
     /// A new instruction, distinct from all others. It belongs to no function until a region lists
     /// it.
     pub fn add(&mut self, op: Op, ty: Option<Id>, operands: &[Operand], span: Span) -> Id {
@@ -132,11 +141,6 @@ impl Module {
     }
 
     pub fn add_text(&mut self, text: &str) -> Text {
-        if self.texts.is_empty() {
-            // As much as an everyday shader has.
-            self.texts.reserve(50);
-            self.text.reserve(500);
-        }
         let start = self.text.len() as u32;
         self.text.push_str(text);
         self.texts.push(start..self.text.len() as u32);

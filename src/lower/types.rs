@@ -30,7 +30,7 @@ impl<'a> TypeCache<'a> {
     pub fn new(types: &'a Types) -> Self {
         let (laid_out, structs, strided, offsets, unfinished) = Default::default();
         Self {
-            logical: vec![None; types.bound()],
+            logical: [None].repeat(types.bound()),
             laid_out,
             structs,
             strided,

@@ -15,7 +15,9 @@ use std::{
 fn make_room<T>(items: &mut Vec<T>, more: usize) {
     #[cold]
     fn grow<T>(items: &mut Vec<T>, more: usize) {
-        let ample = (3 * size_of_val(&items[..])).clamp(512, 1 << 20) / size_of::<T>();
+        // Under a kilobyte, an allocator has a block at hand.
+        let first = (1000 / size_of::<T>()).min(48);
+        let ample = (3 * items.len()).clamp(first, (1 << 20) / size_of::<T>());
         items.reserve(more.max(ample));
     }
     if items.capacity() - items.len() < more {
@@ -82,6 +84,10 @@ impl<T> Default for Arena<T> {
 impl<T> Arena<T> {
     pub fn with_capacity(capacity: usize) -> Self {
         Self(Vec::with_capacity(capacity))
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
     }
 
     pub fn push(&mut self, item: T) -> Handle<T> {
@@ -181,6 +187,10 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         let (start, items) = (self.0.len(), items.into_iter());
         make_room(&mut self.0, items.size_hint().0);

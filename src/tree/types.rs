@@ -21,6 +21,22 @@ const INTERNED_START: u32 = NUMERIC_END + 3;
 const TAGGED: u32 = 1 << 31;
 const TAG_SHIFT: u32 = NUMERIC_END.ilog2() + 1;
 
+/// The shape that the low bits of a numeric type stand for.
+const SHAPES: [Shape; 1 << SHAPE_BITS] = {
+    let (mut shapes, mut code) = ([Shape::Scalar; _], 1);
+    while code < 1 << SHAPE_BITS {
+        shapes[code as usize] = match code {
+            ..=4 => Shape::Vector(code),
+            _ => Shape::Matrix {
+                columns: (code - 1) / 4,
+                rows: (code - 1) % 4 + 1,
+            },
+        };
+        code += 1;
+    }
+    shapes
+};
+
 impl TypeId {
     /// The type of an expression that has been reported. It converts to anything in silence.
     pub const ERROR: Self = Self(NUMERIC_END);
@@ -60,15 +76,7 @@ impl TypeId {
 
     pub fn numeric(self) -> Option<(Scalar, Shape)> {
         let scalar = *Scalar::ALL.get(self.index() >> SHAPE_BITS)?;
-        let shape = match (self.0 & ((1 << SHAPE_BITS) - 1)) as u8 {
-            0 => Shape::Scalar,
-            size @ 1..=4 => Shape::Vector(size),
-            code => Shape::Matrix {
-                columns: (code - 1) / 4,
-                rows: (code - 1) % 4 + 1,
-            },
-        };
-        Some((scalar, shape))
+        Some((scalar, SHAPES[self.0 as usize % SHAPES.len()]))
     }
 
     /// The scalar of a scalar, vector or matrix.

@@ -163,7 +163,7 @@ impl Environment<'_> {
 }
 
 impl<'a> Features<'a> {
-    pub fn resolve(mut self, allowed: &[String], diagnostics: &mut Diagnostics) -> Declared<'a> {
+    pub fn resolve(&mut self, allowed: &[String], diagnostics: &mut Diagnostics) -> Declared<'a> {
         self.closing_rules();
         let environment = Environment {
             target: self.module.target,

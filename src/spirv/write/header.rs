@@ -16,7 +16,7 @@ const LARGEST_BOUND: u32 = 0x3f_ffff;
 const GLOBAL_VARIABLES: usize = 0xffff;
 
 impl Writer<'_> {
-    pub(super) fn finish(mut self) -> Vec<u32> {
+    pub(super) fn finish(&mut self) -> Vec<u32> {
         let module = self.module;
         for entry_point in &module.entry_points {
             self.entry_point(entry_point);
@@ -87,7 +87,7 @@ impl Writer<'_> {
 
     /// The declared interface, then the variables that the entry point's call graph uses.
     fn interface(&self, entry_point: &EntryPoint) -> Vec<Id> {
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(28, Default::default());
         let mut reached = entry_point.interface.clone();
         reached.push(entry_point.function);
         reached.retain(|&id| seen.insert(id));
@@ -126,7 +126,7 @@ impl Writer<'_> {
         }
     }
 
-    fn join(self) -> Vec<u32> {
+    fn join(&mut self) -> Vec<u32> {
         let declared = self
             .features
             .resolve(&self.options.allowed_extensions, self.diagnostics);

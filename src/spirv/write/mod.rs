@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
             options,
             diagnostics,
             features: Features::new(module),
-            sections: std::array::from_fn(|_| Vec::with_capacity(200)),
+            sections: Default::default(),
             numbers: vec![0; module.bound()],
             bound: 1,
             functions: module
@@ -131,7 +131,12 @@ impl<'a> Writer<'a> {
             lines: lines::State::new(files),
             debug: debug::State::new(module),
         };
+        for section in [Section::Names, Section::Decorations, Section::Declarations] {
+            writer.section(section).reserve(250);
+        }
+        writer.section(Section::Headers).reserve(32);
         writer.section(Section::Code).reserve(module.bound() * 4);
+        writer.uses.reserve(32);
         writer
     }
 
