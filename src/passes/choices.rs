@@ -171,9 +171,9 @@ impl Chooser<'_> {
                     .filter(|&&index| self.module[index].op != Op::Undef);
                 following.extend(cast.copied().map(Node::Inst));
             }
-            node.results_mut()
-                .into_iter()
-                .for_each(|results| self.take_handles(results, &mut following));
+            if let Some(results) = node.results_mut() {
+                self.take_handles(results, &mut following);
+            }
             nodes.push(node);
             nodes.append(&mut following);
         }

@@ -68,9 +68,9 @@ impl Copier {
             for inner in node.regions_mut() {
                 self.renew(module, inner);
             }
-            node.results_mut()
-                .into_iter()
-                .for_each(|results| self.renew_all(module, results));
+            if let Some(results) = node.results_mut() {
+                self.renew_all(module, results);
+            }
         }
         region
             .exit

@@ -13,7 +13,8 @@ pub fn run(module: &mut Module, options: &CodegenOptions) {
     let (mut acts, mut needs_feature) = (Table::default(), Table::default());
     for found in module.decorations() {
         match (found.decoration, found.literal().map(BuiltIn)) {
-            // These take effect by being declared: they set the workgroup's size or the rate of shading.
+            // These take effect by being declared: they set the workgroup's size or the rate of
+            // shading.
             (Decoration::Sample, _)
             | (
                 Decoration::BuiltIn,

@@ -17,11 +17,13 @@ use super::{
 use crate::{
     codes::{Op, StorageClass},
     ir::{Function, Id, Module},
-    source::Diagnostics,
+    source::{Diagnostics, limits},
 };
 
-/// The first step inlines by `policy` and makes this `effort`, so that optimisation need not repeat
-/// it.
+/// The instructions that may be added in the mere hope of mending a fault.
+const SPECULATIVE_GROWTH: usize = 100_000;
+
+/// The first step takes `policy` and `effort`, so that optimisation need not repeat it.
 pub fn run(
     module: &mut Module,
     functions: &mut Vec<Function>,
@@ -36,7 +38,8 @@ pub fn run(
         context = inline_and_settle(module, functions, Policy::All, effort.max(Effort::Values));
         faults = choose(module, functions, &context);
     }
-    while !faults.is_empty() && expand(module, functions, &context, &faults) {
+    let hopeful_bound = module.bound() + SPECULATIVE_GROWTH;
+    while !faults.is_empty() && expand(module, functions, &context, &faults, hopeful_bound) {
         context = Context::new(module, context.effort);
         settle(module, functions, &context);
         faults = choose(module, functions, &context);
@@ -92,12 +95,14 @@ fn expand(
     functions: &mut [Function],
     context: &Context,
     faults: &[(Fault, Id)],
+    hopeful_bound: usize,
 ) -> bool {
     let faulty: FxHashSet<Id> = faults.iter().map(|&(_, id)| id).collect();
+    let is_faulty = |id| faulty.contains(&id);
+    // A loop without faults may still fill in what a later one reads, so those come last.
     dispatch::run(module, functions, &context.opaque)
-|| unroll::run(module, functions, |id| faulty.contains(&id))
-// A loop without faults may still fill in what a later one reads.
-|| unroll::run(module, functions, |_| true)
+        || unroll::run(module, functions, limits::EXPANDED_INSTRUCTIONS, is_faulty)
+        || unroll::run(module, functions, hopeful_bound, |_| true)
 }
 
 fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics) {

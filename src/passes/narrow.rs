@@ -1,5 +1,4 @@
-//! Stores 8- and 16-bit constants by converting 32-bit ones, in a module that has no other use for
-//! them.
+//! Stores 8- and 16-bit constants by converting 32-bit ones, where nothing else computes in them.
 //!
 //! A narrow constant needs the capability for narrow arithmetic, which a device that can store
 //! such values need not have.
@@ -12,41 +11,40 @@ use crate::{
 };
 
 pub fn run(module: &mut Module, functions: &mut [Function]) {
-    let is_narrow = |module: &Module, value: Id| {
-        let is_numeric = module[value]
-            .ty
-            .is_some_and(|ty| module[ty].op != Op::TypeMatrix);
-        is_numeric
-            && constants::scalar_of(module, module.type_of(value))
-                .is_some_and(|scalar| scalar.bits() < 32)
-    };
-    if !module
-        .ids()
-        .any(|id| module[id].op == Op::Constant && is_narrow(module, id))
-    {
+    let is_narrow_constant = |id| module[id].op == Op::Constant && is_narrow(module, id);
+    if !module.ids().any(is_narrow_constant) {
         return;
     }
     let mut computes = false;
     for function in &*functions {
-        function.body.for_each_inst(&mut |id| {
-            let only_moves = matches!(
-                module[id].op,
-                Op::Load | Op::Store | Op::CopyObject | Op::FConvert | Op::SConvert | Op::UConvert
-            );
-            computes = computes
-                || !only_moves
-                    && module
-                        .id_operands(id)
-                        .chain([id])
-                        .any(|value| is_narrow(module, value));
-        });
+        function
+            .body
+            .for_each_inst(&mut |id| computes = computes || computes_narrow(module, id));
     }
     for function in functions.iter_mut().filter(|_| !computes) {
         function.body.insert_before(|id| {
-            (module[id].op == Op::Store && is_narrow(module, module.operand(id, 1)))
-                .then(|| widen(module, id))?
+            let stores_narrow =
+                module[id].op == Op::Store && is_narrow(module, module.operand(id, 1));
+            stores_narrow.then(|| widen(module, id))?
         });
     }
+}
+
+fn is_narrow(module: &Module, value: Id) -> bool {
+    let ty = module[value]
+        .ty
+        .filter(|&ty| module[ty].op != Op::TypeMatrix);
+    let scalar = ty.and_then(|ty| constants::scalar_of(module, ty));
+    scalar.is_some_and(|scalar| scalar.bits() < 32)
+}
+
+fn computes_narrow(module: &Module, id: Id) -> bool {
+    let only_moves = matches!(
+        module[id].op,
+        Op::Load | Op::Store | Op::CopyObject | Op::FConvert | Op::SConvert | Op::UConvert
+    );
+    let mut values = module.id_operands(id).chain([id]);
+    !only_moves && values.any(|value| is_narrow(module, value))
 }
 
 /// Makes `store` store a conversion in place of its constant, and returns that.

@@ -3,20 +3,20 @@
 //! Only legalisation needs this. For speed, a driver knows better, and gets the source's hint.
 
 use super::{copy::Copier, trips};
-use crate::{
-    ir::{Exit, Function, Id, If, Loop, Module, Node, Region, Values},
-    source::limits,
-};
+use crate::ir::{Exit, Function, Id, If, Loop, Module, Node, Region, Values};
 
-/// Unrolls the outermost loops that hold a wanted instruction. Returns whether there were any.
+/// Unrolls the outermost loops that hold a wanted instruction, while the module stays within
+/// `bound` instructions. Returns whether there were any.
 pub fn run(
     module: &mut Module,
     functions: &mut [Function],
+    bound: usize,
     is_wanted: impl Fn(Id) -> bool,
 ) -> bool {
     let mut unroller = Unroller {
         copier: Copier::new(module),
         module,
+        bound,
         changed: false,
     };
     for function in functions {
@@ -28,6 +28,7 @@ pub fn run(
 struct Unroller<'a> {
     module: &'a mut Module,
     copier: Copier,
+    bound: usize,
     changed: bool,
 }
 
@@ -44,7 +45,7 @@ impl Unroller<'_> {
                 && holds_wanted
                 && !repeat.runs_once(self.module)
                 && let Some(trips) = trips::count(self.module, repeat)
-                && self.module.bound() + trips * size <= limits::EXPANDED_INSTRUCTIONS
+                && self.module.bound() + trips * size <= self.bound
             {
                 *node = self.unroll(repeat, trips);
                 self.changed = true;

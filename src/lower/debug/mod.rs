@@ -66,9 +66,9 @@ impl Lowering<'_> {
             .handles()
             .for_each(|variable| describer.global(variable));
         for (function, lowered) in unit.functions.handles().zip(&self.functions) {
-            lowered
-                .iter()
-                .for_each(|&lowered| describer.function(function, lowered));
+            if let Some(lowered) = *lowered {
+                describer.function(function, lowered);
+            }
         }
         describer.finish();
     }

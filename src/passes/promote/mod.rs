@@ -3,10 +3,12 @@
 //! Each construct gets a phi for every variable that it stores to and that outlives it. A load
 //! becomes a copy, or an extract for a part. The later passes remove what was not needed.
 
+mod stores;
 mod survey;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use stores::Stores;
 use survey::{Slot, Survey};
 
 use super::{
@@ -18,18 +20,23 @@ use crate::{
     ir::{Exit, Flags, Function, Id, Loop, Module, Node, Operand, Region, Switch, Values},
 };
 
+/// The operands that one run may give to phis, beside one for each instruction of the module.
+const FREE_PHI_OPERANDS: usize = 1 << 19;
+
 /// Returns whether any variable was promoted.
 pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
-    let mut survey = Survey::new(module);
+    let (mut survey, mut budget) = (Survey::default(), FREE_PHI_OPERANDS + module.bound());
     let descriptions: FxHashMap<Id, Id> = module.descriptions().collect();
     let mut any = false;
     for function in functions {
         if survey.function(module, function, context) {
-            any = true;
+            let stores = Stores::list(module, &function.body, &mut survey, &mut budget);
+            any |= survey.variables.iter().any(|variable| !variable.escapes);
             let values = vec![None; survey.variables.len()];
             let mut promoter = Promoter {
                 module,
                 survey: &survey,
+                stores: &stores,
                 descriptions: &descriptions,
                 constructs: 0,
                 values,
@@ -54,6 +61,7 @@ struct Carried<'a> {
 struct Promoter<'a> {
     module: &'a mut Module,
     survey: &'a Survey,
+    stores: &'a Stores,
     descriptions: &'a FxHashMap<Id, Id>,
     /// How many constructs have been entered.
     constructs: usize,
@@ -91,7 +99,7 @@ impl<'a> Promoter<'a> {
     }
 
     fn construct(&mut self, node: &mut Node, outer: Carried<'a>) {
-        let slots = self.survey.stored_in(self.constructs);
+        let slots = self.stores.of(self.constructs);
         self.constructs += 1;
         let mut before = Values::new();
         self.pass(slots, &mut before);

@@ -1,8 +1,8 @@
 //! Derives a module's capabilities and extensions from what is written into it.
 //!
 //! Most needs are in the grammar: each opcode and enumerant lists what enables it. The rest depend
-//! on types and stages, and are in [`rules`], [`resources`] and [`narrow`]. Where several things would do, the
-//! choice waits for [`resolve`], so that one that is needed anyway can serve.
+//! on types and stages, and are in [`rules`], [`resources`] and [`narrow`]. Where several things
+//! would do, the choice waits for [`resolve`], so that one that is needed anyway can serve.
 
 mod narrow;
 mod resolve;

@@ -81,11 +81,9 @@ impl Features<'_> {
                         first.and_then(|import| Kind::set(module.set_name(import)?)),
                     );
                 }
-                self.set
-                    .1
-                    .zip(literal(1))
-                    .into_iter()
-                    .for_each(|(set, number)| self.note(set, number));
+                if let Some((set, number)) = self.set.1.zip(literal(1)) {
+                    self.note(set, number);
+                }
             }
             Op::Dot => {
                 let encoding = module.float_encoding(module.type_of(id));

@@ -58,10 +58,9 @@ impl Names {
                     names.give(target, &inst.text(1).unwrap_or_default())
                 }
                 (Op::Decorate, _, Some(target)) if inst.word(1) == Some(Decoration::BuiltIn.0) => {
-                    inst.word(2)
-                        .and_then(built_in)
-                        .into_iter()
-                        .for_each(|name| names.give(target, &name));
+                    if let Some(name) = inst.word(2).and_then(built_in) {
+                        names.give(target, &name);
+                    }
                 }
                 (_, Some(id), _) if !names.by_id.contains_key(&id) => {
                     match names.derive(inst, id) {

@@ -39,10 +39,9 @@ impl<'a> Writer<'a> {
         let entry = self.fresh();
         self.begin_block(entry);
         self.locals(&function.variables);
-        module
-            .debug
-            .iter()
-            .for_each(|debug| self.describe_function(debug, function));
+        if let Some(debug) = &module.debug {
+            self.describe_function(debug, function);
+        }
         if self.nodes(&function.body.nodes, Exits::default()) {
             match function.body.exit {
                 Exit::Yield(_) if module[module.type_of(id)].op == Op::TypeVoid => {

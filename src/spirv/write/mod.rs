@@ -33,10 +33,9 @@ pub fn write(
     diagnostics: &mut Diagnostics,
 ) -> Vec<u32> {
     let mut writer = Writer::new(module, options, files, diagnostics);
-    module
-        .debug
-        .iter()
-        .for_each(|debug| writer.debug_sources(debug));
+    if let Some(debug) = &module.debug {
+        writer.debug_sources(debug);
+    }
     // A cooperative matrix of a workgroup's scope must follow the constants that give that its
     // size.
     for entry_point in &module.entry_points {
