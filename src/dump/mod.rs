@@ -211,7 +211,7 @@ impl Printer<'_> {
             end: u32::MAX,
             ..name
         });
-        let skipped = rest.find('{').filter(|_| !self.is_glsl()).unwrap_or(0);
+        let skipped = rest.find('{').unwrap_or(0);
         Span {
             start: name.start + skipped as u32,
             ..name
@@ -220,7 +220,11 @@ impl Printer<'_> {
 
     fn function(&self, id: FunctionId) -> Vec<Task> {
         let function = &self.unit[id];
-        let line = self.line(self.shown_place(function.span));
+        let line = if self.is_glsl() {
+            self.last_line(function.span)
+        } else {
+            self.line(self.shown_place(function.span))
+        };
         let parameters = function.parameters.iter().flat_map(|&parameter| {
             match self.unit[parameter].name == self.session.names.empty() {
                 true => vec![Task::Text(
