@@ -176,7 +176,6 @@ impl Checker<'_> {
     }
 
     /// Reports the first rule that is broken, and gives whether all hold.
-    #[inline]
     #[inline(always)]
     fn forbid<const N: usize>(&mut self, span: Span, rules: [(bool, &str); N]) -> bool {
         // Inlined and unrolled, this never builds the array.
