@@ -72,8 +72,7 @@ impl Simplifier<'_> {
                 .iter()
                 .all(|operand| operand.id().is_some())
         {
-            let alignment =
-                constants::scalar_of(self.module, ty).map_or(4, |scalar| scalar.bytes());
+            let alignment = self.scalar_alignment(ty);
             let operands = [
                 self.module.operands(access),
                 &[MemoryAccess::Aligned.0.into(), alignment.into()],
@@ -82,6 +81,20 @@ impl Simplifier<'_> {
             self.module.set_operands(access, &operands);
         }
         Some(ty)
+    }
+
+    /// The bytes of the largest scalar in a type, which every layout aligns it to.
+    fn scalar_alignment(&self, ty: Id) -> u32 {
+        match self.module[ty].op {
+            Op::TypePointer => 8,
+            Op::TypeInt | Op::TypeFloat => self.module.width(ty).div_ceil(8),
+            _ => self
+                .module
+                .id_operands(ty)
+                .map(|part| self.scalar_alignment(part))
+                .max()
+                .unwrap_or(1),
+        }
     }
 
     fn retype_load(&mut self, id: Id) -> Option<Id> {
