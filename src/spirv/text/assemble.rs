@@ -130,6 +130,11 @@ impl<'a> Assembler<'a> {
         if opcode.starts_with('!') && result.is_none() {
             return self.raw_operands(opcode, None);
         }
+        if let Some(numbers) = opcode.strip_prefix("OpUnknown(")
+            && result.is_none()
+        {
+            return self.unknown(numbers);
+        }
         let entry = opcode
             .strip_prefix("Op")
             .and_then(|name| Kind::Op.find(name));
@@ -144,6 +149,31 @@ impl<'a> Assembler<'a> {
         }
         self.words[start] = words::first_word(Op(entry.number as u16), length);
         self.layout.finish(entry, &self.words[start..])
+    }
+
+    /// `OpUnknown(opcode, words)`, from after its parenthesis. The operands are taken as they stand.
+    fn unknown(&mut self, first: &str) -> Result<(), String> {
+        const FORM: &str = "expected `OpUnknown(opcode, number of words)`";
+        let mut numbers = first.to_owned();
+        while !numbers.ends_with(')') {
+            numbers += self.take_operand().ok_or(FORM)?;
+        }
+        let (opcode, length) = numbers.trim_end_matches(')').split_once(',').ok_or(FORM)?;
+        let (Ok(opcode), Ok(length)) = (opcode.parse(), length.parse::<u16>()) else {
+            return Err(FORM.into());
+        };
+        let start = self.words.len();
+        self.words
+            .push(words::first_word(Op(opcode), length.into()));
+        if let Some(operand) = self.take_operand() {
+            self.raw_operands(operand, None)?;
+        }
+        match self.words.len() - start {
+            found if found == usize::from(length) => Ok(()),
+            found => Err(format!(
+                "the instruction has {found} words, and not {length}"
+            )),
+        }
     }
 
     fn operands(

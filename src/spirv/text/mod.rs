@@ -81,6 +81,16 @@ mod tests {
     }
 
     #[test]
+    fn an_unknown_instruction_has_the_words_that_it_states() {
+        let words = assemble("OpUnknown(9999, 3) 7 %a", None).unwrap();
+        assert_eq!(words[5..], [3 << 16 | 9999, 7, 1]);
+        assert_eq!(
+            fault("OpUnknown(9999, 3) 7").1,
+            "the instruction has 2 words, and not 3"
+        );
+    }
+
+    #[test]
     fn bad_text_is_reported_at_its_token() {
         assert_eq!(
             fault("OpCapability Shader\nOpCapability Shaded"),

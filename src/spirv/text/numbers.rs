@@ -225,10 +225,13 @@ fn parse_float(
     } else {
         magnitude
     };
-    let bits = format
-        .scalar
-        .encode(Number::Float(if is_negative { -value } else { value }));
-    (!format.scalar.decode(bits).to_f64().is_infinite()).then_some(bits.0)
+    let sign = if is_negative { -1.0 } else { 1.0 };
+    let encode = |value: f64| format.scalar.encode(Number::Float(sign * value));
+    let magnitude_of = |bits| format.scalar.decode(bits).to_f64().abs();
+    // A format without infinities gives its largest number for what is too large.
+    let bits = encode(value);
+    let overflows = magnitude_of(bits).is_infinite() || value > magnitude_of(encode(f64::MAX));
+    (!overflows).then_some(bits.0)
 }
 
 /// `1.8p+3` as a mantissa and a power of two.
@@ -282,6 +285,11 @@ mod tests {
         assert_eq!(parse("32768", short), None);
         assert_eq!(parse("-1", NumberType::WORD), None);
         assert_eq!(parse("1e39", float(32)), None);
+        let e4m3 = NumberType::Float {
+            bits: 8,
+            encoding: Some(FpEncoding::Float8E4M3EXT),
+        };
+        assert_eq!([parse("448", e4m3), parse("500", e4m3)], [Some(0x7e), None]);
     }
 
     #[test]
