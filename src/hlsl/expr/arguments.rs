@@ -35,17 +35,18 @@ impl Checker<'_> {
             let Some(argument) = arguments.get(index).copied().or(facts.default) else {
                 break;
             };
-            let argument = if facts.modifiers.has(Keywords::OUT) {
-                self.settled(argument, &mut before)
-            } else {
-                argument
-            };
             let parameter = &self.b.unit[self.b.unit[function].parameters[passed.len()]];
             let (ty, storage, is_literal) = (
                 parameter.ty,
                 parameter.qualifiers.storage,
                 parameter.qualifiers.has(Flags::LITERAL),
             );
+            let argument = if facts.modifiers.has(Keywords::OUT) {
+                let whole = self.settled(argument, &mut before);
+                self.as_base(whole, ty).unwrap_or(whole)
+            } else {
+                argument
+            };
             let is_inline = matches!(self.b.unit[function].body, Body::Instruction { .. });
             passed.push(match storage {
                 Storage::ParameterIn => match self.implicit(argument, ty) {

@@ -66,7 +66,8 @@ fn scalar_rank(from: Scalar, to: Scalar, is_literal: bool) -> Rank {
         (true, Class::Signed | Class::Unsigned) => 250,
         _ if is_literal => 1,
         (false, Class::Float) => 50,
-        _ if widens => 20,
+        (_, class) if widens && class == from.class() => 20,
+        _ if widens => 35,
         _ => 150,
     };
     kind + place(&PREFERENCES, to)

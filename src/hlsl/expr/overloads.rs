@@ -47,32 +47,36 @@ impl Checker<'_> {
         let mut tournament = Tournament::new(&self.facts, arguments);
         for &candidate in candidates {
             if let Some(parameters) = self.parameters_for(candidate, arguments.len()) {
-                // What is passed by reference is copied if it must be converted.
-                let copied = parameters.map(|(ty, direction)| {
-                    (
-                        ty,
-                        if direction == Direction::Reference {
-                            Direction::In
-                        } else {
-                            direction
-                        },
-                    )
-                });
+                // What is passed by reference is copied if it must be converted, and a base is
+                // written in its place in the derived struct.
+                let copied = parameters
+                    .zip(arguments)
+                    .map(|((ty, direction), &argument)| {
+                        let is_base = || {
+                            self.facts
+                                .path_to_base(&self.b.unit, self.b.ty(argument), ty)
+                                .is_some()
+                        };
+                        match direction {
+                            Direction::Out | Direction::InOut if !is_base() => (ty, direction),
+                            _ => (ty, Direction::In),
+                        }
+                    });
                 tournament.enter(&self.b.unit, candidate, copied);
             }
         }
         // Of two that fit alike, the less general comes first.
-        tournament.winner().or_else(|mismatch| {
-            let generality = |&leader: &FunctionId| self.functions[leader].generality;
-            let least = tournament
-                .leaders()
-                .min_by_key(generality)
-                .ok_or(mismatch)?;
-            let ties = tournament
-                .leaders()
-                .filter(|leader| generality(leader) == generality(&least));
-            (ties.count() == 1).then_some(least).ok_or(mismatch)
-        })
+        let generality = |&leader: &FunctionId| self.functions[leader].generality;
+        let least_general = tournament.leaders().min_by_key(generality).filter(|least| {
+            let mut others = tournament.leaders().filter(|leader| leader != least);
+            others.all(|other| generality(&other) > generality(least))
+        });
+        match least_general {
+            Some(least) if tournament.is_tied() => Ok(least),
+            _ => tournament
+                .winner()
+                .or_else(|mismatch| least_general.ok_or(mismatch)),
+        }
     }
 
     fn choose(

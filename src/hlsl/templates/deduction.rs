@@ -6,15 +6,19 @@ use crate::{
         Checker, Context,
         modifiers::Keywords,
         names::{Meaning, SpaceId},
-        types::{Argument, Generic, Object},
+        types::{Argument, Generic, Object, Typed},
     },
-    source::{Span, Symbol},
+    source::Symbol,
     syntax::ast::{self, DeclarationKind, Name},
     tree::{ExprFlags, ExprId, FunctionId, Opaque, Shape, Type, TypeId},
 };
 
 /// What has been found of each parameter of a definition.
 type Deduced = Vec<(Symbol, Option<Argument>)>;
+
+const QUALIFIERS: Keywords = Keywords::CONST.union(Keywords::VOLATILE);
+/// A type's parts can double at each level.
+const PARTS_COMPARED: usize = 1024;
 
 impl Checker<'_> {
     fn unknowns(&self, definition: Definition) -> Deduced {
@@ -24,25 +28,26 @@ impl Checker<'_> {
             .collect()
     }
 
-    /// How many of some names are a parameter and no more, and so match anything.
-    pub(super) fn bare_parameters(
-        &self,
-        definition: Definition,
-        names: impl Iterator<Item = Option<Name>>,
-    ) -> usize {
-        let unknowns = self.unknowns(definition);
-        names
-            .flatten()
-            .filter(|name| unknowns.iter().any(|unknown| unknown.0 == name.symbol))
-            .count()
+    /// How many parts the deduced arguments have. Of two patterns that match the same thing, the
+    /// more specialised leaves less to be deduced.
+    fn generality(&self, deduced: &[Argument]) -> usize {
+        let (mut pending, mut parts) = (deduced.to_vec(), 0);
+        while let Some(argument) = pending.pop().filter(|_| parts < PARTS_COMPARED) {
+            parts += 1;
+            if let Argument::Type(Typed { ty, keywords }) = argument {
+                parts += (keywords & QUALIFIERS).iter().count();
+                pending.extend(self.arguments_of(ty, ty.is_matrix()));
+            }
+        }
+        parts
     }
 
-    /// The space in which a definition's pattern is `arguments`, if there is one.
+    /// The space in which a definition's pattern is `arguments`, and how general it is.
     pub(super) fn matches(
         &mut self,
         definition: Definition,
         arguments: &[Argument],
-    ) -> Option<SpaceId> {
+    ) -> Option<(SpaceId, usize)> {
         let (ast, mut deduced) = (self.ast, self.unknowns(definition));
         self.tentatively(|this| {
             this.within(Context::at(definition.space), |this| {
@@ -50,19 +55,22 @@ impl Checker<'_> {
                     this.deduce(pattern, argument, &mut deduced);
                 }
             });
-            let (space, _) =
+            let (space, all) =
                 this.bind_parameters(definition, deduced.iter().map(|found| found.1))?;
             let stated = this.within(Context::at(space), |this| {
                 this.arguments(definition.pattern)
             })?;
             let is_same = |pair: (&Argument, &Argument)| match pair {
                 (Argument::Type(a), Argument::Type(b)) => {
-                    let qualifiers = Keywords::CONST | Keywords::VOLATILE;
-                    a.ty == b.ty && a.keywords & qualifiers == b.keywords & qualifiers
+                    a.ty == b.ty && a.keywords & QUALIFIERS == b.keywords & QUALIFIERS
                 }
                 (a, b) => a == b,
             };
-            stated.iter().zip(arguments).all(is_same).then_some(space)
+            stated
+                .iter()
+                .zip(arguments)
+                .all(is_same)
+                .then(|| (space, this.generality(&all)))
         })
     }
 
@@ -242,15 +250,7 @@ impl Checker<'_> {
             })
         });
         let function = head.map(|mut head| {
-            let names = patterns().map(|(ty, dimensions)| match ast[ty].kind {
-                ast::TypeKind::Named(symbol) if dimensions.is_empty() => Some(Name {
-                    symbol,
-                    span: Span::NONE,
-                }),
-                _ => None,
-            });
-            head.1.generality =
-                1 + self.bare_parameters(definition, names) * 16 + definition.parameters.len();
+            head.1.generality = 1 + self.generality(&all);
             self.add_function(head)
         });
         self.templates.all[template]

@@ -160,21 +160,13 @@ impl Checker<'_> {
         space: SpaceId,
         arguments: Vec<Argument>,
     ) -> Meaning {
-        let mut specialisations = self.templates.all[template].specialisations.clone();
-        specialisations.sort_by_key(|&special| {
-            (
-                self.bare_parameters(
-                    special,
-                    self.ast[special.pattern]
-                        .iter()
-                        .map(|&part| self.ast.last_name(part)),
-                ),
-                special.parameters.len(),
-            )
-        });
-        let special = specialisations
+        let special = self.templates.all[template]
+            .specialisations
+            .clone()
             .into_iter()
-            .find_map(|special| Some((special, self.matches(special, &arguments)?)));
+            .filter_map(|special| Some((special, self.matches(special, &arguments)?)))
+            .min_by_key(|&(_, (_, generality))| generality)
+            .map(|(special, (space, _))| (special, space));
         let (definition, space) = special.unwrap_or((self.templates.all[template].primary, space));
         let meaning = self.within(Context::at(space), |this| {
             match this.ast[definition.declaration].kind {

@@ -353,7 +353,7 @@ impl Checker<'_> {
         owner: SpaceId,
         arguments: &[Argument],
     ) {
-        if let Some(space) = self.matches(
+        if let Some((space, _)) = self.matches(
             Definition {
                 space: owner,
                 ..definition

@@ -263,16 +263,24 @@ impl<'a> Stream<'a> {
         )
     }
 
+    /// Whether `S s` or `N::S s` comes next.
+    fn is_at_type_and_name(&mut self) -> bool {
+        let mut last = self.at;
+        while self.is(last + 1, Punct::ColonColon) {
+            last += 2;
+        }
+        self.name_at(last)
+            .is_some_and(|name| last > self.at || self.is_type(name, false))
+            && self.name_at(last + 1).is_some()
+    }
+
     /// None for a word that is skipped.
     fn identifier(&mut self, symbol: Symbol) -> Option<Token> {
         let is_member = matches!(self.previous, Token::Punct(Punct::Dot | Punct::ColonColon));
         let next = self.name_at(self.at);
         Some(match self.word(symbol) {
             // `struct S s` means `S s`.
-            Word::Keyword(Token::Struct | Token::Enum)
-                if next.is_some_and(|next| self.is_type(next, false))
-                    && self.name_at(self.at + 1).is_some() =>
-            {
+            Word::Keyword(Token::Struct | Token::Enum) if self.is_at_type_and_name() => {
                 return None;
             }
             Word::Keyword(token) => {
