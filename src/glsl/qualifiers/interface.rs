@@ -227,8 +227,11 @@ impl Checker<'_> {
             }
             Type::Reference(_) | Type::Parametric(_) => true,
             _ => {
-                matches!(storage, Storage::Buffer | Storage::ShaderRecord)
-                    || self.b.unit.types.is_block(ty) && storage == Storage::Uniform
+                // Shaders ported from C make locals `volatile`, to no effect.
+                matches!(
+                    storage,
+                    Storage::Buffer | Storage::ShaderRecord | Storage::Local
+                ) || self.b.unit.types.is_block(ty) && storage == Storage::Uniform
                     || storage == Storage::Workgroup
                         && !qualifiers.has(Flags::READ_ONLY | Flags::WRITE_ONLY)
             }

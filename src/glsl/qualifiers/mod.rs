@@ -77,12 +77,14 @@ impl Checker<'_> {
             };
             let span = qualifier.name.span;
             layouts += u32::from(matches!(keyword, Keyword::Layout));
-            if rank(keyword).is_some() && rank(keyword) < highest
-                || layouts > 1 && matches!(keyword, Keyword::Layout)
+            // On the desktop a precision is only tolerated, so it may stand anywhere.
+            let rank = rank(keyword)
+                .filter(|_| self.features.is_es() || !matches!(keyword, Keyword::Precision(_)));
+            if rank.is_some() && rank < highest || layouts > 1 && matches!(keyword, Keyword::Layout)
             {
                 self.require(Feature::FreeQualifierOrder, span);
             }
-            highest = highest.max(rank(keyword));
+            highest = highest.max(rank);
             match keyword {
                 Keyword::Const => {
                     _ = self.forbid(
