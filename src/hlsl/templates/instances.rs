@@ -68,8 +68,9 @@ impl Checker<'_> {
                 return None;
             }
             (Argument::Value(value), _) => {
-                let scalar = self.resolve_type(ty).ty.scalar()?;
-                let value = self.b.scalar(scalar, Number::Int(value), name.span);
+                let ty = Some(self.resolve_type(ty).ty).filter(|ty| ty.is_scalar())?;
+                let value = self.b.scalar(ty.scalar()?, Number::Int(value), name.span);
+                let value = self.convert(value, ty);
                 (
                     Argument::Value(self.b.unit.number(value)?.to_int()),
                     Meaning::Value(value),
