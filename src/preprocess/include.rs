@@ -154,6 +154,8 @@ impl Preprocessor<'_> {
                 format!("includes are nested more than {limit} deep; does `{name}` lack a guard?"),
             );
         }
+        // Room that is never touched is free, and growing is a copy.
+        self.output.tokens.reserve(text.len().min(1 << 20) / 4);
         let fits = self.includes.bytes <= limits::INCLUDED_BYTES;
         let Some(file) = fits
             .then(|| self.session.files.add(name, text, from))

@@ -322,8 +322,11 @@ impl Checker<'_> {
             return self.b.poison(span);
         }
         let (op, ty) = (BinaryOp::of(operator), self.b.ty(target));
+        // A shift is computed in its left operand's type, which `bool` cannot be.
+        let shifts_bool = ty.scalar() == Some(Scalar::Bool)
+            && matches!(op, Some(BinaryOp::ShiftLeft | BinaryOp::ShiftRight));
         let assigned = match op {
-            _ if self.bit_field(target).is_some() => {
+            _ if shifts_bool || self.bit_field(target).is_some() => {
                 let target = self.pin_target(target, &mut steps);
                 op.map_or(Some(value), |op| self.arithmetic(op, target, value, span))
                     .map(|value| {

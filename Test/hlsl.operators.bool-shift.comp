@@ -1,0 +1,12 @@
+// run: dxc -spirv -T cs_6_0 -O0
+// words: 1 0
+RWStructuredBuffer<uint> results;
+
+[numthreads(1, 1, 1)]
+void main() {
+    bool left = true, right = true;
+    left <<= 3;
+    right >>= 1;
+    results[0] = left;
+    results[1] = right;
+}
