@@ -100,15 +100,15 @@ impl Lowering<'_> {
                 LayoutKey::Stream => self.usage.has_streams && member.is_none(),
                 LayoutKey::XfbBuffer => member.is_none() && self.decorate_stride(target, value),
                 LayoutKey::Set | LayoutKey::Binding => member.is_none(),
+                LayoutKey::Location if storage == Storage::Uniform => {
+                    !self.module.target.is_vulkan()
+                }
                 // A payload's location only names it in calls, and only NVIDIA's instructions take
                 // that.
                 LayoutKey::Location => {
                     storage.is_stage_io()
                         || self.unit.capabilities.contains(&Capability::RayTracingNV)
-                        || matches!(
-                            storage,
-                            Storage::Uniform | Storage::Class(StorageClass::TileImageEXT)
-                        )
+                        || storage == Storage::Class(StorageClass::TileImageEXT)
                 }
                 _ => true,
             };

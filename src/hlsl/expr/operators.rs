@@ -323,8 +323,7 @@ impl Checker<'_> {
         }
         let (op, ty) = (BinaryOp::of(operator), self.b.ty(target));
         // A shift is computed in its left operand's type, which `bool` cannot be.
-        let shifts_bool = ty.scalar() == Some(Scalar::Bool)
-            && matches!(op, Some(BinaryOp::ShiftLeft | BinaryOp::ShiftRight));
+        let shifts_bool = ty.scalar() == Some(Scalar::Bool) && op.is_some_and(BinaryOp::is_shift);
         let assigned = match op {
             _ if shifts_bool || self.bit_field(target).is_some() => {
                 let target = self.pin_target(target, &mut steps);
