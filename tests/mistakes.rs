@@ -73,6 +73,17 @@ fn in_glsl() {
                 "5: call `texture(…)`",
             ),
             ("", "}", "6: the block that opens on line 3"),
+            ("layout vec4 colour;", "", "2: `layout` needs its entries"),
+            (
+                "layout(binding = 0) uniform Light { vec4 colour; } Light;",
+                "",
+                "2: a block has this name",
+            ),
+            (
+                "#extension GL_EXT_shader_tile_image : require\nlayout(location = 0) out vec4 colour; layout(location = 0) tileImageEXT iattachmentEXT tile;",
+                "",
+                "3: location 0 holds another type",
+            ),
         ],
     );
 }

@@ -144,10 +144,9 @@ impl Checker<'_> {
 
     fn name_block(&mut self, name: Name, storage: Storage, is_type: bool) {
         self.check_name(name);
-        let is_new = self
-            .defaults
-            .names
-            .insert((std::mem::discriminant(&storage), name.symbol));
+        let storages = self.defaults.names.entry(name.symbol).or_default();
+        let is_new = !storages.contains(&storage);
+        storages.push(storage);
         let is_single = matches!(storage, Storage::PushConstant | Storage::ShaderRecord);
         let is_second = is_single
             && self

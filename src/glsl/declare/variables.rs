@@ -67,6 +67,11 @@ impl Checker<'_> {
     }
 
     pub fn declare(&mut self, name: Name, binding: Binding) {
+        let is_blocks = self.scopes.is_global() && self.defaults.names.contains_key(&name.symbol);
+        self.forbid(
+            name.span,
+            [(is_blocks, "a block has this name, so no other global can")],
+        );
         let earlier = match self.scopes.get_here(name.symbol) {
             None | Some(Binding::Unknown) => return self.scopes.bind(name.symbol, binding),
             Some(Binding::Variable(variable) | Binding::Member(variable, _)) => {

@@ -13,8 +13,8 @@ pub struct Defaults {
     buffer: Qualifiers,
     shared: Qualifiers,
     pub output: Qualifiers,
-    /// The blocks' names, which each storage has a space of its own for.
-    pub names: rustc_hash::FxHashSet<(std::mem::Discriminant<Storage>, crate::source::Symbol)>,
+    /// The blocks' names, with the storages that have a block of that name.
+    pub names: rustc_hash::FxHashMap<crate::source::Symbol, smallvec::SmallVec<[Storage; 2]>>,
     relaxes_vectors: bool,
 }
 

@@ -134,6 +134,12 @@ impl Checker<'_> {
                 Keyword::NonUniform => {
                     self.add_flag(&mut specified.qualifiers, Flags::NON_UNIFORM, span)
                 }
+                Keyword::Layout if qualifier.arguments.is_empty() => {
+                    _ = self.b.error(
+                        span,
+                        "`layout` needs its entries, as in `layout(location = 0)`",
+                    )
+                }
                 Keyword::Layout => self.ast[qualifier.arguments]
                     .iter()
                     .for_each(|&entry| self.layout_entry(&mut specified, entry)),

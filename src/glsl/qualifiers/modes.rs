@@ -42,9 +42,11 @@ impl Setting {
             Self::Directed(input, output) => group.contains(&input) || group.contains(&output),
             _ => false,
         };
+        // To name both derivative groups is an error, even in one declaration.
         self == other
             || EXCLUSIVE
                 .iter()
+                .filter(|group| !group.contains(&Mode::DerivativeGroupQuadsKHR))
                 .any(|group| is_in(group, self) && is_in(group, other))
     }
 

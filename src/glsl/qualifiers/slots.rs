@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, mem::discriminant, ops::Range};
 use rustc_hash::FxHashMap;
 
 use crate::{
+    builtins::Extension,
     codes::StorageClass,
     glsl::Checker,
     options::Stage,
@@ -21,6 +22,8 @@ type Slot = (std::mem::Discriminant<Storage>, u32, u32);
 #[derive(Default)]
 pub struct Slots {
     locations: FxHashMap<Slot, Taken>,
+    /// For each colour attachment: whether it holds floats and is signed, and who said so.
+    colours: FxHashMap<u32, ((bool, bool), Span)>,
     constant_ids: FxHashMap<u32, Span>,
     /// Where the next counter of each binding goes.
     pub counter_offsets: FxHashMap<u32, u32>,
@@ -123,6 +126,7 @@ impl Checker<'_> {
             variable.ty
         };
         self.take_locations(ty, qualifiers, span);
+        self.take_colours(ty, qualifiers, span);
         self.take_feedback(variable.ty, qualifiers, span);
         let block = self
             .b
@@ -199,6 +203,33 @@ impl Checker<'_> {
                 return;
             }
             taken.components |= mask;
+        }
+    }
+
+    /// A tile image reads the attachment that the output at its location writes.
+    fn take_colours(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+        let types = &self.b.unit.types;
+        let texel = match (qualifiers.storage, types.get(types.innermost(ty))) {
+            (Storage::Class(StorageClass::TileImageEXT), Type::Image(image)) => image.texel,
+            (Storage::Output, _) if self.features.enables(Extension::EXT_shader_tile_image) => {
+                types.innermost(ty)
+            }
+            _ => return,
+        };
+        let (Some(first), Some((scalar, _))) =
+            (qualifiers.get(LayoutKey::Location), texel.numeric())
+        else {
+            return;
+        };
+        let kind = (scalar.is_float(), scalar.is_signed());
+        for location in first..first + types.element_count(ty).min(CHECKED_LOCATIONS) {
+            let (known, by) = *self.slots.colours.entry(location).or_insert((kind, span));
+            if known != kind {
+                self.b
+                    .error(span, format!("location {location} holds another type"))
+                    .label(by, "by this");
+                return;
+            }
         }
     }
 
