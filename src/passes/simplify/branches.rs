@@ -68,8 +68,10 @@ impl Simplifier<'_> {
         for index in 0..switch.cases.len() {
             let (case, joins) = switch.case(index, joins);
             self.reach(&case.body.params, &case.initial);
+            let scope = self.scopes.enter();
             self.join(&case.body.params);
             self.region(&mut case.body, joins);
+            self.scopes.leave(scope);
         }
         let breaks = replace(&mut self.jumps.breaks, outer_breaks);
         self.finish_switch(switch, breaks)
