@@ -1,7 +1,7 @@
 //! Removes the instructions, phis, constructs and variables that nothing observable depends on.
 //!
 //! Everything is dead until an effect is found to need it, so dead cycles go too. A store to a
-//! local or private variable is needed only if the variable is.
+//! local, private or shared variable is needed only if the variable is.
 
 use super::{
     context::{Context, Effort},
@@ -166,12 +166,15 @@ impl Liveness<'_> {
                 return;
             }
             let root = place::root(module, module.operand(id, 0));
-            if module[root].op == Op::Variable
-                && matches!(
-                    module.global_class(root),
-                    None | Some(StorageClass::Private)
-                )
-            {
+            let is_own = match module.global_class(root) {
+                None | Some(StorageClass::Private) => true,
+                // Decorated blocks of shared memory overlap each other.
+                Some(StorageClass::Workgroup) => {
+                    !keeps_computations && !self.context.effects.is_decorated(root)
+                }
+                Some(_) => false,
+            };
+            if module[root].op == Op::Variable && is_own {
                 return self.needs.link(root, id);
             }
         }

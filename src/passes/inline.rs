@@ -13,8 +13,8 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Policy {
     NoOthers,
-    /// Those with one caller, and those of at most so many instructions, within a budget.
-    UpTo(usize),
+    /// Those that do not refuse it, while there is room.
+    WithinBudget,
     All,
 }
 
@@ -63,9 +63,7 @@ fn plan(module: &Module, functions: &[Function], graph: &CallGraph, policy: Poli
             .is_some_and(|control| control & FunctionControl::DontInline.0 != 0);
         let is_wanted = match policy {
             Policy::NoOthers => false,
-            Policy::UpTo(largest) => {
-                !is_refused && (growth == 0 || size <= largest) && growth <= optional_room
-            }
+            Policy::WithinBudget => !is_refused && growth <= optional_room,
             Policy::All => true,
         };
         let is_inlined = (is_wanted || required[index]) && growth <= room && sites[index] > 0;

@@ -42,10 +42,6 @@ use crate::{
 /// Most modules settle in one round. The bound keeps the time linear for those that do not.
 const MOST_ROUNDS: usize = 12;
 
-/// The instructions, before optimisation, of the largest function that is copied when size matters
-/// most.
-const SMALL_FUNCTION: usize = 40;
-
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {
     let mut functions = std::mem::take(&mut module.functions);
     if options.keep_uncalled {
@@ -53,8 +49,8 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     }
     let (policy, effort) = match options.optimisation {
         Optimisation::None => (Policy::NoOthers, Effort::Handles),
-        Optimisation::Size => (Policy::UpTo(SMALL_FUNCTION), Effort::Improve),
-        Optimisation::Speed => (Policy::UpTo(usize::MAX), Effort::Improve),
+        // Applications bind the resources that survive, and inlining decides which do, so size inlines too.
+        Optimisation::Size | Optimisation::Speed => (Policy::WithinBudget, Effort::Improve),
     };
     if module.needs_legalisation {
         legalise::run(module, &mut functions, policy, effort, diagnostics);

@@ -95,14 +95,27 @@ fn table(module: &mut Module, constant: Id) -> Id {
 fn read_only_source(
     module: &mut Module,
     effects: &Effects,
-    value: Id,
+    mut value: Id,
     prologue: &mut Vec<Node>,
 ) -> Option<Id> {
+    // The simplifier converts what is read through the pointer, if its layout is another.
+    let mut path = Vec::new();
+    while matches!(module[value].op, Op::CopyLogical | Op::CompositeExtract) {
+        path.extend(
+            module
+                .operands(value)
+                .iter()
+                .rev()
+                .filter_map(|index| index.literal()),
+        );
+        value = module.operand(value, 0);
+    }
     if module[value].op != Op::Load || effects.accessed(module, value) != Memory::ReadOnly {
         return None;
     }
     let pointer = module.operand(value, 0);
-    let Place { root, indices } = Place::of(module, pointer);
+    let Place { root, mut indices } = Place::of(module, pointer);
+    indices.extend(path.into_iter().rev().map(|index| module.uint(index)));
     if module.global_class(root).is_none()
         || !indices.iter().all(|&index| module.is_constant(index))
     {

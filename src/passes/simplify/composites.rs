@@ -95,6 +95,14 @@ impl Simplifier<'_> {
                     (*parts.get(index as usize)?, 1)
                 }
                 Op::CopyLogical if !self.module.is_aggregate(ty) => (parts[0], 0),
+                // Only the part that is wanted need change its layout.
+                Op::CopyLogical if path.len() == 1 => {
+                    let part = self.extract(self.module.operand(whole, 0), index, id)?;
+                    return match self.module.type_of(part) == ty {
+                        true => Some(part),
+                        false => self.rewrite(id, Op::CopyLogical, &[part.into()]),
+                    };
+                }
                 Op::CompositeInsert if path.starts_with(&parts[2..]) => (parts[0], parts.len() - 2),
                 Op::CompositeInsert if !parts[2..].starts_with(path) => (parts[1], 0),
                 Op::CompositeConstruct | Op::VectorShuffle
