@@ -343,6 +343,7 @@ impl<'a> FrontEnd<'a> {
                 .map(|dialect| (dialect.version, dialect.is_es())),
             predefined: &predefined,
             expands_before_pasting: glslang_hlsl || options.preprocess.expand_before_pasting,
+            braces_hide_commas: glslang_hlsl,
         };
         let preprocessed = preprocess::run(
             self.file,

@@ -126,6 +126,7 @@ impl Preprocessor<'_> {
         let wanted = definition.parameters?.len();
         let first = self.arguments.len();
         let (mut start, mut depth, mut has_macros) = (self.scratch.len(), 0_usize, false);
+        let mut braces = 0_usize;
         let close = loop {
             let Some(mut lexeme) = self.next_unexpanded() else {
                 let message = format!(
@@ -139,7 +140,9 @@ impl Preprocessor<'_> {
             match lexeme.kind {
                 TokenKind::Punct(Punct::LeftParen) => depth += 1,
                 TokenKind::Punct(Punct::RightParen) if depth > 0 => depth -= 1,
-                TokenKind::Punct(Punct::Comma) if depth > 0 || in_tail => {}
+                TokenKind::Punct(Punct::LeftBrace) if self.rules.braces_hide_commas => braces += 1,
+                TokenKind::Punct(Punct::RightBrace) => braces = braces.saturating_sub(1),
+                TokenKind::Punct(Punct::Comma) if depth + braces > 0 || in_tail => {}
                 TokenKind::Punct(end @ (Punct::Comma | Punct::RightParen)) => {
                     let written = start..self.scratch.len();
                     let expanded = (!has_macros).then(|| written.clone());

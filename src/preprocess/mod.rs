@@ -88,6 +88,8 @@ pub struct Rules<'a> {
     pub predefined: &'a dyn Fn(&str) -> Option<i32>,
     /// The operands of `##` are expanded first, as in FXC and glslang's HLSL.
     pub expands_before_pasting: bool,
+    /// A comma between braces does not end a macro's argument, as in glslang's HLSL.
+    pub braces_hide_commas: bool,
 }
 
 impl Rules<'_> {

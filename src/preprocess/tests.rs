@@ -35,6 +35,7 @@ fn with_run<T>(
         glsl,
         predefined: &predefined,
         expands_before_pasting: false,
+        braces_hide_commas: false,
     };
     then(
         run(file, &rules, "", &mut Headers, &mut session),

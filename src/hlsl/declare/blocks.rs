@@ -349,7 +349,9 @@ impl Checker<'_> {
     /// What must wait until every global and every entry point is known.
     pub(in crate::hlsl) fn finish_globals(&mut self) {
         if let Some(block) = self.globals.loose.map(|loose| self.struct_of(loose)) {
-            self.place_unregistered(block);
+            if self.dialect.is_dxc {
+                self.place_unregistered(block);
+            }
             self.check_offsets(block);
         }
         self.flatten_nested_arrays();

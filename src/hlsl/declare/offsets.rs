@@ -114,7 +114,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Loose uniforms without a register go after all those that have one.
+    /// DXC puts the loose uniforms without a register after all those that have one.
     pub(super) fn place_unregistered(&mut self, block: StructId) -> Option<()> {
         let (types, layout) = (&self.b.unit.types, self.layout_of(block)?);
         let mut measurer = Measurer::new(types);
