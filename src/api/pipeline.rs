@@ -331,11 +331,16 @@ impl<'a> FrontEnd<'a> {
         text: Option<&mut String>,
     ) -> Preprocessed {
         let options = self.options;
-        let predefined = |name: &str| match &self.glsl {
+        let glslang_hlsl = self.glsl.is_none() && options.hlsl.dialect == HlslDialect::Glslang;
+        let macros_of = self.glsl.or_else(|| {
+            glslang_hlsl
+                .then(|| glsl::Dialect::behind_hlsl(self.stage.unwrap_or(Stage::Vertex), options))
+        });
+        let predefined = |name: &str| match &macros_of {
             Some(dialect) => dialect.predefined(name),
             None => hlsl::predefined(name, self.stage, options),
         };
-        let glslang_hlsl = self.glsl.is_none() && options.hlsl.dialect == HlslDialect::Glslang;
+
         let rules = Rules {
             glsl: self
                 .glsl

@@ -117,6 +117,18 @@ impl Dialect {
         dialect
     }
 
+    /// glslang predefines in HLSL what this would, and shared headers tell it from DXC by that.
+    pub fn behind_hlsl(stage: Stage, options: &Options) -> Self {
+        Self {
+            version: 500,
+            profile: Profile::Core,
+            stage,
+            target: options.target,
+            is_relaxed: false,
+            span: Span::NONE,
+        }
+    }
+
     pub fn is_es(&self) -> bool {
         self.profile == Profile::Es
     }
@@ -137,6 +149,7 @@ impl Dialect {
 
     pub fn predefined(&self, name: &str) -> Option<i32> {
         let is_defined = match name {
+            "__VERSION__" => return Some(self.version.into()),
             "VULKAN" => return self.is_vulkan().then_some(100),
             "GL_SPIRV" => return (self.target.is_some() && !self.is_vulkan()).then_some(100),
             _ if !name.starts_with("GL_") => false,

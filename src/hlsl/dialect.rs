@@ -134,16 +134,11 @@ const STAGE_MACROS: [(&str, Option<Stage>, i32); 9] = [
     ("AMPLIFICATION", Some(Stage::Task), 14),
 ];
 
-/// The value of a predefined macro.
+/// The value of a macro that DXC predefines.
 pub fn predefined(name: &str, stage: Option<Stage>, options: &Options) -> Option<i32> {
     let dialect = Dialect::new(stage, options);
     let target = options.target.unwrap_or_default();
-    if !dialect.is_dxc {
-        return match name {
-            "GL_GOOGLE_include_directive" | "GL_GOOGLE_cpp_style_line_directive" => Some(1),
-            _ => None,
-        };
-    }
+
     let (major, minor) = options.hlsl.shader_model.unwrap_or((6, 0));
     Some(match name.strip_prefix("__")? {
         "hlsl_dx_compiler" | "spirv__" | "DXC_VERSION_MAJOR" => 1,

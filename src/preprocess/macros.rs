@@ -92,7 +92,6 @@ impl Macros {
         let computed = match (&names[name], rules.glsl) {
             ("__LINE__", _) => Some(Computed::Line),
             ("__FILE__", _) => Some(Computed::File),
-            ("__VERSION__", Some((version, _))) => Some(Computed::Constant(version.into())),
             ("__COUNTER__", None) => Some(Computed::Counter),
             ("__has_include", None) => Some(Computed::HasInclude),
             ("__has_feature" | "__has_extension" | "__has_builtin" | "__has_attribute", None) => {

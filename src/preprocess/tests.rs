@@ -225,7 +225,7 @@ fn glsl_rules() {
     check(
         DESKTOP,
         &[
-            ("#line 10 3\n__LINE__ __FILE__ __VERSION__", "10 3 450"),
+            ("#line 10 3\n__LINE__ __FILE__", "10 3"),
             (
                 "#define A 1\n#define A 1\n#define A 2\n#define GL_A\n#version 450",
                 "!3 !4 !5",
