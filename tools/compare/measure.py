@@ -88,12 +88,15 @@ def two_cores(workload: Workload, compiler: str, scratch: Path) -> str:
     return f"| {workload.name} | {count} | {best[0] * 1000:.0f} ms | {best[1] * 1000:.0f} ms | **{best[0] / best[1]:.2f}×** |"
 
 
-def in_process(shaders: Path, scratch: Path) -> list[str]:
+def in_process(shaders: Path) -> list[str]:
     """The rows that `tools/benchmark` prints."""
     folder = Path(located("glslc")).resolve().parents[1] / "lib"
     # The `shaderc` crate looks for the library under this name.
-    (scratch / "libshaderc_shared.so").symlink_to(folder / "libshaderc.so")
-    environment = os.environ | {"SHADERC_LIB_DIR": str(scratch), "LD_LIBRARY_PATH": f"{scratch}:{folder}"}
+    link = ROOT / "target/libshaderc/libshaderc_shared.so"
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.unlink(missing_ok=True)
+    link.symlink_to(folder / "libshaderc.so")
+    environment = os.environ | {"SHADERC_LIB_DIR": str(link.parent), "LD_LIBRARY_PATH": str(folder)}
     command = ["cargo", "bench", "-q", "--manifest-path", str(ROOT / "tools/benchmark/Cargo.toml"), "--", str(shaders)]
     return subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
 
@@ -123,7 +126,7 @@ def main() -> None:
         work = workloads(checkouts, scratch)
         raced = [race(workload, compiler, scratch / "out.spv") for workload in work]
         batches = [two_cores(workload, compiler, scratch) for workload in work if workload.name.endswith(("GLSL", "Os"))]
-        warm = in_process(checkouts / WILLEMS / "glsl", scratch)
+        warm = in_process(checkouts / WILLEMS / "glsl")
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
     publish({
         "machine": f"On {os.cpu_count()} cores of {''.join(processor)}. The program is {os.path.getsize(compiler) / 1e6:.1f} MB.",
