@@ -1,6 +1,6 @@
 // run: dxc -spirv -T cs_6_6 -Od
 // run: dxc -spirv -T cs_6_6 -Fc -
-// words: 4 652 63 9 25
+// words: 4 652 63 9 25 84
 RWStructuredBuffer<int> words : register(u0);
 
 [numthreads(1, 1, 1)]
@@ -13,4 +13,6 @@ void main() {
     words[2] = mul(float2(1, 10), wide).z;
     words[3] = mul(square, square)._11;
     words[4] = (square * square)._22;
+    (float2x2)wide += square;
+    words[5] = wide[0][1] * 10 + wide[1][0];
 }

@@ -24,8 +24,8 @@ pub trait Language<'a> {
     /// loop's variable.
     const LOOP_BODY_SHARES_SCOPE: bool;
 
-    /// Whether a `switch` may have statements, which never run, before its first label.
-    const SWITCH_HAS_PREAMBLE: bool = false;
+    /// Whether a `switch` may have statements before its first label, and labels inside blocks.
+    const SWITCH_IS_LOOSE: bool = false;
 
     fn builder(&mut self) -> &mut Builder<'a>;
     fn enter_scope(&mut self);
@@ -278,13 +278,14 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
         let selector = self.head(selector);
         let selector = self.language.selector(selector);
         let ast = self.ast;
-        let is_label = |&stmt: &ast::StmtId| matches!(ast[stmt].kind, ast::StmtKind::Label(_));
+        let mut stmts = Vec::new();
+        self.open_labelled_blocks(body, &mut stmts);
         let (mut cases, mut seen) = (Vec::new(), FxHashMap::default());
         self.switches += 1;
-        for run in ast[body].chunk_by(|_, next| !is_label(next)) {
+        for run in stmts.chunk_by(|_, &next| !is_label(&ast[next])) {
             let first = &ast[run[0]];
             let ast::StmtKind::Label(label) = first.kind else {
-                if !L::SWITCH_HAS_PREAMBLE {
+                if !L::SWITCH_IS_LOOSE {
                     self.error(
                         first.span,
                         "a `switch` cannot have statements before its first label",
@@ -329,6 +330,22 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
         }
     }
 
+    /// The statements of a `switch`, with those of a block in its place if it holds a label.
+    fn open_labelled_blocks(&self, body: List<ast::StmtId>, stmts: &mut Vec<ast::StmtId>) {
+        let ast = self.ast;
+        for &stmt in &ast[body] {
+            match ast[stmt].kind {
+                ast::StmtKind::Block(inner)
+                    if L::SWITCH_IS_LOOSE
+                        && ast[inner].iter().any(|&stmt| is_label(&ast[stmt])) =>
+                {
+                    self.open_labelled_blocks(inner, stmts)
+                }
+                _ => stmts.push(stmt),
+            }
+        }
+    }
+
     fn returning(&mut self, value: Option<ast::ExprId>, span: Span) -> StmtKind {
         if value.is_none() && ![TypeId::VOID, TypeId::ERROR].contains(&self.result) {
             let result = self.language.builder().type_name(self.result);
@@ -353,6 +370,10 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
             _ => self.language.jump(jump, span),
         }
     }
+}
+
+fn is_label(stmt: &ast::Stmt) -> bool {
+    matches!(stmt.kind, ast::StmtKind::Label(_))
 }
 
 impl Unit {

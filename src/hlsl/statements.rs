@@ -18,7 +18,7 @@ use crate::{
 
 impl<'a> Language<'a> for Checker<'a> {
     const LOOP_BODY_SHARES_SCOPE: bool = false;
-    const SWITCH_HAS_PREAMBLE: bool = true;
+    const SWITCH_IS_LOOSE: bool = true;
 
     fn builder(&mut self) -> &mut Builder<'a> {
         &mut self.b

@@ -92,6 +92,8 @@ pub struct Varying {
     pub ty: TypeId,
     pub semantic: Option<Semantic>,
     pub location: Option<u32>,
+    /// The location is inline SPIR-V's, which says nothing of the others.
+    pub is_decorated: bool,
     pub is_member: bool,
 }
 
@@ -124,6 +126,7 @@ pub(super) struct Inherited {
     /// The semantic in names, which all the rows and elements of one value have alike.
     pub spelled: Option<String>,
     pub location: Option<u32>,
+    pub is_decorated: bool,
     pub is_member: bool,
     pub span: Span,
 }
@@ -142,6 +145,7 @@ impl Checker<'_> {
             keywords: Keywords::empty(),
             semantic: None,
             spelled: None,
+            is_decorated: false,
             location: None,
             is_member: false,
             span: name.span,
@@ -178,9 +182,9 @@ impl Checker<'_> {
             (text.to_owned(), digits.parse().ok())
         });
         let states_semantic = semantic.is_some();
-        let location = self
-            .number_of(modifiers, Attribute::Location)
-            .or_else(|| self.decorated(modifiers, Decoration::Location));
+        let decorated = self.decorated(modifiers, Decoration::Location);
+        own.is_decorated |= decorated.is_some();
+        let location = self.number_of(modifiers, Attribute::Location).or(decorated);
         (own.semantic, own.location) = (semantic.or(own.semantic), location.or(own.location));
         if self.b.unit.types.innermost(ty).numeric().is_some()
             && (own.spelled.is_none() || !self.dialect.is_dxc)
@@ -570,6 +574,7 @@ impl Checker<'_> {
             ty: stored,
             semantic,
             location: own.location,
+            is_decorated: own.is_decorated,
             is_member: own.is_member,
         });
         Ok(Leaf {

@@ -93,7 +93,7 @@ impl Checker<'_> {
         let first = |is_stated| {
             varyings
                 .iter()
-                .find(|varying| varying.location.is_some() == is_stated)
+                .find(|varying| !varying.is_decorated && varying.location.is_some() == is_stated)
                 .map(|varying| self.b.unit[varying.variable].span)
         };
         if let (Some(stated), Some(unstated)) = (first(true), first(false)) {

@@ -263,6 +263,7 @@ impl Checker<'_> {
                 semantic: None,
                 spelled: None,
                 location: None,
+                is_decorated: false,
                 is_member: false,
                 span,
             },

@@ -155,7 +155,7 @@ impl Checker<'_> {
     pub(in crate::hlsl) fn is_copied_plainly(&self, argument: ExprId, parameter: TypeId) -> bool {
         let ty = self.b.ty(argument);
         (ty == parameter || ty.shape().is_some() && ty.shape() == parameter.shape())
-            && self.bit_field(argument).is_none()
+            && self.container(argument).is_none()
             && !self.wiring.is_mesh_output(&self.b.unit, argument)
     }
 

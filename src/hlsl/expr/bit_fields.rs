@@ -59,12 +59,14 @@ impl Checker<'_> {
         self.b.binary(BinaryOp::ShiftLeft, cut, start, span)
     }
 
-    /// Assigns a place that may be a bit-field, and has been pinned by [`Self::pin_target`].
-    pub(in crate::hlsl) fn store(&mut self, target: ExprId, value: ExprId, steps: &mut Steps) {
-        let Some((word, bits)) = self.bit_field(target) else {
-            return steps.assign(&mut self.b, target, value);
-        };
-        let span = self.b.span(target);
+    pub(super) fn store_bits(
+        &mut self,
+        word: ExprId,
+        bits: BitRange,
+        value: ExprId,
+        steps: &mut Steps,
+    ) {
+        let span = self.b.span(word);
         let value = steps.copy(&mut self.b, value);
         let (others, new) = (
             self.mask(word, !(((1 << bits.width) - 1) << bits.start)),
@@ -73,38 +75,5 @@ impl Checker<'_> {
         let kept = self.b.binary(BinaryOp::And, word, others, span);
         let joined = self.b.binary(BinaryOp::Or, kept, new, span);
         steps.assign(&mut self.b, word, joined);
-    }
-
-    pub(in crate::hlsl) fn pin_target(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
-        let (row, instance, arguments) = match self.b.unit[target].kind {
-            ExprKind::Builtin {
-                row,
-                instance,
-                arguments,
-            } => (row, instance, arguments),
-            ExprKind::Convert(bits) => {
-                let pinned = self.pin_target(bits, steps);
-                return self.b.convert(pinned, self.b.ty(target));
-            }
-            _ => return steps.pin(&mut self.b, target),
-        };
-        let mut operands = self.b.unit[arguments].to_vec();
-        operands[0] = steps.pin(&mut self.b, operands[0]);
-        let arguments = self.b.list(&operands);
-        self.b.leaf(
-            ExprKind::Builtin {
-                row,
-                instance,
-                arguments,
-            },
-            self.b.ty(target),
-            self.b.span(target),
-        )
-    }
-
-    /// Reports a target that cannot be assigned.
-    pub(in crate::hlsl) fn require_writable(&mut self, target: ExprId) -> bool {
-        let place = self.bit_field(target).map_or(target, |(word, _)| word);
-        self.b.require_writable(place)
     }
 }

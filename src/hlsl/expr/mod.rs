@@ -10,6 +10,7 @@ mod literals;
 mod operators;
 mod overloads;
 mod steps;
+mod targets;
 
 pub use arguments::writes_to_caller;
 pub use conversions::common_scalar;

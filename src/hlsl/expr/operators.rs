@@ -283,7 +283,7 @@ impl Checker<'_> {
         if !self.require_writable(target) {
             return self.b.poison(span);
         }
-        if self.bit_field(target).is_none() && !self.wiring.is_mesh_output(&self.b.unit, target) {
+        if self.container(target).is_none() && !self.wiring.is_mesh_output(&self.b.unit, target) {
             let stepped = self.b.unary(op, target, span);
             return steps.then(&mut self.b, stepped);
         }
@@ -325,7 +325,7 @@ impl Checker<'_> {
         // A shift is computed in its left operand's type, which `bool` cannot be.
         let shifts_bool = ty.scalar() == Some(Scalar::Bool) && op.is_some_and(BinaryOp::is_shift);
         let assigned = match op {
-            _ if shifts_bool || self.bit_field(target).is_some() => {
+            _ if shifts_bool || self.container(target).is_some() => {
                 let target = self.pin_target(target, &mut steps);
                 op.map_or(Some(value), |op| self.arithmetic(op, target, value, span))
                     .map(|value| {

@@ -24,7 +24,7 @@ impl Checker<'_> {
         layers: Layers,
         texel: TypeId,
     ) -> Result<TypeId, &'static str> {
-        const WANTED: &str = "a scalar or a vector, and not of `double`";
+        const WANTED: &str = "a scalar or a vector of any type but `double`";
         let (spelled, size) = match texel.numeric() {
             Some((Scalar::F64, _) | (_, Shape::Matrix { .. })) => return Err(WANTED),
             Some((scalar, shape)) => (scalar, shape.components()),

@@ -1,0 +1,69 @@
+//! Writes to targets that the tree holds as values: bit-fields, and the corners of matrices.
+
+use super::Steps;
+use crate::{
+    hlsl::Checker,
+    tree::{ExprId, ExprKind, Shape},
+};
+
+impl Checker<'_> {
+    /// The matrix that `value` is the upper left corner of, as in `(float3x3)world`.
+    fn truncated_matrix(&self, value: ExprId) -> Option<ExprId> {
+        let unit = &self.b.unit;
+        let ExprKind::Construct(arguments) = unit[value].kind else {
+            return None;
+        };
+        let &[whole] = &unit[arguments] else {
+            return None;
+        };
+        let (scalar, shape) = unit[value].ty.numeric()?;
+        let (own_scalar, own_shape) = unit[whole].ty.numeric()?;
+        (scalar == own_scalar && shape.is_matrix() && own_shape.is_matrix()).then_some(whole)
+    }
+
+    /// The place that a write to `target` changes a part of, if `target` is not a place itself.
+    pub(super) fn container(&self, target: ExprId) -> Option<ExprId> {
+        let word = self.bit_field(target).map(|(word, _)| word);
+        word.or_else(|| self.truncated_matrix(target))
+    }
+
+    /// Assigns a target that has been pinned by [`Self::pin_target`].
+    pub(in crate::hlsl) fn store(&mut self, target: ExprId, value: ExprId, steps: &mut Steps) {
+        if let Some((word, bits)) = self.bit_field(target) {
+            return self.store_bits(word, bits, value, steps);
+        }
+        let (Some(whole), Some(Shape::Matrix { columns, rows })) =
+            (self.truncated_matrix(target), self.b.ty(target).shape())
+        else {
+            return steps.assign(&mut self.b, target, value);
+        };
+        let (value, span) = (steps.copy(&mut self.b, value), self.b.span(target));
+        for index in 0..columns {
+            let [to, from] = [whole, value].map(|matrix| self.b.part(matrix, index.into(), span));
+            let to = self.reshape(to, Shape::Vector(rows));
+            steps.assign(&mut self.b, to, from);
+        }
+    }
+
+    pub(in crate::hlsl) fn pin_target(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
+        let pinned = self.b.copy(target);
+        let mut kind = self.b.unit[target].kind;
+        match &mut kind {
+            ExprKind::Builtin { arguments, .. } | ExprKind::Construct(arguments) => {
+                let mut operands = self.b.unit[*arguments].to_vec();
+                operands[0] = steps.pin(&mut self.b, operands[0]);
+                *arguments = self.b.list(&operands);
+            }
+            ExprKind::Convert(bits) => *bits = self.pin_target(*bits, steps),
+            _ => return steps.pin(&mut self.b, target),
+        }
+        self.b.unit[pinned].kind = kind;
+        pinned
+    }
+
+    /// Reports a target that cannot be assigned.
+    pub(in crate::hlsl) fn require_writable(&mut self, target: ExprId) -> bool {
+        self.b
+            .require_writable(self.container(target).unwrap_or(target))
+    }
+}
