@@ -538,7 +538,10 @@ impl Types {
                 opaque,
                 Opaque::AtomicCounter | Opaque::AccelerationStructure
             ),
-            Type::Parametric(id) => self.parametrics[id.index()].op == Op::TypeTensorARM,
+            Type::Parametric(id) => matches!(
+                self.parametrics[id.index()].op,
+                Op::TypeTensorARM | Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage
+            ),
             _ => false,
         }
     }

@@ -304,7 +304,15 @@ impl Checker<'_> {
             pending: body.map(|_| id),
             ..FunctionFacts::new(self.here.space)
         };
-        let result = self.declared_type(result, &mut facts.modifiers).ty;
+        let span = self.ast[result].span;
+        let mut result = self.declared_type(result, &mut facts.modifiers).ty;
+        if facts.modifiers.has(Keywords::AUTO) {
+            self.b.error(
+                span,
+                "shaderc-rs does not deduce a function's result; name its type in place of `auto`",
+            );
+            result = TypeId::ERROR;
+        }
         facts.modifiers.semantic = self.suffixes(semantics).semantic;
         let record = self.names.spaces[owner]
             .record
