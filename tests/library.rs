@@ -138,3 +138,17 @@ fn hlsl_has_either_dialects_names() {
     options.set_optimization_level(OptimizationLevel::Performance);
     assert!(!assembly(&options).contains("OpName"));
 }
+
+#[test]
+fn a_zero_byte_ends_a_string() {
+    let source = "#version 450\n#extension GL_EXT_debug_printf : require
+        void main() { debugPrintfEXT(\"seen\0 and not seen\"); }";
+    let assembly = Compiler::default().compile_into_spirv_assembly(
+        source,
+        ShaderKind::Vertex,
+        "a",
+        "main",
+        None,
+    );
+    assert!(assembly.unwrap().as_text().contains("OpString \"seen\"\n"));
+}

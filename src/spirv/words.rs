@@ -29,9 +29,10 @@ pub fn push_instruction(words: &mut Vec<u32>, op: Op, operands: &[u32]) {
     words.extend_from_slice(operands);
 }
 
-/// Appends a string with its terminating zero, four bytes a word.
+/// Appends a string with its terminating zero, four bytes a word. As in C, a zero byte ends it early.
 pub fn push_string(words: &mut Vec<u32>, text: &str) {
-    let (whole, rest) = text.as_bytes().as_chunks();
+    let end = memchr::memchr(0, text.as_bytes()).unwrap_or(text.len());
+    let (whole, rest) = text.as_bytes()[..end].as_chunks();
     words.extend(whole.iter().map(|&bytes| u32::from_le_bytes(bytes)));
     words.push(
         rest.iter()
@@ -41,9 +42,11 @@ pub fn push_string(words: &mut Vec<u32>, text: &str) {
 
 /// Appends an instruction that ends in a string.
 pub fn push_with_string(words: &mut Vec<u32>, op: Op, operands: &[u32], text: &str) {
-    words.push(first_word(op, operands.len() + text.len() / 4 + 2));
+    let start = words.len();
+    words.push(0);
     words.extend_from_slice(operands);
     push_string(words, text);
+    words[start] = first_word(op, words.len() - start);
 }
 
 /// Cuts source text into pieces that each fit in an instruction. A zero byte would end a string,
