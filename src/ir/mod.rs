@@ -77,7 +77,7 @@ impl Module {
     /// Makes room for about so many more instructions.
     pub fn reserve(&mut self, instructions: usize) {
         self.insts.reserve(instructions);
-        self.operands.reserve(2 * instructions);
+        self.operands.reserve(5 * instructions / 2);
         self.annotations.reserve(64);
         self.texts.reserve(48);
         self.text.reserve(500);

@@ -61,7 +61,7 @@ struct Lowering<'a> {
 
 pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     let mut module = Module::default();
-    module.reserve(150 + unit.exprs.len().min(2000));
+    module.reserve(150 + unit.exprs.len() * 3 / 2);
     module.target = options.target.unwrap_or_default();
     module.vulkan_memory_model = unit.vulkan_memory_model || options.codegen.vulkan_memory_model;
     module.forbids_derivatives = unit.has_stray_derivatives;

@@ -20,7 +20,7 @@ pub fn run(
     let source = &session.files[file];
     let end = source.base + source.text.len() as u32;
     let output = Preprocessed {
-        tokens: Vec::with_capacity(source.text.len() / 3),
+        tokens: Vec::with_capacity(source.text.len() / 2),
         end: Span { start: end, end },
         ..Preprocessed::default()
     };

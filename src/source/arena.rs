@@ -9,7 +9,7 @@ use std::{
     ops::{Index, IndexMut, Range},
 };
 
-/// Grows a small vector in few steps. Each step is a copy, and capacity that is never touched costs
+/// Grows a vector in few steps. Each step is a copy, and capacity that is never touched costs
 /// no memory.
 #[inline]
 fn make_room<T>(items: &mut Vec<T>, more: usize) {
@@ -17,7 +17,7 @@ fn make_room<T>(items: &mut Vec<T>, more: usize) {
     fn grow<T>(items: &mut Vec<T>, more: usize) {
         // Under a kilobyte, an allocator has a block at hand.
         let first = (1000 / size_of::<T>()).min(48);
-        let ample = (3 * items.len()).clamp(first, (1 << 20) / size_of::<T>());
+        let ample = (3 * items.len()).clamp(first, (32 << 20) / size_of::<T>());
         items.reserve(more.max(ample));
     }
     if items.capacity() - items.len() < more {

@@ -123,7 +123,7 @@ pub struct Run {
 impl<'a> Builder<'a> {
     pub fn new(diagnostics: &'a mut Diagnostics, feedback: &'a Feedback, tokens: usize) -> Self {
         let ast = Ast {
-            exprs: crate::source::Arena::with_capacity(tokens / 2),
+            exprs: crate::source::Arena::with_capacity(tokens * 2 / 3),
             ..Ast::default()
         };
         Self {
