@@ -73,6 +73,11 @@ fn in_glsl() {
                 "5: call `texture(…)`",
             ),
             ("", "}", "6: the block that opens on line 3"),
+            (
+                "layout(binding = 0) uniform sampler2DRect map;",
+                "x = texture(map, vec2(x)).x;",
+                "2: Vulkan has no rectangle textures",
+            ),
             ("layout vec4 colour;", "", "2: `layout` needs its entries"),
             (
                 "layout(binding = 0) uniform Light { vec4 colour; } Light;",

@@ -354,7 +354,7 @@ impl Checker<'_> {
             }
             self.check_offsets(block);
         }
-        self.flatten_nested_arrays();
+        self.b.flatten_nested_arrays(&self.globals.nested_arrays);
         if self
             .b
             .unit

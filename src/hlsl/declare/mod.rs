@@ -3,7 +3,6 @@
 mod bit_fields;
 mod blocks;
 mod functions;
-mod nested_arrays;
 mod offsets;
 mod orders;
 mod records;

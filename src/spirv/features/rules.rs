@@ -3,7 +3,7 @@
 use super::Features;
 use crate::{
     codes::{
-        BuiltIn, Capability, Decoration, ExecutionModel, Expected, Extension, FpEncoding,
+        BuiltIn, Capability, Decoration, Dim, ExecutionModel, Expected, Extension, FpEncoding,
         GroupOperation, ImageOperands, Kind, Op, Scope, StorageClass,
     },
     ir::{Flags, Id, Module, Operand},
@@ -266,6 +266,10 @@ impl Features<'_> {
                 );
             }
             _ if class.holds_descriptors() => {
+                let image = module.image(module.innermost_element(pointee));
+                if image.is_some_and(|image| image.dim == Dim::DimRect) {
+                    self.rectangle = Some(module[id].span);
+                }
                 self.require_if(
                     module[pointee].op == Op::TypeRuntimeArray,
                     Capability::RuntimeDescriptorArray,
