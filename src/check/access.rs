@@ -121,6 +121,17 @@ impl Builder<'_> {
         self.index(base, index, span)
     }
 
+    /// How the source spells a member or an element of `whole`, which has the type `ty`.
+    pub fn part_name(&self, whole: &str, ty: TypeId, index: u32) -> String {
+        match self.unit.types.as_struct(ty) {
+            Some(definition) => format!(
+                "{whole}.{}",
+                self.name(definition.members[index as usize].name)
+            ),
+            None => format!("{whole}[{index}]"),
+        }
+    }
+
     pub fn swizzle(&mut self, base: ExprId, swizzle: Swizzle, span: Span) -> ExprId {
         let size = swizzle.components().len() as u8;
         let ty = self

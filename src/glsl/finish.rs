@@ -58,6 +58,7 @@ impl Checker<'_> {
         self.finish_feedback(end);
         self.ask_for_extensions();
         if self.features.is_vulkan() {
+            self.rewrite_split_uniforms();
             self.flatten_descriptors();
         }
         let unit = &mut self.b.unit;

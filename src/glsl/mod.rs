@@ -18,7 +18,7 @@ mod statements;
 pub use dialect::Dialect;
 pub use predeclared::constants::default_limit;
 
-use declare::relaxed;
+use declare::{relaxed, splitting};
 use features::{Feature, Features};
 use qualifiers::{defaults, modes, slots};
 
@@ -60,6 +60,7 @@ struct Checker<'a> {
     slots: slots::Slots,
     shader: modes::Shader,
     gathered: relaxed::Gathered,
+    split: splitting::Split,
     current: statements::Current,
     /// How many diagnostics there were when the first syntax error was reached.
     trusted: Option<usize>,
@@ -109,6 +110,7 @@ pub fn check(
         slots: Default::default(),
         shader: Default::default(),
         gathered: Default::default(),
+        split: Default::default(),
         current: Default::default(),
         trusted: None,
     };

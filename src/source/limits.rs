@@ -15,6 +15,9 @@ pub const MEMBERS: usize = 16_383;
 /// The elements of an array that is written out, since each is a word of one instruction.
 pub const LISTED_ELEMENTS: usize = 65_532;
 
+/// The members and elements that one global with resources in it is split into.
+pub const SPLIT_PARTS: usize = 4096;
+
 /// SPIR-V's limit on the ids of a module.
 pub const INSTRUCTIONS: usize = 4_194_303;
 

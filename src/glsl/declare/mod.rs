@@ -8,5 +8,6 @@ pub mod members;
 pub mod parametric;
 pub mod relaxed;
 pub mod spelled;
+pub mod splitting;
 pub mod types;
 pub mod variables;

@@ -5,8 +5,8 @@ use crate::{
     source::Span,
     syntax::ast::Name,
     tree::{
-        Flags, LayoutKey, Member, Opaque, Packing, Qualifiers, Storage, Struct, StructId, Type,
-        TypeId, VariableId,
+        Flags, LayoutKey, Member, Opaque, Packing, Precision, Qualifiers, Storage, Struct,
+        StructId, Type, TypeId, VariableId,
     },
 };
 
@@ -31,13 +31,26 @@ impl Checker<'_> {
             ty
         };
         let binding = is_counter.then(|| specified.qualifiers.get(LayoutKey::Binding).unwrap_or(0));
+        self.require_sized(ty, name.span);
+        let (block, index) = self.gather(name, ty, binding, specified.qualifiers.precision);
+        self.declare(name, Binding::Member(block, index));
+        true
+    }
+
+    /// Adds a member to the block of the counters at a binding, or else to that of the uniforms.
+    pub(super) fn gather(
+        &mut self,
+        name: Name,
+        ty: TypeId,
+        binding: Option<u32>,
+        precision: Precision,
+    ) -> (VariableId, u32) {
         let (block, variable) = self.gathering_block(binding);
         let mut qualifiers = Qualifiers::new(self.b.unit[variable].qualifiers.storage);
-        qualifiers.precision = specified.qualifiers.precision;
+        qualifiers.precision = precision;
         qualifiers
             .flags
-            .set(Flags::COHERENT | Flags::VOLATILE, is_counter);
-        self.require_sized(ty, name.span);
+            .set(Flags::COHERENT | Flags::VOLATILE, binding.is_some());
         let members = &mut self.b.unit.types[block].members;
         members.push(Member {
             name: name.symbol,
@@ -45,9 +58,7 @@ impl Checker<'_> {
             qualifiers,
             span: name.span,
         });
-        let index = members.len() as u32 - 1;
-        self.declare(name, Binding::Member(variable, index));
-        true
+        (variable, members.len() as u32 - 1)
     }
 
     fn gathering_block(&mut self, binding: Option<u32>) -> (StructId, VariableId) {

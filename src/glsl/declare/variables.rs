@@ -204,7 +204,9 @@ impl Checker<'_> {
                 )],
             );
         }
-        if self.gather_loose_uniform(name, ty, &specified) {
+        if self.gather_loose_uniform(name, ty, &specified)
+            || self.split_uniform(name, ty, &specified)
+        {
             return None;
         }
         let value = declarator.initialiser.and_then(|initialiser| {

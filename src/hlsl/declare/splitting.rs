@@ -11,12 +11,9 @@ use crate::{
         names::Found,
         suffixes::{Register, Suffixes},
     },
-    source::Span,
+    source::{Span, limits::SPLIT_PARTS},
     tree::{ExprId, ExprKind, LayoutKey, Storage, TypeId, VariableId},
 };
-
-/// The parts that one global may be split into.
-const MOST_PARTS: usize = 4096;
 
 /// A global that is being split.
 #[derive(Default)]
@@ -92,23 +89,17 @@ impl Checker<'_> {
             .part_count(ty)
             .map_or(usize::MAX, |count| count as usize);
         splitting.parts = splitting.parts.saturating_add(count);
-        if splitting.parts > MOST_PARTS {
+        if splitting.parts > SPLIT_PARTS {
             return self.b.fail(
                 name.span,
                 format!(
-                    "a global can be split into {MOST_PARTS} resources, and its arrays need sizes"
+                    "a global can be split into {SPLIT_PARTS} resources, and its arrays need sizes"
                 ),
             );
         }
         let mut parts = Vec::with_capacity(count);
         for index in 0..count {
-            let whole = self.b.name(name.symbol);
-            let text = match self.b.unit.types.as_struct(ty) {
-                Some(definition) => {
-                    format!("{whole}.{}", self.b.name(definition.members[index].name))
-                }
-                None => format!("{whole}[{index}]"),
-            };
+            let text = self.b.part_name(self.b.name(name.symbol), ty, index as u32);
             let part = Declared {
                 name: self.made_name(&text, name.span),
                 ty: self.b.unit.types.part(ty, index as u32),

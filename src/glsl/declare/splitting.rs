@@ -1,0 +1,187 @@
+//! Uniform structs that hold samplers, which Vulkan does not have.
+//!
+//! Each resource becomes a variable named by its path. The data goes to the default block, in a
+//! twin of the struct that has an `int` for each resource, which is glslang's layout.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    glsl::{Binding, Checker, qualifiers::Specified},
+    source::limits,
+    syntax::ast::Name,
+    tree::{ExprId, ExprKind, LayoutKey, Opaque, Storage, Type, TypeId, VariableId},
+};
+
+#[derive(Default)]
+pub struct Split {
+    /// For each struct, the block and the member that are its twin.
+    twins: FxHashMap<VariableId, Option<(VariableId, u32)>>,
+    resources: FxHashMap<String, VariableId>,
+}
+
+impl Checker<'_> {
+    /// Gives whether the variable is such a struct. It is then checked as written, and
+    /// [`Self::rewrite_split_uniforms`] replaces its uses.
+    pub fn split_uniform(&mut self, name: Name, ty: TypeId, specified: &Specified) -> bool {
+        let (types, is_relaxed) = (&self.b.unit.types, self.features.is_relaxed);
+        let is_split = specified.qualifiers.storage == Storage::Uniform
+            && self.features.is_vulkan()
+            && types.as_struct(types.innermost(ty)).is_some()
+            && types.contains_resource(ty)
+            && !self.holds(ty, |ty| match ty {
+                Type::Numeric(..) | Type::Reference(_) => !is_relaxed,
+                _ => ty == Type::Opaque(Opaque::AtomicCounter),
+            });
+        if !is_split {
+            return false;
+        }
+        self.require_sized(ty, name.span);
+        self.declare_resources(name, ty, specified.clone());
+        let twin = is_relaxed.then(|| {
+            let twin = self.twin_type(ty, &mut FxHashMap::default());
+            self.gather(name, twin, None, specified.qualifiers.precision)
+        });
+        let whole = self
+            .b
+            .add_variable(name.symbol, ty, specified.qualifiers.clone(), name.span);
+        self.split.twins.insert(whole, twin);
+        self.declare(name, Binding::Variable(whole));
+        true
+    }
+
+    /// A stated binding is the first resource's, and the others follow it.
+    fn declare_resources(&mut self, name: Name, ty: TypeId, mut specified: Specified) {
+        let path = self.b.name(name.symbol).to_owned();
+        let mut pending = vec![(path, ty, specified.qualifiers.precision)];
+        let mut parts = 0;
+        while let Some((path, ty, precision)) = pending.pop() {
+            let types = &self.b.unit.types;
+            let count = types.part_count(ty).filter(|_| types.contains_resource(ty));
+            parts += count.unwrap_or(0) as usize;
+            if parts > limits::SPLIT_PARTS {
+                let message = format!("a uniform can be split into {} parts", limits::SPLIT_PARTS);
+                self.b.error(name.span, message);
+                return;
+            }
+            pending.extend((0..count.unwrap_or(0)).rev().map(|index| {
+                let member = types.as_struct(ty).map(|it| &it.members[index as usize]);
+                let precision = member.map_or(precision, |it| it.qualifiers.precision);
+                (
+                    self.b.part_name(&path, ty, index),
+                    types.part(ty, index),
+                    precision,
+                )
+            }));
+            if types.is_resource(types.get(ty)) {
+                specified.qualifiers.precision = precision;
+                self.check_object(ty, &specified, name.span);
+                let symbol = self.b.session.names.intern(&path);
+                let resource =
+                    self.b
+                        .add_variable(symbol, ty, specified.qualifiers.clone(), name.span);
+                self.add_global(resource);
+                self.split.resources.insert(path, resource);
+                if let Some(binding) = specified.qualifiers.get(LayoutKey::Binding) {
+                    specified.qualifiers.set(LayoutKey::Binding, binding + 1);
+                }
+            }
+        }
+    }
+
+    fn twin_type(&mut self, ty: TypeId, known: &mut FxHashMap<TypeId, TypeId>) -> TypeId {
+        let types = &self.b.unit.types;
+        let element = types.innermost(ty);
+        let twin = match (known.get(&element), types.as_struct(element)) {
+            (Some(&twin), _) => twin,
+            _ if !types.contains_resource(element) => return ty,
+            (None, None) => TypeId::INT,
+            (None, Some(definition)) => {
+                let mut definition = definition.clone();
+                for member in &mut definition.members {
+                    member.ty = self.twin_type(member.ty, known);
+                }
+                self.b.unit.types.add_struct(definition).1
+            }
+        };
+        known.insert(element, twin);
+        self.b.unit.types.with_innermost(ty, twin)
+    }
+
+    pub fn rewrite_split_uniforms(&mut self) {
+        if self.split.twins.is_empty() || self.b.session.diagnostics.has_errors() {
+            return;
+        }
+        // An expression comes after its operands, so the longest path is met first.
+        let mut is_rewritten = vec![false; self.b.unit.exprs.len()];
+        for expr in self.b.unit.exprs.handles().rev() {
+            let root = self.b.unit.root_variable(expr);
+            if is_rewritten[expr.index()]
+                || !root.is_some_and(|it| self.split.twins.contains_key(&it))
+            {
+                continue;
+            }
+            for part in self.b.unit.access_path(expr) {
+                is_rewritten[part.index()] = true;
+            }
+            let value = self.assembled(expr);
+            self.b.unit[expr].kind = self.b.unit[value].kind;
+        }
+    }
+
+    /// The value of a place in a split struct.
+    fn assembled(&mut self, place: ExprId) -> ExprId {
+        let (ty, span) = (self.b.ty(place), self.b.span(place));
+        if !self.b.unit.types.contains_resource(ty) {
+            return self.in_twin(place);
+        }
+        let Some(path) = self.path_of(place) else {
+            // An index is computed, and legalisation finds which resource it means.
+            return self.rebased(place, Self::assembled);
+        };
+        if let Some(&resource) = self.split.resources.get(&path) {
+            return self.b.variable(resource, span);
+        }
+        let parts: Vec<_> = (0..self.b.unit.types.part_count(ty).unwrap_or(0))
+            .map(|index| {
+                let part = self.b.part(place, index, span);
+                self.assembled(part)
+            })
+            .collect();
+        self.b.construct(ty, &parts, span)
+    }
+
+    fn in_twin(&mut self, place: ExprId) -> ExprId {
+        let ExprKind::Variable(whole) = self.b.unit[place].kind else {
+            return self.rebased(place, Self::in_twin);
+        };
+        let (block, index) = self.split.twins[&whole].expect("a struct with data has a twin");
+        let block = self.b.variable(block, self.b.span(place));
+        self.b.member(block, index, self.b.span(place))
+    }
+
+    /// The last step of a path, taken from what `replace` makes of the steps before it.
+    fn rebased(&mut self, place: ExprId, replace: fn(&mut Self, ExprId) -> ExprId) -> ExprId {
+        let span = self.b.span(place);
+        let Some(base) = self.b.unit.base(place).map(|base| replace(self, base)) else {
+            return place;
+        };
+        match self.b.unit[place].kind {
+            ExprKind::Member { index, .. } => self.b.member(base, index, span),
+            ExprKind::Index { index, .. } => self.b.index(base, index, span),
+            ExprKind::Swizzle { swizzle, .. } => self.b.swizzle(base, swizzle, span),
+            _ => place,
+        }
+    }
+
+    /// None if an index is not a constant.
+    fn path_of(&self, place: ExprId) -> Option<String> {
+        let unit = &self.b.unit;
+        let (base, index) = match unit[place].kind {
+            ExprKind::Variable(whole) => return Some(self.b.name(unit[whole].name).to_owned()),
+            ExprKind::Member { base, index } => (base, index),
+            ExprKind::Index { base, index } => (base, unit.integer(index)?.try_into().ok()?),
+            _ => return None,
+        };
+        Some(self.b.part_name(&self.path_of(base)?, unit[base].ty, index))
+    }
+}
