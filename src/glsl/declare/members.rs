@@ -118,6 +118,11 @@ impl Checker<'_> {
                     "`offset` and `align` need a `std140`, `std430` or `scalar` block",
                 ),
                 (
+                    (has(LayoutKey::XfbOffset) || has(LayoutKey::XfbStride))
+                        && block.storage != Storage::Output,
+                    "transform feedback is for outputs",
+                ),
+                (
                     has(LayoutKey::Location) && !is_io,
                     "a member has a `location` only in a block of inputs or outputs",
                 ),

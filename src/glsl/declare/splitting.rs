@@ -98,6 +98,12 @@ impl Checker<'_> {
             (None, Some(definition)) => {
                 let mut definition = definition.clone();
                 for member in &mut definition.members {
+                    let types = &self.b.unit.types;
+                    if types.is_resource(types.get(types.innermost(member.ty))) {
+                        // So that reflection does not offer it as a uniform to set.
+                        let name = format!("/*{}*/", self.b.name(member.name));
+                        member.name = self.b.session.names.intern(&name);
+                    }
                     member.ty = self.twin_type(member.ty, known);
                 }
                 self.b.unit.types.add_struct(definition).1
