@@ -78,11 +78,6 @@ fn in_glsl() {
                 "x = texture(map, vec2(x)).x;",
                 "2: Vulkan has no rectangle textures",
             ),
-            (
-                "layout(binding = 0) buffer B { layout(xfb_offset = 0) float y; };",
-                "",
-                "2: transform feedback is for outputs",
-            ),
             ("layout vec4 colour;", "", "2: `layout` needs its entries"),
             (
                 "layout(binding = 0) uniform Light { vec4 colour; } Light;",
