@@ -95,6 +95,11 @@ impl Features {
         }
     }
 
+    /// SPIR-V has no bindless handles, so they are only checked.
+    pub fn has_bindless(&self) -> bool {
+        self.target.is_none() && self.enables(Extension::ARB_bindless_texture)
+    }
+
     pub fn enables(&self, extension: Extension) -> bool {
         self.behaviours[extension as usize] != Behaviour::Disabled
     }

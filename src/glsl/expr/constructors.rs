@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use crate::{
-    builtins::Extension,
     glsl::{
         Checker, Feature,
         expr::{conversions::convert, operators::is_storage_only},
@@ -93,7 +92,7 @@ impl Checker<'_> {
         };
         let is_image = |ty| self.b.unit.types.as_image(ty).is_some();
         self.features.target.is_none()
-            && self.features.enables(Extension::ARB_bindless_texture)
+            && self.features.has_bindless()
             && (is_image(to) && is_pair(from) || is_pair(to) && is_image(from))
     }
 

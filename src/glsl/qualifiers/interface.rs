@@ -73,7 +73,7 @@ impl Checker<'_> {
     }
 
     pub fn holds_opaque(&self, ty: TypeId) -> bool {
-        let is_bindless = self.features.enables(Extension::ARB_bindless_texture);
+        let is_bindless = self.features.has_bindless();
         ty.numeric().is_none()
             && self.holds(ty, |ty| {
                 matches!(ty, Type::Opaque(_)) || self.b.unit.types.is_resource(ty) && !is_bindless
