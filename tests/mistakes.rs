@@ -78,6 +78,16 @@ fn in_glsl() {
                 "x = texture(map, vec2(x)).x;",
                 "2: Vulkan has no rectangle textures",
             ),
+            (
+                "void count(atomic_uint counter) {}",
+                "",
+                "2: Vulkan has no `atomic_uint`",
+            ),
+            (
+                "layout(pixel_center_integer) in vec4 gl_FragCoord;",
+                "",
+                "2: `pixel_center_integer`",
+            ),
             ("layout vec4 colour;", "", "2: `layout` needs its entries"),
             (
                 "layout(binding = 0) uniform Light { vec4 colour; } Light;",

@@ -7,7 +7,7 @@ use crate::{
     source::{List, Span},
     syntax::ast::{self, Declaration, DeclarationId, DeclarationKind, Name, TypeKind},
     tree::{
-        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Qualifiers, StmtKind,
+        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Opaque, Qualifiers, StmtKind,
         Storage, Type, TypeId, VariableId,
     },
 };
@@ -158,6 +158,11 @@ impl Checker<'_> {
                     (
                         is_copied_out && self.holds_opaque(ty) && !is_object,
                         "an opaque parameter cannot be `out`",
+                    ),
+                    (
+                        self.features.is_vulkan()
+                            && self.holds(ty, |ty| ty == Type::Opaque(Opaque::AtomicCounter)),
+                        "Vulkan has no `atomic_uint` to pass",
                     ),
                 ],
             );
