@@ -23,9 +23,11 @@ impl Compiler {
     /// ```
     /// use shaderc_rs::{Compiler, FileIncluder, Goal, Source, options::*};
     ///
-    /// let source = Source::new("a.frag", "#version 450\n#define N 2\nint a = N;",
-    /// Stage::Fragment); let mut includer = FileIncluder::new(["shaders/common"]); let build =
-    /// Compiler::default().build(&[source], Goal::Preprocess, &Options::default(), &mut includer);
+    /// let text = "#version 450\n#define N 2\nint a = N;";
+    /// let sources = [Source::new("a.frag", text, Stage::Fragment)];
+    /// let (compiler, options) = (Compiler::default(), Options::default());
+    /// let mut includer = FileIncluder::new(["shaders/common"]);
+    /// let build = compiler.build(&sources, Goal::Preprocess, &options, &mut includer);
     /// assert!(build.text.ends_with("int a = 2;\n"));
     /// ```
     pub fn build(

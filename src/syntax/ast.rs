@@ -3,6 +3,8 @@
 //! A chain of operators is a left spine, and an `else if` ladder a right one, of any length: loop
 //! down them. All other nesting is within [`limits::NESTING`](crate::source::limits::NESTING).
 
+use smallvec::SmallVec;
+
 use crate::{
     preprocess::Punct,
     source::{Arena, Handle, List, Pool, Span, Symbol},
@@ -295,6 +297,19 @@ index_by! {
 }
 
 impl Ast {
+    /// The first operand of a chain of binary operators, and each operator with its right operand.
+    pub fn chain(
+        &self,
+        mut first: ExprId,
+    ) -> (ExprId, impl Iterator<Item = (Punct, ExprId, Span)> + use<>) {
+        let mut links = SmallVec::<[_; 8]>::new();
+        while let ExprKind::Binary(operator, left, right) = self[first].kind {
+            links.push((operator, right, self[first].span));
+            first = left;
+        }
+        (first, links.into_iter().rev())
+    }
+
     /// The `c` of `a::b::c<T>`, with the span of it all.
     pub fn last_name(&self, path: ExprId) -> Option<Name> {
         let symbol = match self[path].kind {

@@ -69,8 +69,9 @@ impl Compiler {
     /// use shaderc_rs::{Compiler, ShaderKind};
     ///
     /// let source = "#version 450\nvoid main() { gl_Position = vec4(1); }";
-    /// let module = Compiler::new()?.compile_into_spirv(source, ShaderKind::Vertex, "a.vert",
-    /// "main", None)?; assert_eq!(module.as_binary()[0], 0x0723_0203);
+    /// let (compiler, kind) = (Compiler::new()?, ShaderKind::Vertex);
+    /// let module = compiler.compile_into_spirv(source, kind, "a.vert", "main", None)?;
+    /// assert_eq!(module.as_binary()[0], 0x0723_0203);
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn compile_into_spirv(
@@ -116,8 +117,9 @@ impl Compiler {
     /// Preprocesses one shader, to text that [`CompilationArtifact::as_text`] gives.
     ///
     /// ```
-    /// let text = shaderc_rs::Compiler::new()?.preprocess("#define N 4\nint a[N];", "a.glsl",
-    /// "main", None)?; assert_eq!(text.as_text(), "\nint a[4];\n");
+    /// let compiler = shaderc_rs::Compiler::new()?;
+    /// let text = compiler.preprocess("#define N 4\nint a[N];", "a.glsl", "main", None)?;
+    /// assert_eq!(text.as_text(), "\nint a[4];\n");
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn preprocess(
@@ -161,9 +163,9 @@ impl Compiler {
     /// use shaderc_rs::{Compiler, Goal, ShaderKind};
     ///
     /// let source = "#version 450\n#error unfinished";
-    /// let build = Compiler::new()?.build_shader(source, ShaderKind::Vertex, "a.vert", "main",
-    /// None, Goal::Spirv); assert_eq!(build.diagnostics[0].place.as_ref().map(|place| place.line),
-    /// Some(2));
+    /// let (compiler, kind) = (Compiler::new()?, ShaderKind::Vertex);
+    /// let build = compiler.build_shader(source, kind, "a.vert", "main", None, Goal::Spirv);
+    /// assert_eq!(build.diagnostics[0].place.as_ref().map(|place| place.line), Some(2));
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn build_shader(

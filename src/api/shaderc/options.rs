@@ -129,10 +129,12 @@ impl<'a> CompileOptions<'a> {
     ///
     /// let mut options = CompileOptions::new()?;
     /// options.set_include_callback(|name, _, _, _| {
-    ///     Ok(ResolvedInclude { resolved_name: name.to_owned(), content: "#define PI 3.14".to_owned() })
+    ///     let content = "#define PI 3.14".to_owned();
+    ///     Ok(ResolvedInclude { resolved_name: name.to_owned(), content })
     /// });
-    /// let text = Compiler::new()?.preprocess("#include \"pi.h\"\nPI", "a.glsl", "main",
-    /// Some(&options))?; assert_eq!(text.as_text().trim(), "3.14");
+    /// let source = "#include \"pi.h\"\nPI";
+    /// let text = Compiler::new()?.preprocess(source, "a.glsl", "main", Some(&options))?;
+    /// assert_eq!(text.as_text().trim(), "3.14");
     /// # Ok::<(), shaderc_rs::Error>(())
     /// ```
     pub fn set_include_callback<F>(&mut self, callback: F)

@@ -1,7 +1,5 @@
 //! Which operands each operator takes (GLSL 4.60, 5.8 and 5.9).
 
-use smallvec::SmallVec;
-
 use crate::{
     glsl::{Checker, Feature, expr::conversions::convert},
     preprocess::Punct,
@@ -65,31 +63,25 @@ impl Checker<'_> {
     }
 
     /// A binary operator, and all those down its left side.
-    pub fn chain(&mut self, mut first: ast::ExprId) -> ExprId {
-        let mut spine = SmallVec::<[_; 8]>::new();
-        while let ast::ExprKind::Binary(operator, left, right) = self.ast[first].kind {
-            spine.push((operator, right, self.ast[first].span));
-            first = left;
-        }
+    pub fn chain(&mut self, last: ast::ExprId) -> ExprId {
+        let (first, links) = self.ast.chain(last);
         let first = self.operand(first);
-        spine
-            .into_iter()
-            .rfold(first, |left, (operator, right, span)| {
-                let right = self.operand(right);
-                let result = self.binary(operator, left, right, span);
-                // Folding drops the operands, but not their precision.
-                if self.b.unit.constant(result).is_some()
-                    && self.b.ty(result).scalar() != Some(Scalar::Bool)
-                {
-                    self.b.unit[result].precision = self.b.unit[left]
-                        .precision
-                        .max(self.b.unit[right].precision);
-                }
-                if self.b.unit.constant(result).is_some() {
-                    self.b.unit[result].span = self.b.span(left);
-                }
-                self.with_precision(result)
-            })
+        links.fold(first, |left, (operator, right, span)| {
+            let right = self.operand(right);
+            let result = self.binary(operator, left, right, span);
+            // Folding drops the operands, but not their precision.
+            if self.b.unit.constant(result).is_some()
+                && self.b.ty(result).scalar() != Some(Scalar::Bool)
+            {
+                self.b.unit[result].precision = self.b.unit[left]
+                    .precision
+                    .max(self.b.unit[right].precision);
+            }
+            if self.b.unit.constant(result).is_some() {
+                self.b.unit[result].span = self.b.span(left);
+            }
+            self.with_precision(result)
+        })
     }
 
     fn binary(&mut self, operator: Punct, left: ExprId, right: ExprId, span: Span) -> ExprId {

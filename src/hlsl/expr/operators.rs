@@ -39,19 +39,13 @@ fn is_bitwise(op: BinaryOp) -> bool {
 
 impl Checker<'_> {
     /// A chain of operators, without recursion down its left side.
-    pub(super) fn chain(&mut self, mut id: ast::ExprId) -> ExprId {
-        let mut links = SmallVec::<[_; 8]>::new();
-        while let ast::ExprKind::Binary(operator, left, right) = self.ast[id].kind {
-            links.push((operator, right, self.ast[id].span));
-            id = left;
-        }
-        let first = self.expression(id);
-        links
-            .into_iter()
-            .rfold(first, |left, (operator, right, span)| {
-                let right = self.expression(right);
-                self.binary(operator, left, right, span)
-            })
+    pub(super) fn chain(&mut self, last: ast::ExprId) -> ExprId {
+        let (first, links) = self.ast.chain(last);
+        let first = self.expression(first);
+        links.fold(first, |left, (operator, right, span)| {
+            let right = self.expression(right);
+            self.binary(operator, left, right, span)
+        })
     }
 
     fn binary(&mut self, operator: Punct, left: ExprId, right: ExprId, span: Span) -> ExprId {
