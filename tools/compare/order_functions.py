@@ -25,7 +25,7 @@ def functions_run(command: list[str], scratch: Path) -> set[str]:
     profile = scratch / "profile"
     callgrind = ["valgrind", "--tool=callgrind", "--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}"]
     run = subprocess.run([*callgrind, *command, "-o", str(scratch / "out.spv")], capture_output=True, check=False)
-    return set(re.findall(r"^fn=([\w$.]+)", profile.read_text(), re.MULTILINE)) if run.returncode == 0 else set()
+    return set(re.findall(r"^fn=([A-Za-z_][\w$.]*)", profile.read_text(), re.MULTILINE)) if run.returncode == 0 else set()
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ use super::{
     words::{self, LONGEST_INSTRUCTION, push_instruction},
 };
 use crate::{
-    codes::{Decoration, ImageOperands, Op},
+    codes::{Decoration, ExecutionMode, ImageOperands, Op},
     ir::{Flags, Function, Id, Module, Operand},
     options::CodegenOptions,
     source::{Diagnostics, Files, Span, limits},
@@ -191,6 +191,9 @@ impl<'a> Writer<'a> {
                 _ => self.note_use(operand),
             }
         }
+        if module[id].op == Op::SetMeshOutputsEXT {
+            self.check_mesh_counts(id);
+        }
         self.mark_line(module[id].span);
         let result = module[id].ty.map(|_| self.define(id));
         match module.image_operand(id, ImageOperands::Offset) {
@@ -207,6 +210,33 @@ impl<'a> Writer<'a> {
         }
         if let Some(debug) = module.debug.as_ref().filter(|_| result.is_some()) {
             self.describe_local(debug, id);
+        }
+    }
+
+    /// A count may have become constant only in the passes, so this is the first place to know.
+    fn check_mesh_counts(&mut self, id: Id) {
+        let module = self.module;
+        let limits = [
+            ExecutionMode::OutputVertices,
+            ExecutionMode::OutputPrimitivesEXT,
+        ];
+        for (count, limit) in module.id_operands(id).zip(limits) {
+            let modes = module
+                .entry_points
+                .iter()
+                .flat_map(|entry_point| &entry_point.modes);
+            let stated = modes.filter_map(|&mode| match *module.operands(mode) {
+                [_, Operand::Literal(mode), Operand::Literal(most)] if mode == limit.0 => {
+                    Some(most)
+                }
+                _ => None,
+            });
+            if let Some((count, most)) = module.constant_word(count).zip(stated.max())
+                && count > most
+            {
+                let message = format!("this sets {count} outputs, and the shader declares {most}");
+                self.diagnostics.error(module[id].span, message);
+            }
         }
     }
 
