@@ -109,6 +109,16 @@ fn in_hlsl() {
     check(
         "",
         &[
+            (
+                "void log(string text) {}",
+                "",
+                "2: `text` cannot hold a string",
+            ),
+            (
+                "",
+                "printf(x > 0 ? \"a\" : \"b\");",
+                "5: cannot choose between strings",
+            ),
             ("", "x = fract(x);", "5: in HLSL that is `frac(x)`"),
             ("", "vec3 y;", "5: without `#version` is read as HLSL"),
         ],

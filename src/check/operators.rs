@@ -127,6 +127,9 @@ impl Builder<'_> {
         eager: bool,
         span: Span,
     ) -> ExprId {
+        if self.ty(then) == TypeId::STRING {
+            return self.fail(span, "`?:` cannot choose between strings");
+        }
         self.node(
             ExprKind::Select {
                 condition,

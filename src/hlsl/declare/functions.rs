@@ -312,6 +312,8 @@ impl Checker<'_> {
                 "shaderc-rs does not deduce a function's result; name its type in place of `auto`",
             );
             result = TypeId::ERROR;
+        } else if self.b.unit.types.innermost(result) == TypeId::STRING {
+            self.b.error(span, "a function cannot return a string");
         }
         facts.modifiers.semantic = self.suffixes(semantics).semantic;
         let record = self.names.spaces[owner]
@@ -385,7 +387,9 @@ impl Checker<'_> {
                 self.b.error(name.span, "an array parameter needs a size");
                 TypeId::ERROR
             }
-            _ if ty == TypeId::VOID => self.complete(ty, name),
+            _ if [TypeId::VOID, TypeId::STRING].contains(&self.b.unit.types.innermost(ty)) => {
+                self.complete(ty, name)
+            }
             _ => ty,
         };
         let is_reference = self.setting(modifiers, Attribute::Reference).is_some()

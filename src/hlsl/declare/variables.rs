@@ -106,7 +106,10 @@ impl Checker<'_> {
             };
         }
         let ty = self.dimensioned(typed.ty, declarator.dimensions);
-        let ty = self.complete(ty, name);
+        let ty = match ty {
+            TypeId::STRING => ty,
+            _ => self.complete(ty, name),
+        };
         self.names.being_initialised =
             (self.dialect.is_dxc && self.is_local()).then_some((name.symbol, ty));
         let value = declarator

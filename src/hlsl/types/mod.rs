@@ -372,6 +372,9 @@ impl Checker<'_> {
         let innermost = self.b.unit.types.innermost(ty);
         let problem = match self.facts.object(innermost) {
             _ if innermost == TypeId::VOID => "cannot be `void`".to_owned(),
+            _ if innermost == TypeId::STRING => {
+                "cannot hold a string; only a plain variable can".to_owned()
+            }
             Some(Object::Record(id)) if self.facts.records[id].depth.is_none() => format!(
                 "is a `{}`, which is not yet defined",
                 self.b.type_name(innermost)
