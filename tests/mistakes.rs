@@ -88,6 +88,16 @@ fn in_glsl() {
                 "",
                 "2: `pixel_center_integer`",
             ),
+            (
+                "#extension GL_EXT_long_vector : require\nlayout(location = 0) in vector<float, 7> wide;",
+                "",
+                "3: a long vector cannot be an input",
+            ),
+            (
+                "#extension GL_EXT_bfloat16 : require\nstruct S { bfloat16_t y; } a, b;",
+                "a == b;",
+                "6: `==`",
+            ),
             ("layout vec4 colour;", "", "2: `layout` needs its entries"),
             (
                 "layout(binding = 0) uniform Light { vec4 colour; } Light;",

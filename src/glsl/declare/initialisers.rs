@@ -67,10 +67,18 @@ impl Checker<'_> {
             && self.require_sized(ty, span)
             && self.forbid(
                 span,
-                [(
-                    self.b.unit.types.contains_resource(ty),
-                    "an opaque type has no zero",
-                )],
+                [
+                    (
+                        self.b.unit.types.contains_resource(ty),
+                        "an opaque type has no zero",
+                    ),
+                    (
+                        self.holds(ty, |ty| {
+                            matches!(ty, Type::Reference(_)) || self.is_tensor_addressing(ty)
+                        }),
+                        "SPIR-V has no null buffer reference, tensor layout or tensor view",
+                    ),
+                ],
             )
     }
 

@@ -22,6 +22,11 @@ impl Checker<'_> {
         })
     }
 
+    pub fn is_tensor_addressing(&self, ty: Type) -> bool {
+        let definition = self.b.unit.types.definition(ty);
+        definition.is_some_and(|it| matches!(it.op, Op::TypeTensorLayoutNV | Op::TypeTensorViewNV))
+    }
+
     fn definition(&self, value: ExprId) -> Option<&Parametric> {
         self.b.unit.types.parametric(self.b.ty(value))
     }

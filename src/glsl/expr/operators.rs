@@ -128,6 +128,7 @@ impl Checker<'_> {
                 && !self.holds(a, |ty| {
                     matches!(ty, Type::Reference(_) | Type::Parametric(_))
                 })
+                && !self.holds_scalar(a, is_storage_only)
                 && !self.holds_opaque(a);
             return (matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && is_comparable)
                 .then_some((op, left, right));

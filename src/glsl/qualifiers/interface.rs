@@ -2,7 +2,7 @@
 
 use crate::{
     builtins::Extension,
-    codes::{Dim, StorageClass},
+    codes::{Dim, Op, StorageClass},
     glsl::{Checker, Feature, expr::operators::is_storage_only, qualifiers::Specified},
     options::{Stage, Stages},
     source::Span,
@@ -133,7 +133,15 @@ impl Checker<'_> {
         let is_object = innermost.is_ray_state();
         let is_descriptor = matches!(storage, Storage::Uniform | Storage::Class(_));
         let dim = types.as_image(types.innermost(ty)).map(|image| image.dim);
-        let is_cooperative = self.holds(ty, |ty| self.is_cooperative(ty));
+        let is_cooperative = self.holds(ty, |ty| {
+            self.is_cooperative(ty) || self.is_tensor_addressing(ty)
+        });
+        let is_long = |ty| {
+            types
+                .definition(ty)
+                .is_some_and(|it| it.op == Op::TypeVectorIdEXT)
+        };
+        let is_loose = storage.is_stage_io() || storage == Storage::Uniform && !is_block;
         self.forbid(
             span,
             [
@@ -191,6 +199,10 @@ impl Checker<'_> {
                             Storage::Local | Storage::Private | Storage::Constant
                         ),
                     "a cooperative type cannot have this storage",
+                ),
+                (
+                    is_loose && self.holds(ty, is_long),
+                    "a long vector cannot be an input, an output or a loose uniform",
                 ),
                 (
                     self.features.is_vulkan()
