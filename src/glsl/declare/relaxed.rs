@@ -17,12 +17,15 @@ pub struct Gathered(Vec<(Option<u32>, StructId, VariableId)>);
 impl Checker<'_> {
     /// Gives whether the variable has become a block's member.
     pub fn gather_loose_uniform(&mut self, name: Name, ty: TypeId, specified: &Specified) -> bool {
+        if !self.features.is_relaxed || specified.qualifiers.storage != Storage::Uniform {
+            return false;
+        }
+        let has_no_layout = self.holds(ty, |ty| {
+            ty.is_ray_state() || self.is_cooperative(ty) || self.is_tensor_addressing(ty)
+        });
         let types = &mut self.b.unit.types;
         let is_counter = types.get(types.innermost(ty)) == Type::Opaque(Opaque::AtomicCounter);
-        if !self.features.is_relaxed
-            || specified.qualifiers.storage != Storage::Uniform
-            || !is_counter && types.contains_resource(ty)
-        {
+        if has_no_layout || !is_counter && types.contains_resource(ty) {
             return false;
         }
         let ty = if is_counter {
