@@ -1,4 +1,4 @@
-//! A compile gives back all that it takes. This is a process of its own, so that no other test
+//! A compile gives back all that it takes. This runs without the test harness, whose own thread
 //! allocates.
 
 use shaderc_rs::{Compiler, ShaderKind};
@@ -6,8 +6,7 @@ use shaderc_rs::{Compiler, ShaderKind};
 #[global_allocator]
 static ALLOCATOR: &stats_alloc::StatsAlloc<std::alloc::System> = &stats_alloc::INSTRUMENTED_SYSTEM;
 
-#[test]
-fn nothing_outlives_a_compile() {
+fn main() {
     let compile = |index: usize| {
         let body = if index.is_multiple_of(2) {
             ""
@@ -22,8 +21,6 @@ fn nothing_outlives_a_compile() {
     };
     let region = stats_alloc::Region::new(ALLOCATOR);
     assert_eq!((0..200).filter(|&index| compile(index)).count(), 100);
-    assert_eq!(
-        region.change().bytes_allocated,
-        region.change().bytes_deallocated
-    );
+    let change = region.change();
+    assert_eq!(change.bytes_allocated, change.bytes_deallocated);
 }
