@@ -2,7 +2,10 @@
 #version 460
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require
+#extension GL_NV_cooperative_vector : require
 #define MATRIX(rows, columns, use) coopmat<float, gl_ScopeSubgroup, rows, columns, gl_MatrixUse##use>
+
+layout(binding = 0) buffer Weights { float weights[]; };
 
 void main() {
     MATRIX(8, 4, A) a;
@@ -11,4 +14,7 @@ void main() {
     float local[64];
     c = coopMatMulAdd(a, b, c);
     coopMatLoad(c, local, 0, 8, gl_CooperativeMatrixLayoutRowMajor);
+    coopvecNV<float, 4> v;
+    const int type = gl_ComponentTypeFloat32NV;
+    coopVecMatMulNV(v, v, type, weights, 0, type, 4, 8, 0, false, 32);
 }

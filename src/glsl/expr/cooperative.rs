@@ -15,6 +15,9 @@ use crate::{
 /// `gl_TensorOperandsOutOfBoundsValueARM`
 const HAS_OUTSIDE_VALUE: i128 = 2;
 
+/// `gl_ComponentTypeSignedInt8PackedNV` and its unsigned twin
+const PACKED_TYPES: [i128; 2] = [1_000_491_000, 1_000_491_001];
+
 impl Checker<'_> {
     pub fn is_cooperative(&self, ty: Type) -> bool {
         self.b.unit.types.definition(ty).is_some_and(|it| {
@@ -84,17 +87,32 @@ impl Checker<'_> {
                 &[2]
             }
             Op::CooperativeVectorMatrixMulNV | Op::CooperativeVectorMatrixMulAddNV => {
-                let rows = self.b.unit.integer(arguments[arguments.len() - 5]);
-                let length = self
-                    .extent_of(arguments[0], 1)
-                    .filter(|length| length.specialised.is_none());
+                let differ = |vector: ExprId, from_end: usize| {
+                    let length = self
+                        .extent_of(vector, 1)
+                        .filter(|it| it.specialised.is_none());
+                    let stated = self.b.unit.integer(arguments[arguments.len() - from_end]);
+                    stated
+                        .zip(length)
+                        .is_some_and(|(stated, length)| stated != length.value.into())
+                };
+                let is_packed = self
+                    .b
+                    .unit
+                    .integer(arguments[2])
+                    .is_none_or(|ty| PACKED_TYPES.contains(&ty));
                 self.forbid(
                     span,
-                    [(
-                        rows.zip(length)
-                            .is_some_and(|(rows, length)| rows != length.value.into()),
-                        "the result must have a component for each row of the matrix",
-                    )],
+                    [
+                        (
+                            differ(arguments[0], 5),
+                            "the result must have a component for each row of the matrix",
+                        ),
+                        (
+                            !is_packed && differ(arguments[1], 4),
+                            "the input must have a component for each column of the matrix",
+                        ),
+                    ],
                 );
                 if op == Op::CooperativeVectorMatrixMulNV {
                     &[3]

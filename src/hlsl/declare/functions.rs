@@ -58,6 +58,8 @@ pub struct Parameter {
     pub modifiers: Modifiers,
     pub suffixes: Suffixes,
     pub default: Option<ExprId>,
+    /// What the default asks of the stage, which falls to each caller that uses it.
+    pub demand: Option<Demand>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,6 +82,8 @@ pub struct Functions {
     pub overloads: Overloads,
     facts: Vec<FunctionFacts>,
     queue: VecDeque<FunctionId>,
+    /// The demands of the globals' initialisers.
+    pub unowned: Vec<Demand>,
 }
 
 impl Index<FunctionId> for Functions {
@@ -424,6 +428,7 @@ impl Checker<'_> {
                 .push((variable, modifiers.keywords & Keywords::MESH_OUTPUT));
         }
 
+        let earlier = self.functions.unowned.len();
         // A template's default need only suit the instances that are called without the argument.
         let default = declarator.initialiser.and_then(|default| {
             let check = |this: &mut Self| Some(this.initial_value(default, ty));
@@ -442,6 +447,7 @@ impl Checker<'_> {
                 },
                 suffixes,
                 default,
+                demand: self.functions.unowned.drain(earlier..).next(),
             },
         ))
     }
@@ -508,6 +514,8 @@ impl Checker<'_> {
             self.functions[function]
                 .demands
                 .push(Demand { stages, name });
+        } else if self.here.is_evaluated {
+            self.functions.unowned.push(Demand { stages, name });
         }
     }
 }

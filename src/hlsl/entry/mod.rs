@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     check::{check_calls, nearest},
-    options::Stage,
+    options::{Stage, Stages},
     source::{Span, Symbol},
     tree::{ExprId, FunctionId, TypeId, Unit, VariableId},
 };
@@ -215,9 +215,16 @@ impl Checker<'_> {
 
     /// Reports what an entry point reaches that its stage does not have.
     fn check_demands(&mut self, reached: &[FunctionId], stage: Stage) {
+        // An initialiser's other demands are dropped with it, if nothing reads its variable.
+        let shared = self
+            .functions
+            .unowned
+            .iter()
+            .filter(|demand| demand.stages == Stages::WORKGROUP);
         let demands = reached
             .iter()
-            .flat_map(|&function| &self.functions[function].demands);
+            .flat_map(|&function| &self.functions[function].demands)
+            .chain(shared);
         let mut unmet: Vec<_> = demands
             .filter(|demand| !demand.stages.contains(stage))
             .copied()

@@ -35,6 +35,9 @@ impl Checker<'_> {
             let Some(argument) = arguments.get(index).copied().or(facts.default) else {
                 break;
             };
+            if let Some(demand) = facts.demand.filter(|_| index >= arguments.len()) {
+                self.demand_for(demand.stages, demand.name);
+            }
             let parameter = &self.b.unit[self.b.unit[function].parameters[passed.len()]];
             let (ty, storage, is_literal) = (
                 parameter.ty,
