@@ -69,7 +69,11 @@ impl<'a> Language<'a> for Checker<'a> {
     }
 
     fn expression(&mut self, expr: ast::ExprId) -> ExprId {
-        self.expr(expr)
+        // A value that is dropped is still loaded, and a mesh shader's outputs cannot be.
+        match self.stage {
+            Stage::Mesh => self.operand(expr),
+            _ => self.expr(expr),
+        }
     }
 
     fn declaration(&mut self, declaration: ast::DeclarationId) -> Option<StmtKind> {
