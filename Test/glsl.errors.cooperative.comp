@@ -3,6 +3,7 @@
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_NV_cooperative_vector : require
+#extension GL_NV_cooperative_matrix : require
 #define MATRIX(rows, columns, use) coopmat<float, gl_ScopeSubgroup, rows, columns, gl_MatrixUse##use>
 
 layout(binding = 0) buffer Weights { float weights[]; };
@@ -17,4 +18,8 @@ void main() {
     coopvecNV<float, 4> v;
     const int type = gl_ComponentTypeFloat32NV;
     coopVecMatMulNV(v, v, type, weights, 0, type, 4, 8, 0, false, 32);
+    MATRIX(8, 8, A) square;
+    c = coopMatMulAdd(square, b, c, 64);
+    fcoopmatNV<32, gl_ScopeSubgroup, 8, 8> older;
+    older *= older;
 }

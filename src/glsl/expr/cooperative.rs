@@ -15,6 +15,9 @@ use crate::{
 /// `gl_TensorOperandsOutOfBoundsValueARM`
 const HAS_OUTSIDE_VALUE: i128 = 2;
 
+/// The bits of SPIR-V's `CooperativeMatrixOperands`
+const MATRIX_OPERANDS: i128 = 0x1f;
+
 /// `gl_ComponentTypeSignedInt8PackedNV` and its unsigned twin
 const PACKED_TYPES: [i128; 2] = [1_000_491_000, 1_000_491_001];
 
@@ -168,6 +171,7 @@ impl Checker<'_> {
 
     fn check_product(&mut self, arguments: &[ExprId], span: Span) {
         let [a, b, c] = [0, 1, 2].map(|at| arguments[at]);
+        let operands = arguments.get(3).and_then(|&bits| self.b.unit.integer(bits));
         let differ = |(x, i), (y, j)| self.extent_of(x, i) != self.extent_of(y, j);
         let is_misused = [a, b, c].into_iter().zip(0..).any(|(matrix, due)| {
             self.extent_of(matrix, USE)
@@ -191,6 +195,10 @@ impl Checker<'_> {
                 (
                     is_misused,
                     "the matrices' uses must be A, B and Accumulator, in that order",
+                ),
+                (
+                    operands.is_some_and(|bits| bits & !MATRIX_OPERANDS != 0),
+                    "the last argument has a bit that is no `gl_MatrixOperands…`",
                 ),
             ],
         );

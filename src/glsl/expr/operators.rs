@@ -1,6 +1,7 @@
 //! Which operands each operator takes (GLSL 4.60, 5.8 and 5.9).
 
 use crate::{
+    codes::Op,
     glsl::{Checker, Feature, expr::conversions::convert},
     preprocess::Punct,
     source::Span,
@@ -165,6 +166,18 @@ impl Checker<'_> {
         };
         let fits = match op {
             _ if is_storage_only(scalar) => false,
+            // NV's matrices are multiplied only by a scalar.
+            BinaryOp::Multiply
+                if a == b
+                    && self
+                        .b
+                        .unit
+                        .types
+                        .parametric(a)
+                        .is_some_and(|it| it.op == Op::TypeCooperativeMatrixNV) =>
+            {
+                false
+            }
             _ if is_matrix
                 && !matches!(
                     op,
