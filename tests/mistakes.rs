@@ -120,6 +120,11 @@ fn in_hlsl() {
         "",
         &[
             (
+                "void f(float y) { ++GetAttributeAtVertex(y, 1); }",
+                "",
+                "2: it is a shader input",
+            ),
+            (
                 "void log(string text) {}",
                 "",
                 "2: `text` cannot hold a string",

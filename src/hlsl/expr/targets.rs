@@ -63,7 +63,21 @@ impl Checker<'_> {
 
     /// Reports a target that cannot be assigned.
     pub(in crate::hlsl) fn require_writable(&mut self, target: ExprId) -> bool {
-        self.b
-            .require_writable(self.container(target).unwrap_or(target))
+        let place = self.container(target).unwrap_or(target);
+        // Until inputs are rewired, `GetAttributeAtVertex` stands as the place that it was given.
+        let is_input = |part| {
+            self.wiring
+                .input_uses
+                .iter()
+                .any(|used| used.node == part && used.vertex.is_some())
+        };
+        if self.b.unit.access_path(place).any(is_input) {
+            self.b.error(
+                self.b.span(target),
+                "cannot assign to this: it is a shader input",
+            );
+            return false;
+        }
+        self.b.require_writable(place)
     }
 }
