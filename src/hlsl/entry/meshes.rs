@@ -199,6 +199,15 @@ impl Checker<'_> {
                 self.b.add_variable(name, member.ty, qualifiers, span)
             })
             .collect();
+        let is_bool = |ty| matches!(ty, Type::Numeric(Scalar::Bool, _));
+        if self.b.unit.types.contains(ty, is_bool) {
+            self.b
+                .error(
+                    span,
+                    "the payload of an NV mesh shader cannot hold a `bool`",
+                )
+                .help("use a `uint`, or target Vulkan 1.2 or later for SPV_EXT_mesh_shader");
+        }
         self.wiring.nv_payloads.push((ty, members.clone()));
         Some(members)
     }
