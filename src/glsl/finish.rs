@@ -74,11 +74,10 @@ impl Checker<'_> {
                 ExecutionMode::StencilRefReplacingEXT,
             ),
         ];
-        for (_, mode) in replacing
-            .map(|row| Some(row).filter(|row| self.stage == Stage::Fragment && is_used(row.0)))
-            .into_iter()
-            .flatten()
-        {
+        let modes = replacing.map(|(builtin, mode)| {
+            (self.stage == Stage::Fragment && is_used(builtin)).then_some(mode)
+        });
+        for mode in modes.into_iter().flatten() {
             unit.entry_points[0].set_mode(mode, &[]);
         }
         if self.stage == Stage::Fragment && self.features.is_vulkan() {

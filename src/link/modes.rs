@@ -8,22 +8,6 @@ use crate::{
     tree::{EntryPoint, Unit},
 };
 
-const INPUT_PRIMITIVES: &[Mode] = &[
-    Mode::InputPoints,
-    Mode::InputLines,
-    Mode::InputLinesAdjacency,
-    Mode::Triangles,
-    Mode::InputTrianglesAdjacency,
-    Mode::Quads,
-    Mode::Isolines,
-];
-const OUTPUT_PRIMITIVES: &[Mode] = &[
-    Mode::OutputPoints,
-    Mode::OutputLineStrip,
-    Mode::OutputTriangleStrip,
-    Mode::OutputLinesEXT,
-    Mode::OutputTrianglesEXT,
-];
 const WORKGROUP_SIZES: &[Mode] = &[
     Mode::LocalSize,
     Mode::LocalSizeId,
@@ -39,13 +23,17 @@ const REQUIRED: [(Stage, &[Mode], &str); 8] = [
     ),
     (
         Stage::TessEvaluation,
-        INPUT_PRIMITIVES,
+        EntryPoint::INPUT_PRIMITIVES,
         "layout(triangles) in;",
     ),
-    (Stage::Geometry, INPUT_PRIMITIVES, "layout(triangles) in;"),
     (
         Stage::Geometry,
-        OUTPUT_PRIMITIVES,
+        EntryPoint::INPUT_PRIMITIVES,
+        "layout(triangles) in;",
+    ),
+    (
+        Stage::Geometry,
+        EntryPoint::OUTPUT_PRIMITIVES,
         "layout(triangle_strip) out;",
     ),
     (
@@ -53,7 +41,11 @@ const REQUIRED: [(Stage, &[Mode], &str); 8] = [
         &[Mode::OutputVertices],
         "layout(max_vertices = 3) out;",
     ),
-    (Stage::Mesh, OUTPUT_PRIMITIVES, "layout(triangles) out;"),
+    (
+        Stage::Mesh,
+        EntryPoint::OUTPUT_PRIMITIVES,
+        "layout(triangles) out;",
+    ),
     (
         Stage::Mesh,
         &[Mode::OutputVertices],

@@ -1,7 +1,6 @@
 //! Declares and defines functions.
 
 use crate::{
-    builtins::GLSL_FUNCTIONS,
     check::statements,
     glsl::{Binding, Checker, Feature, statements::Current},
     source::{List, Span},
@@ -183,10 +182,7 @@ impl Checker<'_> {
             name.symbol,
             new.parameters.iter().map(|&parameter| unit[parameter].ty),
         ) else {
-            let is_builtin = self
-                .features
-                .first(GLSL_FUNCTIONS.get(self.b.name(name.symbol)))
-                .is_some();
+            let is_builtin = self.is_builtin_function(name);
             self.forbid(
                 name.span,
                 [(

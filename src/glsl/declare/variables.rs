@@ -66,6 +66,12 @@ impl Checker<'_> {
         );
     }
 
+    pub fn is_builtin_function(&self, name: Name) -> bool {
+        self.features
+            .first(GLSL_FUNCTIONS.get(self.b.name(name.symbol)))
+            .is_some()
+    }
+
     pub fn declare(&mut self, name: Name, binding: Binding) {
         let is_blocks = self.scopes.is_global() && self.defaults.names.contains_key(&name.symbol);
         self.forbid(
@@ -191,19 +197,16 @@ impl Checker<'_> {
         }
         self.check_name(name);
         self.refuse_settings(&specified);
-        if self.features.is_es() && self.features.version >= 300 && self.scopes.is_global() {
-            let is_builtin = self
-                .features
-                .first(GLSL_FUNCTIONS.get(self.b.name(name.symbol)))
-                .is_some();
-            self.forbid(
-                name.span,
-                [(
-                    is_builtin,
-                    "in ES, a global cannot have the name of a built-in function",
-                )],
-            );
-        }
+        self.forbid(
+            name.span,
+            [(
+                self.features.is_es()
+                    && self.features.version >= 300
+                    && self.scopes.is_global()
+                    && self.is_builtin_function(name),
+                "in ES, a global cannot have the name of a built-in function",
+            )],
+        );
         if self.gather_loose_uniform(name, ty, &specified)
             || self.split_uniform(name, ty, &specified)
         {

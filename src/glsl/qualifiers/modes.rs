@@ -6,7 +6,7 @@ use crate::{
     glsl::{Checker, qualifiers::Specified},
     options::Stage,
     source::Span,
-    tree::{Flags, Length, Operand, Qualifiers, Storage, VariableId},
+    tree::{EntryPoint, Flags, Length, Operand, Qualifiers, Storage, VariableId},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,22 +64,8 @@ impl Setting {
 
 /// A shader has at most one mode of each group.
 const EXCLUSIVE: [&[Mode]; 7] = [
-    &[
-        Mode::InputPoints,
-        Mode::InputLines,
-        Mode::InputLinesAdjacency,
-        Mode::Triangles,
-        Mode::InputTrianglesAdjacency,
-        Mode::Quads,
-        Mode::Isolines,
-    ],
-    &[
-        Mode::OutputPoints,
-        Mode::OutputLineStrip,
-        Mode::OutputTriangleStrip,
-        Mode::OutputLinesEXT,
-        Mode::OutputTrianglesEXT,
-    ],
+    EntryPoint::INPUT_PRIMITIVES,
+    EntryPoint::OUTPUT_PRIMITIVES,
     &[
         Mode::SpacingEqual,
         Mode::SpacingFractionalEven,
