@@ -53,6 +53,41 @@ const IN_EITHER_LANGUAGE: &[(&str, &str, &str)] = &[
     ("", "x = sine(x);", "5: did you mean `sin"),
 ];
 
+/// A long source is checked a part at a time, before its later parts are parsed.
+#[test]
+fn wherever_they_stand_in_a_long_glsl_source() {
+    for length in (0..400).step_by(7) {
+        let functions: String = (0..length)
+            .map(|n| format!("float f{n}(float y) {{ return y * y; }} "))
+            .collect();
+        let rest = "float b = y; float c = y; ".repeat(300);
+        check(
+            "#version 450",
+            &[
+                (&functions, "x = sin(x)", "5: expected `;` after `)`"),
+                (&functions, "x = sine(x);", "5: did you mean `sin"),
+                (
+                    &format!("{functions} void g(float y) {{ }} {rest} }}"),
+                    "",
+                    "2: closes nothing",
+                ),
+                (
+                    &format!("{functions}\n#extension GL_EXT_demote_to_helper_invocation : enable"),
+                    "int demote;",
+                    "6: `demote`, which is a keyword",
+                ),
+                (
+                    &format!(
+                        "{functions} int demote;\n#extension GL_EXT_demote_to_helper_invocation : enable"
+                    ),
+                    "demote; y++;",
+                    "6: `y` is not declared",
+                ),
+            ],
+        );
+    }
+}
+
 #[test]
 fn in_glsl() {
     check("#version 450", IN_EITHER_LANGUAGE);
@@ -60,6 +95,11 @@ fn in_glsl() {
         "#version 450",
         &[
             ("", "float3 y;", "5: in GLSL that is `vec3`"),
+            (
+                "#extension GL_EXT_control_flow_attributes : enable",
+                "[[flatten]] [[branch]] if (x > 0.0) x++;",
+                "5: attributes must be in one list",
+            ),
             ("", "x = lerp(x, x, x);", "5: `mix(a, b, t)`"),
             ("", "mat4(x) * vec3(x);", "5: `vec4(v, 1.0)`"),
             (

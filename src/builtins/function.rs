@@ -224,7 +224,8 @@ impl ScalarPattern {
 
 impl ShapePattern {
     /// The shape in a call, or none if it is that of [`Instance::shape`].
-    pub fn bound(self, instance: Instance, image: Option<Image>) -> Option<Shape> {
+    #[inline]
+    pub fn bound(self, instance: Instance, image: impl Fn() -> Option<Image>) -> Option<Shape> {
         let (columns, rows) = match instance.shape.shape() {
             Some(Shape::Matrix { columns, rows }) => (columns, rows),
             _ => (1, 1),
@@ -242,10 +243,10 @@ impl ShapePattern {
             },
             Self::Columns => Shape::Vector(columns),
             Self::Rows => Shape::Vector(rows),
-            Self::Coordinate => Shape::of(image?.coordinate_size()),
-            Self::LongCoordinate => Shape::of((image?.coordinate_size() + 1).min(4)),
-            Self::Direction => Shape::of(image?.spatial_size()),
-            Self::Extent => Shape::of(image?.extent_size()),
+            Self::Coordinate => Shape::of(image()?.coordinate_size()),
+            Self::LongCoordinate => Shape::of((image()?.coordinate_size() + 1).min(4)),
+            Self::Direction => Shape::of(image()?.spatial_size()),
+            Self::Extent => Shape::of(image()?.extent_size()),
         })
     }
 }

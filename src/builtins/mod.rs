@@ -15,6 +15,8 @@ pub use function::{
 pub use needs::{Conditions, EXTENSIONS, Extension, Needs, NeedsId};
 pub use recipe::{ImageOp, InstructionSet, Special, Step};
 
+use crate::source::{Names, Symbol, SymbolMap};
+
 /// Rows by name. One name may have several, which need different things.
 pub struct Table<T: 'static> {
     /// All names, sorted.
@@ -28,16 +30,30 @@ pub struct Table<T: 'static> {
 
 impl<T> Table<T> {
     pub fn get(&self, name: &str) -> &'static [(NeedsId, T)] {
-        let taken = hash::probes(name, self.slots.len())
+        self.rows_of(self.find(name))
+    }
+
+    /// One more than the name's place in sorted order, or 0.
+    fn find(&self, name: &str) -> u16 {
+        let is_named = |entry: u16| {
+            let [start, end] = self.bounds(entry);
+            self.text.as_bytes()[start.0 as usize..end.0 as usize] == *name.as_bytes()
+        };
+        hash::probes(name, self.slots.len())
             .map(|slot| self.slots[slot])
-            .take_while(|&entry| entry != 0);
-        let bounds = taken.map(|entry| [entry - 1, entry].map(|at| self.starts[usize::from(at)]));
-        for [start, end] in bounds {
-            if self.text.as_bytes()[start.0 as usize..end.0 as usize] == *name.as_bytes() {
-                return &self.rows[start.1 as usize..end.1 as usize];
-            }
-        }
-        &[]
+            .find(|&entry| entry == 0 || is_named(entry))
+            .unwrap_or(0)
+    }
+
+    #[inline]
+    fn bounds(&self, entry: u16) -> [(u32, u32); 2] {
+        [entry.saturating_sub(1), entry].map(|at| self.starts[usize::from(at)])
+    }
+
+    #[inline]
+    fn rows_of(&self, entry: u16) -> &'static [(NeedsId, T)] {
+        let [start, end] = self.bounds(entry);
+        &self.rows[start.1 as usize..end.1 as usize]
     }
 
     /// The name of the row that is `index`th of all.
@@ -61,6 +77,30 @@ impl<T> Table<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &'static [(NeedsId, T)])> {
         (0..self.starts.len() - 1).map(|index| self.entry(index))
+    }
+}
+
+/// A table by symbol, which hashes and compares each name only once.
+pub struct Lookup<T: 'static> {
+    table: &'static Table<T>,
+    entries: SymbolMap<Option<u16>>,
+}
+
+impl<T> Lookup<T> {
+    pub fn new(table: &'static Table<T>) -> Self {
+        Self {
+            table,
+            entries: SymbolMap::default(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&mut self, name: Symbol, names: &Names) -> &'static [(NeedsId, T)] {
+        let entry = self
+            .entries
+            .slot(name)
+            .get_or_insert_with(|| self.table.find(&names[name]));
+        self.table.rows_of(*entry)
     }
 }
 

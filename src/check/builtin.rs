@@ -9,6 +9,7 @@ use crate::{
     source::Span,
     tree::{
         ExprId, ExprKind, Instance, Parametric, RowId, Scalar, Shape, Type, TypeArgument, TypeId,
+        Unit,
     },
 };
 
@@ -174,10 +175,12 @@ impl Builder<'_> {
         instance: Instance,
         arguments: &[ExprId],
     ) -> Option<TypeId> {
-        let image = arguments
-            .iter()
-            .find_map(|&argument| self.unit.types.as_image(self.ty(argument)));
-        let types = &mut self.unit.types;
+        let Unit { types, exprs, .. } = &mut self.unit;
+        let image = || {
+            arguments
+                .iter()
+                .find_map(|&argument| types.as_image(exprs[argument].ty))
+        };
         match pattern {
             Pattern::Void => Some(TypeId::VOID),
             Pattern::String => Some(TypeId::STRING),

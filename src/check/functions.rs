@@ -2,12 +2,13 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::{Builder, Direction};
 use crate::{
-    source::{Span, Symbol},
+    source::{Span, Symbol, SymbolMap},
     tree::{Body, ExprId, ExprKind, FunctionId, TypeId, Unit},
 };
 
@@ -15,15 +16,22 @@ use crate::{
 /// than one.
 #[derive(Default)]
 pub struct Overloads {
-    by_name: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
-    by_signature: FxHashMap<u64, SmallVec<[FunctionId; 1]>>,
+    /// One more than the place of each name in `sets`.
+    places: SymbolMap<u32>,
+    sets: Vec<SmallVec<[FunctionId; 4]>>,
+    by_signature: HashTable<(u32, Symbol, FunctionId)>,
 }
 
-fn signature_hash(name: Symbol, types: impl Iterator<Item = TypeId>) -> u64 {
+fn signature_hash(name: Symbol, types: impl Iterator<Item = TypeId>) -> u32 {
     let mut hasher = FxBuildHasher.build_hasher();
     name.hash(&mut hasher);
     types.for_each(|ty| ty.hash(&mut hasher));
-    hasher.finish()
+    hasher.finish() as u32
+}
+
+/// The table wants varied bits at both ends.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Unit {
@@ -87,15 +95,27 @@ impl Unit {
 
 impl Overloads {
     pub fn add(&mut self, unit: &Unit, name: Symbol, function: FunctionId) {
-        self.by_name.entry(name).or_default().push(function);
-        self.by_signature
-            .entry(signature_hash(name, unit.parameter_types(function)))
-            .or_default()
-            .push(function);
+        let place = self.places.slot(name);
+        if *place == 0 {
+            self.sets.push(SmallVec::new());
+            *place = self.sets.len() as u32;
+        }
+        self.sets[*place as usize - 1].push(function);
+        let types = unit.parameter_types(function);
+        if self.exact(unit, name, types.clone()).is_none() {
+            let hash = signature_hash(name, types);
+            self.by_signature
+                .insert_unique(widened(hash), (hash, name, function), |entry| {
+                    widened(entry.0)
+                });
+        }
     }
 
     pub fn named(&self, name: Symbol) -> &[FunctionId] {
-        self.by_name.get(&name).map_or(&[], |functions| functions)
+        self.places
+            .get(name)
+            .checked_sub(1)
+            .map_or(&[], |place| &self.sets[place as usize])
     }
 
     /// The function whose parameters have exactly these types.
@@ -105,13 +125,13 @@ impl Overloads {
         name: Symbol,
         types: impl Iterator<Item = TypeId> + Clone,
     ) -> Option<FunctionId> {
-        let alike = self
-            .by_signature
-            .get(&signature_hash(name, types.clone()))?;
-        alike
-            .iter()
-            .copied()
-            .find(|&function| unit.parameter_types(function).eq(types.clone()))
+        let hash = signature_hash(name, types.clone());
+        let is_same = |&(its_hash, its_name, function): &_| {
+            (its_hash, its_name) == (hash, name) && unit.parameter_types(function).eq(types.clone())
+        };
+        self.by_signature
+            .find(widened(hash), is_same)
+            .map(|entry| entry.2)
     }
 }
 

@@ -85,6 +85,13 @@ impl Task {
             .iter()
             .map(|input| self.read(input))
             .collect::<Result<Vec<_>, _>>()?;
+        // Headers are what makes a shader large, and to a small one this is only a cost.
+        if sources
+            .iter()
+            .any(|source| source.text.contains("#include"))
+        {
+            keep_freed_memory();
+        }
         let (compiler, style, mut options) =
             (Compiler::default(), self.style(), self.options.clone());
         options.warnings.advise = matches!(style, Style::Human { .. } | Style::Json);
@@ -228,6 +235,12 @@ impl Task {
             report,
         )
     }
+}
+
+/// glibc gives a large block pages of its own and returns them when it is freed, so the next stage
+/// must fault in fresh ones. It stops doing so for blocks up to the largest that it has seen freed.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 impl Product {

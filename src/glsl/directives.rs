@@ -36,7 +36,7 @@ impl Features {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn directive(&mut self, directive: &Directive) {
         match directive.kind {
             DirectiveKind::Extension { name, behaviour } => {

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::{Checker, Dialect};
+use super::{Checker, Dialect, expr::conversions::Implicit};
 use crate::{
     builtins::{Conditions, EXTENSIONS, Extension, Needs, NeedsId},
     options::{Profile, Stage, Stages},
@@ -25,6 +25,7 @@ pub(super) struct Features {
     pub dialect: Dialect,
     conditions: Conditions,
     has_warnings: bool,
+    pub conversions: Implicit,
     behaviours: Vec<Behaviour>,
     /// The answers of `meets` since the last `#extension`.
     met: Vec<Cell<Option<bool>>>,
@@ -65,13 +66,16 @@ impl Features {
             .filter(|row| row.1)
             .map(|row| row.0)
             .collect();
-        Self {
+        let mut features = Self {
             dialect: *dialect,
             conditions,
             has_warnings: false,
+            conversions: Implicit::default(),
             behaviours: vec![Behaviour::Disabled; EXTENSIONS.rows.len()],
             met: vec![Cell::new(None); NeedsId::count()],
-        }
+        };
+        features.conversions = Implicit::of(&features);
+        features
     }
 
     pub fn set(&mut self, extension: Extension, behaviour: Behaviour) {
@@ -90,6 +94,7 @@ impl Features {
             Extension::EXT_mesh_shader => Conditions::EXT_MESH,
             _ => Conditions::empty(),
         };
+        self.conversions = Implicit::of(self);
         for implied in extension.implied() {
             self.set(implied, behaviour);
         }
@@ -188,7 +193,7 @@ impl Features {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn require(&mut self, feature: Feature, span: Span) -> bool {
         self.features.has(feature)
             || self.unavailable(feature.description(), [feature.needs()], span)

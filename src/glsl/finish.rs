@@ -35,7 +35,7 @@ const OLDER_TWINS: [(Extension, &str); 8] = [
     (Extension::NV_ray_tracing, "SPV_NV_ray_tracing"),
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn finish(&mut self, end: Span) {
         self.check_stage(end);
 

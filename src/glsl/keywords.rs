@@ -9,10 +9,7 @@ use crate::{
     codes::StorageClass,
     preprocess::{Directive, DirectiveKind},
     source::Names,
-    syntax::{
-        ast::Jump,
-        glsl::{Lexicon, Token, Word},
-    },
+    syntax::glsl::{Lexicon, Token, Word},
     tree::{self, Flags, Scalar, Shape},
 };
 

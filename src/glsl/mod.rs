@@ -20,18 +20,21 @@ pub use predeclared::constants::default_limit;
 
 use declare::{relaxed, splitting};
 use features::{Feature, Features};
+use keywords::{KEYWORDS, Keyword};
 use qualifiers::{defaults, modes, slots};
 
 use crate::{
+    builtins::{GLSL_FUNCTIONS, Lookup, NeedsId},
     check::{Builder, Overloads, Scopes},
     options::{Language, Options, Stage},
-    preprocess::Preprocessed,
-    source::{Arena, Session, Span},
+    preprocess::{Directive, Preprocessed},
+    source::{Session, Span},
     syntax::{
         self,
-        ast::{Ast, DeclarationId, DeclarationKind},
+        ast::{Ast, DeclarationId, DeclarationKind, Name},
+        glsl::{Batches, WrongSyntax},
     },
-    tree::{EntryPoint, FunctionId, Item, Origin, StmtKind, TypeId, Unit, VariableId},
+    tree::{EntryPoint, FunctionId, Item, Origin, RowId, StmtKind, TypeId, Unit, VariableId},
 };
 
 /// What a name means.
@@ -46,12 +49,17 @@ enum Binding {
     Unknown,
 }
 
-struct Checker<'a> {
+struct Checker<'a, 't> {
     b: Builder<'a>,
-    ast: &'a Ast,
+    /// The batch of items at hand.
+    ast: &'t Ast,
+    /// Those that are still to come.
+    directives: &'a [Directive],
     options: &'a Options,
     stage: Stage,
     features: Features,
+    keywords: Lookup<Keyword>,
+    functions: Lookup<RowId>,
     scopes: Scopes<Binding>,
     overloads: Overloads,
     precisions: precision::Defaults,
@@ -72,75 +80,119 @@ pub fn check(
     options: &Options,
     session: &mut Session,
 ) -> Unit {
-    let ast = syntax::glsl::parse(source, Features::new(dialect), session);
-    let name = session
-        .names
-        .intern(options.entry_point.as_deref().unwrap_or("main"));
-    let (stage, model) = (dialect.stage, dialect.stage.execution_model());
-    let unit = Unit {
-        origin: Origin {
-            language: Language::Glsl,
-            version: dialect.version,
-            profile: dialect.profile,
-            is_for_vulkan: dialect.is_vulkan(),
-            extensions: Vec::new(),
-        },
-        entry_points: vec![EntryPoint {
-            stage,
-            model,
-            function: None,
-            name,
-            modes: Vec::new(),
-            interface: Vec::new(),
-        }],
-        exprs: Arena::with_capacity(ast.exprs.len() + ast.exprs.len() / 4),
-        ..Unit::default()
-    };
-    let mut checker = Checker {
-        b: Builder::new(unit, session),
-        ast: &ast,
-        options,
-        stage,
-        features: Features::new(dialect),
-        scopes: Scopes::default(),
-        overloads: Overloads::default(),
-        precisions: precision::Defaults::new(dialect),
-        predeclared: Default::default(),
-        defaults: defaults::Defaults::new(dialect, options),
-        slots: Default::default(),
-        shader: Default::default(),
-        gathered: Default::default(),
-        split: Default::default(),
-        current: Default::default(),
-        trusted: None,
-    };
-    checker.items(source);
-    checker.b.unit
+    let (reported, nothing) = (session.diagnostics.len(), Ast::default());
+    let mut batches = Batches::new(source, Features::new(dialect));
+    let mut checker = Checker::new(source, &nothing, dialect, options, session);
+    loop {
+        match batches.next(checker.b.session) {
+            Ok(Some(ast)) => {
+                let mut reading = Checker { ast, ..checker };
+                reading.items();
+                checker = Checker {
+                    ast: &nothing,
+                    ..reading
+                };
+            }
+            Ok(None) => return checker.into_unit(source.end),
+            Err(WrongSyntax) => break,
+        }
+    }
+    // What was found may be an echo of the mistake, so all is done again with that in sight.
+    session.diagnostics.truncate(reported);
+    let ast = syntax::glsl::parse_with_recovery(source, Features::new(dialect), session);
+    let mut checker = Checker::new(source, &ast, dialect, options, session);
+    checker.items();
+    checker.into_unit(source.end)
 }
 
-impl Checker<'_> {
-    fn items(&mut self, source: &Preprocessed) {
-        let mut directives = source.directives.iter().peekable();
+impl<'a, 't> Checker<'a, 't> {
+    fn new(
+        source: &'a Preprocessed,
+        ast: &'t Ast,
+        dialect: &Dialect,
+        options: &'a Options,
+        session: &'a mut Session,
+    ) -> Self {
+        let name = session
+            .names
+            .intern(options.entry_point.as_deref().unwrap_or("main"));
+        let (stage, model) = (dialect.stage, dialect.stage.execution_model());
+        let unit = Unit {
+            origin: Origin {
+                language: Language::Glsl,
+                version: dialect.version,
+                profile: dialect.profile,
+                is_for_vulkan: dialect.is_vulkan(),
+                extensions: Vec::new(),
+            },
+            entry_points: vec![EntryPoint {
+                stage,
+                model,
+                function: None,
+                name,
+                modes: Vec::new(),
+                interface: Vec::new(),
+            }],
+            ..Unit::for_tokens(source.tokens.len())
+        };
+        Self {
+            b: Builder::new(unit, session),
+            ast,
+            directives: &source.directives,
+            options,
+            stage,
+            features: Features::new(dialect),
+            keywords: Lookup::new(&KEYWORDS),
+            functions: Lookup::new(&GLSL_FUNCTIONS),
+            scopes: Scopes::default(),
+            overloads: Overloads::default(),
+            precisions: precision::Defaults::new(dialect),
+            predeclared: Default::default(),
+            defaults: defaults::Defaults::new(dialect, options),
+            slots: Default::default(),
+            shader: Default::default(),
+            gathered: Default::default(),
+            split: Default::default(),
+            current: Default::default(),
+            trusted: None,
+        }
+    }
+
+    fn items(&mut self) {
         for item in &self.ast.items {
-            // The parser had read one token past the item.
-            while let Some(directive) =
-                directives.next_if(|directive| directive.position + 1 < item.position)
-            {
-                self.directive(directive);
+            if self.has_given_up() {
+                return;
             }
+            self.directives_before(item.end);
             if let Some(initialiser) = self.declaration(item.declaration) {
                 let stmt = self.b.stmt(initialiser, self.ast[item.declaration].span);
                 self.b.unit.items.push(Item::Initialiser(stmt));
             }
             if let Some(count) = self.trusted {
-                return self.b.session.diagnostics.truncate(count);
-            }
-            if self.b.session.diagnostics.is_full() {
-                return;
+                self.b.session.diagnostics.truncate(count);
             }
         }
-        directives.for_each(|directive| self.directive(directive));
-        self.finish(source.end);
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.trusted.is_some() || self.b.session.diagnostics.is_full()
+    }
+
+    fn directives_before(&mut self, token: u32) {
+        while let Some((directive, rest)) = self.directives.split_first()
+            && directive.position < token
+        {
+            self.directives = rest;
+            self.directive(directive);
+        }
+    }
+
+    fn into_unit(mut self, end: Span) -> Unit {
+        if !self.has_given_up() {
+            self.directives_before(u32::MAX);
+            self.finish(end);
+        }
+        self.b.unit
     }
 
     /// Gives what must run to initialise the variables that it declares.
@@ -163,6 +215,14 @@ impl Checker<'_> {
             _ => _ = self.require(Feature::StraySemicolon, declaration.span),
         }
         None
+    }
+
+    fn keyword_rows(&mut self, name: Name) -> &'static [(NeedsId, Keyword)] {
+        self.keywords.get(name.symbol, &self.b.session.names)
+    }
+
+    fn function_rows(&mut self, name: Name) -> &'static [(NeedsId, RowId)] {
+        self.functions.get(name.symbol, &self.b.session.names)
     }
 
     fn reach_syntax_error(&mut self) {

@@ -49,8 +49,9 @@ pub fn has_precision(types: &Types, ty: TypeId) -> bool {
     )
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The type whose default precision a type has, if it has one.
+    #[inline]
     fn precision_key(&self, ty: TypeId) -> Option<TypeId> {
         let ty = self.b.unit.types.innermost(ty);
         match self.b.unit.types.get(ty) {
@@ -150,12 +151,9 @@ impl Checker<'_> {
     /// Gives a new node the precision that follows from its operands, and that to the operands that
     /// have none.
     pub(super) fn with_precision(&mut self, expr: ExprId) -> ExprId {
-        let (unit, node) = (&self.b.unit, self.b.unit[expr]);
-        if !self.precisions.apply
-            || self
-                .precision_key(unit.types.component(node.ty).map_or(node.ty, TypeId::of))
-                .is_none()
-        {
+        let (unit, node) = (&self.b.unit, &self.b.unit[expr]);
+        let ty = unit.types.component(node.ty).map_or(node.ty, TypeId::of);
+        if !self.precisions.apply || self.precision_key(ty).is_none() {
             return expr;
         }
         let of = |operand: ExprId| unit[operand].precision;
@@ -212,16 +210,20 @@ impl Checker<'_> {
 
     /// Literals, conversions and constructors have the precision of what uses them, but never less
     /// than their own operands'.
-    pub(super) fn propagate(&mut self, expr: ExprId, mut precision: Precision) {
-        let unit = &mut self.b.unit;
-        if precision == Precision::None || unit[expr].precision != Precision::None {
-            return;
+    #[inline]
+    pub(super) fn propagate(&mut self, expr: ExprId, precision: Precision) {
+        if precision != Precision::None && self.b.unit[expr].precision == Precision::None {
+            self.spread(expr, precision);
         }
+    }
+
+    fn spread(&mut self, expr: ExprId, mut precision: Precision) {
+        let unit = &mut self.b.unit;
         let (mut open, mut next) = (SmallVec::<[ExprId; 8]>::from_slice(&[expr]), 0);
         while let Some(&node) = open.get(next) {
             if unit[node].precision == Precision::None && has_precision(&unit.types, unit[node].ty)
             {
-                open.extend(unit.operands(unit[node].kind));
+                unit.for_each_operand(unit[node].kind, |operand| open.push(operand));
                 next += 1;
             } else {
                 precision = precision.max(unit[node].precision);

@@ -47,7 +47,7 @@ const LOOP_HINTS: [(&str, LoopControl, u8); 11] = [
     ),
 ];
 
-impl<'a> Language<'a> for Checker<'a> {
+impl<'a> Language<'a> for Checker<'a, '_> {
     const LOOP_BODY_SHARES_SCOPE: bool = true;
 
     fn builder(&mut self) -> &mut Builder<'a> {
@@ -235,7 +235,7 @@ impl<'a> Language<'a> for Checker<'a> {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn ignore_attribute(&mut self, name: Name) {
         let message = format!(
             "the attribute `{}` has no meaning as it stands",

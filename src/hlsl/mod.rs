@@ -53,7 +53,7 @@ pub fn check(
     ) else {
         return Unit::default();
     };
-    let mut unit = Unit::default();
+    let mut unit = Unit::for_tokens(source.tokens.len());
     unit.origin.version = dialect.source_version();
     let mut checker = Checker {
         orders: declare::MatrixOrders::new(source, options, session),
@@ -71,7 +71,7 @@ pub fn check(
         uncopied: Vec::new(),
     };
     for item in &ast.items {
-        checker.orders.start_item(item.position);
+        checker.orders.start_item(item.end);
         checker.declare_outside_functions(item.declaration);
     }
     if !checker.b.session.diagnostics.has_errors() {

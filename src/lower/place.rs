@@ -351,12 +351,6 @@ impl Lowering<'_> {
 
     /// The memory qualifiers of the variable and the members that lead to `expr`.
     pub(super) fn memory_flags(&self, expr: ExprId) -> Flags {
-        let all = self
-            .unit
-            .access_path(expr)
-            .filter_map(|part| self.unit.qualifiers(part));
-        all.fold(Flags::empty(), |flags, qualifiers| {
-            flags | qualifiers.flags & Flags::MEMORY
-        })
+        self.unit.path_flags(expr) & Flags::MEMORY
     }
 }

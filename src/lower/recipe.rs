@@ -251,7 +251,7 @@ impl Lowering<'_> {
                 (
                     scalar,
                     shape
-                        .bound(call.instance, call.image)
+                        .bound(call.instance, || call.image)
                         .map_or(call.instance.shape, |shape| TypeId::new(scalar, shape)),
                 )
             }

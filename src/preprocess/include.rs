@@ -55,6 +55,9 @@ pub struct Includes<'a> {
 /// So that the limit on text also bounds the number of empty files.
 const BYTES_PER_FILE: usize = 256;
 
+/// More than most shaders have.
+const TOKENS_WITH_HEADERS: usize = 1 << 16;
+
 impl<'a> Includes<'a> {
     pub fn new(includer: &'a mut dyn Includer) -> Self {
         Self {
@@ -154,8 +157,11 @@ impl Preprocessor<'_> {
                 format!("includes are nested more than {limit} deep; does `{name}` lack a guard?"),
             );
         }
-        // Room that is never touched is free, and growing is a copy.
-        self.output.tokens.reserve(text.len().min(1 << 20) / 4);
+        if !from.is_none() {
+            // Room that is never touched is free, and growing is a copy.
+            let tokens = &mut self.output.tokens;
+            tokens.reserve(TOKENS_WITH_HEADERS.saturating_sub(tokens.len()));
+        }
         let fits = self.includes.bytes <= limits::INCLUDED_BYTES;
         let Some(file) = fits
             .then(|| self.session.files.add(name, text, from))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use memchr::{memchr_iter, memchr2, memchr3};
 
-use super::{Token, TokenKind, scan};
+use super::{Punct, Token, TokenKind, scan};
 use crate::source::{File, Names, Span, Symbol};
 
 /// A token on its way through macro expansion.
@@ -138,37 +138,53 @@ impl Lexer {
         let (text, base) = (self.text.clone(), self.base);
         let (bytes, mut at) = (text.as_bytes(), self.at);
         while let Some(&byte) = bytes.get(at) {
-            match byte {
-                b' ' | b'\t' => at += 1,
-                b'\n' | b'\r' => (at, self.at_line_start) = (at + 1, true),
-                b'/' if matches!(bytes.get(at + 1), Some(b'/' | b'*')) => {
-                    self.at = at;
-                    self.skip_comment();
-                    at = self.at;
+            let start = at;
+            let span = |end: usize| Span {
+                start: base + start as u32,
+                end: base + end as u32,
+            };
+            // Tests in the order of likelihood are better predicted than one jump by table.
+            let kind = if scan::starts_word(byte) {
+                let end = scan::word_end(bytes, at + 1);
+                if bytes.get(end) == Some(&b'\\') {
+                    break;
                 }
-                b'#' => break,
-                _ => {
-                    let (class, end) = scan::token(&text, at);
-                    if class == scan::Class::Stray || bytes.get(end) == Some(&b'\\') {
-                        break;
-                    }
-                    let kind = class.kind(&text, at..end, names);
-                    let span = Span {
-                        start: base + at as u32,
-                        end: base + end as u32,
-                    };
-                    (at, self.at_line_start) = (end, false);
-                    let replacement = match kind {
-                        TokenKind::Identifier(name) => stands_for(name, span, names),
-                        _ => Some(kind),
-                    };
-                    let Some(kind) = replacement else {
-                        self.at = at;
-                        return Some(Lexeme::new(kind, span, true));
-                    };
-                    tokens.push(Token { kind, span });
+                let name = names.intern_in(&text, at..end);
+                at = end;
+                let Some(kind) = stands_for(name, span(end), names) else {
+                    (self.at, self.at_line_start) = (end, false);
+                    return Some(Lexeme::new(TokenKind::Identifier(name), span(end), true));
+                };
+                kind
+            } else if let Some(punct) = Punct::LONE[usize::from(byte)] {
+                at += 1;
+                TokenKind::Punct(punct)
+            } else if byte == b' ' || byte == b'\t' {
+                at += 1;
+                continue;
+            } else if byte == b'\n' || byte == b'\r' {
+                (at, self.at_line_start) = (at + 1, true);
+                continue;
+            } else if byte == b'/' && matches!(bytes.get(at + 1), Some(b'/' | b'*')) {
+                self.at = at;
+                self.skip_comment();
+                at = self.at;
+                continue;
+            } else {
+                let (class, end) = scan::token(&text, at);
+                if byte == b'#' || class == scan::Class::Stray || bytes.get(end) == Some(&b'\\') {
+                    break;
                 }
-            }
+                at = end;
+                class.kind(&text, start..end, names)
+            };
+            self.at_line_start = false;
+            tokens.push(Token {
+                kind,
+                span: span(at),
+            });
+            // A lone space is passed without a branch.
+            at += usize::from(bytes.get(at) == Some(&b' '));
         }
         self.at = at;
         None

@@ -21,8 +21,8 @@ impl Class {
     pub fn kind(self, text: &str, place: Range<usize>, names: &mut Names) -> TokenKind {
         let inside = || &text[place.start + 1..place.end - 1];
         match self {
-            Self::Identifier => TokenKind::Identifier(names.intern(&text[place])),
-            Self::Number => TokenKind::Number(names.intern(&text[place])),
+            Self::Identifier => TokenKind::Identifier(names.intern_in(text, place)),
+            Self::Number => TokenKind::Number(names.intern_in(text, place)),
             Self::String => TokenKind::String(names.intern(inside())),
             Self::Character => TokenKind::Character(names.intern(inside())),
             Self::Punct(punct) => TokenKind::Punct(punct),
@@ -55,6 +55,11 @@ pub fn interrupts_line(byte: u8) -> bool {
 }
 
 #[inline]
+pub fn starts_word(byte: u8) -> bool {
+    byte.is_ascii_alphabetic() | (byte == b'_')
+}
+
+#[inline]
 pub fn word_end(bytes: &[u8], start: usize) -> usize {
     run_end(bytes, start, |byte| BYTES[byte as usize] == WORD)
 }
@@ -78,7 +83,7 @@ pub fn token(text: &str, start: usize) -> (Class, usize) {
         )
     };
     match bytes[start..] {
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (Class::Identifier, word_end(bytes, start + 1)),
+        [byte, ..] if starts_word(byte) => (Class::Identifier, word_end(bytes, start + 1)),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Class::Number, number_end(bytes, start)),
         [b'"', ..] => quoted_end(bytes, start).map_or_else(stray, |end| (Class::String, end)),
         [b'\'', ..] => quoted_end(bytes, start).map_or_else(stray, |end| (Class::Character, end)),

@@ -8,6 +8,7 @@ pub struct Token {
     pub span: Span,
 }
 
+/// Each kind has one word, so that a token is moved in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Identifier(Symbol),
@@ -43,12 +44,21 @@ impl TokenKind {
 macro_rules! punctuation {
     ($($name:ident $($byte:literal)+)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u32)]
         pub enum Punct { $($name),* }
 
         impl Punct {
             pub fn text(self) -> &'static str {
                 match self { $(Self::$name => concat!($($byte),+)),* }
             }
+
+            /// By its byte, the punctuation that starts no longer token.
+            pub(super) const LONE: [Option<Self>; 256] = {
+                let mut table = [None; _];
+                $(if let [only] = [$($byte),+].as_slice() { table[*only as usize] = Some(Self::$name) })*
+                $(if let [first, _, ..] = [$($byte),+].as_slice() { table[*first as usize] = None })*
+                table
+            };
 
             /// The punctuation that `bytes` start with, and its length.
             #[inline]

@@ -90,6 +90,10 @@ impl<T> Arena<T> {
         self.0.reserve(more);
     }
 
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     pub fn push(&mut self, item: T) -> Handle<T> {
         make_room(&mut self.0, 1);
         self.0.push(item);
@@ -189,6 +193,10 @@ impl<T> Default for Pool<T> {
 impl<T> Pool<T> {
     pub fn reserve(&mut self, more: usize) {
         self.0.reserve(more);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {

@@ -79,7 +79,7 @@ pub struct Files {
     bases: Vec<u32>,
     end: u32,
     /// Each use of a macro in the text, with the macro's name in its definition.
-    expansions: Vec<(Span, Span)>,
+    expansions: Arena<(Span, Span)>,
 }
 
 impl Files {
@@ -120,6 +120,7 @@ impl Files {
             move |(user, _): &&(Span, Span)| user.start <= span.start && span.end <= user.end;
         self.expansions
             .iter()
+            .map(|(_, expansion)| expansion)
             .filter(around)
             .map(|&(_, definition)| definition)
     }

@@ -33,8 +33,8 @@ pub struct Ast {
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     pub declaration: DeclarationId,
-    /// How many tokens had been read at its end, which says which directives apply to it.
-    pub position: u32,
+    /// The token after it, which says which directives apply to it.
+    pub end: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -297,6 +297,27 @@ index_by! {
 }
 
 impl Ast {
+    /// With room for the expressions of a source of this size.
+    pub fn for_tokens(tokens: usize) -> Self {
+        Self {
+            exprs: Arena::with_capacity(tokens * 2 / 3),
+            ..Self::default()
+        }
+    }
+
+    pub fn clear(&mut self) {
+        macro_rules! clear {
+            ($($field:ident)*) => {
+                let Self { $($field),* } = self;
+                $($field.clear();)*
+            };
+        }
+        clear! {
+            items exprs stmts types declarations
+            expr_lists stmt_lists declaration_lists declarators qualifiers attributes
+        }
+    }
+
     /// The first operand of a chain of binary operators, and each operator with its right operand.
     pub fn chain(
         &self,

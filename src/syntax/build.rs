@@ -15,7 +15,7 @@ use crate::{
 #[derive(Default)]
 pub struct Feedback {
     pub type_names: RefCell<TypeNames>,
-    /// How many tokens the stream has read.
+    /// The token that the stream gave last.
     pub position: Cell<u32>,
 }
 
@@ -92,7 +92,10 @@ macro_rules! builder {
 
             fn close(builder: &mut Builder, Open(start): Open) -> List<Self> {
                 let stack = &mut builder.stacks.$field;
-                builder.ast.$field.add(stack.drain((start as usize).min(stack.len())..))
+                let start = (start as usize).min(stack.len());
+                let list = builder.ast.$field.add(stack[start..].iter().copied());
+                stack.truncate(start);
+                list
             }
         })*
     };
@@ -104,7 +107,7 @@ builder! {
 }
 
 pub struct Builder<'a> {
-    pub ast: Ast,
+    pub ast: &'a mut Ast,
     pub diagnostics: &'a mut Diagnostics,
     pub feedback: &'a Feedback,
     stacks: Stacks,
@@ -121,11 +124,7 @@ pub struct Run {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(diagnostics: &'a mut Diagnostics, feedback: &'a Feedback, tokens: usize) -> Self {
-        let ast = Ast {
-            exprs: crate::source::Arena::with_capacity(tokens * 2 / 3),
-            ..Ast::default()
-        };
+    pub fn new(ast: &'a mut Ast, diagnostics: &'a mut Diagnostics, feedback: &'a Feedback) -> Self {
         Self {
             ast,
             diagnostics,
@@ -176,14 +175,22 @@ impl<'a> Builder<'a> {
     }
 
     /// Whether a node of this depth may be built. The first that may not is reported.
+    #[inline]
     pub(super) fn admits(&mut self, depth: u16, span: Span) -> bool {
-        if depth > limits::NESTING && !std::mem::replace(&mut self.too_deep, true) {
+        if depth > limits::NESTING {
+            self.report_depth(span);
+        }
+        depth <= limits::NESTING
+    }
+
+    #[cold]
+    fn report_depth(&mut self, span: Span) {
+        if !std::mem::replace(&mut self.too_deep, true) {
             self.diagnostics.error(
                 span,
                 format!("this is nested more than {} deep", limits::NESTING),
             );
         }
-        depth <= limits::NESTING
     }
 
     fn deepest(&self, exprs: List<ExprId>) -> u16 {
@@ -211,6 +218,7 @@ impl<'a> Builder<'a> {
             .max(inner)
     }
 
+    #[inline(always)]
     pub fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         let of = |expr: ExprId| self.ast[expr].depth;
         let depth = 1 + match kind {
@@ -275,7 +283,13 @@ impl<'a> Builder<'a> {
     }
 
     pub fn attributed(&mut self, stmt: StmtId, attributes: List<Attribute>) -> StmtId {
-        self.ast.stmts[stmt].attributes = attributes;
+        let later = std::mem::replace(&mut self.ast.stmts[stmt].attributes, attributes);
+        if let Some(attribute) = self.ast[later].first() {
+            self.diagnostics.error(
+                attribute.name.span,
+                "a statement's attributes must be in one list",
+            );
+        }
         stmt
     }
 

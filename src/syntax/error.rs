@@ -35,8 +35,8 @@ const BRACKETS: [(Punct, Punct); 3] = [
 ];
 
 /// Reports a parser's errors, which are in the order of the tokens. Its locations are offsets.
-pub fn report<'a, T>(
-    errors: impl IntoIterator<Item = ParseError<u32, T, &'a str>>,
+pub fn report<T, E>(
+    errors: impl IntoIterator<Item = ParseError<u32, T, E>>,
     source: &Preprocessed,
     session: &mut Session,
 ) {

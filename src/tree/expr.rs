@@ -3,7 +3,7 @@
 //! A chain of operators is a left spine of any length: whoever walks one must loop down it.
 
 use super::{
-    Bits, FunctionId, Number, Precision, Qualifiers, Scalar, Type, TypeId, Unit, VariableId,
+    Bits, Flags, FunctionId, Number, Precision, Qualifiers, Scalar, TypeId, Unit, VariableId,
 };
 use crate::{
     codes::Op,
@@ -336,15 +336,25 @@ impl Unit {
     }
 
     /// The qualifiers of the variable, member or block that `expr` itself names.
+    #[inline]
     pub fn qualifiers(&self, expr: ExprId) -> Option<&Qualifiers> {
-        match (self[expr].kind, self.types.get(self[expr].ty)) {
-            (ExprKind::Variable(variable), _) => Some(&self[variable].qualifiers),
-            (ExprKind::Member { base, index }, _) => {
+        match self[expr].kind {
+            ExprKind::Variable(variable) => Some(&self[variable].qualifiers),
+            ExprKind::Member { base, index } => {
                 Some(&self.types.as_struct(self[base].ty)?.members[index as usize].qualifiers)
             }
-            (ExprKind::Deref(_), Type::Struct(block)) => self.types[block].block.as_ref(),
+            ExprKind::Deref(_) => self.types.as_struct(self[expr].ty)?.block.as_ref(),
             _ => None,
         }
+    }
+
+    /// The flags of the place that `expr` names, and of all that it is a part of.
+    #[inline]
+    pub fn path_flags(&self, expr: ExprId) -> Flags {
+        let stated = self
+            .access_path(expr)
+            .filter_map(|part| self.qualifiers(part));
+        stated.fold(Flags::empty(), |all, it| all | it.flags)
     }
 
     /// Visits the expressions that a node is computed from, in order.

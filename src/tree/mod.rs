@@ -75,6 +75,19 @@ pub struct Unit {
     pub has_stray_derivatives: bool,
 }
 
+impl Unit {
+    /// With room for what a source of this size mostly has: growing is a copy, and room that is never touched is free.
+    pub fn for_tokens(tokens: usize) -> Self {
+        Self {
+            exprs: Arena::with_capacity(tokens * 3 / 4),
+            stmts: Arena::with_capacity(tokens / 8),
+            variables: Arena::with_capacity(tokens / 8),
+            functions: Arena::with_capacity(tokens / 32),
+            ..Self::default()
+        }
+    }
+}
+
 /// What a module and the dump record of where a unit came from.
 pub struct Origin {
     pub language: Language,
@@ -123,7 +136,7 @@ pub struct Variable {
 pub struct Function {
     pub name: Symbol,
     /// Each has the storage of a parameter.
-    pub parameters: Vec<VariableId>,
+    pub parameters: Parameters,
     pub result: TypeId,
     pub precision: Precision,
     pub body: Body,
@@ -133,6 +146,8 @@ pub struct Function {
     /// The functions that the body calls or names, and where.
     pub calls: Vec<(FunctionId, Span)>,
 }
+
+pub type Parameters = SmallVec<[VariableId; 4]>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Body {

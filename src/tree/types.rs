@@ -16,10 +16,22 @@ use crate::{
 pub struct TypeId(u32);
 
 const SHAPE_BITS: u32 = 5;
-const NUMERIC_END: u32 = (Scalar::ALL.len() as u32) << SHAPE_BITS;
-const INTERNED_START: u32 = NUMERIC_END + 3;
-const TAGGED: u32 = 1 << 31;
-const TAG_SHIFT: u32 = NUMERIC_END.ilog2() + 1;
+const SCALAR_BITS: u32 = 5;
+const TAG_SHIFT: u32 = SHAPE_BITS + SCALAR_BITS;
+/// The bit of the types that are not numeric. Their other bits count on from the numeric ones.
+const OTHER: u32 = 1 << 31;
+const OTHER_START: u32 = OTHER | (Scalar::ALL.len() as u32) << SHAPE_BITS;
+const INTERNED_START: u32 = OTHER_START + 3;
+
+/// The scalars, filled up so that any bits are an index.
+const SCALARS: [Scalar; 1 << SCALAR_BITS] = {
+    let mut scalars = [Scalar::Bool; _];
+    scalars
+        .split_at_mut(Scalar::ALL.len())
+        .0
+        .copy_from_slice(Scalar::ALL);
+    scalars
+};
 
 /// The shape that the low bits of a numeric type stand for.
 const SHAPES: [Shape; 1 << SHAPE_BITS] = {
@@ -39,9 +51,9 @@ const SHAPES: [Shape; 1 << SHAPE_BITS] = {
 
 impl TypeId {
     /// The type of an expression that has been reported. It converts to anything in silence.
-    pub const ERROR: Self = Self(NUMERIC_END);
-    pub const VOID: Self = Self(NUMERIC_END + 1);
-    pub const STRING: Self = Self(NUMERIC_END + 2);
+    pub const ERROR: Self = Self(OTHER_START);
+    pub const VOID: Self = Self(OTHER_START + 1);
+    pub const STRING: Self = Self(OTHER_START + 2);
     pub const BOOL: Self = Self::of(Scalar::Bool);
     pub const INT: Self = Self::of(Scalar::I32);
     pub const UINT: Self = Self::of(Scalar::U32);
@@ -67,16 +79,23 @@ impl TypeId {
 
     /// A numeric type that is like this one but for being unequal to it: an enum of HLSL's.
     pub fn tagged(self, tag: usize) -> Self {
-        Self(TAGGED | (tag as u32) << TAG_SHIFT | self.index() as u32)
+        Self((tag as u32 + 1) << TAG_SHIFT | self.index() as u32)
     }
 
     pub fn tag(self) -> Option<usize> {
-        Some((self.0.checked_sub(TAGGED)? >> TAG_SHIFT) as usize)
+        self.numeric()?;
+        (self.0 as usize >> TAG_SHIFT).checked_sub(1)
     }
 
+    #[inline]
     pub fn numeric(self) -> Option<(Scalar, Shape)> {
-        let scalar = *Scalar::ALL.get(self.index() >> SHAPE_BITS)?;
-        Some((scalar, SHAPES[self.0 as usize % SHAPES.len()]))
+        let bits = self.0 as usize;
+        (self.0 < OTHER).then(|| {
+            (
+                SCALARS[(bits >> SHAPE_BITS) % SCALARS.len()],
+                SHAPES[bits % SHAPES.len()],
+            )
+        })
     }
 
     /// The scalar of a scalar, vector or matrix.
@@ -98,11 +117,9 @@ impl TypeId {
 
     /// A number that is small, and distinct for each type but for its tag.
     pub fn index(self) -> usize {
-        (if self.0 < TAGGED {
-            self.0
-        } else {
-            self.0 & ((1 << TAG_SHIFT) - 1)
-        }) as usize
+        self.0
+            .checked_sub(OTHER)
+            .unwrap_or(self.0 % (1 << TAG_SHIFT)) as usize
     }
 }
 
@@ -351,7 +368,7 @@ impl Types {
 
     /// One more than the largest index of a type.
     pub fn bound(&self) -> usize {
-        INTERNED_START as usize + self.interned.len()
+        TypeId(INTERNED_START).index() + self.interned.len()
     }
 
     pub fn get(&self, id: TypeId) -> Type {
@@ -362,6 +379,12 @@ impl Types {
             (TypeId::STRING, _) => Type::String,
             _ => self.interned[(id.0 - INTERNED_START) as usize],
         }
+    }
+
+    /// The type, if it has a row in the table. Most questions are only about those that do.
+    #[inline]
+    fn composed(&self, id: TypeId) -> Option<Type> {
+        Some(self.interned[id.0.checked_sub(INTERNED_START)? as usize])
     }
 
     pub fn array(&mut self, element: TypeId, length: impl Into<Length>) -> TypeId {
@@ -378,9 +401,9 @@ impl Types {
         self.intern(Type::Parametric(id))
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn parametric(&self, ty: TypeId) -> Option<&Parametric> {
-        self.definition(self.get(ty))
+        self.definition(self.composed(ty)?)
     }
 
     pub fn definition(&self, ty: Type) -> Option<&Parametric> {
@@ -391,14 +414,14 @@ impl Types {
     }
 
     pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
-        match self.get(ty) {
+        match self.composed(ty)? {
             Type::Struct(id) => Some(&self[id]),
             _ => None,
         }
     }
 
     pub fn as_array(&self, ty: TypeId) -> Option<(TypeId, Length)> {
-        match self.get(ty) {
+        match self.composed(ty)? {
             Type::Array(element, length) => Some((element, length)),
             _ => None,
         }
@@ -413,7 +436,7 @@ impl Types {
     }
 
     pub fn is_reference(&self, ty: TypeId) -> bool {
-        matches!(self.get(ty), Type::Reference(_))
+        matches!(self.composed(ty), Some(Type::Reference(_)))
     }
 
     /// Whether it is an interface block, or an array of those.
@@ -423,7 +446,7 @@ impl Types {
     }
 
     pub fn as_image(&self, ty: TypeId) -> Option<Image> {
-        match self.get(ty) {
+        match self.composed(ty)? {
             Type::Image(image) => Some(image),
             _ => None,
         }
@@ -459,10 +482,15 @@ impl Types {
     }
 
     /// The same shape of another scalar.
+    #[inline]
     pub fn with_component(&mut self, ty: TypeId, scalar: Scalar) -> TypeId {
         if let Some(shape) = ty.shape() {
             return TypeId::new(scalar, shape);
         }
+        self.parametric_with_component(ty, scalar)
+    }
+
+    fn parametric_with_component(&mut self, ty: TypeId, scalar: Scalar) -> TypeId {
         let Some(mut changed) = self.parametric(ty).cloned() else {
             return ty;
         };
@@ -506,10 +534,15 @@ impl Types {
     }
 
     /// Whether `test` holds for the type, or for an element or member of it at any depth.
+    #[inline]
     pub fn contains(&self, ty: TypeId, test: impl Fn(Type) -> bool) -> bool {
-        if let Some((scalar, shape)) = ty.numeric() {
-            return test(Type::Numeric(scalar, shape));
+        match ty.numeric() {
+            Some((scalar, shape)) => test(Type::Numeric(scalar, shape)),
+            None => self.search(ty, &test),
         }
+    }
+
+    fn search(&self, ty: TypeId, test: &dyn Fn(Type) -> bool) -> bool {
         let mut pending = smallvec::SmallVec::<[TypeId; 8]>::from_slice(&[ty]);
         // A struct is visited once, or one that doubles at each level would take for ever.
         let mut seen = rustc_hash::FxHashSet::default();

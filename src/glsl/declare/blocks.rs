@@ -8,7 +8,7 @@ use crate::{
     tree::{Flags, Packing, Qualifiers, Storage, Struct, StructId, Type, TypeId, VariableId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn block(
         &mut self,
         declaration: &Declaration,

@@ -6,12 +6,12 @@ use crate::{
     source::{List, Span},
     syntax::ast::{self, Declaration, DeclarationId, DeclarationKind, Name, TypeKind},
     tree::{
-        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Opaque, Qualifiers, StmtKind,
-        Storage, Type, TypeId, VariableId,
+        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Opaque, Parameters,
+        Qualifiers, StmtKind, Storage, Type, TypeId,
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn function(&mut self, declaration: &Declaration) {
         let DeclarationKind::Function {
             result,
@@ -81,8 +81,8 @@ impl Checker<'_> {
         }
     }
 
-    fn parameters(&mut self, declarations: &[DeclarationId]) -> Vec<VariableId> {
-        let mut parameters = Vec::with_capacity(declarations.len());
+    fn parameters(&mut self, declarations: &[DeclarationId]) -> Parameters {
+        let mut parameters = Parameters::with_capacity(declarations.len());
         for &id in declarations {
             let declaration = &self.ast[id];
             let DeclarationKind::Variables { ty, declarators } = declaration.kind else {

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The value of `heap_offset = …`, which is read at each access.
     pub fn heap_offset(&mut self, value: ast::ExprId) -> ExprId {
         let offset = self.operand(value);

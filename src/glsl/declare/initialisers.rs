@@ -9,7 +9,7 @@ use crate::{
     tree::{ExprId, Flags, Length, Qualifiers, Storage, Type, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The value, of type `ty`, which gets the sizes that it lacks. None if the variable just
     /// starts as zero.
     pub fn initial_value(

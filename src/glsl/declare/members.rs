@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn block_members_of(
         &mut self,
         members: Vec<(Member, Specified)>,

@@ -65,7 +65,7 @@ impl Family {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn parametric(
         &mut self,
         family: Family,

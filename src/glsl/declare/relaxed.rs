@@ -14,7 +14,7 @@ use crate::{
 #[derive(Default)]
 pub struct Gathered(Vec<(Option<u32>, StructId, VariableId)>);
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Gives whether the variable has become a block's member.
     pub fn gather_loose_uniform(&mut self, name: Name, ty: TypeId, specified: &Specified) -> bool {
         if !self.features.is_relaxed || specified.qualifiers.storage != Storage::Uniform {

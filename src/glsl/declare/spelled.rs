@@ -30,7 +30,7 @@ struct Entries {
     plain: Vec<ast::ExprId>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     fn entries(&mut self, qualifier: &ast::Qualifier) -> Entries {
         let mut entries = Entries::default();
         for &entry in &self.ast[qualifier.arguments] {

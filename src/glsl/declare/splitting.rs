@@ -19,7 +19,7 @@ pub struct Split {
     resources: FxHashMap<String, VariableId>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Gives whether the variable is such a struct. It is then checked as written, and
     /// [`Self::rewrite_split_uniforms`] replaces its uses.
     pub fn split_uniform(&mut self, name: Name, ty: TypeId, specified: &Specified) -> bool {

@@ -65,7 +65,7 @@ fn image(name: &str) -> Option<Image> {
     })
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn ty(&mut self, id: ast::TypeId) -> TypeId {
         let (element, ty) = (self.element_type(id), &self.ast[id]);
         if !ty.dimensions.is_empty() {
@@ -92,7 +92,7 @@ impl Checker<'_> {
     }
 
     pub fn named_type(&mut self, name: Name, arguments: Option<List<ast::ExprId>>) -> TypeId {
-        let rows = KEYWORDS.get(self.b.name(name.symbol));
+        let rows = self.keyword_rows(name);
         self.forbid(
             name.span,
             [(
@@ -143,7 +143,16 @@ impl Checker<'_> {
         TypeId::ERROR
     }
 
-    pub fn dimensioned(&mut self, mut ty: TypeId, dimensions: List<ast::ExprId>) -> TypeId {
+    #[inline]
+    pub fn dimensioned(&mut self, ty: TypeId, dimensions: List<ast::ExprId>) -> TypeId {
+        if dimensions.is_empty() {
+            ty
+        } else {
+            self.array_of(ty, dimensions)
+        }
+    }
+
+    fn array_of(&mut self, mut ty: TypeId, dimensions: List<ast::ExprId>) -> TypeId {
         for &dimension in self.ast[dimensions].iter().rev() {
             let span = self.ast[dimension].span;
             if self.b.unit.types.as_array(ty).is_some() {

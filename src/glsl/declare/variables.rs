@@ -3,12 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::{
-    builtins::{Extension, GLSL_FUNCTIONS},
-    glsl::{
-        Binding, Checker, Feature,
-        keywords::{KEYWORDS, Keyword},
-        qualifiers::Specified,
-    },
+    builtins::Extension,
+    glsl::{Binding, Checker, Feature, keywords::Keyword, qualifiers::Specified},
     source::Span,
     syntax::ast::{self, Declaration, Declarator, Name},
     tree::{
@@ -17,11 +13,10 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Reports a name that a source may not declare.
     pub fn check_name(&mut self, name: Name) {
-        let text = self.b.name(name.symbol);
-        let rows = KEYWORDS.get(text);
+        let (rows, text) = (self.keyword_rows(name), self.b.name(name.symbol));
         // What a later version or another profile makes a keyword, ES has mostly reserved.
         let is_future = self.features.is_es()
             && self.features.version >= 300
@@ -66,10 +61,9 @@ impl Checker<'_> {
         );
     }
 
-    pub fn is_builtin_function(&self, name: Name) -> bool {
-        self.features
-            .first(GLSL_FUNCTIONS.get(self.b.name(name.symbol)))
-            .is_some()
+    pub fn is_builtin_function(&mut self, name: Name) -> bool {
+        let rows = self.function_rows(name);
+        self.features.first(rows).is_some()
     }
 
     pub fn declare(&mut self, name: Name, binding: Binding) {
@@ -197,13 +191,14 @@ impl Checker<'_> {
         }
         self.check_name(name);
         self.refuse_settings(&specified);
+        let hides_builtin = self.features.is_es()
+            && self.features.version >= 300
+            && self.scopes.is_global()
+            && self.is_builtin_function(name);
         self.forbid(
             name.span,
             [(
-                self.features.is_es()
-                    && self.features.version >= 300
-                    && self.scopes.is_global()
-                    && self.is_builtin_function(name),
+                hides_builtin,
                 "in ES, a global cannot have the name of a built-in function",
             )],
         );

@@ -13,7 +13,7 @@ use crate::{
 
 const SWIZZLE_SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn member(&mut self, base: ast::ExprId, name: Name) -> ExprId {
         let base = self.expr(base);
         let base = self.b.deref(base);

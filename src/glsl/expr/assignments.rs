@@ -10,7 +10,7 @@ use crate::{
     tree::{BinaryOp, ExprId, ExprKind, Flags, Storage, Type, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Reports a target that cannot be assigned.
     pub fn writable(&mut self, target: ExprId) -> bool {
         if !self.b.require_writable(target) {
@@ -127,6 +127,9 @@ impl Checker<'_> {
     /// promise that they are never read.
     pub fn make_readable(&mut self, target: ExprId) {
         let unit = &mut self.b.unit;
+        if !unit.path_flags(target).contains(Flags::WRITE_ONLY) {
+            return;
+        }
         let written_only: Vec<_> = unit
             .access_path(target)
             .filter(|&part| {

@@ -31,7 +31,7 @@ fn main_step(row: &Row) -> Option<Step> {
         .copied()
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn call_builtin(&mut self, resolved: Resolved, arguments: &[ExprId], span: Span) -> ExprId {
         let row = resolved.row.get();
         let step = main_step(row);
@@ -187,11 +187,7 @@ impl Checker<'_> {
                 )
             }
             Role::Image => {
-                let has = |flag| {
-                    unit.access_path(argument)
-                        .filter_map(|part| unit.qualifiers(part))
-                        .any(|it| it.has(flag))
-                };
+                let has = |flag| unit.path_flags(argument).intersects(flag);
                 self.forbid(
                     span,
                     [

@@ -23,7 +23,7 @@ pub enum Callee {
     Builtin(Resolved),
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn call(&mut self, callee: ast::ExprId, arguments: &[ast::ExprId], span: Span) -> ExprId {
         let at = self.ast[callee].span;
         match self.ast[callee].kind {
@@ -60,11 +60,10 @@ impl Checker<'_> {
     }
 
     fn call_named(&mut self, name: Name, arguments: &[ast::ExprId], span: Span) -> ExprId {
-        let text = self.b.name(name.symbol);
-        let (binding, rows) = (self.scopes.get(name.symbol), GLSL_FUNCTIONS.get(text));
+        let (binding, rows) = (self.scopes.get(name.symbol), self.function_rows(name));
         let keyword =
             if !matches!(binding, Some(Binding::Function | Binding::Type(_))) && rows.is_empty() {
-                KEYWORDS.get(text)
+                self.keyword_rows(name)
             } else {
                 &[]
             };
@@ -86,7 +85,10 @@ impl Checker<'_> {
             {
                 return self.b.fail(
                     name.span,
-                    format!("`{text}` is a variable here, not a function"),
+                    format!(
+                        "`{}` is a variable here, not a function",
+                        self.b.name(name.symbol)
+                    ),
                 );
             }
             _ => {}
@@ -122,6 +124,7 @@ impl Checker<'_> {
     }
 
     pub fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Result<Callee, Mismatch> {
+        let rows = self.function_rows(name);
         let (unit, own) = (&self.b.unit, self.overloads.named(name.symbol));
         if !own.is_empty()
             && let Some(exact) = self.overloads.exact(
@@ -132,7 +135,7 @@ impl Checker<'_> {
         {
             return Ok(Callee::Function(exact));
         }
-        let (conversions, features) = (self.features.conversions(), &self.features);
+        let (conversions, features) = (self.features.conversions, &self.features);
         let mut tournament = Tournament::new(&conversions, arguments);
         for &function in own
             .iter()
@@ -140,8 +143,7 @@ impl Checker<'_> {
         {
             tournament.enter(unit, Callee::Function(function), unit.signature(function));
         }
-        let rows = GLSL_FUNCTIONS
-            .get(self.b.name(name.symbol))
+        let rows = rows
             .iter()
             .filter(|row| features.meets(row.0))
             .map(|row| row.1);
@@ -160,7 +162,7 @@ impl Checker<'_> {
 
     /// A call of a built-in that the source did not write, and so need not have.
     pub fn internal_call(&mut self, name: &str, arguments: &[ExprId], span: Span) -> ExprId {
-        let conversions = self.features.conversions();
+        let conversions = self.features.conversions;
         let mut tournament = Tournament::new(&conversions, arguments);
         self.b.enter_builtins(
             &mut tournament,
@@ -181,7 +183,7 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let text = self.b.name(name.symbol).to_owned();
-        let (rows, conversions) = (GLSL_FUNCTIONS.get(&text), self.features.conversions());
+        let (rows, conversions) = (GLSL_FUNCTIONS.get(&text), self.features.conversions);
         let (open, closed): (Vec<_>, Vec<_>) =
             rows.iter().partition(|row| self.features.meets(row.0));
         let mut fits = |row: RowId| {
@@ -278,15 +280,15 @@ impl Checker<'_> {
                 unit.types.get(unit.types.innermost(unit[argument].ty)),
                 Type::Image(_)
             );
-            let dropped = unit
-                .access_path(argument)
-                .filter_map(|part| unit.qualifiers(part))
-                .any(|it| it.has(Flags::MEMORY - Flags::RESTRICT - flags));
+            let dropped = is_image
+                && unit
+                    .path_flags(argument)
+                    .intersects(Flags::MEMORY - Flags::RESTRICT - flags);
             self.forbid(
                 at,
                 [
                     (
-                        is_image && dropped,
+                        dropped,
                         "the parameter lacks a memory qualifier that this argument has",
                     ),
                     (

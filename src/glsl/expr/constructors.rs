@@ -13,7 +13,7 @@ use crate::{
 
 type Arguments = SmallVec<[ExprId; 4]>;
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn construct(&mut self, ty: TypeId, arguments: &[ExprId], span: Span) -> ExprId {
         if ty == TypeId::ERROR || arguments.iter().any(|&argument| self.b.is_error(argument)) {
             return self.b.poison(span);
@@ -207,7 +207,7 @@ impl Checker<'_> {
         if from == to {
             return value;
         }
-        let conversions = self.features.conversions();
+        let conversions = self.features.conversions;
         let kin = |scalar: Scalar| {
             Some(scalar.choose([Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool]))
                 .filter(|_| !conversions.computes(scalar))

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The conversions that a dialect has.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Implicit {
     any: bool,
     to_unsigned: bool,
@@ -19,20 +19,18 @@ pub struct Implicit {
     of_halves: bool,
 }
 
-impl Features {
-    pub fn conversions(&self) -> Implicit {
-        Implicit {
-            any: self.has(Feature::ImplicitConversions),
-            to_unsigned: self.has(Feature::ImplicitUnsigned),
-            of_narrow: self.has(Feature::ImplicitNarrow),
-            of_bytes: self.has(Feature::Int8Arithmetic),
-            of_shorts: self.has(Feature::Int16Arithmetic),
-            of_halves: self.has(Feature::Float16Arithmetic),
+impl Implicit {
+    pub fn of(features: &Features) -> Self {
+        Self {
+            any: features.has(Feature::ImplicitConversions),
+            to_unsigned: features.has(Feature::ImplicitUnsigned),
+            of_narrow: features.has(Feature::ImplicitNarrow),
+            of_bytes: features.has(Feature::Int8Arithmetic),
+            of_shorts: features.has(Feature::Int16Arithmetic),
+            of_halves: features.has(Feature::Float16Arithmetic),
         }
     }
-}
 
-impl Implicit {
     /// Whether more can be done with a scalar than to store it and to convert it explicitly.
     pub fn computes(self, scalar: Scalar) -> bool {
         match scalar {
@@ -141,14 +139,14 @@ pub fn convert(b: &mut Builder, value: ExprId, ty: TypeId) -> ExprId {
     converted
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Converts a value that is to `verb` something of type `ty`.
     pub fn implicit(&mut self, value: ExprId, ty: TypeId, verb: &str) -> ExprId {
         let from = self.b.ty(value);
         if from == ty
             || self
                 .features
-                .conversions()
+                .conversions
                 .rank(&self.b.unit, None, from, ty)
                 .is_some()
         {
@@ -177,10 +175,14 @@ impl Checker<'_> {
     }
 
     /// Reports a type of 8 or 16 bits that only a storage extension has brought in.
+    #[inline]
     pub fn require_arithmetic(&mut self, ty: TypeId, span: Span) -> bool {
-        if ty.scalar().is_some_and(|scalar| scalar.bits() >= 32) {
-            return true;
-        }
+        ty.scalar()
+            .is_some_and(|scalar| self.features.conversions.computes(scalar))
+            || self.require_narrow_arithmetic(ty, span)
+    }
+
+    fn require_narrow_arithmetic(&mut self, ty: TypeId, span: Span) -> bool {
         let needs = [
             (Feature::Int8Arithmetic, [Scalar::I8, Scalar::U8]),
             (Feature::Int16Arithmetic, [Scalar::I16, Scalar::U16]),

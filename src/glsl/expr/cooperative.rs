@@ -21,7 +21,7 @@ const MATRIX_OPERANDS: i128 = 0x1f;
 /// `gl_ComponentTypeSignedInt8PackedNV` and its unsigned twin
 const PACKED_TYPES: [i128; 2] = [1_000_491_000, 1_000_491_001];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn is_cooperative(&self, ty: Type) -> bool {
         self.b.unit.types.definition(ty).is_some_and(|it| {
             it.is_arithmetic() && !(it.op == Op::TypeVectorIdEXT && self.b.unit.has_long_vectors())

@@ -29,7 +29,7 @@ const FLOAT_SUFFIXES: [(&str, Scalar, Option<Feature>); 9] = [
     ("fmxint8", Scalar::MxInt8, Some(Feature::NarrowFloats)),
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn number(&mut self, text: Symbol, span: Span) -> ExprId {
         let literal = match Literal::parse(self.b.name(text)) {
             Ok(literal) => literal,

@@ -17,18 +17,15 @@ pub fn is_atomic(op: Op) -> bool {
         )
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn check_atomic(&mut self, op: Op, scalar: Scalar, target: ExprId, span: Span) {
         let unit = &self.b.unit;
         let root = unit
             .access_path(target)
             .last()
             .and_then(|root| unit.qualifiers(root));
-        let is_read_only = op != Op::AtomicLoad
-            && unit
-                .access_path(target)
-                .filter_map(|part| unit.qualifiers(part))
-                .any(|it| it.has(Flags::READ_ONLY));
+        let is_read_only =
+            op != Op::AtomicLoad && unit.path_flags(target).contains(Flags::READ_ONLY);
         let is_shared = root.is_some_and(|root| {
             matches!(
                 root.storage,

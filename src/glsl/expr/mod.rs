@@ -22,7 +22,7 @@ use crate::{
     tree::{ExprId, ExprKind, Flags, Scalar, Type, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// An expression that may be only a place, or have no value.
     pub fn expr(&mut self, id: ast::ExprId) -> ExprId {
         let ast::Expr { kind, span, .. } = self.ast[id];
@@ -67,7 +67,20 @@ impl Checker<'_> {
         self.readable(value)
     }
 
+    #[inline]
     pub fn readable(&mut self, value: ExprId) -> ExprId {
+        let flags = self.b.unit.path_flags(value);
+        if self.stage == Stage::Mesh
+            || flags.intersects(Flags::WRITE_ONLY | Flags::EXPLICIT_INTERPOLATION)
+        {
+            self.restricted_read(value, flags)
+        } else {
+            value
+        }
+    }
+
+    #[cold]
+    fn restricted_read(&mut self, value: ExprId, flags: Flags) -> ExprId {
         let unit = &self.b.unit;
         if self.stage == Stage::Mesh
             && self.features.enables(Extension::EXT_mesh_shader)
@@ -79,10 +92,6 @@ impl Checker<'_> {
                 .b
                 .fail(self.b.span(value), "a mesh shader cannot read its outputs");
         }
-        let flags = unit
-            .access_path(value)
-            .filter_map(|part| unit.qualifiers(part))
-            .fold(Flags::empty(), |all, it| all | it.flags);
         if flags.contains(Flags::WRITE_ONLY)
             && !unit.types.contains_resource(unit[value].ty)
             && !unit.types.is_reference(unit[value].ty)

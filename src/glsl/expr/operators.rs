@@ -14,7 +14,7 @@ pub fn is_storage_only(scalar: Scalar) -> bool {
     scalar.is_float() && !matches!(scalar, Scalar::F16 | Scalar::F32 | Scalar::F64)
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn unary(
         &mut self,
         operator: Punct,
@@ -139,7 +139,7 @@ impl Checker<'_> {
         } else if first == second {
             Some(first)
         } else {
-            self.features.conversions().common(first, second)
+            self.features.conversions.common(first, second)
         }?;
         let is_logical = matches!(
             operator,
@@ -306,10 +306,8 @@ impl Checker<'_> {
             self.boolean(condition),
             sides.map(|side| self.operand(side)),
         );
-        let ([first, second], conversions) = (
-            sides.map(|side| self.b.ty(side)),
-            self.features.conversions(),
-        );
+        let ([first, second], conversions) =
+            (sides.map(|side| self.b.ty(side)), self.features.conversions);
         let converts = |&(from, to): &(TypeId, TypeId)| {
             from == to
                 || crate::check::Conversions::rank(&conversions, &self.b.unit, None, from, to)

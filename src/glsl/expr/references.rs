@@ -9,7 +9,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The size of what a reference points to, as the step of its arithmetic.
     fn reference_stride(&mut self, ty: TypeId, span: Span) -> Option<ExprId> {
         let types = &self.b.unit.types;

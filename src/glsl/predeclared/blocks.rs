@@ -23,7 +23,7 @@ pub fn members_of(block: Kind) -> (Kind, Storage) {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The members that this version gives a built-in block, with those that an extension could
     /// add.
     pub fn block_members(&mut self, kind: Kind, storage: Storage) -> Vec<Member> {

@@ -31,7 +31,7 @@ pub fn default_limit(name: &str) -> Option<i32> {
     })
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn limit(&self, name: &str) -> u32 {
         let changed = self
             .options

@@ -73,7 +73,7 @@ pub struct Instances {
     axes: [Option<VariableId>; 3],
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Whether a member of `gl_PerVertex` is named without `gl_out[…]`.
     fn has_own_vertex(&self) -> bool {
         matches!(

@@ -17,7 +17,7 @@ const SIZE_LIMITS: [(BuiltIn, &str); 4] = [
     (BuiltIn::CullDistancePerViewNV, "MaxCullDistances"),
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn qualifiers_mut(&mut self, binding: Binding) -> Option<&mut Qualifiers> {
         let unit = &mut self.b.unit;
         match binding {

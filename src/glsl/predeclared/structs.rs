@@ -47,7 +47,7 @@ const STRUCTS: [(&str, Scalar, &str); 10] = [
     ),
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn predeclared_struct(&mut self, index: usize) -> TypeId {
         let (name, scalar, members) = STRUCTS[index];
         let name = self.b.session.names.intern(name);

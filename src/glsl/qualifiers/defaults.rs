@@ -81,7 +81,7 @@ pub fn inherit(heir: &mut Qualifiers, from: &Qualifiers, keys: &[LayoutKey]) {
 
 const OF_OUTPUTS: [LayoutKey; 2] = [LayoutKey::Stream, LayoutKey::XfbBuffer];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// `layout(…) uniform;`
     pub fn set_defaults(&mut self, specified: &Specified, span: Span) {
         self.apply_settings(specified);

@@ -57,7 +57,7 @@ const STAGES: [(Storage, Stages); 8] = {
     ]
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn holds(&self, ty: TypeId, test: impl Fn(Type) -> bool) -> bool {
         self.b.unit.types.contains(ty, test)
     }

@@ -48,7 +48,7 @@ const BOUNDS: [(LayoutKey, u32); 7] = [
     (LayoutKey::InputAttachmentIndex, 255),
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// `name` or `name = value`.
     pub fn setting(&mut self, entry: ast::ExprId) -> Option<(Name, Option<ast::ExprId>)> {
         let (name, value) = match self.ast[entry].kind {

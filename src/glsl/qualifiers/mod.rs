@@ -10,11 +10,7 @@ pub mod slots;
 use smallvec::SmallVec;
 
 use crate::{
-    glsl::{
-        Checker, Feature,
-        keywords::{KEYWORDS, Keyword},
-        qualifiers::modes::Setting,
-    },
+    glsl::{Checker, Feature, keywords::Keyword, qualifiers::modes::Setting},
     options::Stage,
     source::{List, Span},
     syntax::ast,
@@ -64,15 +60,13 @@ fn rank(keyword: Keyword) -> Option<u8> {
     })
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn specified(&mut self, list: List<ast::Qualifier>) -> Specified {
         let (mut specified, mut highest, mut layouts) = (Specified::default(), None, 0);
         let mut has_precision = false;
         for qualifier in &self.ast[list] {
-            let Some(&keyword) = self.available(
-                qualifier.name,
-                KEYWORDS.get(self.b.name(qualifier.name.symbol)),
-            ) else {
+            let rows = self.keyword_rows(qualifier.name);
+            let Some(&keyword) = self.available(qualifier.name, rows) else {
                 continue;
             };
             let span = qualifier.name.span;

@@ -114,7 +114,7 @@ pub struct Shader {
     arrayed: Vec<VariableId>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Applies the settings of `layout(…) in;` or `layout(…) out;`.
     pub fn apply_settings(&mut self, specified: &Specified) {
         let storage = specified.qualifiers.storage;

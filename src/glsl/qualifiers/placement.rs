@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn check_layout(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
         use LayoutKey::*;
         let (storage, types, is_block) = (

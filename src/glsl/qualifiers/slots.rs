@@ -93,7 +93,7 @@ fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub fn add_global(&mut self, id: VariableId) {
         self.b.unit.globals.push(id);
         let (variable, span) = (self.b.unit[id].clone(), self.b.unit[id].span);

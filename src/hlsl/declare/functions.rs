@@ -18,8 +18,8 @@ use crate::{
     source::{List, Span, Symbol},
     syntax::ast::{self, DeclarationKind, Name},
     tree::{
-        Body, ExprId, Flags, Function, FunctionId, Item, Length, Mode, Precision, Qualifiers,
-        StmtId, Storage, TypeId, Unit, VariableId,
+        Body, ExprId, Flags, Function, FunctionId, Item, Length, Mode, Parameters, Precision,
+        Qualifiers, StmtId, Storage, TypeId, Unit, VariableId,
     },
 };
 
@@ -323,7 +323,8 @@ impl Checker<'_> {
         let record = self.names.spaces[owner]
             .record
             .filter(|_| !facts.modifiers.has(Keywords::STATIC));
-        let mut parameters = Vec::with_capacity(written.len() + usize::from(record.is_some()));
+        let mut parameters =
+            Parameters::with_capacity(written.len() + usize::from(record.is_some()));
         if let Some(record) = record {
             let (this, ty) = (self.intern("this"), self.facts.records[record].ty);
             parameters.push(self.b.add_variable(

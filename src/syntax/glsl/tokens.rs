@@ -1,37 +1,41 @@
 //! Turns the preprocessor's tokens into the grammar's terminals.
 
-use std::cell::Cell;
-
 use crate::{
     preprocess::{self, Directive, Preprocessed, Punct, TokenKind},
     source::{Names, Symbol, SymbolMap},
-    syntax::ast::Jump,
 };
 
 /// How far a name's brackets are followed to see whether it is a type.
 const DIMENSION_TOKENS: usize = 256;
 
+/// In the order of the grammar's list, so that the parser needs no table to number them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token {
-    Identifier(Symbol),
+    Identifier,
     /// A built-in type, or a name that stands where only a type can.
-    Type(Symbol),
+    Type,
     /// A built-in type before its `<`.
-    Template(Symbol),
-    SpelledType(Symbol),
-    Qualifier(Symbol),
+    Template,
+    SpelledType,
+    Qualifier,
     /// A qualifier before its `(`.
-    ListQualifier(Symbol),
-    Number(Symbol),
-    String(Symbol),
-    Bool(bool),
-    Jump(Jump),
-    Operator(Punct),
-    Sign(Punct),
-    Negation(Punct),
-    Step(Punct),
-    Compound(Punct),
-    Punct(Punct),
+    ListQualifier,
+    Number,
+    String,
+    True,
+    False,
+    Break,
+    Continue,
+    Discard,
+    Demote,
+    TerminateInvocation,
+    TerminateRay,
+    IgnoreIntersection,
+    Operator,
+    Sign,
+    Negation,
+    Step,
+    Compound,
     /// `[[`
     Attributes,
     Case,
@@ -45,6 +49,21 @@ pub enum Token {
     Struct,
     Switch,
     While,
+    LeftParen,
+    RightParen,
+    LeftBracket,
+    RightBracket,
+    LeftBrace,
+    RightBrace,
+    Less,
+    Greater,
+    Dot,
+    Comma,
+    Colon,
+    Semicolon,
+    Question,
+    Equal,
+    Ellipsis,
     Stray,
 }
 
@@ -71,99 +90,136 @@ pub trait Lexicon {
     fn obey(&mut self, directive: &Directive, names: &Names) -> bool;
 }
 
-pub struct Stream<'a, L> {
-    tokens: &'a [preprocess::Token],
+/// What each name is at the place that the parser has reached.
+pub struct Words<'a, L> {
+    /// Those that are still to come.
     directives: &'a [Directive],
-    names: &'a Names,
+    /// The position of the first of them.
+    horizon: usize,
     lexicon: L,
-    words: SymbolMap<Option<Word>>,
-    position: &'a Cell<u32>,
-    previous: Token,
+    known: SymbolMap<Option<Word>>,
 }
 
-impl<'a, L: Lexicon> Stream<'a, L> {
-    pub fn new(
-        source: &'a Preprocessed,
-        names: &'a Names,
-        lexicon: L,
-        position: &'a Cell<u32>,
-    ) -> Self {
-        let previous = Token::Punct(Punct::Semicolon);
+impl<'a, L: Lexicon> Words<'a, L> {
+    pub fn new(source: &'a Preprocessed, lexicon: L) -> Self {
         Self {
-            tokens: &source.tokens,
             directives: &source.directives,
-            names,
+            horizon: 0,
             lexicon,
-            words: SymbolMap::default(),
-            position,
-            previous,
+            known: SymbolMap::default(),
         }
     }
 
     #[cold]
-    fn obey_directives(&mut self, position: u32) {
+    fn obey_directives(&mut self, position: usize, names: &Names) {
         let due = self
             .directives
-            .partition_point(|directive| directive.position <= position);
+            .partition_point(|directive| directive.position as usize <= position);
         for directive in self.directives.split_off(..due).unwrap_or_default() {
-            if self.lexicon.obey(directive, self.names) {
-                self.words = SymbolMap::default();
+            if self.lexicon.obey(directive, names) {
+                self.known = SymbolMap::default();
             }
+        }
+        self.horizon = self
+            .directives
+            .first()
+            .map_or(usize::MAX, |next| next.position as usize);
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, symbol: Symbol, names: &Names) -> Word {
+        *self
+            .known
+            .slot(symbol)
+            .insert(self.lexicon.word(&names[symbol]))
+    }
+}
+
+pub struct Stream<'a, 's, L> {
+    tokens: &'a [preprocess::Token],
+    names: &'a Names,
+    words: &'a mut Words<'s, L>,
+    at: usize,
+    previous: Token,
+}
+
+impl<'a, 's, L: Lexicon> Stream<'a, 's, L> {
+    /// `at` is where a global declaration starts.
+    pub fn new(
+        tokens: &'a [preprocess::Token],
+        at: usize,
+        words: &'a mut Words<'s, L>,
+        names: &'a Names,
+    ) -> Self {
+        Self {
+            tokens,
+            names,
+            words,
+            at,
+            previous: Token::Semicolon,
         }
     }
 
+    #[inline]
     fn word(&mut self, symbol: Symbol) -> Word {
-        *self
-            .words
-            .slot(symbol)
-            .get_or_insert_with(|| self.lexicon.word(&self.names[symbol]))
+        self.words
+            .known
+            .get(symbol)
+            .unwrap_or_else(|| self.words.learn(symbol, self.names))
     }
 
+    #[inline(always)]
     fn identifier(&mut self, symbol: Symbol, rest: &[preprocess::Token]) -> Token {
-        use Punct::{Comma, Dot, Equal, LeftBracket, LeftParen, Less, RightParen};
         let next = rest.first().map(|next| next.kind);
-        let following = if let Some(TokenKind::Punct(punct)) = next {
-            Some(punct)
-        } else {
-            None
-        };
-        let precedes = |punct| following == Some(punct);
-        let precedes_word = matches!(next, Some(TokenKind::Identifier(_)));
         match self.word(symbol) {
-            _ if matches!(self.previous, Token::Punct(Dot)) => Token::Identifier(symbol),
-            Word::Name if (precedes_word || precedes(LeftBracket)) && self.is_type(rest) => {
-                Token::Type(symbol)
+            _ if self.previous == Token::Dot => Token::Identifier,
+            Word::Name => {
+                let is_type = match next {
+                    Some(TokenKind::Identifier(_) | TokenKind::Punct(Punct::LeftBracket)) => {
+                        self.is_type(rest)
+                    }
+                    Some(TokenKind::Punct(Punct::RightParen)) => {
+                        self.previous == Token::LeftParen && self.is_cast(rest)
+                    }
+                    _ => false,
+                };
+                if is_type {
+                    Token::Type
+                } else {
+                    Token::Identifier
+                }
             }
-            Word::Name
-                if matches!(self.previous, Token::Punct(LeftParen))
-                    && precedes(RightParen)
-                    && self.is_cast(rest) =>
-            {
-                Token::Type(symbol)
-            }
-            Word::Template if precedes(Less) => Token::Template(symbol),
+            Word::Type if next != Some(TokenKind::Punct(Punct::Less)) => Token::Type,
+            word => self.keyword(word, next),
+        }
+    }
+
+    #[inline(never)]
+    fn keyword(&self, word: Word, next: Option<TokenKind>) -> Token {
+        use Punct::{Comma, Equal, LeftParen, Less, RightParen};
+        let precedes = |punct| next == Some(TokenKind::Punct(punct));
+        let precedes_word = matches!(next, Some(TokenKind::Identifier(_)));
+        match word {
             // `float<16> x` is no expression, so the checker can say that this type takes no
             // arguments.
-            Word::Type if precedes(Less) => Token::Template(symbol),
-            Word::Type | Word::Template => Token::Type(symbol),
-            Word::SpelledType => Token::SpelledType(symbol),
-            Word::ListQualifier if precedes(LeftParen) => Token::ListQualifier(symbol),
-            Word::QualifierOrFunction if precedes(LeftParen) => Token::Identifier(symbol),
+            Word::Type | Word::Template if precedes(Less) => Token::Template,
+            Word::Type | Word::Template => Token::Type,
+            Word::SpelledType => Token::SpelledType,
+            Word::ListQualifier if precedes(LeftParen) => Token::ListQualifier,
+            Word::QualifierOrFunction if precedes(LeftParen) => Token::Identifier,
             // `layout(shared)`
             Word::Qualifier
-                if matches!(self.previous, Token::Punct(LeftParen | Comma))
+                if matches!(self.previous, Token::LeftParen | Token::Comma)
                     && [Comma, RightParen, Equal].into_iter().any(precedes) =>
             {
-                Token::Identifier(symbol)
+                Token::Identifier
             }
-            Word::Qualifier | Word::ListQualifier | Word::QualifierOrFunction => {
-                Token::Qualifier(symbol)
+            Word::Qualifier | Word::ListQualifier | Word::QualifierOrFunction => Token::Qualifier,
+            Word::ForeignQualifier if precedes_word && !matches!(self.previous, Token::Type) => {
+                Token::Qualifier
             }
-            Word::ForeignQualifier if precedes_word && !matches!(self.previous, Token::Type(_)) => {
-                Token::Qualifier(symbol)
-            }
-            Word::Fixed(Token::Precision) if !precedes_word => Token::Identifier(symbol),
-            Word::Name | Word::ForeignQualifier => Token::Identifier(symbol),
+            Word::Fixed(Token::Precision) if !precedes_word => Token::Identifier,
+            Word::Name | Word::ForeignQualifier => Token::Identifier,
             Word::Fixed(token) => token,
         }
     }
@@ -171,9 +227,7 @@ impl<'a, L: Lexicon> Stream<'a, L> {
     /// `(name)` between an operator and an operand.
     #[cold]
     fn is_cast(&self, rest: &[preprocess::Token]) -> bool {
-        let before = (self.position.get() as usize)
-            .checked_sub(2)
-            .map(|at| self.tokens[at].kind);
+        let before = self.at.checked_sub(3).map(|at| self.tokens[at].kind);
         matches!(before, Some(TokenKind::Punct(_)))
             && matches!(
                 rest.get(1).map(|after| after.kind),
@@ -188,81 +242,105 @@ impl<'a, L: Lexicon> Stream<'a, L> {
     /// No expression has a name before another name, nor brackets before a name or a `(`.
     #[inline(never)]
     fn is_type(&mut self, rest: &[preprocess::Token]) -> bool {
-        use Punct::*;
+        use Token::*;
         let starts_declaration = matches!(
             self.previous,
-            Token::Punct(
-                Semicolon
-                    | LeftBrace
-                    | RightBrace
-                    | LeftParen
-                    | RightParen
-                    | RightBracket
-                    | Comma
-                    | Colon
-            ) | Token::Qualifier(_)
-                | Token::Else
-                | Token::Do
+            Semicolon
+                | LeftBrace
+                | RightBrace
+                | LeftParen
+                | RightParen
+                | RightBracket
+                | Comma
+                | Colon
+                | Qualifier
+                | Else
+                | Do
         );
         let mut depth = 0_usize;
         for token in rest.iter().take(DIMENSION_TOKENS) {
             match token.kind {
-                TokenKind::Punct(LeftBracket) => depth += 1,
-                TokenKind::Punct(RightBracket) if depth > 0 => depth -= 1,
+                TokenKind::Punct(Punct::LeftBracket) => depth += 1,
+                TokenKind::Punct(Punct::RightBracket) if depth > 0 => depth -= 1,
                 _ if depth > 0 => {}
                 TokenKind::Identifier(name) => {
                     return starts_declaration
                         && matches!(self.word(name), Word::Name | Word::ForeignQualifier);
                 }
-                other => return other == TokenKind::Punct(LeftParen),
+                other => return other == TokenKind::Punct(Punct::LeftParen),
             }
         }
         false
     }
 }
 
-impl<L: Lexicon> Iterator for Stream<'_, L> {
+impl<L: Lexicon> Iterator for Stream<'_, '_, L> {
     type Item = (u32, Token, u32);
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let position = self.position.get();
-        if self
-            .directives
-            .first()
-            .is_some_and(|next| next.position <= position)
-        {
-            self.obey_directives(position);
+        let start = self.at;
+        if self.words.horizon <= start {
+            self.words.obey_directives(start, self.names);
         }
-        let (token, rest) = self.tokens.get(position as usize..)?.split_first()?;
+        let (token, rest) = self.tokens.get(start..)?.split_first()?;
         let is_bracket =
-            |token: &preprocess::Token| matches!(token.kind, TokenKind::Punct(Punct::LeftBracket));
-        self.previous = match token.kind {
-            TokenKind::Identifier(symbol) => self.identifier(symbol, rest),
-            TokenKind::Number(text) => Token::Number(text),
-            TokenKind::String(text) => Token::String(text),
-            _ if is_bracket(token) && rest.first().is_some_and(is_bracket) => Token::Attributes,
-            TokenKind::Punct(punct) => punctuation(punct),
-            TokenKind::Character(_) | TokenKind::Stray(_) => Token::Stray,
+            |next: &preprocess::Token| next.kind == TokenKind::Punct(Punct::LeftBracket);
+        self.at += 1;
+        self.previous = if let TokenKind::Punct(punct) = token.kind {
+            if punct == Punct::LeftBracket && rest.first().is_some_and(is_bracket) {
+                self.at += 1;
+                Token::Attributes
+            } else {
+                punctuation(punct)
+            }
+        } else if let TokenKind::Identifier(symbol) = token.kind {
+            self.identifier(symbol, rest)
+        } else {
+            literal(token.kind)
         };
-        self.position
-            .set(position + 1 + u32::from(matches!(self.previous, Token::Attributes)));
-        Some((token.span.start, self.previous, token.span.end))
+        Some((start as u32, self.previous, self.at as u32))
     }
 }
 
+#[inline(never)]
+fn literal(kind: TokenKind) -> Token {
+    match kind {
+        TokenKind::Number(_) => Token::Number,
+        TokenKind::String(_) => Token::String,
+        _ => Token::Stray,
+    }
+}
+
+/// Inlined, this would be a jump by table, and not a load from one.
+#[inline(never)]
 fn punctuation(punct: Punct) -> Token {
     use Punct::*;
     match punct {
-        Plus | Minus => Token::Sign(punct),
-        Bang | Tilde => Token::Negation(punct),
-        PlusPlus | MinusMinus => Token::Step(punct),
+        Plus | Minus => Token::Sign,
+        Bang | Tilde => Token::Negation,
+        PlusPlus | MinusMinus => Token::Step,
         Star | Slash | Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight | AmpAmp
         | PipePipe | CaretCaret | LessEqual | GreaterEqual | EqualEqual | BangEqual => {
-            Token::Operator(punct)
+            Token::Operator
         }
         PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual | AmpEqual | PipeEqual
-        | CaretEqual | ShiftLeftEqual | ShiftRightEqual => Token::Compound(punct),
+        | CaretEqual | ShiftLeftEqual | ShiftRightEqual => Token::Compound,
         ColonColon | Hash | HashHash => Token::Stray,
-        _ => Token::Punct(punct),
+        LeftParen => Token::LeftParen,
+        RightParen => Token::RightParen,
+        LeftBracket => Token::LeftBracket,
+        RightBracket => Token::RightBracket,
+        LeftBrace => Token::LeftBrace,
+        RightBrace => Token::RightBrace,
+        Less => Token::Less,
+        Greater => Token::Greater,
+        Dot => Token::Dot,
+        Comma => Token::Comma,
+        Colon => Token::Colon,
+        Semicolon => Token::Semicolon,
+        Question => Token::Question,
+        Equal => Token::Equal,
+        Ellipsis => Token::Ellipsis,
     }
 }

@@ -38,9 +38,9 @@ pub fn parse(
         &context,
         is_builtin_type,
     );
-    let mut builder = Builder::new(&mut session.diagnostics, &feedback, source.tokens.len());
+    let mut ast = Ast::for_tokens(source.tokens.len());
+    let mut builder = Builder::new(&mut ast, &mut session.diagnostics, &feedback);
     let fatal = grammar::UnitParser::new().parse(&mut builder, &context, stream);
-    let ast = builder.ast;
     let errors = context.errors.take().into_iter().chain(fatal.err());
     error::report(errors, source, session);
     (session.diagnostics.error_count() == errors_before).then_some(ast)
