@@ -39,12 +39,18 @@ pub fn configure(out: &Path) -> io::Result<()> {
         )?;
     }
     let order = Path::new(&variable("CARGO_MANIFEST_DIR")).join(FUNCTION_ORDER);
+    let script = folder.join("order.ld");
+    fs::write(&script, ordering_script(&fs::read_to_string(&order)?))?;
     let arguments = [
         format!("-L{}", folder.display()),
         "-static".to_owned(),
         "-no-pie".to_owned(),
         "-Wl,--no-warn-symbol-ordering".to_owned(),
         format!("-Wl,--symbol-ordering-file={}", order.display()),
+        format!("-Wl,-T,{}", script.display()),
+        // Despite its name, this makes LLD 22 write the file in one piece. Linux then caches it in
+        // large pages, as it does an installed copy, and those are faster to map.
+        "-Wl,--mmap-output-file".to_owned(),
     ];
     // Only LLD takes an order, and some distributions install the archives only on request.
     fs::write(folder.join("probe.rs"), "fn main() {}")?;
@@ -69,4 +75,17 @@ pub fn configure(out: &Path) -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())
+}
+
+/// Gathers the functions that are listed as patterns, which an ordering file does not take, and
+/// their jump tables.
+fn ordering_script(order: &str) -> String {
+    let gather = |section: &str, infix: &str| {
+        let patterns = order.lines().filter(|name| name.ends_with('*'));
+        let inputs: String = patterns
+            .map(|name| format!("*({section}.{name} {section}.{infix}.{name})\n"))
+            .collect();
+        format!("SECTIONS {{ {section}.hot : {{\n{inputs}}} }} INSERT BEFORE {section};\n")
+    };
+    gather(".rodata", ".Lswitch.table") + &gather(".text", "unlikely")
 }

@@ -3,8 +3,8 @@
 
     tools/compare/order_functions.py target/release/shaderc-rs CHECKOUTS
 
-The linker puts them side by side, so that a compile touches few pages of the program. The names end
-in hashes, so run this after a change of toolchain, version or dependencies. It needs valgrind.
+The linker puts them side by side, so that a compile touches few pages of the program. Run this after
+renaming or splitting such functions, and after a change of toolchain. It needs valgrind.
 """
 
 import argparse
@@ -18,14 +18,18 @@ from workloads import workloads
 
 ORDER = Path(__file__).resolve().parents[2] / "build/function_order.txt"
 # What fewer compiles run is left where it is.
-LEAST_SHARE = 0.03
+LEAST_SHARE = 0.02
+# It changes with the profile and the dependencies, so our own functions are listed without it. A library's generic
+# function keeps it, since it alone tells the instances apart.
+HASH = re.compile(r"17h[0-9a-f]{16}E.*")
 
 
 def functions_run(command: list[str], scratch: Path) -> set[str]:
     profile = scratch / "profile"
     callgrind = ["valgrind", "--tool=callgrind", "--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}"]
     run = subprocess.run([*callgrind, *command, "-o", str(scratch / "out.spv")], capture_output=True, check=False)
-    return set(re.findall(r"^fn=([A-Za-z_][\w$.]*)", profile.read_text(), re.MULTILINE)) if run.returncode == 0 else set()
+    names = re.findall(r"^fn=([A-Za-z_][\w$.]*)", profile.read_text(), re.MULTILINE) if run.returncode == 0 else []
+    return {HASH.sub("17h*", name) if "shaderc_rs" in name else name for name in names}
 
 
 def main() -> None:
