@@ -14,7 +14,7 @@ use crate::{
 pub const LIMIT: usize = 20;
 
 /// What to ask for if the grammar would take the terminal, most telling first.
-const WANTED: [(&str, &str); 11] = [
+const WANTED: [(&str, &str); 12] = [
     ("\"if\"", "a statement"),
     ("Number", "an expression"),
     ("\"struct\"", "a declaration"),
@@ -25,7 +25,8 @@ const WANTED: [(&str, &str); 11] = [
     ("BuiltinType", "a type"),
     ("Identifier", "a name"),
     ("\"}\"", "`}`"),
-    ("\":\"", "`:`"),
+    ("\"{\"", "`{`"),
+("\":\"", "`:`"),
 ];
 
 const BRACKETS: [(Punct, Punct); 3] = [
