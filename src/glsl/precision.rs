@@ -132,7 +132,7 @@ impl Checker<'_, '_> {
             self.specified(declaration.qualifiers).qualifiers.precision,
             self.ty(ty),
         );
-        let is_counter = self.b.unit.types.get(ty) == Type::Opaque(Opaque::AtomicCounter);
+        let is_counter = self.b.unit.types.get(ty).is_counter();
         let rules = [
             (
                 ty != TypeId::ERROR && self.precision_key(ty) != Some(ty),

@@ -135,8 +135,10 @@ impl Environment {
 
     /// `space::name`
     pub fn member(&self, space: SpaceId, name: Symbol) -> Option<Meaning> {
-        if self.spaces[space].inherited.is_empty() { return Some(self.own(space, name)?.0); }
-let (mut reached, mut next) = (SmallVec::<[SpaceId; 4]>::from_slice(&[space]), 0);
+        if self.spaces[space].inherited.is_empty() {
+            return Some(self.own(space, name)?.0);
+        }
+        let (mut reached, mut next) = (SmallVec::<[SpaceId; 4]>::from_slice(&[space]), 0);
         while let Some(&space) = reached.get(next) {
             if let Some((meaning, _)) = self.own(space, name) {
                 return Some(meaning);

@@ -332,9 +332,13 @@ impl<'a> Builder<'a> {
     }
 
     pub fn start_run(&mut self, first: ExprId, operator: Punct, span: Span, second: ExprId) -> Run {
- let start = self.waiting.len() as u32;
- self.waiting.push((first, operator, span));
- Run { start, last: second } }
+        let start = self.waiting.len() as u32;
+        self.waiting.push((first, operator, span));
+        Run {
+            start,
+            last: second,
+        }
+    }
 
     pub fn extend_run(&mut self, run: Run, operator: Punct, span: Span, operand: ExprId) -> Run {
         let left = self.reduce_run(run, precedence(operator));

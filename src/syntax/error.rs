@@ -26,7 +26,7 @@ const WANTED: [(&str, &str); 12] = [
     ("Identifier", "a name"),
     ("\"}\"", "`}`"),
     ("\"{\"", "`{`"),
-("\":\"", "`:`"),
+    ("\":\"", "`:`"),
 ];
 
 const BRACKETS: [(Punct, Punct); 3] = [

@@ -144,6 +144,10 @@ pub enum Type {
 }
 
 impl Type {
+    pub fn is_counter(self) -> bool {
+        self == Self::Opaque(Opaque::AtomicCounter)
+    }
+
     /// Whether it is a ray query or a hit object, which only functions can change, and nothing can
     /// copy.
     pub fn is_ray_state(self) -> bool {

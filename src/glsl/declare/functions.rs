@@ -6,8 +6,8 @@ use crate::{
     source::{List, Span},
     syntax::ast::{self, Declaration, DeclarationId, DeclarationKind, Name, TypeKind},
     tree::{
-        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Opaque, Parameters,
-        Qualifiers, StmtKind, Storage, Type, TypeId,
+        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Parameters, Qualifiers,
+        StmtKind, Storage, Type, TypeId,
     },
 };
 
@@ -159,8 +159,7 @@ impl Checker<'_, '_> {
                         "an opaque parameter cannot be `out`",
                     ),
                     (
-                        self.features.is_vulkan()
-                            && self.holds(ty, |ty| ty == Type::Opaque(Opaque::AtomicCounter)),
+                        self.features.is_vulkan() && self.holds(ty, Type::is_counter),
                         "Vulkan has no `atomic_uint` to pass",
                     ),
                 ],

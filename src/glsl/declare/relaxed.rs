@@ -5,8 +5,8 @@ use crate::{
     source::Span,
     syntax::ast::Name,
     tree::{
-        Flags, LayoutKey, Member, Opaque, Packing, Precision, Qualifiers, Storage, Struct,
-        StructId, Type, TypeId, VariableId,
+        Flags, LayoutKey, Member, Packing, Precision, Qualifiers, Storage, Struct, StructId,
+        TypeId, VariableId,
     },
 };
 
@@ -24,7 +24,7 @@ impl Checker<'_, '_> {
             ty.is_ray_state() || self.is_cooperative(ty) || self.is_tensor_addressing(ty)
         });
         let types = &mut self.b.unit.types;
-        let is_counter = types.get(types.innermost(ty)) == Type::Opaque(Opaque::AtomicCounter);
+        let is_counter = types.get(types.innermost(ty)).is_counter();
         if has_no_layout || !is_counter && types.contains_resource(ty) {
             return false;
         }

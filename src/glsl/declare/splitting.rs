@@ -9,7 +9,7 @@ use crate::{
     glsl::{Binding, Checker, qualifiers::Specified},
     source::limits,
     syntax::ast::Name,
-    tree::{ExprId, ExprKind, LayoutKey, Opaque, Storage, Type, TypeId, VariableId},
+    tree::{ExprId, ExprKind, LayoutKey, Storage, Type, TypeId, VariableId},
 };
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Checker<'_, '_> {
             && types.contains_resource(ty)
             && !self.holds(ty, |ty| match ty {
                 Type::Numeric(..) | Type::Reference(_) => !is_relaxed,
-                _ => ty == Type::Opaque(Opaque::AtomicCounter),
+                _ => ty.is_counter(),
             });
         if !is_split {
             return false;

@@ -6,9 +6,7 @@ use crate::{
     options::Stage,
     source::Span,
     syntax::ast::{self, Name},
-    tree::{
-        ExprFlags, ExprId, ExprKind, Flags, Length, Opaque, Scalar, Shape, Storage, Type, TypeId,
-    },
+    tree::{ExprFlags, ExprId, ExprKind, Flags, Length, Scalar, Shape, Storage, Type, TypeId},
 };
 
 const SWIZZLE_SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
@@ -135,8 +133,7 @@ impl Checker<'_, '_> {
             unit.types
                 .as_struct(element)
                 .is_some_and(|it| it.block.is_some()),
-            unit.types.contains_resource(element)
-                && unit.types.get(element) != Type::Opaque(Opaque::AtomicCounter),
+            unit.types.contains_resource(element) && !unit.types.get(element).is_counter(),
         );
         if let (Length::Implicit, Some(root)) = (length, root) {
             let size = at.map(|at| u32::try_from(at.saturating_add(1)).unwrap_or(0));

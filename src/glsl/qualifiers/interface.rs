@@ -6,7 +6,7 @@ use crate::{
     glsl::{Checker, Feature, expr::operators::is_storage_only, qualifiers::Specified},
     options::{Stage, Stages},
     source::Span,
-    tree::{Flags, ImageUse, Opaque, Qualifiers, Scalar, Storage, Type, TypeId},
+    tree::{Flags, ImageUse, Qualifiers, Scalar, Storage, Type, TypeId},
 };
 
 /// The stages that have each storage that not all have.
@@ -205,8 +205,7 @@ impl Checker<'_, '_> {
                     "a long vector cannot be an input, an output or a loose uniform",
                 ),
                 (
-                    self.features.is_vulkan()
-                        && self.holds(ty, |ty| ty == Type::Opaque(Opaque::AtomicCounter)),
+                    self.features.is_vulkan() && self.holds(ty, Type::is_counter),
                     "Vulkan has no `atomic_uint`: use an atomic function on a buffer's member",
                 ),
                 (

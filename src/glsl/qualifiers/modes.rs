@@ -42,11 +42,9 @@ impl Setting {
             Self::Directed(input, output) => group.contains(&input) || group.contains(&output),
             _ => false,
         };
-        // To name both derivative groups is an error, even in one declaration.
         self == other
-            || EXCLUSIVE
+            || REPLACEABLE
                 .iter()
-                .filter(|group| !group.contains(&Mode::DerivativeGroupQuadsKHR))
                 .any(|group| is_in(group, self) && is_in(group, other))
     }
 
@@ -62,8 +60,8 @@ impl Setting {
     }
 }
 
-/// A shader has at most one mode of each group.
-const EXCLUSIVE: [&[Mode]; 7] = [
+/// A shader has at most one mode of each group. Within one declaration, the last one counts.
+const REPLACEABLE: [&[Mode]; 6] = [
     EntryPoint::INPUT_PRIMITIVES,
     EntryPoint::OUTPUT_PRIMITIVES,
     &[
@@ -74,10 +72,6 @@ const EXCLUSIVE: [&[Mode]; 7] = [
     &[Mode::VertexOrderCw, Mode::VertexOrderCcw],
     &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged],
     &[
-        Mode::DerivativeGroupQuadsKHR,
-        Mode::DerivativeGroupLinearKHR,
-    ],
-    &[
         Mode::PixelInterlockOrderedEXT,
         Mode::PixelInterlockUnorderedEXT,
         Mode::SampleInterlockOrderedEXT,
@@ -85,6 +79,12 @@ const EXCLUSIVE: [&[Mode]; 7] = [
         Mode::ShadingRateInterlockOrderedEXT,
         Mode::ShadingRateInterlockUnorderedEXT,
     ],
+];
+
+/// To name both is an error, even in one declaration.
+const DERIVATIVE_GROUPS: &[Mode] = &[
+    Mode::DerivativeGroupQuadsKHR,
+    Mode::DerivativeGroupLinearKHR,
 ];
 
 const VERTICES: [(Mode, u32); 8] = [
@@ -242,10 +242,10 @@ impl Checker<'_, '_> {
 
     /// Gives whether a rival of the mode has been chosen already.
     fn choose_mode(&mut self, mode: Mode) -> bool {
-        let rivals = EXCLUSIVE
-            .iter()
+        let rivals = REPLACEABLE
+            .into_iter()
+            .chain([DERIVATIVE_GROUPS])
             .find(|group| group.contains(&mode))
-            .copied()
             .unwrap_or_default();
         let is_taken = rivals
             .iter()

@@ -7,8 +7,7 @@ use crate::{
     options::Stage,
     source::Span,
     tree::{
-        Class, Flags, Image, ImageUse, LayoutKey, Opaque, Qualifiers, Scalar, Shape, Storage, Type,
-        TypeId,
+        Class, Flags, Image, ImageUse, LayoutKey, Qualifiers, Scalar, Shape, Storage, Type, TypeId,
     },
 };
 
@@ -24,7 +23,7 @@ impl Checker<'_, '_> {
             |key| qualifiers.get(key).is_some(),
             types.get(types.innermost(ty)),
         );
-        let is_counter = innermost == Type::Opaque(Opaque::AtomicCounter);
+        let is_counter = innermost.is_counter();
         let is_descriptor = matches!(
             storage,
             Storage::Uniform | Storage::Buffer | Storage::Class(StorageClass::TileAttachmentQCOM)
@@ -235,9 +234,7 @@ impl Checker<'_, '_> {
                     "SPIR-V needs a `layout(binding = …)` on this resource",
                 ),
                 (
-                    lacks_binding
-                        && innermost == Type::Opaque(Opaque::AtomicCounter)
-                        && !bindings.auto_bind,
+                    lacks_binding && innermost.is_counter() && !bindings.auto_bind,
                     "an atomic counter needs a `layout(binding = …)`",
                 ),
                 (
@@ -245,8 +242,7 @@ impl Checker<'_, '_> {
                     "a subpass input needs a `layout(input_attachment_index = …)`",
                 ),
                 (
-                    innermost == Type::Opaque(Opaque::AtomicCounter)
-                        && qualifiers.precision.is_relaxed(),
+                    innermost.is_counter() && qualifiers.precision.is_relaxed(),
                     "an atomic counter is always `highp`",
                 ),
             ],

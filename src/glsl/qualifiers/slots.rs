@@ -10,7 +10,7 @@ use crate::{
     glsl::Checker,
     options::Stage,
     source::Span,
-    tree::{Flags, LayoutKey, Opaque, Qualifiers, Storage, Type, TypeId, VariableId},
+    tree::{Flags, LayoutKey, Qualifiers, Storage, Type, TypeId, VariableId},
 };
 
 /// Past this many, a variable's locations are not checked one by one.
@@ -112,7 +112,7 @@ impl Checker<'_, '_> {
             .unit
             .types
             .get(self.b.unit.types.innermost(variable.ty))
-            == Type::Opaque(Opaque::AtomicCounter)
+            .is_counter()
         {
             self.place_counter(id);
         }
