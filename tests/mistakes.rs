@@ -96,6 +96,11 @@ fn in_glsl() {
         &[
             ("", "float3 y;", "5: in GLSL that is `vec3`"),
             (
+                "#extension GL_AMD_gpu_shader_half_float_fetch : enable\nlayout(binding = 0) uniform f16sampler2D s;",
+                "",
+                "3: not available for this target",
+            ),
+            (
                 "#extension GL_EXT_control_flow_attributes : enable",
                 "[[flatten]] [[branch]] if (x > 0.0) x++;",
                 "5: attributes must be in one list",

@@ -15,6 +15,10 @@ use crate::{
     },
 };
 
+/// Vulkan allows no runtime array in a shader record (VUID 04680), so one gets this length, which
+/// is more than a record has bytes.
+const RECORD_ELEMENTS: u32 = 1 << 16;
+
 impl Checker<'_, '_> {
     pub fn block_members_of(
         &mut self,
@@ -174,7 +178,13 @@ impl Checker<'_, '_> {
                                 .enables(Extension::EXT_uniform_buffer_unsized_array)) =>
             {
                 self.require_sized(element, span);
-                member.ty = self.b.unit.types.array(element, Length::Runtime);
+                let length = if block.storage == Storage::ShaderRecord {
+                    member.qualifiers.flags |= Flags::SIZED_BY_USE;
+                    RECORD_ELEMENTS.into()
+                } else {
+                    Length::Runtime
+                };
+                member.ty = self.b.unit.types.array(element, length);
             }
             _ if member.qualifiers.has(Flags::PER_VIEW)
                 && self.b.name(member.name).starts_with("gl_") =>

@@ -204,6 +204,18 @@ impl Checker<'_, '_> {
         let (ty, types) = (self.b.ty(base), &self.b.unit.types);
         let extent = match types.get(ty) {
             Type::Error => return base,
+            Type::Array(..)
+                if self
+                    .b
+                    .unit
+                    .qualifiers(base)
+                    .is_some_and(|it| it.has(Flags::SIZED_BY_USE)) =>
+            {
+                return self.b.fail(
+                    span,
+                    "an array in a shader record has no length unless it states one",
+                );
+            }
             Type::Array(_, Length::Known(extent)) => {
                 Some(extent).filter(|_| self.require(Feature::ArrayValues, span))
             }
