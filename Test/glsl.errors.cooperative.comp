@@ -22,4 +22,7 @@ void main() {
     c = coopMatMulAdd(square, b, c, 64);
     fcoopmatNV<32, gl_ScopeSubgroup, 8, 8> older;
     older *= older;
+    coopmat<float, gl_ScopeDevice, 8, 8, gl_MatrixUseA> wide;
+    MATRIX(0, 8, A) empty;
+    coopmat<float, gl_ScopeSubgroup, 8, 8, 3> useless;
 }

@@ -94,6 +94,11 @@ fn in_glsl() {
     check(
         "#version 450",
         &[
+            (
+                "layout(binding = 0) buffer B { float a[]; };",
+                "a; x, a;",
+                "5: cannot be an operand of `,`",
+            ),
             ("", "float3 y;", "5: in GLSL that is `vec3`"),
             (
                 "#extension GL_AMD_gpu_shader_half_float_fetch : enable\nlayout(binding = 0) uniform f16sampler2D s;",
@@ -179,6 +184,17 @@ fn in_hlsl() {
                 "printf(x > 0 ? \"a\" : \"b\");",
                 "5: cannot choose between strings",
             ),
+            (
+                "StructuredBuffer<float[]> b;",
+                "",
+                "2: takes a type that has a size",
+            ),
+            (
+                "struct S { double d; }; Buffer<S> b;",
+                "",
+                "2: any type but `double`",
+            ),
+            ("RWBuffer<float> b;", "x = b.mips[0][1];", "5: `mips`"),
             ("", "x = fract(x);", "5: in HLSL that is `frac(x)`"),
             ("", "vec3 y;", "5: without `#version` is read as HLSL"),
         ],

@@ -245,7 +245,11 @@ impl Lowering<'_> {
             let value = self.load(&from);
             return self.store(&to, value);
         }
-        self.value(expr);
+        if unit.types.holds_runtime_array(unit[expr].ty) && self.is_place(expr) {
+            self.place(expr);
+        } else {
+            self.value(expr);
+        }
     }
 
     fn assign(&mut self, expr: ExprId, op: Option<BinaryOp>, target: ExprId, value: ExprId) -> Id {

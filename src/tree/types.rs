@@ -563,6 +563,11 @@ impl Types {
         false
     }
 
+    /// Whether it can only be pointed to, and never loaded.
+    pub fn holds_runtime_array(&self, ty: TypeId) -> bool {
+        self.contains(ty, |ty| matches!(ty, Type::Array(_, Length::Runtime)))
+    }
+
     pub fn contains_resource(&self, ty: TypeId) -> bool {
         ty.numeric().is_none() && self.contains(ty, |ty| self.is_resource(ty))
     }

@@ -2,13 +2,13 @@
 //! and tensors.
 
 use crate::{
-    codes::{Capability, Op},
+    codes::{Capability, Op, Scope},
     glsl::{Checker, Feature},
     source::{List, Span},
     syntax::ast::{self, Name},
     tree::{
         Class, ExprId, ExprKind, Extent, Parametric, Scalar, TypeArgument, TypeId,
-        matrix_argument::{COLUMNS, SCOPE, USE},
+        matrix_argument::{COLUMNS, ROWS, SCOPE, USE},
     },
 };
 
@@ -188,21 +188,43 @@ impl Checker<'_, '_> {
             }
             _ => {}
         }
-        let is_empty = matches!(
-            arguments.get(1),
-            Some(TypeArgument::Constant(
+
+        let stated = |index: usize| match arguments.get(index) {
+            Some(&TypeArgument::Constant(
                 _,
                 Extent {
-                    value: 0,
-                    specialised: None
-                }
-            ))
-        ) && is_typed
-            && family != Family::Matrix;
+                    value,
+                    specialised: None,
+                },
+            )) => Some(value),
+            _ => None,
+        };
+        let is_matrix = matches!(family, Family::Matrix | Family::MatrixNv(_));
         self.forbid(
             name.span,
             [
-                (is_empty, "this must be at least 1"),
+                (
+                    is_matrix
+                        && stated(SCOPE).is_some_and(|scope| {
+                            ![Scope::Workgroup, Scope::Subgroup].contains(&Scope(scope))
+                        }),
+                    "a matrix's scope is `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`",
+                ),
+                (
+                    is_matrix
+                        && [ROWS, COLUMNS]
+                            .into_iter()
+                            .any(|side| stated(side) == Some(0)),
+                    "a matrix needs a row and a column",
+                ),
+                (
+                    is_matrix && stated(USE).is_some_and(|usage| usage > 2),
+                    "a matrix's use is one of `gl_MatrixUse…`",
+                ),
+                (
+                    is_typed && !is_matrix && stated(1) == Some(0),
+                    "this must be at least 1",
+                ),
                 (
                     !is_typed && op != Op::TypeCooperativeMatrixNV && !(1..=5).contains(&first),
                     "a tensor has from 1 to 5 dimensions",

@@ -68,7 +68,7 @@ impl Checker<'_, '_> {
                     .unit
                     .integer(arguments[1])
                     .zip(self.extent_of(arguments[0], 1))
-                    .is_some_and(|(dimension, rank)| dimension >= rank.value.into());
+                    .is_some_and(|(dimension, rank)| !(0..rank.value.into()).contains(&dimension));
                 self.forbid(span, [(is_outside, "the tensor has no such dimension")]);
                 return;
             }
@@ -264,11 +264,13 @@ impl Checker<'_, '_> {
                     .is_some_and(|(element, _)| element == TypeId::UINT)
                     && types.part_count(ty) == dimensions
             };
-            let parameters: Vec<_> = self.b.unit.parameter_types(function).collect();
+            let parameters: Vec<_> = self.b.unit.signature(function).collect();
             let takes_place = match parameters[..] {
-                [block, outer, inner] => {
-                    types.is_reference(block) && is_place(outer) && is_place(inner)
-                }
+                [
+                    (block, Direction::In),
+                    (outer, Direction::In),
+                    (inner, Direction::In),
+                ] => types.is_reference(block) && is_place(outer) && is_place(inner),
                 _ => false,
             };
             let fits = types.component(result) == component
@@ -284,7 +286,7 @@ impl Checker<'_, '_> {
                     (
                         !takes_place,
                         "this function must take a buffer reference, and two \
-                     `uint` arrays with an element for each dimension",
+                     `uint` arrays with an element for each dimension, all as `in`",
                     ),
                 ],
             );

@@ -92,6 +92,15 @@ impl Checker<'_, '_> {
         };
         let is_reference = types.map(|ty| self.b.unit.types.is_reference(ty));
         match (op, is_reference) {
+            (BinaryOp::Comma, _)
+                if types
+                    .iter()
+                    .any(|&ty| self.b.unit.types.holds_runtime_array(ty)) =>
+            {
+                return self
+                    .b
+                    .fail(span, "an array without a size cannot be an operand of `,`");
+            }
             (BinaryOp::Comma, _) => return self.b.binary(op, left, right, span),
             (BinaryOp::Add | BinaryOp::Subtract, [true, _]) => {
                 return self.offset_reference(op, left, right, span);

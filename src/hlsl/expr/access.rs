@@ -139,8 +139,11 @@ impl Checker<'_> {
             {
                 let (object, level) = (self.expression(object), self.expression(level));
                 if let Some(image) = self.b.unit.types.as_image(self.b.ty(object))
-                    && self.b.name(name.symbol)
-                        == if image.multisampled { "sample" } else { "mips" }
+                    && match self.b.name(name.symbol) {
+                        "sample" => image.multisampled,
+                        "mips" => image.has_mipmaps(),
+                        _ => false,
+                    }
                 {
                     let position = self.expression(index);
                     return self.texel(object, image, position, Some(level), span);

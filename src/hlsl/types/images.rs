@@ -87,7 +87,13 @@ impl Checker<'_> {
     fn struct_texel(&self, texel: TypeId) -> Option<(Scalar, u8)> {
         let types = &self.b.unit.types;
         Some((
-            types.as_struct(texel)?.members.first()?.ty.scalar()?,
+            types
+                .as_struct(texel)?
+                .members
+                .first()?
+                .ty
+                .scalar()
+                .filter(|&scalar| scalar != Scalar::F64)?,
             types.scalar_count(texel, 4)? as u8,
         ))
     }

@@ -11,7 +11,7 @@ use crate::{
     },
     source::{List, Span},
     syntax::ast::{self, Name},
-    tree::{MatrixOrder, Member, Opaque, Qualifiers, Scalar, Shape, Struct, Type, TypeId},
+    tree::{Length, MatrixOrder, Member, Opaque, Qualifiers, Scalar, Shape, Struct, Type, TypeId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +100,11 @@ impl Checker<'_> {
     ) -> Result<TypeId, &'static str> {
         use Argument::{Type as Of, Value};
         let types = &mut self.b.unit.types;
+        if let [Of(element), ..] = arguments
+            && let Some((_, Length::Implicit)) = types.as_array(element.ty)
+        {
+            return Err("a type that has a size");
+        }
         let side = |position: usize| match arguments.get(position) {
             None => Some(4),
             Some(&Value(size @ 1..=4)) => Some(size as u8),
