@@ -25,4 +25,6 @@ void main() {
     coopmat<float, gl_ScopeDevice, 8, 8, gl_MatrixUseA> wide;
     MATRIX(0, 8, A) empty;
     coopmat<float, gl_ScopeSubgroup, 8, 8, 3> useless;
+    coopvecNV<bool, 4> flags;
+    coopMatLoad(c, weights, 0, 8, 4202);
 }

@@ -51,6 +51,11 @@ const IN_EITHER_LANGUAGE: &[(&str, &str, &str)] = &[
     ("", "float while = 1.0;", "5: `while`, which is a keyword"),
     ("", "x = “1”;", "5: U+201C"),
     ("", "x = sine(x);", "5: did you mean `sin"),
+    (
+        "struct S { bool b; };",
+        "S s; s.b = x > 0.0; all(s);",
+        "5: `all`",
+    ),
 ];
 
 /// A long source is checked a part at a time, before its later parts are parsed.
@@ -99,6 +104,17 @@ fn in_glsl() {
                 "a; x, a;",
                 "5: cannot be an operand of `,`",
             ),
+            (
+                "layout(constant_id = 0) const int n = 1;",
+                "float a[ivec2(n)];",
+                "5: must be an integer constant",
+            ),
+            (
+                "#extension GL_KHR_memory_scope_semantics : enable",
+                "controlBarrier(gl_ScopeDevice, gl_ScopeDevice, 0, 0);",
+                "5: `gl_ScopeSubgroup`",
+            ),
+            ("", "x = transpose(x);", "5: needs a matrix"),
             ("", "float3 y;", "5: in GLSL that is `vec3`"),
             (
                 "#extension GL_AMD_gpu_shader_half_float_fetch : enable\nlayout(binding = 0) uniform f16sampler2D s;",
@@ -195,6 +211,16 @@ fn in_hlsl() {
                 "2: any type but `double`",
             ),
             ("RWBuffer<float> b;", "x = b.mips[0][1];", "5: `mips`"),
+            (
+                "",
+                "uint i = (uint)ResourceDescriptorHeap[1];",
+                "5: converts only to a resource",
+            ),
+            (
+                "struct S { float a, b; };",
+                "S s = {x, x}; f32tof16(s);",
+                "5: `f32tof16`",
+            ),
             ("", "x = fract(x);", "5: in HLSL that is `frac(x)`"),
             ("", "vec3 y;", "5: without `#version` is read as HLSL"),
         ],

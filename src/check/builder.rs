@@ -292,8 +292,8 @@ impl<'a> Builder<'a> {
             return Some(u32::try_from(self.unit.integer(expr)?).ok()?.into());
         }
         self.ty(expr)
-            .scalar()
-            .filter(|scalar| scalar.is_integer())?;
+            .numeric()
+            .filter(|(scalar, shape)| scalar.is_integer() && shape.components() == 1)?;
         let value = self
             .default_integer(expr)
             .and_then(|value| value.try_into().ok())

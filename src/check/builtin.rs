@@ -125,6 +125,11 @@ impl Builder<'_> {
                     ShapePattern::ScalarOrVector | ShapePattern::Vector,
                     Some(Shape::Matrix { .. }),
                 ) => return None,
+                (ShapePattern::ScalarOrVector | ShapePattern::Vector | ShapePattern::Any, None)
+                    if self.unit.types.component(ty).is_none() =>
+                {
+                    return None;
+                }
                 (ShapePattern::ScalarOrVector | ShapePattern::Vector, None)
                     if self.unit.types.part_count(ty).is_none() =>
                 {
@@ -185,6 +190,11 @@ impl Builder<'_> {
             Pattern::Void => Some(TypeId::VOID),
             Pattern::String => Some(TypeId::STRING),
             Pattern::Numeric(_, ShapePattern::Vector) if instance.shape.is_scalar() => None,
+            Pattern::Numeric(_, ShapePattern::Matrix | ShapePattern::Square)
+                if !instance.shape.is_matrix() =>
+            {
+                None
+            }
             Pattern::Numeric(scalar, shape) => Some(match shape.bound(instance, image) {
                 Some(shape) => TypeId::new(scalar.bound(instance), shape),
                 None => types.with_component(instance.shape, scalar.bound(instance)),

@@ -2,7 +2,7 @@
 
 use super::{Builder, Conversions, Direction, Mismatch, Tournament};
 use crate::{
-    builtins::{Count, Pattern},
+    builtins::{Count, Pattern, ShapePattern},
     source::Span,
     tree::{ExprId, FunctionId, Instance, RowId, Scalar, TypeId},
 };
@@ -164,6 +164,9 @@ impl Builder<'_> {
                     (Some(ty), _) => self.type_name(ty),
                     (None, Pattern::Image(_)) => "a texture".into(),
                     (None, Pattern::Sampler { .. }) => "a sampler".into(),
+                    (None, Pattern::Numeric(_, ShapePattern::Matrix | ShapePattern::Square)) => {
+                        "a matrix".into()
+                    }
                     (None, Pattern::Numeric(..)) => "a vector".into(),
                     (None, Pattern::Array(..)) => "an array".into(),
                     (None, _) => "…".into(),

@@ -181,15 +181,15 @@ impl Checker<'_, '_> {
             name.symbol,
             new.parameters.iter().map(|&parameter| unit[parameter].ty),
         ) else {
-            let is_builtin = self.is_builtin_function(name);
+            let is_builtin = self.features.is_es() && self.is_builtin_function(name);
             self.forbid(
                 name.span,
                 [(
-                    is_builtin && self.features.is_es() && self.features.version >= 300,
+                    is_builtin && self.features.version >= 300,
                     "in ES, a function cannot have the name of a built-in",
                 )],
             );
-            if is_builtin && self.features.is_es() && self.features.version == 100 {
+            if is_builtin && self.features.version == 100 {
                 let arguments: Vec<_> = new
                     .parameters
                     .iter()

@@ -204,6 +204,11 @@ impl Checker<'_, '_> {
             name.span,
             [
                 (
+                    (is_matrix || family == Family::CooperativeVector)
+                        && arguments[0] == TypeArgument::Type(TypeId::BOOL),
+                    "the components must be numbers",
+                ),
+                (
                     is_matrix
                         && stated(SCOPE).is_some_and(|scope| {
                             ![Scope::Workgroup, Scope::Subgroup].contains(&Scope(scope))

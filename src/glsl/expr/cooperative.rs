@@ -7,7 +7,7 @@ use crate::{
     glsl::{Checker, expr::operators::is_storage_only},
     source::Span,
     tree::{
-        ExprId, ExprKind, Extent, Parametric, Scalar, Shape, Storage, Type, TypeId,
+        ExprId, ExprKind, Extent, Length, Parametric, Scalar, Shape, Storage, Type, TypeId,
         matrix_argument::{COLUMNS, ROWS, SCOPE, USE},
     },
 };
@@ -20,6 +20,9 @@ const MATRIX_OPERANDS: i128 = 0x1f;
 
 /// `gl_ComponentTypeSignedInt8PackedNV` and its unsigned twin
 const PACKED_TYPES: [i128; 2] = [1_000_491_000, 1_000_491_001];
+
+/// `gl_CooperativeMatrixLayoutRowBlockedInterleavedARM` and its twin for columns
+const INTERLEAVED_LAYOUTS: [i128; 2] = [4202, 4203];
 
 impl Checker<'_, '_> {
     pub fn is_cooperative(&self, ty: Type) -> bool {
@@ -123,9 +126,17 @@ impl Checker<'_, '_> {
                     &[3, 6]
                 }
             }
-            Op::CooperativeMatrixLoadKHR
-            | Op::CooperativeMatrixStoreKHR
-            | Op::CooperativeMatrixLoadNV
+            Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR => {
+                let [stride, layout] = [3, 4].map(|at| self.b.unit.integer(arguments[at]));
+                let is_wrong = layout.is_some_and(|layout| INTERLEAVED_LAYOUTS.contains(&layout))
+                    && stride.is_some_and(|stride| ![1, 2, 4].contains(&stride));
+                self.forbid(
+                    span,
+                    [(is_wrong, "the stride of an interleaved layout is 1, 2 or 4")],
+                );
+                &[1]
+            }
+            Op::CooperativeMatrixLoadNV
             | Op::CooperativeMatrixStoreNV
             | Op::CooperativeMatrixStoreTensorNV
             | Op::CooperativeVectorLoadNV
@@ -133,12 +144,12 @@ impl Checker<'_, '_> {
             | Op::CooperativeVectorReduceSumAccumulateNV => &[1],
             _ => return,
         };
-        let is_direct = matches!(
+        let is_direct = !matches!(
             op,
-            Op::CooperativeMatrixLoadKHR
-                | Op::CooperativeMatrixStoreKHR
-                | Op::CooperativeMatrixLoadNV
-                | Op::CooperativeMatrixStoreNV
+            Op::CooperativeMatrixLoadTensorNV
+                | Op::CooperativeMatrixStoreTensorNV
+                | Op::CooperativeVectorLoadNV
+                | Op::CooperativeVectorStoreNV
         );
         for buffer in buffers.iter().map(|&position| arguments[position]) {
             let unit = &self.b.unit;
@@ -322,6 +333,11 @@ impl Checker<'_, '_> {
             .and_then(|&operands| unit.integer(operands))
             .is_some_and(|mask| mask & HAS_OUTSIDE_VALUE != 0);
         let outside = arguments.get(4).copied();
+        let data = unit[arguments[2]].ty;
+        let data_element = match unit.types.as_array(data) {
+            Some((element, Length::Known(_))) => element,
+            _ => data,
+        };
         self.forbid(
             span,
             [
@@ -330,8 +346,8 @@ impl Checker<'_, '_> {
                     "there must be a coordinate for each dimension of the tensor",
                 ),
                 (
-                    Some(unit.types.innermost(unit[arguments[2]].ty)) != element,
-                    "the data must be of the tensor's element type, or an array of that",
+                    Some(data_element) != element,
+                    "the data must be of the tensor's element type, or a sized array of that",
                 ),
                 (
                     wants_outside && op == Op::TensorWriteARM,

@@ -117,12 +117,19 @@ impl Checker<'_, '_> {
             2
         };
         let is_scope = |&word: &u32| (Scope::Device.0..=Scope::ShaderCallKHR.0).contains(&word);
+        let is_group = |&word: &u32| [Scope::Workgroup, Scope::Subgroup].contains(&Scope(word));
         self.forbid(
             span,
-            [(
-                !words.iter().take(scopes).all(is_scope),
-                "a scope must be `gl_ScopeDevice` or one of its kin",
-            )],
+            [
+                (
+                    !words.iter().take(scopes).all(is_scope),
+                    "a scope must be `gl_ScopeDevice` or one of its kin",
+                ),
+                (
+                    scopes == 2 && !words.first().is_none_or(is_group),
+                    "the invocations that wait must be `gl_ScopeWorkgroup` or `gl_ScopeSubgroup`",
+                ),
+            ],
         );
         if let [_, storage, semantics, unequal_storage, unequal] = words[..] {
             let acquires = (MemorySemantics::Acquire | MemorySemantics::AcquireRelease).0;
@@ -168,6 +175,10 @@ impl Checker<'_, '_> {
                     (
                         semantics & !0xe00e != 0 || storage & !0x1940 != 0,
                         "these are not valid semantics",
+                    ),
+                    (
+                        orders > 0 && words[scopes - 1] == Scope::Invocation.0,
+                        "with `gl_ScopeInvocation` the semantics must be relaxed",
                     ),
                     (op == Op::AtomicStore && acquires, "a store cannot acquire"),
                     (

@@ -287,6 +287,14 @@ impl Checker<'_> {
             return self.typed(converted);
         }
         match self.facts.object(from) {
+            Some(Object::HeapEntry { .. })
+                if self.facts.object_rank(&self.b.unit, from, to).is_none() =>
+            {
+                self.b.fail(
+                    span,
+                    "an entry of a descriptor heap converts only to a resource",
+                )
+            }
             Some(Object::HeapEntry { is_sampler }) => self.heap_resource(value, is_sampler, to),
             Some(Object::Pointer { .. }) if to == TypeId::BOOL => {
                 let address = self.b.convert(value, TypeId::of(Scalar::U64));

@@ -106,7 +106,9 @@ impl Checker<'_> {
         }
         let built = match (intrinsic, call.arguments) {
             (Rows, _) => Some(self.call_named(call)),
-            (EachComponent, &[value]) => Some(self.each_piece(call, value, |ty| !ty.is_scalar())),
+            (EachComponent, &[value]) => {
+                Some(self.each_piece(call, value, |ty| ty.numeric().is_some() && !ty.is_scalar()))
+            }
             (EachMember, &[value, ..]) => {
                 Some(self.each_piece(call, value, |ty| ty.numeric().is_none()))
             }

@@ -6,7 +6,7 @@ use crate::{
     hlsl::{Checker, Context, entry::InputUse, expr::Steps, predeclared::FLOAT4X3},
     options::{Stage, Stages},
     source::Span,
-    tree::{BinaryOp, Control, ExprId, FunctionId, Number, StmtKind, Storage, TypeId},
+    tree::{BinaryOp, Control, ExprId, FunctionId, Number, Scalar, StmtKind, Storage, TypeId},
 };
 
 impl Checker<'_> {
@@ -49,6 +49,14 @@ impl Checker<'_> {
                 let vertex = Some(self.implicit(vertex, TypeId::UINT));
                 self.demand(Stages::of(&[Stage::Fragment]), "GetAttributeAtVertex", span);
                 self.input_itself(attribute, vertex)
+            }
+            (Interpolate, &[attribute, ..])
+                if self.b.ty(attribute).scalar() == Some(Scalar::F16) =>
+            {
+                self.b.fail(
+                    span,
+                    "SPIR-V can interpolate again only a 32-bit input; declare it as `float`",
+                )
             }
             (Interpolate, &[attribute, ref rest @ ..]) => {
                 let arguments = [&[self.input_itself(attribute, None)], rest].concat();
