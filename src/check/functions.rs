@@ -19,19 +19,14 @@ pub struct Overloads {
     /// One more than the place of each name in `sets`.
     places: SymbolMap<u32>,
     sets: Vec<SmallVec<[FunctionId; 4]>>,
-    by_signature: HashTable<(u32, Symbol, FunctionId)>,
+    by_signature: HashTable<(u64, Symbol, FunctionId)>,
 }
 
-fn signature_hash(name: Symbol, types: impl Iterator<Item = TypeId>) -> u32 {
+fn signature_hash(name: Symbol, types: impl Iterator<Item = TypeId>) -> u64 {
     let mut hasher = FxBuildHasher.build_hasher();
     name.hash(&mut hasher);
     types.for_each(|ty| ty.hash(&mut hasher));
-    hasher.finish() as u32
-}
-
-/// The table wants varied bits at both ends.
-fn widened(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    hasher.finish()
 }
 
 impl Unit {
@@ -105,9 +100,7 @@ impl Overloads {
         if self.exact(unit, name, types.clone()).is_none() {
             let hash = signature_hash(name, types);
             self.by_signature
-                .insert_unique(widened(hash), (hash, name, function), |entry| {
-                    widened(entry.0)
-                });
+                .insert_unique(hash, (hash, name, function), |entry| entry.0);
         }
     }
 
@@ -129,9 +122,7 @@ impl Overloads {
         let is_same = |&(its_hash, its_name, function): &_| {
             (its_hash, its_name) == (hash, name) && unit.parameter_types(function).eq(types.clone())
         };
-        self.by_signature
-            .find(widened(hash), is_same)
-            .map(|entry| entry.2)
+        self.by_signature.find(hash, is_same).map(|entry| entry.2)
     }
 }
 

@@ -10,6 +10,7 @@ pub mod layout;
 mod qualifiers;
 mod scalar;
 mod stmt;
+mod type_id;
 mod type_name;
 mod types;
 
@@ -20,9 +21,10 @@ pub use qualifiers::{
 };
 pub use scalar::{Class, Scalar, Shape};
 pub use stmt::{Case, Control, Jump, Local, Loop, Stmt, StmtId, StmtKind};
+pub use type_id::TypeId;
 pub use types::{
     Buffer, Extent, Image, ImageUse, Length, Member, Opaque, Parametric, Struct, StructId, Type,
-    TypeArgument, TypeId, Types, matrix_argument,
+    TypeArgument, Types, matrix_argument,
 };
 
 use std::ops::{Index, IndexMut};
