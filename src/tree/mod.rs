@@ -78,7 +78,8 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// With room for what a source of this size mostly has: growing is a copy, and room that is never touched is free.
+    /// With room for what a source of this size mostly has: growing is a copy, and room that is
+    /// never touched is free.
     pub fn for_tokens(tokens: usize) -> Self {
         Self {
             exprs: Arena::with_capacity(tokens * 3 / 4),

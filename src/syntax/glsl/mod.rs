@@ -1,7 +1,7 @@
 //! Parses GLSL, with two parsers from one grammar.
 //!
 //! The strict one stops at the first mistake. It is the faster, since each slot of a recovering
-//! parser's stack has room for an error. The other reads a source again once it is known to be wrong.
+//! parser's stack has room for an error. The other reads a source again once it is found wrong.
 
 mod actions;
 mod tokens;
