@@ -68,10 +68,11 @@ impl<T> Table<T> {
 
     /// The name that is `index`th in sorted order, and its rows.
     pub fn entry(&self, index: usize) -> (&'static str, &'static [(NeedsId, T)]) {
-        let (start, end) = (self.starts[index], self.starts[index + 1]);
+        let entry = index as u16 + 1;
+        let [start, end] = self.bounds(entry);
         (
             &self.text[start.0 as usize..end.0 as usize],
-            &self.rows[start.1 as usize..end.1 as usize],
+            self.rows_of(entry),
         )
     }
 

@@ -41,7 +41,7 @@ impl Builder<'_> {
             .collect::<Vec<_>>()
         {
             let (ty, span) = (self.unit[variable].ty, self.unit[variable].span);
-            if self.lengths(ty).any(|length| {
+            if self.unit.types.lengths(ty).any(|length| {
                 matches!(
                     length,
                     Length::Known(Extent {
@@ -59,14 +59,10 @@ impl Builder<'_> {
         }
     }
 
-    fn lengths(&self, ty: TypeId) -> impl Iterator<Item = Length> {
-        let types = &self.unit.types;
-        std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element))
-            .map(|(_, length)| length)
-    }
-
     fn one_dimensional(&mut self, ty: TypeId) -> TypeId {
         let count = self
+            .unit
+            .types
             .lengths(ty)
             .try_fold(1, |count: u32, length| match length {
                 Length::Known(extent) => count.checked_mul(extent.value),

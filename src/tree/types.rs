@@ -343,6 +343,12 @@ impl Types {
         }
     }
 
+    /// The length of each array dimension, outermost first.
+    pub fn lengths(&self, ty: TypeId) -> impl Iterator<Item = Length> {
+        std::iter::successors(self.as_array(ty), |&(element, _)| self.as_array(element))
+            .map(|(_, length)| length)
+    }
+
     /// What is left when every array dimension is taken off.
     pub fn innermost(&self, mut ty: TypeId) -> TypeId {
         while let Some((element, _)) = self.as_array(ty) {

@@ -191,9 +191,11 @@ impl Checker<'_, '_> {
 
     /// Whether any dimension of an array has no size.
     pub fn is_unsized(&self, ty: TypeId) -> bool {
-        let types = &self.b.unit.types;
-        std::iter::successors(types.as_array(ty), |&(element, _)| types.as_array(element))
-            .any(|(_, length)| !matches!(length, Length::Known(_)))
+        self.b
+            .unit
+            .types
+            .lengths(ty)
+            .any(|length| !matches!(length, Length::Known(_)))
     }
 
     /// Reports a type with an array in it that cannot be copied or compared as a whole.

@@ -127,9 +127,6 @@ impl Checker<'_, '_> {
     /// promise that they are never read.
     pub fn make_readable(&mut self, target: ExprId) {
         let unit = &mut self.b.unit;
-        if !unit.path_flags(target).contains(Flags::WRITE_ONLY) {
-            return;
-        }
         let written_only: Vec<_> = unit
             .access_path(target)
             .filter(|&part| {

@@ -91,8 +91,7 @@ impl Checker<'_, '_> {
                 .any(|&scalar| ty == TypeId::vector(scalar, 2))
         };
         let is_image = |ty| self.b.unit.types.as_image(ty).is_some();
-        self.features.target.is_none()
-            && self.features.has_bindless()
+        self.features.has_bindless()
             && (is_image(to) && is_pair(from) || is_pair(to) && is_image(from))
     }
 
