@@ -12,57 +12,61 @@ use super::{place, table::Table};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     /// Defined for all operands and cheap, so it may also run where the source would not run it.
-    Total,
+    Speculatable,
     /// The same operands give the same result.
     Pure,
     /// Its result also depends on memory or on other invocations. It may go if nothing uses it.
-    Reads,
-    /// It stays, in its place.
-    Acts,
+    ReadsState,
+    /// It can be neither removed nor moved.
+    HasSideEffects,
 }
 
-/// Ranges of opcodes. The first that matches counts, and an opcode in none acts.
+/// Ranges of opcodes. The first that matches counts, and an opcode in none has side effects.
 const EFFECTS: [(Op, Op, Effect); 19] = [
     (Op::UDiv, Op::FMod, Effect::Pure),
     (Op::VectorTimesMatrix, Op::OuterProduct, Effect::Pure),
     (Op::ConvertFToU, Op::ConvertFToS, Effect::Pure),
-    (Op::ConvertSToF, Op::BitCount, Effect::Total),
-    (Op::VectorShuffle, Op::Transpose, Effect::Total),
-    (Op::AccessChain, Op::InBoundsAccessChain, Effect::Total),
+    (Op::ConvertSToF, Op::BitCount, Effect::Speculatable),
+    (Op::VectorShuffle, Op::Transpose, Effect::Speculatable),
+    (
+        Op::AccessChain,
+        Op::InBoundsAccessChain,
+        Effect::Speculatable,
+    ),
     (
         Op::VectorExtractDynamic,
         Op::VectorInsertDynamic,
         Effect::Pure,
     ),
     (Op::SampledImage, Op::ImageDrefGather, Effect::Pure),
-    (Op::ImageRead, Op::ImageRead, Effect::Reads),
+    (Op::ImageRead, Op::ImageRead, Effect::ReadsState),
     (Op::Image, Op::ImageQuerySamples, Effect::Pure),
     (Op::DPdx, Op::FwidthCoarse, Effect::Pure),
     (Op::ImageTexelPointer, Op::ImageTexelPointer, Effect::Pure),
     (Op::ArrayLength, Op::ArrayLength, Effect::Pure),
-    (Op::CopyLogical, Op::CopyLogical, Effect::Total),
+    (Op::CopyLogical, Op::CopyLogical, Effect::Speculatable),
     (
         Op::ImageSparseSampleImplicitLod,
         Op::ImageSparseTexelsResident,
         Effect::Pure,
     ),
-    (Op::ImageSparseRead, Op::ImageSparseRead, Effect::Reads),
+    (Op::ImageSparseRead, Op::ImageSparseRead, Effect::ReadsState),
     (
         Op::GroupNonUniformElect,
         Op::GroupNonUniformQuadSwap,
-        Effect::Reads,
+        Effect::ReadsState,
     ),
-    (Op::SDot, Op::SUDotAccSat, Effect::Total),
+    (Op::SDot, Op::SUDotAccSat, Effect::Speculatable),
     (
         Op::RayQueryGetRayTMinKHR,
         Op::RayQueryGetIntersectionWorldToObjectKHR,
-        Effect::Reads,
+        Effect::ReadsState,
     ),
 ];
 
 /// [`EFFECTS`] of the opcodes that most code is made of, by number.
 const COMMON_EFFECTS: [Effect; Op::Phi.0 as usize] = {
-    let (mut table, mut number) = ([Effect::Acts; Op::Phi.0 as usize], 0);
+    let (mut table, mut number) = ([Effect::HasSideEffects; Op::Phi.0 as usize], 0);
     while number < table.len() {
         table[number] = listed_effect(Op(number as u16));
         number += 1;
@@ -78,7 +82,7 @@ const fn listed_effect(op: Op) -> Effect {
         }
         rows = rest;
     }
-    Effect::Acts
+    Effect::HasSideEffects
 }
 
 /// Who else can write what a pointer points to.
@@ -154,17 +158,17 @@ impl Effects {
         match module[id].op {
             Op::Load => match self.accessed(module, id) {
                 Memory::ReadOnly => Effect::Pure,
-                Memory::Volatile => Effect::Acts,
-                _ => Effect::Reads,
+                Memory::Volatile => Effect::HasSideEffects,
+                _ => Effect::ReadsState,
             },
             Op::ExtInst => match module.glsl450(id) {
-                None | Some(Glsl450::Modf | Glsl450::Frexp) => Effect::Acts,
-                Some(Glsl450::FAbs | Glsl450::SAbs) => Effect::Total,
-                Some(op) if (Glsl450::FMin..=Glsl450::Step).contains(&op) => Effect::Total,
+                None | Some(Glsl450::Modf | Glsl450::Frexp) => Effect::HasSideEffects,
+                Some(Glsl450::FAbs | Glsl450::SAbs) => Effect::Speculatable,
+                Some(op) if (Glsl450::FMin..=Glsl450::Step).contains(&op) => Effect::Speculatable,
                 Some(_) => Effect::Pure,
             },
             Op::ImageRead | Op::ImageSparseRead if self.reads_volatile_texel(module, id) => {
-                Effect::Acts
+                Effect::HasSideEffects
             }
             op => COMMON_EFFECTS
                 .get(usize::from(op.0))

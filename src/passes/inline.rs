@@ -2,7 +2,7 @@
 //!
 //! Bodies go into the outermost caller directly, so a chain of calls costs its length and no more.
 
-use super::{calls::CallGraph, copy::Copier, place::OpaqueTypes, returns};
+use super::{call_graph::CallGraph, clone::Cloner, merge_returns, place::OpaqueTypes};
 use crate::{
     codes::{FunctionControl, Op, StorageClass},
     ir::{Exit, Function, Id, Module, Node, Region},
@@ -25,7 +25,7 @@ pub fn run(module: &mut Module, functions: &mut Vec<Function>, policy: Policy) {
     let graph = CallGraph::new(module, functions);
     let pending = plan(module, functions, &graph, policy);
     let mut inliner = Inliner {
-        copier: Copier::new(module),
+        cloner: Cloner::new(module),
         module,
         stays: graph.is_root.clone(),
         graph: &graph,
@@ -160,7 +160,7 @@ struct Inliner<'a> {
     graph: &'a CallGraph,
     callees: Vec<Callee>,
     stays: Vec<bool>,
-    copier: Copier,
+    cloner: Cloner,
     /// The variables that the caller gains.
     variables: Vec<Id>,
 }
@@ -201,7 +201,7 @@ impl Inliner<'_> {
         let callee = &mut self.callees[index];
         let function = callee.function.as_mut().filter(|_| callee.pending > 0)?;
         let (depth, terminates) = *callee.shape.get_or_insert_with(|| {
-            returns::run(self.module, function);
+            merge_returns::run(self.module, function);
             let mut terminates = false;
             function.body.for_each_region(&mut |region| {
                 terminates |= matches!(region.exit, Exit::Terminate(_))
@@ -217,9 +217,9 @@ impl Inliner<'_> {
         }
         let (mut parameters, mut variables) =
             (function.parameters.clone(), function.variables.clone());
-        self.copier.renew_all(self.module, &mut parameters);
-        self.copier.renew_all(self.module, &mut variables);
-        let body = self.copier.contents(self.module, &function.body);
+        self.cloner.renew_all(self.module, &mut parameters);
+        self.cloner.renew_all(self.module, &mut variables);
+        let body = self.cloner.contents(self.module, &function.body);
         Some(Function {
             id: function.id,
             parameters,

@@ -7,12 +7,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    choices,
-    context::{Context, Effort},
-    dead, dispatch,
+    analyses::{Analyses, Effort},
+    choices, dce, dispatch,
     faults::{self, Fault},
     inline::Policy,
-    inline_and_settle, non_uniform, place, settle, unroll,
+    inline_and_simplify, non_uniform, place, run_to_fixed_point, unroll,
 };
 use crate::{
     codes::{Op, StorageClass},
@@ -32,23 +31,23 @@ pub fn run(
     diagnostics: &mut Diagnostics,
 ) {
     load_images_of_texel_pointers(module, functions);
-    let mut context = inline_and_settle(module, functions, policy, effort);
-    let mut faults = choose(module, functions, &context);
+    let mut analyses = inline_and_simplify(module, functions, policy, effort);
+    let mut faults = choose(module, functions, &analyses);
     if !faults.is_empty() {
-        context = inline_and_settle(module, functions, Policy::All, effort.max(Effort::Values));
-        faults = choose(module, functions, &context);
+        analyses = inline_and_simplify(module, functions, Policy::All, effort.max(Effort::Values));
+        faults = choose(module, functions, &analyses);
     }
     let hopeful_bound = module.bound() + SPECULATIVE_GROWTH;
-    while !faults.is_empty() && expand(module, functions, &context, &faults, hopeful_bound) {
-        context = Context::new(module, context.effort);
-        settle(module, functions, &context);
-        faults = choose(module, functions, &context);
+    while !faults.is_empty() && expand(module, functions, &analyses, &faults, hopeful_bound) {
+        analyses = Analyses::new(module, analyses.effort);
+        run_to_fixed_point(module, functions, &analyses);
+        faults = choose(module, functions, &analyses);
     }
     if !faults.is_empty() {
         // A fault in what has no effect is no reason to refuse the shader.
-        context.effort = Effort::Improve;
-        dead::run(module, functions, &context);
-        faults = faults::find(module, functions, &context.opaque);
+        analyses.effort = Effort::Optimise;
+        dce::run(module, functions, &analyses);
+        faults = faults::find(module, functions, &analyses.opaque);
     }
     report(module, &faults, diagnostics);
     non_uniform::run(module, functions);
@@ -82,25 +81,29 @@ fn load_images_of_texel_pointers(module: &mut Module, functions: &mut [Function]
 }
 
 /// Resolves what choices it can, and returns the faults that remain.
-fn choose(module: &mut Module, functions: &mut [Function], context: &Context) -> Vec<(Fault, Id)> {
-    if choices::run(module, functions, &context.opaque) {
-        settle(module, functions, context);
+fn choose(
+    module: &mut Module,
+    functions: &mut [Function],
+    analyses: &Analyses,
+) -> Vec<(Fault, Id)> {
+    if choices::run(module, functions, &analyses.opaque) {
+        run_to_fixed_point(module, functions, analyses);
     }
-    faults::find(module, functions, &context.opaque)
+    faults::find(module, functions, &analyses.opaque)
 }
 
 /// Copies code so that more of it is constant. Returns whether there was any to copy.
 fn expand(
     module: &mut Module,
     functions: &mut [Function],
-    context: &Context,
+    analyses: &Analyses,
     faults: &[(Fault, Id)],
     hopeful_bound: usize,
 ) -> bool {
     let faulty: FxHashSet<Id> = faults.iter().map(|&(_, id)| id).collect();
     let is_faulty = |id| faulty.contains(&id);
     // A loop without faults may still fill in what a later one reads, so those come last.
-    dispatch::run(module, functions, &context.opaque)
+    dispatch::run(module, functions, &analyses.opaque)
         || unroll::run(module, functions, limits::EXPANDED_INSTRUCTIONS, is_faulty)
         || unroll::run(module, functions, hopeful_bound, |_| true)
 }

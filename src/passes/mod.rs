@@ -3,34 +3,34 @@
 //! Each pass takes time in proportion to the code, and leaves a module that means the same. A
 //! module that needs no legalisation and is not optimised keeps its code as it was lowered.
 
-mod calls;
+mod analyses;
+mod array_copy_prop;
+mod call_graph;
 mod choices;
+mod clone;
 mod constants;
-mod context;
-mod copy;
-mod dead;
+mod dce;
+mod dead_members;
 mod dispatch;
 mod effects;
 mod faults;
-mod globals;
+mod global_dce;
 mod graph;
 mod inline;
 mod legalise;
-mod members;
+mod mem2reg;
+mod merge_returns;
 mod narrow;
 mod non_uniform;
-mod originals;
 mod place;
-mod privates;
-mod promote;
-mod returns;
+mod private_to_local;
 mod simplify;
-mod split;
+mod sroa;
 mod table;
-mod trips;
+mod trip_count;
 mod unroll;
 
-use context::{Context, Effort};
+use analyses::{Analyses, Effort};
 use inline::Policy;
 
 use crate::{
@@ -39,8 +39,8 @@ use crate::{
     source::Diagnostics,
 };
 
-/// Most modules settle in one round. The bound keeps the time linear for those that do not.
-const MOST_ROUNDS: usize = 12;
+/// Most modules reach the fixed point in one round. The bound keeps the time linear for those that do not.
+const MAX_ROUNDS: usize = 12;
 
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {
     let mut functions = std::mem::take(&mut module.functions);
@@ -50,14 +50,14 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     let (policy, effort) = match options.optimisation {
         Optimisation::None => (Policy::NoOthers, Effort::Handles),
         // Applications bind the resources that survive, and inlining decides which do, so size inlines too.
-        Optimisation::Size | Optimisation::Speed => (Policy::WithinBudget, Effort::Improve),
+        Optimisation::Size | Optimisation::Speed => (Policy::WithinBudget, Effort::Optimise),
     };
     if module.needs_legalisation {
         legalise::run(module, &mut functions, policy, effort, diagnostics);
-    } else if effort == Effort::Improve {
-        inline_and_settle(module, &mut functions, policy, effort);
+    } else if effort == Effort::Optimise {
+        inline_and_simplify(module, &mut functions, policy, effort);
     }
-    if effort == Effort::Improve && !diagnostics.has_errors() {
+    if effort == Effort::Optimise && !diagnostics.has_errors() {
         trim(module, &mut functions, options);
     }
     narrow::run(module, &mut functions);
@@ -66,7 +66,7 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
 
 /// Lists the functions that nothing calls, but for those that could only be legal once inlined.
 fn keep_uncalled(module: &mut Module, functions: &[Function]) {
-    let graph = calls::CallGraph::new(module, functions);
+    let graph = call_graph::CallGraph::new(module, functions);
     let mut is_dropped = inline::uses_handles(module, functions, &graph);
     for &(_, callee) in graph.calls.iter().flatten() {
         is_dropped[callee] = true;
@@ -78,40 +78,40 @@ fn keep_uncalled(module: &mut Module, functions: &[Function]) {
     module.globals.extend(kept.map(|(function, _)| function.id));
 }
 
-fn inline_and_settle(
+fn inline_and_simplify(
     module: &mut Module,
     functions: &mut Vec<Function>,
     policy: Policy,
     effort: Effort,
-) -> Context {
+) -> Analyses {
     inline::run(module, functions, policy);
-    let context = Context::new(module, effort);
-    privates::run(module, functions, &context);
-    settle(module, functions, &context);
-    context
+    let analyses = Analyses::new(module, effort);
+    private_to_local::run(module, functions, &analyses);
+    run_to_fixed_point(module, functions, &analyses);
+    analyses
 }
 
-/// Moves variables into values and simplifies, for as long as one makes work for the other.
-fn settle(module: &mut Module, functions: &mut [Function], context: &Context) {
-    let mut is_unsettled = true;
-    for _ in 0..MOST_ROUNDS {
-        is_unsettled |= split::run(module, functions, context);
-        is_unsettled |= promote::run(module, functions, context);
-        if !is_unsettled {
+/// Repeats SROA, mem2reg, simplification and DCE for as long as one makes work for another.
+fn run_to_fixed_point(module: &mut Module, functions: &mut [Function], analyses: &Analyses) {
+    let mut needs_another_round = true;
+    for _ in 0..MAX_ROUNDS {
+        needs_another_round |= sroa::run(module, functions, analyses);
+        needs_another_round |= mem2reg::run(module, functions, analyses);
+        if !needs_another_round {
             break;
         }
-        is_unsettled = simplify::run(module, functions, context);
-        dead::run(module, functions, context);
+        needs_another_round = simplify::run(module, functions, analyses);
+        dce::run(module, functions, analyses);
     }
 }
 
 /// Drops the copies, globals and members that optimised code can do without.
 fn trim(module: &mut Module, functions: &mut [Function], options: &CodegenOptions) {
-    if originals::run(module, functions) {
-        settle(module, functions, &Context::new(module, Effort::Improve));
+    if array_copy_prop::run(module, functions) {
+        run_to_fixed_point(module, functions, &Analyses::new(module, Effort::Optimise));
     }
-    globals::run(module, options);
+    global_dce::run(module, options);
     if options.optimisation == Optimisation::Size {
-        members::run(module, functions);
+        dead_members::run(module, functions);
     }
 }

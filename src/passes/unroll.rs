@@ -2,7 +2,7 @@
 //!
 //! Only legalisation needs this. For speed, a driver knows better, and gets the source's hint.
 
-use super::{copy::Copier, trips};
+use super::{clone::Cloner, trip_count};
 use crate::ir::{Exit, Function, Id, If, Loop, Module, Node, Region, Values};
 
 /// Unrolls the outermost loops that hold a wanted instruction, while the module stays within
@@ -14,7 +14,7 @@ pub fn run(
     is_wanted: impl Fn(Id) -> bool,
 ) -> bool {
     let mut unroller = Unroller {
-        copier: Copier::new(module),
+        cloner: Cloner::new(module),
         module,
         bound,
         changed: false,
@@ -27,7 +27,7 @@ pub fn run(
 
 struct Unroller<'a> {
     module: &'a mut Module,
-    copier: Copier,
+    cloner: Cloner,
     bound: usize,
     changed: bool,
 }
@@ -44,7 +44,7 @@ impl Unroller<'_> {
             if let Node::Loop(repeat) = node
                 && holds_wanted
                 && !repeat.runs_once(self.module)
-                && let Some(trips) = trips::count(self.module, repeat)
+                && let Some(trips) = trip_count::count(self.module, repeat)
                 && self.module.bound() + trips * size <= self.bound
             {
                 *node = self.unroll(repeat, trips);
@@ -79,11 +79,11 @@ impl Unroller<'_> {
             control: Default::default(),
             ..original.clone()
         };
-        self.copier.renew(self.module, &mut trip.body);
-        self.copier.renew(self.module, &mut trip.continuing);
+        self.cloner.renew(self.module, &mut trip.body);
+        self.cloner.renew(self.module, &mut trip.continuing);
         let (mut results, mut carried) = (original.results.clone(), original.body.params.clone());
-        self.copier.renew_all(self.module, &mut results);
-        self.copier.renew_all(self.module, &mut carried);
+        self.cloner.renew_all(self.module, &mut results);
+        self.cloner.renew_all(self.module, &mut carried);
         let [no, yes] = [false, true].map(|truth| self.module.bool(truth));
         let goes_on = self.module.phi(self.module.type_of(no));
         let nothing_carried = self.module.undefs(&carried);

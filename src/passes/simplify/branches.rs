@@ -45,7 +45,7 @@ impl Simplifier<'_> {
     }
 
     fn finish_branch(&mut self, branch: Box<If>) {
-        if self.effort == Effort::Improve && self.can_flatten(&branch) {
+        if self.effort == Effort::Optimise && self.can_flatten(&branch) {
             self.flatten(*branch);
         } else {
             self.join(&branch.results);
@@ -83,7 +83,7 @@ impl Simplifier<'_> {
             && case.is_default
             && breaks == usize::from(matches!(case.body.exit, Exit::Break(_)))
         {
-            self.is_unsettled = true;
+            self.needs_another_round = true;
             self.nodes.append(&mut case.body.nodes);
             match take(&mut case.body.exit) {
                 Exit::Yield(values) | Exit::Break(values) => {

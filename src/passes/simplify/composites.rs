@@ -11,10 +11,10 @@ use crate::{
 };
 
 /// How far back an extract looks through inserts, which keeps the walk linear.
-const LONGEST_SEARCH: usize = 256;
+const MAX_SEARCH_DEPTH: usize = 256;
 
 /// The most parts of an aggregate that is made anew when one of them changes.
-const WIDEST_REBUILT: u32 = 4;
+const MAX_REBUILT_PARTS: u32 = 4;
 
 pub type Operands = SmallVec<[Operand; 8]>;
 
@@ -74,7 +74,7 @@ impl Simplifier<'_> {
         for _ in 0..if is_needed {
             limits::LISTED_ELEMENTS
         } else {
-            LONGEST_SEARCH
+            MAX_SEARCH_DEPTH
         } {
             let (whole, path) = (operands[0].id()?, &operands[1..]);
             let Some(index) = path.first().and_then(|index| index.literal()) else {
@@ -152,7 +152,7 @@ impl Simplifier<'_> {
         let count = self
             .module
             .part_count(ty)
-            .filter(|&count| count <= WIDEST_REBUILT)?;
+            .filter(|&count| count <= MAX_REBUILT_PARTS)?;
         if !matches!(
             self.module[whole].op,
             Op::Undef | Op::CompositeConstruct | Op::ConstantComposite | Op::ConstantNull

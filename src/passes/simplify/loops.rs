@@ -45,7 +45,7 @@ impl Simplifier<'_> {
         let has_new_invariant = self
             .invariants(&repeat)
             .any(|(param, value)| value.is_some() && self.replaced.get(param).is_none());
-        self.is_unsettled |= has_new_invariant;
+        self.needs_another_round |= has_new_invariant;
         let has_continues = replace(&mut self.jumps, jumps).continues > 0;
         let always_leaves = !matches!(repeat.body.exit, Exit::Yield(_));
         let node = match (always_leaves || repeat.runs_once(self.module)) && !has_continues {
@@ -93,7 +93,7 @@ impl Simplifier<'_> {
             }
             (exit, _) => exit,
         };
-        self.is_unsettled = true;
+        self.needs_another_round = true;
         self.module.breakable(region, results)
     }
 }

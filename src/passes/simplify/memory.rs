@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Simplifier, numbering::Scope};
+use super::{Simplifier, gvn::Scope};
 use crate::{
     codes::{Op, StorageClass},
     ir::Id,
@@ -75,9 +75,9 @@ impl Simplifier<'_> {
     /// known.
     pub(super) fn access(&mut self, id: Id, effect: Effect) -> Option<Id> {
         match self.module[id].op {
-            Op::Load if effect == Effect::Reads => return self.load(id),
+            Op::Load if effect == Effect::ReadsState => return self.load(id),
             Op::Store => self.store(id),
-            _ if effect == Effect::Acts => self.memory.forget(),
+            _ if effect == Effect::HasSideEffects => self.memory.forget(),
             _ => self.memory.observe(),
         }
         None

@@ -6,18 +6,18 @@
 mod algebra;
 mod branches;
 mod composites;
+mod gvn;
 mod handles;
+mod if_conversion;
 mod loops;
 mod memory;
-mod numbering;
 mod regions;
 mod retype;
-mod selects;
 mod vectors;
 
 use super::{
+    analyses::{Analyses, Effort},
     constants,
-    context::{Context, Effort},
     effects::{Effect, Effects},
     place::OpaqueTypes,
     table::{Replacements, Table},
@@ -29,7 +29,7 @@ use crate::{
 
 /// Returns whether it changed something that it had already passed, so that another walk may find
 /// more.
-pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
+pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses) -> bool {
     let mut modes = module
         .entry_points
         .iter()
@@ -46,13 +46,13 @@ pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -
         has_float_modes: modes
             .any(|&mode| module.operands(mode).get(1).is_some_and(changes_floats)),
         module,
-        opaque: &context.opaque,
-        effects: &context.effects,
-        effort: context.effort,
-        is_unsettled: false,
+        opaque: &analyses.opaque,
+        effects: &analyses.effects,
+        effort: analyses.effort,
+        needs_another_round: false,
         replaced: Replacements::default(),
         nodes: Vec::new(),
-        scopes: numbering::Scopes::default(),
+        scopes: gvn::Scopes::default(),
         memory: memory::Known::default(),
         incoming: Table::default(),
         jumps: regions::Jumps::default(),
@@ -61,7 +61,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -
         simplifier.memory.forget();
         simplifier.region(&mut function.body, Joins::default());
     }
-    simplifier.is_unsettled
+    simplifier.needs_another_round
 }
 
 struct Simplifier<'a> {
@@ -71,11 +71,11 @@ struct Simplifier<'a> {
     effort: Effort,
     /// An execution mode makes float arithmetic differ from ours.
     has_float_modes: bool,
-    is_unsettled: bool,
+    needs_another_round: bool,
     replaced: Replacements,
     /// The finished nodes of the region in hand.
     nodes: Vec<Node>,
-    scopes: numbering::Scopes,
+    scopes: gvn::Scopes,
     memory: memory::Known,
     incoming: Table<regions::Incoming>,
     jumps: regions::Jumps,
@@ -114,10 +114,10 @@ impl Simplifier<'_> {
         }
         match self.effort {
             Effort::Handles | Effort::Values => None,
-            Effort::Improve if is_plain => self
+            Effort::Optimise if is_plain => self
                 .read_only(id)
                 .or_else(|| self.scopes.equal(self.module, id)),
-            Effort::Improve => self.access(id, effect),
+            Effort::Optimise => self.access(id, effect),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// How many shuffles, inserts and constructors a component is followed through.
-const LONGEST_SEARCH: usize = 8;
+const MAX_SEARCH_DEPTH: usize = 8;
 
 /// The origin of a component. With neither field, it is undefined.
 #[derive(Clone, Copy, Default)]
@@ -66,7 +66,7 @@ impl Simplifier<'_> {
     }
 
     fn lane(&self, mut value: Id, mut index: u32) -> Lane {
-        for _ in 0..LONGEST_SEARCH {
+        for _ in 0..MAX_SEARCH_DEPTH {
             if !self.is_vector(value) {
                 return self.scalar_lane(value);
             }

@@ -1,4 +1,4 @@
-//! Copies code, for inlining and unrolling.
+//! Clones code, for inlining and unrolling.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -6,14 +6,14 @@ use smallvec::SmallVec;
 use super::table::Replacements;
 use crate::ir::{Exit, Id, Module, Node, Operand, Region, Values};
 
-pub struct Copier {
+pub struct Cloner {
     /// The latest copy of each value.
     pub copies: Replacements,
     /// The names and decorations of each value, which its copies get too.
     annotations: FxHashMap<Id, SmallVec<[Id; 2]>>,
 }
 
-impl Copier {
+impl Cloner {
     pub fn new(module: &Module) -> Self {
         let mut annotations = FxHashMap::<_, SmallVec<_>>::default();
         for &annotation in &module.annotations {

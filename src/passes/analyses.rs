@@ -1,4 +1,4 @@
-//! How far the passes are to go, and what they all need to know of the module.
+//! How far the passes are to go, and the analyses that they share.
 
 use super::{effects::Effects, place::OpaqueTypes};
 use crate::ir::{Id, Module};
@@ -12,17 +12,17 @@ pub enum Effort {
     Values,
     /// Also share equal values, forward stores, flatten small branches, and keep only what has an
     /// effect.
-    Improve,
+    Optimise,
 }
 
-/// It holds until code is copied.
-pub struct Context {
+/// Valid until code is cloned.
+pub struct Analyses {
     pub effort: Effort,
     pub opaque: OpaqueTypes,
     pub effects: Effects,
 }
 
-impl Context {
+impl Analyses {
     pub fn new(module: &Module, effort: Effort) -> Self {
         Self {
             effort,

@@ -8,7 +8,7 @@ use crate::{
     ir::{Exit, Id, Joins, Loop, Module, Node, Region, Values},
 };
 
-const MOST_TRIPS: usize = 1024;
+const MAX_TRIPS: usize = 1024;
 
 /// How often the body is entered at most.
 pub fn count(module: &mut Module, repeat: &Loop) -> Option<usize> {
@@ -19,7 +19,7 @@ pub fn count(module: &mut Module, repeat: &Loop) -> Option<usize> {
         continues: false,
     };
     let mut values = repeat.initial.clone();
-    for count in 1..=MOST_TRIPS {
+    for count in 1..=MAX_TRIPS {
         trip.known.clear();
         trip.known
             .extend(params.iter().copied().zip(values.iter().copied()));

@@ -1,10 +1,11 @@
-//! Removes the instructions, phis, constructs and variables that nothing observable depends on.
+//! Aggressive dead code elimination (DCE): removes the instructions, phis, constructs and variables
+//! that nothing observable depends on.
 //!
 //! Everything is dead until an effect is found to need it, so dead cycles go too. A store to a
 //! local, private or shared variable is needed only if the variable is.
 
 use super::{
-    context::{Context, Effort},
+    analyses::{Analyses, Effort},
     effects::Effect,
     graph::{Graph, Vertex},
     place,
@@ -16,7 +17,7 @@ use crate::{
 
 struct Liveness<'a> {
     module: &'a Module,
-    context: &'a Context,
+    analyses: &'a Analyses,
     /// From each instruction and construct to what it needs besides its operands.
     needs: Graph,
 }
@@ -29,10 +30,10 @@ struct Around {
     continues_to: Vertex,
 }
 
-pub fn run(module: &Module, functions: &mut [Function], context: &Context) {
+pub fn run(module: &Module, functions: &mut [Function], analyses: &Analyses) {
     let mut liveness = Liveness {
         module,
-        context,
+        analyses,
         needs: Graph::new(module.bound()),
     };
     for function in &mut *functions {
@@ -158,7 +159,7 @@ impl Liveness<'_> {
 
     fn inst(&mut self, id: Id, parent: Vertex) {
         let (module, op) = (self.module, self.module[id].op);
-        let keeps_computations = self.context.effort < Effort::Improve;
+        let keeps_computations = self.analyses.effort < Effort::Optimise;
         self.needs.link(id, parent);
         if op == Op::Store {
             // Whatever is there already will do for an undefined value.
@@ -170,7 +171,7 @@ impl Liveness<'_> {
                 None | Some(StorageClass::Private) => true,
                 // Decorated blocks of shared memory overlap each other.
                 Some(StorageClass::Workgroup) => {
-                    !keeps_computations && !self.context.effects.is_decorated(root)
+                    !keeps_computations && !self.analyses.effects.is_decorated(root)
                 }
                 Some(_) => false,
             };
@@ -179,7 +180,7 @@ impl Liveness<'_> {
             }
         }
         if keeps_computations && !only_moves(op)
-            || self.context.effects.of(module, id) == Effect::Acts
+            || self.analyses.effects.of(module, id) == Effect::HasSideEffects
         {
             self.needs.reach(id);
         }

@@ -6,18 +6,18 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{calls::CallGraph, context::Context, place, table::Table};
+use super::{analyses::Analyses, call_graph::CallGraph, place, table::Table};
 use crate::{
     codes::{Op, StorageClass},
     ir::{Function, Id, Module, Node},
 };
 
-pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) {
+pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses) {
     let is_private = |module: &Module, id| module.global_class(id) == Some(StorageClass::Private);
     let mut moves = Table::default();
     let mut candidates = module
         .ids()
-        .filter(|&id| is_private(module, id) && context.selects(module, id))
+        .filter(|&id| is_private(module, id) && analyses.selects(module, id))
         .peekable();
     if candidates.peek().is_none() {
         return;

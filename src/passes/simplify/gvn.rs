@@ -1,4 +1,4 @@
-//! Value numbering: an instruction that repeats a visible one is that one.
+//! Global value numbering (GVN): replaces an instruction with an equal one that dominates it.
 
 use std::hash::BuildHasher;
 

@@ -1,4 +1,4 @@
-//! Lets go of the variables and constants that were listed although nothing need use them.
+//! Removes unused variables and constants from the lists of what is always written.
 //!
 //! The writer still emits those that are used.
 

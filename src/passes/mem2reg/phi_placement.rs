@@ -3,29 +3,34 @@
 
 use std::ops::Range;
 
-use super::survey::{Slot, Survey};
+use super::candidates::{Candidates, VariableIndex};
 use crate::{
     codes::Op,
     ir::{Exit, Module, Node, Region},
 };
 
 #[derive(Default)]
-pub struct Stores {
+pub struct PhiPlacement {
     /// For each construct in order, its part of `slots`.
     constructs: Vec<Range<usize>>,
-    slots: Vec<Slot>,
+    slots: Vec<VariableIndex>,
 }
 
-impl Stores {
+impl PhiPlacement {
     /// Phis grow with variables times edges, and each of their operands is taken from `budget`.
     /// Where that runs out, the variables escape, and so stay in memory.
-    pub fn list(module: &Module, body: &Region, survey: &mut Survey, budget: &mut usize) -> Self {
+    pub fn new(
+        module: &Module,
+        body: &Region,
+        candidates: &mut Candidates,
+        budget: &mut usize,
+    ) -> Self {
         loop {
             let mut lister = Lister {
                 module,
-                listed_in: vec![usize::MAX; survey.variables.len()],
-                survey,
-                stores: Self::default(),
+                listed_in: vec![usize::MAX; candidates.variables.len()],
+                candidates,
+                placement: Self::default(),
                 budget: *budget,
                 is_outdated: false,
                 regions: 0,
@@ -35,20 +40,20 @@ impl Stores {
             lister.region(body);
             if !lister.is_outdated {
                 *budget = lister.budget;
-                return lister.stores;
+                return lister.placement;
             }
         }
     }
 
-    pub fn of(&self, construct: usize) -> &[Slot] {
+    pub fn of(&self, construct: usize) -> &[VariableIndex] {
         &self.slots[self.constructs[construct].clone()]
     }
 }
 
 struct Lister<'a> {
     module: &'a Module,
-    survey: &'a mut Survey,
-    stores: Stores,
+    candidates: &'a mut Candidates,
+    placement: PhiPlacement,
     budget: usize,
     /// A variable has escaped since it was listed.
     is_outdated: bool,
@@ -59,7 +64,7 @@ struct Lister<'a> {
     /// The breaks and continues that no construct has caught yet.
     jumps: usize,
     /// The variables that the open constructs store to, with repeats.
-    found: Vec<Slot>,
+    found: Vec<VariableIndex>,
 }
 
 impl Lister<'_> {
@@ -70,7 +75,7 @@ impl Lister<'_> {
             match *node {
                 Node::Inst(id) if self.module[id].op == Op::Store => self
                     .found
-                    .extend(self.survey.slot(self.module.operand(id, 0))),
+                    .extend(self.candidates.slot(self.module.operand(id, 0))),
                 Node::Inst(_) => {}
                 _ => self.construct(node),
             }
@@ -78,8 +83,8 @@ impl Lister<'_> {
     }
 
     fn construct(&mut self, node: &Node) {
-        let construct = self.stores.constructs.len();
-        self.stores.constructs.push(0..0);
+        let construct = self.placement.constructs.len();
+        self.placement.constructs.push(0..0);
         let (first_region, first_found, outer_jumps) = (self.regions, self.found.len(), self.jumps);
         // Each region may be entered with values, and left with them.
         let mut edges = 0;
@@ -90,10 +95,10 @@ impl Lister<'_> {
         if node.catches_breaks() {
             edges += std::mem::replace(&mut self.jumps, outer_jumps) - outer_jumps;
         }
-        let Stores { constructs, slots } = &mut self.stores;
+        let PhiPlacement { constructs, slots } = &mut self.placement;
         let start = slots.len();
         slots.extend(self.found.drain(first_found..).filter(|&slot| {
-            self.survey.variables[slot].outlives(first_region)
+            self.candidates.variables[slot].outlives(first_region)
                 && std::mem::replace(&mut self.listed_in[slot], construct) != construct
         }));
         constructs[construct] = start..slots.len();
@@ -102,13 +107,13 @@ impl Lister<'_> {
 
     /// Pays for the list from `start` on, and hands it to the construct around.
     fn spend(&mut self, start: usize, edges: usize) {
-        let slots = &self.stores.slots[start..];
+        let slots = &self.placement.slots[start..];
         if let Some(rest) = self.budget.checked_sub(slots.len() * edges) {
             self.budget = rest;
             return self.found.extend(slots);
         }
         for &slot in slots {
-            self.survey.variables[slot].escapes = true;
+            self.candidates.variables[slot].escapes = true;
         }
         self.is_outdated = true;
     }

@@ -1,4 +1,5 @@
-//! Replaces local structs and arrays with one variable for each part that is used.
+//! Scalar replacement of aggregates (SROA): replaces local structs and arrays with one variable for
+//! each part that is used.
 //!
 //! An aggregate stays whole if it is indexed by a value, or if its address goes to anything but a
 //! load or a store. Its parents may still be split.
@@ -7,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    context::Context,
+    analyses::Analyses,
     place::{self, Place},
     table::Table,
 };
@@ -18,7 +19,7 @@ use crate::{
 };
 
 /// The most parts into which a copy of a whole aggregate is broken, unless it must be.
-const WIDEST_COPY: u32 = 64;
+const MAX_COPIED_PARTS: u32 = 64;
 
 type PartId = Handle<Part>;
 
@@ -35,7 +36,7 @@ struct Part {
     variable: Option<Id>,
 }
 
-struct Splitter<'a> {
+struct Sroa<'a> {
     module: &'a mut Module,
     parts: Arena<Part>,
     /// By the variable, and by each pointer into it.
@@ -47,9 +48,9 @@ struct Splitter<'a> {
 }
 
 /// Returns whether any variable was split.
-pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
+pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses) -> bool {
     let (parts, roots, children, variables, nodes) = Default::default();
-    let mut splitter = Splitter {
+    let mut sroa = Sroa {
         module,
         parts,
         roots,
@@ -58,41 +59,41 @@ pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -
         nodes,
     };
     for function in functions {
-        let first = splitter.parts.len();
+        let first = sroa.parts.len();
         for &variable in &function.variables {
-            let ty = splitter.module.pointee(variable);
-            if splitter.module.is_aggregate(ty) && context.selects(splitter.module, variable) {
-                let root = splitter.add_part(ty, None, variable);
-                splitter.roots.set(variable, Some(root));
+            let ty = sroa.module.pointee(variable);
+            if sroa.module.is_aggregate(ty) && analyses.selects(sroa.module, variable) {
+                let root = sroa.add_part(ty, None, variable);
+                sroa.roots.set(variable, Some(root));
             }
         }
-        if splitter.parts.len() == first {
+        if sroa.parts.len() == first {
             continue;
         }
-        function.body.for_each_inst(&mut |id| splitter.survey(id));
-        splitter.decide(first, context);
+        function.body.for_each_inst(&mut |id| sroa.record_use(id));
+        sroa.decide(first, analyses);
         if function
             .variables
             .iter()
-            .all(|&variable| splitter.split_root(variable).is_none())
+            .all(|&variable| sroa.split_root(variable).is_none())
         {
             continue;
         }
         function.body.for_each_region_mut(&mut |region| {
             for node in std::mem::take(&mut region.nodes) {
-                splitter.rewrite(node);
+                sroa.rewrite(node);
             }
-            region.nodes = std::mem::take(&mut splitter.nodes);
+            region.nodes = std::mem::take(&mut sroa.nodes);
         });
         function
             .variables
-            .retain(|&variable| splitter.split_root(variable).is_none());
-        function.variables.append(&mut splitter.variables);
+            .retain(|&variable| sroa.split_root(variable).is_none());
+        function.variables.append(&mut sroa.variables);
     }
-    splitter.parts.iter().any(|(_, part)| part.is_split)
+    sroa.parts.iter().any(|(_, part)| part.is_split)
 }
 
-impl Splitter<'_> {
+impl Sroa<'_> {
     fn add_part(&mut self, ty: Id, parent: Option<PartId>, whole: Id) -> PartId {
         let (has_parts, is_pinned, is_copied, is_split, variable) = Default::default();
         self.parts.push(Part {
@@ -129,7 +130,7 @@ impl Splitter<'_> {
         self.child(part, index)
     }
 
-    fn survey(&mut self, id: Id) {
+    fn record_use(&mut self, id: Id) {
         if place::derives_pointer(self.module, id) {
             self.roots
                 .set(id, self.roots.get(self.module.operand(id, 0)));
@@ -162,16 +163,17 @@ impl Splitter<'_> {
     }
 
     /// A part comes after its parent, so one pass decides for all.
-    fn decide(&mut self, first: usize, context: &Context) {
+    fn decide(&mut self, first: usize, analyses: &Analyses) {
         for id in (first..self.parts.len()).map(PartId::from_index) {
             let parent = self.parts[id].parent.map(|parent| &self.parts[parent]);
             let (is_free, is_copied) =
                 parent.map_or((true, false), |parent| (parent.is_split, parent.is_copied));
             let part = &mut self.parts[id];
             part.is_copied |= is_copied;
-            let is_cheap = !part.is_copied || self.module.part_count(part.ty) <= Some(WIDEST_COPY);
+            let is_cheap =
+                !part.is_copied || self.module.part_count(part.ty) <= Some(MAX_COPIED_PARTS);
             let is_struct = self.module[part.ty].op == Op::TypeStruct;
-            let must = is_struct && context.opaque.is_unstorable(self.module, part.ty);
+            let must = is_struct && analyses.opaque.is_unstorable(self.module, part.ty);
             part.is_split = is_free && !part.is_pinned && (must || part.has_parts && is_cheap);
         }
     }

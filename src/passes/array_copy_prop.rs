@@ -1,4 +1,4 @@
-//! Reads a local copy of something that never changes from the original.
+//! Forwards loads from a local copy of a constant or read-only array to the array itself.
 //!
 //! An array that is indexed by a value cannot be promoted. But if it is written only once, with a
 //! constant or with a read-only variable, no invocation needs a copy of its own.

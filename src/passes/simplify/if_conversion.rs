@@ -1,4 +1,4 @@
-//! Turns a small branch that only computes into selects.
+//! If-conversion: turns a small branch of speculatable instructions into selects.
 
 use super::Simplifier;
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The most instructions that run needlessly when a branch becomes a select.
-const MOST_SPECULATED: usize = 6;
+const MAX_SPECULATED: usize = 6;
 
 impl Simplifier<'_> {
     pub(super) fn can_flatten(&self, branch: &If) -> bool {
@@ -24,7 +24,7 @@ impl Simplifier<'_> {
         };
         branch.control & SelectionControl::DontFlatten.0 == 0
             && arms.iter().all(|arm| matches!(arm.exit, Exit::Yield(_)))
-            && arms[0].nodes.len() + arms[1].nodes.len() <= MOST_SPECULATED
+            && arms[0].nodes.len() + arms[1].nodes.len() <= MAX_SPECULATED
             && arms
                 .iter()
                 .flat_map(|arm| &arm.nodes)
@@ -35,7 +35,7 @@ impl Simplifier<'_> {
     fn can_speculate(&self, id: Id) -> bool {
         let module = &*self.module;
         if module[id].op != Op::Load {
-            return self.effects.of(module, id) == Effect::Total;
+            return self.effects.of(module, id) == Effect::Speculatable;
         }
         // A descriptor that the branch guards need not be bound, and an index may be out of range.
         let place = Place::of(module, module.operand(id, 0));

@@ -1,18 +1,18 @@
-//! Replaces local variables with SSA values.
+//! mem2reg: promotes local variables to SSA values.
 //!
 //! Each construct gets a phi for every variable that it stores to and that outlives it. A load
 //! becomes a copy, or an extract for a part. The later passes remove what was not needed.
 
-mod stores;
-mod survey;
+mod candidates;
+mod phi_placement;
 
+use candidates::{Candidates, VariableIndex};
+use phi_placement::PhiPlacement;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use stores::Stores;
-use survey::{Slot, Survey};
 
 use super::{
-    context::Context,
+    analyses::Analyses,
     place::{self, Place},
 };
 use crate::{
@@ -24,27 +24,30 @@ use crate::{
 const FREE_PHI_OPERANDS: usize = 1 << 19;
 
 /// Returns whether any variable was promoted.
-pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -> bool {
-    let (mut survey, mut budget) = (Survey::default(), FREE_PHI_OPERANDS + module.bound());
+pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses) -> bool {
+    let (mut candidates, mut budget) = (Candidates::default(), FREE_PHI_OPERANDS + module.bound());
     let descriptions: FxHashMap<Id, Id> = module.descriptions().collect();
     let mut any = false;
     for function in functions {
-        if survey.function(module, function, context) {
-            let stores = Stores::list(module, &function.body, &mut survey, &mut budget);
-            any |= survey.variables.iter().any(|variable| !variable.escapes);
-            let values = vec![None; survey.variables.len()];
-            let mut promoter = Promoter {
+        if candidates.function(module, function, analyses) {
+            let placement = PhiPlacement::new(module, &function.body, &mut candidates, &mut budget);
+            any |= candidates
+                .variables
+                .iter()
+                .any(|variable| !variable.escapes);
+            let values = vec![None; candidates.variables.len()];
+            let mut renamer = Renamer {
                 module,
-                survey: &survey,
-                stores: &stores,
+                candidates: &candidates,
+                placement: &placement,
                 descriptions: &descriptions,
                 constructs: 0,
                 values,
             };
-            promoter.region(&mut function.body, Carried::default());
+            renamer.region(&mut function.body, Carried::default());
             function
                 .variables
-                .retain(|&variable| survey.slot(variable).is_none());
+                .retain(|&variable| candidates.slot(variable).is_none());
         }
     }
     any
@@ -53,15 +56,15 @@ pub fn run(module: &mut Module, functions: &mut [Function], context: &Context) -
 /// The variables whose values each kind of exit passes on.
 #[derive(Clone, Copy, Default)]
 struct Carried<'a> {
-    next: &'a [Slot],
-    leave: &'a [Slot],
-    repeat: &'a [Slot],
+    next: &'a [VariableIndex],
+    leave: &'a [VariableIndex],
+    repeat: &'a [VariableIndex],
 }
 
-struct Promoter<'a> {
+struct Renamer<'a> {
     module: &'a mut Module,
-    survey: &'a Survey,
-    stores: &'a Stores,
+    candidates: &'a Candidates,
+    placement: &'a PhiPlacement,
     descriptions: &'a FxHashMap<Id, Id>,
     /// How many constructs have been entered.
     constructs: usize,
@@ -69,7 +72,7 @@ struct Promoter<'a> {
     values: Vec<Option<Id>>,
 }
 
-impl<'a> Promoter<'a> {
+impl<'a> Renamer<'a> {
     fn region(&mut self, region: &mut Region, carried: Carried<'a>) {
         let nodes = std::mem::take(&mut region.nodes);
         region.nodes.reserve(nodes.len());
@@ -99,7 +102,7 @@ impl<'a> Promoter<'a> {
     }
 
     fn construct(&mut self, node: &mut Node, outer: Carried<'a>) {
-        let slots = self.stores.of(self.constructs);
+        let slots = self.placement.of(self.constructs);
         self.constructs += 1;
         let mut before = Values::new();
         self.pass(slots, &mut before);
@@ -131,7 +134,7 @@ impl<'a> Promoter<'a> {
         }
     }
 
-    fn repeat(&mut self, repeat: &mut Loop, slots: &'a [Slot], before: &[Id]) {
+    fn repeat(&mut self, repeat: &mut Loop, slots: &'a [VariableIndex], before: &[Id]) {
         repeat.initial.extend_from_slice(before);
         for region in [&mut repeat.body, &mut repeat.continuing] {
             self.join(slots, &mut region.params);
@@ -167,19 +170,19 @@ impl<'a> Promoter<'a> {
         }
     }
 
-    fn pass(&mut self, slots: &[Slot], values: &mut Values) {
+    fn pass(&mut self, slots: &[VariableIndex], values: &mut Values) {
         values.extend(slots.iter().map(|&slot| self.value(slot)));
     }
 
-    fn restore(&mut self, slots: &[Slot], values: &[Id]) {
+    fn restore(&mut self, slots: &[VariableIndex], values: &[Id]) {
         for (&slot, &value) in slots.iter().zip(values) {
             self.values[slot] = Some(value);
         }
     }
 
-    fn join(&mut self, slots: &[Slot], phis: &mut Values) {
+    fn join(&mut self, slots: &[VariableIndex], phis: &mut Values) {
         for &slot in slots {
-            let variable = self.survey.variables[slot].id;
+            let variable = self.candidates.variables[slot].id;
             let phi = self.module.phi(self.module.pointee(variable));
             self.module[phi].flags = self.module[variable].flags & Flags::RELAXED_PRECISION;
             self.module[phi].span = self.module[variable].span;
@@ -188,10 +191,10 @@ impl<'a> Promoter<'a> {
         }
     }
 
-    fn value(&mut self, slot: Slot) -> Id {
+    fn value(&mut self, slot: VariableIndex) -> Id {
         self.values[slot].unwrap_or_else(|| {
             self.module
-                .undef(self.module.pointee(self.survey.variables[slot].id))
+                .undef(self.module.pointee(self.candidates.variables[slot].id))
         })
     }
 
@@ -200,7 +203,7 @@ impl<'a> Promoter<'a> {
         let is_access =
             matches!(op, Op::Load | Op::Store) || place::derives_pointer(self.module, id);
         let Some(slot) = is_access
-            .then(|| self.survey.slot(self.module.operand(id, 0)))
+            .then(|| self.candidates.slot(self.module.operand(id, 0)))
             .flatten()
         else {
             return nodes.push(Node::Inst(id));

@@ -4,14 +4,14 @@ use crate::{
     codes::Op,
     ir::{Exit, Function, Id, Module, Node, Region},
     passes::{
-        context::Context,
+        analyses::Analyses,
         place::{self, Opaque, Place},
         table::Table,
     },
 };
 
-/// A place in [`Survey::variables`].
-pub type Slot = usize;
+/// A place in [`Candidates::variables`].
+pub type VariableIndex = usize;
 
 pub struct Variable {
     pub id: Id,
@@ -30,7 +30,7 @@ impl Variable {
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Candidates {
     /// By the variable, and by each pointer into it.
     slots: Table<Option<u32>>,
     pub variables: Vec<Variable>,
@@ -38,18 +38,18 @@ pub struct Survey {
     is_open: Vec<bool>,
 }
 
-impl Survey {
+impl Candidates {
     /// Returns whether the function has a variable to promote.
     pub fn function(
         &mut self,
         module: &Module,
         function: &mut Function,
-        context: &Context,
+        analyses: &Analyses,
     ) -> bool {
         self.variables.clear();
         for &id in &function.variables {
-            let held = context.opaque.of(module, module.pointee(id));
-            if context.selects(module, id) && !held.contains(Opaque::QUERY) {
+            let held = analyses.opaque.of(module, module.pointee(id));
+            if analyses.selects(module, id) && !held.contains(Opaque::QUERY) {
                 self.slots.set(id, Some(self.variables.len() as u32));
                 self.variables.push(Variable {
                     id,
@@ -62,13 +62,13 @@ impl Survey {
             return false;
         }
         self.is_open.clear();
-        self.accesses(module, &mut function.body, context);
+        self.accesses(module, &mut function.body, analyses);
         self.variables.iter().any(|variable| !variable.escapes)
     }
 
     /// The variable that `pointer` points into, if that is to be promoted.
-    pub fn slot(&self, pointer: Id) -> Option<Slot> {
-        let slot = self.slots.get(pointer)? as Slot;
+    pub fn slot(&self, pointer: Id) -> Option<VariableIndex> {
+        let slot = self.slots.get(pointer)? as VariableIndex;
         (!self.variables[slot].escapes).then_some(slot)
     }
 
@@ -78,16 +78,16 @@ impl Survey {
         }
     }
 
-    fn accesses(&mut self, module: &Module, region: &mut Region, context: &Context) {
+    fn accesses(&mut self, module: &Module, region: &mut Region, analyses: &Analyses) {
         let number = self.is_open.len();
         self.is_open.push(true);
         for node in &mut region.nodes {
             if let Node::Inst(id) = *node {
-                self.access(module, id, number, context);
+                self.access(module, id, number, analyses);
                 continue;
             }
             for inner in node.regions_mut() {
-                self.accesses(module, inner, context);
+                self.accesses(module, inner, analyses);
             }
         }
         region
@@ -95,12 +95,12 @@ impl Survey {
             .inputs_mut()
             .for_each(|value| self.escape(*value));
         if let Exit::Terminate(id) = region.exit {
-            self.access(module, id, number, context);
+            self.access(module, id, number, analyses);
         }
         self.is_open[number] = false;
     }
 
-    fn access(&mut self, module: &Module, id: Id, region: usize, context: &Context) {
+    fn access(&mut self, module: &Module, id: Id, region: usize, analyses: &Analyses) {
         let op = module[id].op;
         if place::derives_pointer(module, id) {
             self.slots.set(id, self.slots.get(module.operand(id, 0)));
@@ -119,17 +119,17 @@ impl Survey {
             Some(home) if self.is_open[home] => home,
             _ => 0,
         });
-        variable.escapes |= !is_expressible(module, &place, op, context);
+        variable.escapes |= !is_expressible(module, &place, op, analyses);
     }
 }
 
 /// Whether instructions on values can do what this load or store does.
-fn is_expressible(module: &Module, place: &Place, op: Op, context: &Context) -> bool {
+fn is_expressible(module: &Module, place: &Place, op: Op, analyses: &Analyses) -> bool {
     let mut ty = module.pointee(place.root);
     place.indices.iter().all(|&index| {
         let fixed = place::fixed_index(module, ty, index);
         let is_dynamic = module[ty].op == Op::TypeVector
-            || op == Op::Load && context.opaque.holds_handle(module, ty);
+            || op == Op::Load && analyses.opaque.holds_handle(module, ty);
         ty = module
             .part_type(ty, fixed.unwrap_or(0) as usize)
             .unwrap_or(ty);
