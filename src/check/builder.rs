@@ -100,9 +100,19 @@ impl<'a> Builder<'a> {
         self.leaf(ExprKind::Error, TypeId::ERROR, span)
     }
 
+    /// Every node enters the unit here. One with the error type needs a reported error, which
+    /// stops the pipeline, so lowering can never meet one.
+    #[inline]
+    fn add(&mut self, expr: Expr) -> ExprId {
+        if expr.ty == TypeId::ERROR && !self.session.diagnostics.has_errors() {
+            self.error(expr.span, "this expression depends on one that is invalid");
+        }
+        self.unit.exprs.push(expr)
+    }
+
     /// A node as it is given.
     pub fn leaf(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
-        self.unit.exprs.push(Expr {
+        self.add(Expr {
             kind,
             ty,
             span,
@@ -150,7 +160,7 @@ impl<'a> Builder<'a> {
         ) {
             flags |= any & ExprFlags::NON_UNIFORM;
         }
-        let expr = self.unit.exprs.push(Expr {
+        let expr = self.add(Expr {
             kind,
             ty,
             span,
@@ -165,7 +175,7 @@ impl<'a> Builder<'a> {
 
     /// A copy of a node, whose flags, precision and span can then differ from the original's.
     pub fn copy(&mut self, expr: ExprId) -> ExprId {
-        let copy = self.unit.exprs.push(self.unit[expr]);
+        let copy = self.add(self.unit[expr]);
         if let Some(&default) = self.defaults.get(&expr) {
             self.defaults.insert(copy, default);
         }
@@ -250,7 +260,7 @@ impl<'a> Builder<'a> {
             }
             _ => ExprKind::Variable(id),
         };
-        let expr = self.unit.exprs.push(Expr {
+        let expr = self.add(Expr {
             kind,
             ty,
             span,

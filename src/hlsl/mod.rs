@@ -61,7 +61,7 @@ pub fn check(
         b: Builder::new(unit, session),
         ast: &ast,
         dialect,
-        here: Context::at(names::ROOT),
+        here: Site::at(names::ROOT),
         names: Default::default(),
         settings: Default::default(),
         functions: Default::default(),
@@ -86,7 +86,7 @@ struct Checker<'a> {
     b: Builder<'a>,
     ast: &'a Ast,
     dialect: dialect::Dialect<'a>,
-    here: Context,
+    here: Site,
     names: names::Environment,
     settings: Pool<modifiers::Setting>,
     facts: types::Facts,
@@ -101,18 +101,18 @@ struct Checker<'a> {
 
 /// Where the text that is being checked stands.
 #[derive(Clone, Copy)]
-struct Context {
-    space: names::SpaceId,
+struct Site {
+    context: names::DeclContextId,
     function: Option<FunctionId>,
     this: Option<VariableId>,
     is_evaluated: bool,
 }
 
-impl Context {
+impl Site {
     /// In a namespace or a struct, out of sight of any function's locals.
-    fn at(space: names::SpaceId) -> Self {
+    fn at(context: names::DeclContextId) -> Self {
         Self {
-            space,
+            context,
             function: None,
             this: None,
             is_evaluated: true,
@@ -121,7 +121,7 @@ impl Context {
 }
 
 impl Checker<'_> {
-    fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {
+    fn within<T>(&mut self, context: Site, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.here, context);
         let checked = check(self);
         self.here = outer;

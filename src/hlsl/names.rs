@@ -18,19 +18,20 @@ use crate::{
     tree::{ExprId, Shape, TypeId, VariableId},
 };
 
-pub type SpaceId = Handle<Space>;
+pub type DeclContextId = Handle<DeclContext>;
 /// See [`Meaning::Functions`].
-pub type OverloadKeys = SmallVec<[Symbol; 2]>;
+pub type OverloadSet = Symbol;
+pub type OverloadKeys = SmallVec<[OverloadSet; 2]>;
 
-pub const ROOT: SpaceId = Handle::from_index(0);
-const VK: SpaceId = Handle::from_index(1);
+pub const ROOT: DeclContextId = Handle::from_index(0);
+const VK: DeclContextId = Handle::from_index(1);
 
 /// A namespace, a struct, an enum, or the parameters of one instance of a template.
 #[derive(Default)]
-pub struct Space {
-    pub parent: Option<SpaceId>,
+pub struct DeclContext {
+    pub parent: Option<DeclContextId>,
     /// The bases of a struct, and the namespaces of `using namespace`.
-    pub inherited: SmallVec<[SpaceId; 1]>,
+    pub inherited: SmallVec<[DeclContextId; 1]>,
     /// The struct that this is, or that a member's template is in.
     pub record: Option<RecordId>,
     pub is_in_template: bool,
@@ -49,10 +50,10 @@ pub enum Meaning {
     /// a variable.
     Value(ExprId),
     Field(RecordId, u32),
-    /// Overloads and function templates, by a key that is distinct for each space.
+    /// Overloads and function templates, by a key that is distinct for each context.
     Functions(Symbol),
     Type(Typed),
-    Space(SpaceId),
+    Namespace(DeclContextId),
     Template(TemplateId),
     Generic(Generic),
     Heap(bool),
@@ -80,8 +81,8 @@ impl Found {
 }
 
 pub struct Environment {
-    pub spaces: Arena<Space>,
-    members: FxHashMap<(SpaceId, Symbol), (Meaning, Span)>,
+    pub contexts: Arena<DeclContext>,
+    members: FxHashMap<(DeclContextId, Symbol), (Meaning, Span)>,
     pub locals: Scopes<(Meaning, Span)>,
     predeclared: SymbolMap<Option<Meaning>>,
     pub being_initialised: Option<(Symbol, TypeId)>,
@@ -89,15 +90,15 @@ pub struct Environment {
 
 impl Default for Environment {
     fn default() -> Self {
-        let mut spaces = Arena::default();
-        spaces.push(Space::default());
-        spaces.push(Space {
+        let mut contexts = Arena::default();
+        contexts.push(DeclContext::default());
+        contexts.push(DeclContext {
             parent: Some(ROOT),
-            ..Space::default()
+            ..DeclContext::default()
         });
         let (members, locals, predeclared) = Default::default();
         Self {
-            spaces,
+            contexts,
             members,
             locals,
             predeclared,
@@ -107,15 +108,15 @@ impl Default for Environment {
 }
 
 impl Environment {
-    /// A space whose members are named with `name::` before them, if it has a name.
-    pub fn add_space(&mut self, parent: SpaceId, name: &str) -> SpaceId {
-        let outer = &self.spaces[parent];
+    /// A context whose members are named with `name::` before them, if it has a name.
+    pub fn add_context(&mut self, parent: DeclContextId, name: &str) -> DeclContextId {
+        let outer = &self.contexts[parent];
         let prefix = if name.is_empty() {
             outer.prefix.clone()
         } else {
             format!("{}{name}::", outer.prefix)
         };
-        self.spaces.push(Space {
+        self.contexts.push(DeclContext {
             parent: Some(parent),
             is_in_template: outer.is_in_template,
             record: outer.record,
@@ -124,26 +125,26 @@ impl Environment {
         })
     }
 
-    pub fn own(&self, space: SpaceId, name: Symbol) -> Option<(Meaning, Span)> {
-        self.members.get(&(space, name)).copied()
+    pub fn own(&self, context: DeclContextId, name: Symbol) -> Option<(Meaning, Span)> {
+        self.members.get(&(context, name)).copied()
     }
 
-    pub fn set(&mut self, space: SpaceId, name: Name, meaning: Meaning) {
+    pub fn set(&mut self, context: DeclContextId, name: Name, meaning: Meaning) {
         self.members
-            .insert((space, name.symbol), (meaning, name.span));
+            .insert((context, name.symbol), (meaning, name.span));
     }
 
-    /// `space::name`
-    pub fn member(&self, space: SpaceId, name: Symbol) -> Option<Meaning> {
-        if self.spaces[space].inherited.is_empty() {
-            return Some(self.own(space, name)?.0);
+    /// `context::name`
+    pub fn member(&self, context: DeclContextId, name: Symbol) -> Option<Meaning> {
+        if self.contexts[context].inherited.is_empty() {
+            return Some(self.own(context, name)?.0);
         }
-        let (mut reached, mut next) = (SmallVec::<[SpaceId; 4]>::from_slice(&[space]), 0);
-        while let Some(&space) = reached.get(next) {
-            if let Some((meaning, _)) = self.own(space, name) {
+        let (mut reached, mut next) = (SmallVec::<[DeclContextId; 4]>::from_slice(&[context]), 0);
+        while let Some(&context) = reached.get(next) {
+            if let Some((meaning, _)) = self.own(context, name) {
                 return Some(meaning);
             }
-            for &inherited in &self.spaces[space].inherited {
+            for &inherited in &self.contexts[context].inherited {
                 if !reached.contains(&inherited) {
                     reached.push(inherited);
                 }
@@ -153,16 +154,16 @@ impl Environment {
         None
     }
 
-    pub fn outwards(&self, space: SpaceId) -> impl Iterator<Item = SpaceId> + Clone {
-        std::iter::successors(Some(space), |&space| self.spaces[space].parent)
+    pub fn outwards(&self, context: DeclContextId) -> impl Iterator<Item = DeclContextId> + Clone {
+        std::iter::successors(Some(context), |&context| self.contexts[context].parent)
     }
 
-    /// The names that some spaces declare, in the order of their declarations.
-    pub fn names_in(&self, spaces: impl Iterator<Item = SpaceId> + Clone) -> Vec<Symbol> {
+    /// The names that some contexts declare, in the order of their declarations.
+    pub fn names_in(&self, contexts: impl Iterator<Item = DeclContextId> + Clone) -> Vec<Symbol> {
         let inside = self.members.keys().filter(|key| {
-            spaces
-                .clone()
-                .any(|space| space == key.0 || self.spaces[space].inherited.contains(&key.0))
+            contexts.clone().any(|context| {
+                context == key.0 || self.contexts[context].inherited.contains(&key.0)
+            })
         });
         let mut names: Vec<_> = inside.map(|key| key.1).collect();
         names.sort();
@@ -175,7 +176,7 @@ impl Checker<'_> {
     pub(super) fn is_local(&self) -> bool {
         self.here
             .function
-            .is_some_and(|function| self.functions[function].space == self.here.space)
+            .is_some_and(|function| self.functions[function].context == self.here.context)
     }
 
     /// What the innermost scope itself binds a name to.
@@ -183,7 +184,7 @@ impl Checker<'_> {
         if self.is_local() {
             self.names.locals.get_here(name)
         } else {
-            self.names.own(self.here.space, name)
+            self.names.own(self.here.context, name)
         }
     }
 
@@ -206,7 +207,7 @@ impl Checker<'_> {
         }
         match self.is_local() {
             true => self.names.locals.bind(name.symbol, (meaning, name.span)),
-            false => self.names.set(self.here.space, name, meaning),
+            false => self.names.set(self.here.context, name, meaning),
         }
     }
 
@@ -218,8 +219,8 @@ impl Checker<'_> {
     }
 
     /// A name with the namespaces and structs around it, as the module shows it.
-    pub(super) fn qualified(&mut self, space: SpaceId, name: Symbol) -> Symbol {
-        match &*self.names.spaces[space].prefix {
+    pub(super) fn qualified(&mut self, context: DeclContextId, name: Symbol) -> Symbol {
+        match &*self.names.contexts[context].prefix {
             "" => name,
             prefix => self.intern(&format!("{prefix}{}", self.b.name(name))),
         }
@@ -234,8 +235,8 @@ impl Checker<'_> {
         let local = self.here.function.and_then(|_| self.names.locals.get(name));
         local.map(|local| local.0).or_else(|| {
             self.names
-                .outwards(self.here.space)
-                .find_map(|space| self.names.member(space, name))
+                .outwards(self.here.context)
+                .find_map(|context| self.names.member(context, name))
         })
     }
 
@@ -246,7 +247,7 @@ impl Checker<'_> {
         }
         let text = self.b.name(name.symbol);
         if text == "vk" {
-            return Some(Meaning::Space(VK));
+            return Some(Meaning::Namespace(VK));
         }
         let (needs, found) = predeclared::find(text, &self.dialect)?;
         let meaning = match found {
@@ -307,26 +308,27 @@ impl Checker<'_> {
         arguments: &[ExprId],
         keys: &mut OverloadKeys,
     ) {
-        let (names, spaces) = (&self.names, &self.names.spaces);
-        let is_namespace = |space: &SpaceId| spaces[*space].record.is_none();
-        if spaces[self.here.space]
-            .record
-            .is_some_and(|own| names.member(self.facts.records[own].space, name).is_some())
-        {
+        let (names, contexts) = (&self.names, &self.names.contexts);
+        let is_namespace = |context: &DeclContextId| contexts[*context].record.is_none();
+        if contexts[self.here.context].record.is_some_and(|own| {
+            names
+                .member(self.facts.records[own].context, name)
+                .is_some()
+        }) {
             return;
         }
         let used = names
-            .outwards(self.here.space)
+            .outwards(self.here.context)
             .filter(is_namespace)
-            .flat_map(|space| spaces[space].inherited.iter().copied());
+            .flat_map(|context| contexts[context].inherited.iter().copied());
         let associated = arguments.iter().filter_map(|&argument| {
             names
                 .outwards(self.space_of(self.b.ty(argument))?)
                 .skip(1)
-                .find(|space| is_namespace(space) && !spaces[*space].is_in_template)
+                .find(|context| is_namespace(context) && !contexts[*context].is_in_template)
         });
-        for space in used.chain(associated) {
-            if let Some(Meaning::Functions(key)) = names.member(space, name)
+        for context in used.chain(associated) {
+            if let Some(Meaning::Functions(key)) = names.member(context, name)
                 && !keys.contains(&key)
             {
                 keys.push(key);
@@ -335,10 +337,10 @@ impl Checker<'_> {
     }
 
     /// Where the members of a struct or the enumerators of an enum are.
-    pub(super) fn space_of(&self, ty: TypeId) -> Option<SpaceId> {
+    pub(super) fn space_of(&self, ty: TypeId) -> Option<DeclContextId> {
         match ty.numeric() {
-            Some(_) => ty.tag().map(SpaceId::from_index),
-            None => Some(self.facts.record(ty)?.space),
+            Some(_) => ty.tag().map(DeclContextId::from_index),
+            None => Some(self.facts.record(ty)?.context),
         }
     }
 
@@ -357,7 +359,7 @@ impl Checker<'_> {
             .names
             .locals
             .names()
-            .chain(self.names.names_in(self.names.outwards(self.here.space)));
+            .chain(self.names.names_in(self.names.outwards(self.here.context)));
         let candidates = declared.map(|name| self.b.name(name)).chain(
             predeclared::names(&self.dialect)
                 .filter(|name| !name.contains('.'))
@@ -373,30 +375,30 @@ impl Checker<'_> {
         Meaning::Error
     }
 
-    /// The meaning of `space::name`, or an error.
-    pub(super) fn find_in(&mut self, space: SpaceId, name: Name) -> Meaning {
+    /// The meaning of `context::name`, or an error.
+    pub(super) fn find_in(&mut self, context: DeclContextId, name: Name) -> Meaning {
         let found = self
             .names
-            .member(space, name.symbol)
-            .or_else(|| match space {
-                _ if space == ROOT => self.used_predeclared(name),
-                _ if space == VK => {
+            .member(context, name.symbol)
+            .or_else(|| match context {
+                _ if context == ROOT => self.used_predeclared(name),
+                _ if context == VK => {
                     let symbol = self.intern(&format!("vk.{}", self.b.name(name.symbol)));
                     self.used_predeclared(Name { symbol, ..name })
                 }
                 _ => None,
             });
         found.unwrap_or_else(|| {
-            let owner = if space == VK {
+            let owner = if context == VK {
                 "vk"
             } else {
-                self.names.spaces[space].prefix.trim_end_matches(':')
+                self.names.contexts[context].prefix.trim_end_matches(':')
             };
             let wanted = self.b.name(name.symbol);
             let in_vk = predeclared::names(&self.dialect).filter_map(|name| -> Option<&str> {
-                name.strip_prefix("vk.").filter(|_| space == VK)
+                name.strip_prefix("vk.").filter(|_| context == VK)
             });
-            let declared = self.names.names_in([space].into_iter());
+            let declared = self.names.names_in([context].into_iter());
             let help = nearest(
                 wanted,
                 declared
@@ -410,18 +412,18 @@ impl Checker<'_> {
         })
     }
 
-    /// The space before a `::`, or none after an error.
-    pub(super) fn find_space(&mut self, path: Option<ast::ExprId>) -> Option<SpaceId> {
+    /// The context before a `::`, or none after an error.
+    pub(super) fn find_space(&mut self, path: Option<ast::ExprId>) -> Option<DeclContextId> {
         let Some(path) = path else { return Some(ROOT) };
         let found = self.find(path)?;
-        let space = match found.meaning {
+        let context = match found.meaning {
             Meaning::Error => return None,
-            Meaning::Space(space) => Some(space),
+            Meaning::Namespace(context) => Some(context),
             Meaning::Type(typed) if typed.ty == TypeId::ERROR => return None,
             Meaning::Type(typed) => self.space_of(typed.ty),
             _ => None,
         };
-        if space.is_none() {
+        if context.is_none() {
             self.b.error(
                 found.name.span,
                 format!(
@@ -430,7 +432,7 @@ impl Checker<'_> {
                 ),
             );
         }
-        space
+        context
     }
 
     /// None if the expression is not a path.
@@ -447,7 +449,7 @@ impl Checker<'_> {
         match self.ast[path].kind {
             ast::TypeKind::Scoped(scope, _) => self
                 .find_space(scope)
-                .map_or(Meaning::Error, |space| self.find_in(space, name)),
+                .map_or(Meaning::Error, |context| self.find_in(context, name)),
             _ => self.find_name(name),
         }
     }
@@ -491,19 +493,19 @@ impl Checker<'_> {
     }
 
     /// Opens a namespace, or opens it again.
-    pub(super) fn namespace(&mut self, name: Option<Name>) -> SpaceId {
+    pub(super) fn namespace(&mut self, name: Option<Name>) -> DeclContextId {
         let Some(name) = name else {
-            return self.here.space;
+            return self.here.context;
         };
         match self.declared_here(name.symbol) {
-            Some((Meaning::Space(space), _)) => space,
-            _ if self.here.space == ROOT && self.b.name(name.symbol) == "vk" => VK,
+            Some((Meaning::Namespace(context), _)) => context,
+            _ if self.here.context == ROOT && self.b.name(name.symbol) == "vk" => VK,
             _ => {
-                let space = self
+                let context = self
                     .names
-                    .add_space(self.here.space, self.b.name(name.symbol));
-                self.bind(name, Meaning::Space(space));
-                space
+                    .add_context(self.here.context, self.b.name(name.symbol));
+                self.bind(name, Meaning::Namespace(context));
+                context
             }
         }
     }

@@ -238,7 +238,7 @@ impl Checker<'_> {
         {
             qualifiers.set(LayoutKey::Offset, offset);
         }
-        let symbol = self.qualified(self.here.space, name.symbol);
+        let symbol = self.qualified(self.here.context, name.symbol);
         let members = &mut self.b.unit.types[id].members;
         members.push(Member {
             name: symbol,

@@ -9,9 +9,9 @@ use crate::{
     check::{Overloads, statements},
     codes::Op,
     hlsl::{
-        Checker, Context,
+        Checker, Site,
         modifiers::{Attribute, Keywords, Modifiers, Places},
-        names::{Meaning, ROOT, SpaceId},
+        names::{DeclContextId, Meaning, ROOT},
         suffixes::Suffixes,
     },
     options::Stages,
@@ -29,7 +29,7 @@ const DONT_INLINE: u32 = 2;
 /// What HLSL knows of a function beyond what the tree does.
 pub struct FunctionFacts {
     /// Where the names in it are looked up.
-    pub space: SpaceId,
+    pub context: DeclContextId,
     pub has_this: bool,
     /// Its attributes, and the semantic of its result.
     pub modifiers: Modifiers,
@@ -100,10 +100,10 @@ impl IndexMut<FunctionId> for Functions {
 }
 
 impl FunctionFacts {
-    fn new(space: SpaceId) -> Self {
+    fn new(context: DeclContextId) -> Self {
         let (modifiers, parameters, demands) = Default::default();
         Self {
-            space,
+            context,
             has_this: false,
             modifiers,
             parameters,
@@ -135,8 +135,8 @@ impl Head {
 }
 
 impl Checker<'_> {
-    /// The key of a name's overloads in a space, which is bound to them if it was not.
-    pub(in crate::hlsl) fn overload_key(&mut self, owner: SpaceId, name: Name) -> Symbol {
+    /// The key of a name's overloads in a context, which is bound to them if it was not.
+    pub(in crate::hlsl) fn overload_key(&mut self, owner: DeclContextId, name: Name) -> Symbol {
         match self.names.own(owner, name.symbol) {
             Some((Meaning::Functions(key), _)) => return key,
             Some((_, earlier)) => self.report_redeclared(name, earlier),
@@ -161,7 +161,7 @@ impl Checker<'_> {
         self.templates.adopt(own, used);
     }
 
-    pub(super) fn declare_function(&mut self, id: ast::DeclarationId, owner: SpaceId) {
+    pub(super) fn declare_function(&mut self, id: ast::DeclarationId, owner: DeclContextId) {
         let DeclarationKind::Function { name, .. } = self.ast[id].kind else {
             return;
         };
@@ -197,7 +197,8 @@ impl Checker<'_> {
             }
         };
         // A method of a template's instance is checked only if it is called.
-        if !self.names.spaces[self.here.space].is_in_template || self.functions[function].is_needed
+        if !self.names.contexts[self.here.context].is_in_template
+            || self.functions[function].is_needed
         {
             self.need_body(function);
         }
@@ -212,7 +213,7 @@ impl Checker<'_> {
         let (known, span) = (&self.functions[earlier], self.b.unit[earlier].span);
         let results = [function.result, self.b.unit[earlier].result];
         let is_overridable =
-            self.names.spaces[known.space].is_in_template && known.pending.is_some();
+            self.names.contexts[known.context].is_in_template && known.pending.is_some();
         let problem = if facts.is_defined && known.is_defined && !is_overridable {
             "is already defined"
         } else if results[0] != results[1] && !results.contains(&TypeId::ERROR) {
@@ -288,7 +289,7 @@ impl Checker<'_> {
     pub(in crate::hlsl) fn function_head(
         &mut self,
         id: ast::DeclarationId,
-        owner: SpaceId,
+        owner: DeclContextId,
     ) -> Head {
         let (ast, declaration) = (self.ast, &self.ast[id]);
         let DeclarationKind::Function {
@@ -306,7 +307,7 @@ impl Checker<'_> {
             declaration: Some(id),
             is_defined: body.is_some(),
             pending: body.map(|_| id),
-            ..FunctionFacts::new(self.here.space)
+            ..FunctionFacts::new(self.here.context)
         };
         let span = self.ast[result].span;
         let mut result = self.declared_type(result, &mut facts.modifiers).ty;
@@ -320,7 +321,7 @@ impl Checker<'_> {
             self.b.error(span, "a function cannot return a string");
         }
         facts.modifiers.semantic = self.suffixes(semantics).semantic;
-        let record = self.names.spaces[owner]
+        let record = self.names.contexts[owner]
             .record
             .filter(|_| !facts.modifiers.has(Keywords::STATIC));
         let mut parameters =
@@ -433,8 +434,8 @@ impl Checker<'_> {
         // A template's default need only suit the instances that are called without the argument.
         let default = declarator.initialiser.and_then(|default| {
             let check = |this: &mut Self| Some(this.initial_value(default, ty));
-            if self.names.spaces[self.here.space].is_in_template {
-                self.tentatively(check)
+            if self.names.contexts[self.here.context].is_in_template {
+                self.sfinae(check)
             } else {
                 check(self)
             }
@@ -473,10 +474,10 @@ impl Checker<'_> {
                 .take()
                 .map(|definition| self.ast[definition].kind)
             {
-                let context = Context {
+                let context = Site {
                     function: Some(function),
                     this,
-                    ..Context::at(facts.space)
+                    ..Site::at(facts.context)
                 };
                 self.within(context, |this| this.check_body(function, body));
             }

@@ -16,9 +16,9 @@ pub use orders::MatrixOrders;
 pub use variables::Declared;
 
 use super::{
-    Checker, Context,
+    Checker, Site,
     modifiers::{Keywords, Places},
-    names::{Meaning, SpaceId},
+    names::{DeclContextId, Meaning},
     types::Typed,
 };
 use crate::{
@@ -43,7 +43,7 @@ impl Checker<'_> {
             DeclarationKind::Variables { ty, declarators } => {
                 return self.declare_variables(declaration, ty, declarators, None);
             }
-            DeclarationKind::Function { .. } => self.declare_function(id, self.here.space),
+            DeclarationKind::Function { .. } => self.declare_function(id, self.here.context),
             DeclarationKind::Block {
                 name,
                 members,
@@ -55,15 +55,17 @@ impl Checker<'_> {
             }
             DeclarationKind::Using { path, is_namespace } => self.declare_using(path, is_namespace),
             DeclarationKind::Namespace { name, members } => {
-                let space = self.namespace(name);
+                let context = self.namespace(name);
                 if self
                     .keywords(declaration.qualifiers)
                     .contains(Keywords::INLINE)
-                    && space != self.here.space
+                    && context != self.here.context
                 {
-                    self.names.spaces[self.here.space].inherited.push(space);
+                    self.names.contexts[self.here.context]
+                        .inherited
+                        .push(context);
                 }
-                self.within(Context::at(space), |this| {
+                self.within(Site::at(context), |this| {
                     ast[members]
                         .iter()
                         .for_each(|&member| this.declare_outside_functions(member))
@@ -75,7 +77,7 @@ impl Checker<'_> {
             } => self.declare_template(parameters, declaration),
             DeclarationKind::Elsewhere { path, declaration } => {
                 let owner = self.owner_of(path)?;
-                self.within(Context::at(owner), |this| {
+                self.within(Site::at(owner), |this| {
                     this.define_member(declaration, owner)
                 });
             }
@@ -86,7 +88,7 @@ impl Checker<'_> {
     }
 
     /// The `a::b` of `a::b::c`, where `c` is being defined.
-    pub(super) fn owner_of(&mut self, path: ast::TypeId) -> Option<SpaceId> {
+    pub(super) fn owner_of(&mut self, path: ast::TypeId) -> Option<DeclContextId> {
         match self.ast[path].kind {
             ast::TypeKind::Scoped(scope, _) => self.find_space(scope),
             _ => {
@@ -100,7 +102,7 @@ impl Checker<'_> {
     }
 
     /// Defines what `owner` has declared.
-    pub(super) fn define_member(&mut self, id: ast::DeclarationId, owner: SpaceId) {
+    pub(super) fn define_member(&mut self, id: ast::DeclarationId, owner: DeclContextId) {
         let (ast, declaration) = (self.ast, &self.ast[id]);
         match declaration.kind {
             DeclarationKind::Variables { ty, declarators } => ast[declarators]
@@ -136,14 +138,16 @@ impl Checker<'_> {
     fn declare_using(&mut self, path: ast::ExprId, is_namespace: bool) {
         if is_namespace {
             let used = self.find_space(Some(path));
-            self.names.spaces[self.here.space].inherited.extend(used);
+            self.names.contexts[self.here.context]
+                .inherited
+                .extend(used);
         } else if let Some(found) = self.find(path) {
             match (self.declared_here(found.name.symbol), found.meaning) {
                 (Some((Meaning::Functions(own), _)), Meaning::Functions(used)) => {
                     self.adopt_overloads(own, used)
                 }
                 (_, Meaning::Functions(used)) if !self.is_local() => {
-                    let own = self.overload_key(self.here.space, found.name);
+                    let own = self.overload_key(self.here.context, found.name);
                     self.adopt_overloads(own, used);
                 }
                 (_, meaning) => self.bind(found.name, meaning),

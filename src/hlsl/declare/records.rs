@@ -3,9 +3,9 @@
 use crate::{
     codes::Decoration,
     hlsl::{
-        Checker, Context,
+        Checker, Site,
         modifiers::{Attribute, Keywords, Modifiers, Places},
-        names::{Meaning, SpaceId},
+        names::{DeclContextId, Meaning},
         types::{Field, Object, Record, RecordId, Typed},
     },
     source::{List, Span, Symbol, limits},
@@ -51,13 +51,15 @@ impl Checker<'_> {
 
     fn is_inside(&self, record: RecordId) -> bool {
         self.names
-            .outwards(self.here.space)
-            .any(|space| space == self.facts.records[record].space)
+            .outwards(self.here.context)
+            .any(|context| context == self.facts.records[record].context)
     }
 
     /// A struct that is not yet defined. `shown` is its name with any template arguments.
     pub(in crate::hlsl) fn add_record(&mut self, name: Name, shown: Symbol) -> RecordId {
-        let space = self.names.add_space(self.here.space, self.b.name(shown));
+        let context = self
+            .names
+            .add_context(self.here.context, self.b.name(shown));
         let (id, ty) = self.b.unit.types.add_struct(Struct {
             name: shown,
             members: Vec::new(),
@@ -67,15 +69,15 @@ impl Checker<'_> {
         let record = self.facts.add_record(Record {
             id,
             ty,
-            space,
+            context,
             fields: Vec::new(),
             bases: 0,
             depth: None,
             open_word: None,
             instance: None,
         });
-        self.names.spaces[space].record = Some(record);
-        self.names.set(space, name, Meaning::Type(ty.into()));
+        self.names.contexts[context].record = Some(record);
+        self.names.set(context, name, Meaning::Type(ty.into()));
         record
     }
 
@@ -90,8 +92,8 @@ impl Checker<'_> {
             .iter()
             .for_each(|&base| self.add_base(record, base));
         self.within(
-            Context {
-                space: self.facts.records[record].space,
+            Site {
+                context: self.facts.records[record].context,
                 this: None,
                 ..self.here
             },
@@ -155,8 +157,8 @@ impl Checker<'_> {
             }
             return;
         };
-        let [own, inherited] = [record, base].map(|id| self.facts.records[id].space);
-        self.names.spaces[own].inherited.push(inherited);
+        let [own, inherited] = [record, base].map(|id| self.facts.records[id].context);
+        self.names.contexts[own].inherited.push(inherited);
         let member = self.add_member(
             record,
             Member {
@@ -280,7 +282,7 @@ impl Checker<'_> {
         qualifiers
     }
 
-    /// An enum is its underlying type, tagged with the space of its names.
+    /// An enum is its underlying type, tagged with the context of its names.
     pub(in crate::hlsl) fn declare_enum(
         &mut self,
         name: Option<Name>,
@@ -296,23 +298,23 @@ impl Checker<'_> {
                 .error(self.ast[written].span, "an enum's type must be an integer");
             ty = TypeId::INT;
         }
-        let space = self.names.add_space(
-            self.here.space,
+        let context = self.names.add_context(
+            self.here.context,
             name.map_or("", |name| self.b.name(name.symbol)),
         );
-        let ty = ty.tagged(space.index());
+        let ty = ty.tagged(context.index());
         let typed = Typed::from(ty);
         if let Some(name) = name {
             self.bind(name, Meaning::Type(typed));
         }
-        self.add_enumerators(ty, space, is_scoped, values);
+        self.add_enumerators(ty, context, is_scoped, values);
         typed
     }
 
     fn add_enumerators(
         &mut self,
         ty: TypeId,
-        space: SpaceId,
+        context: DeclContextId,
         is_scoped: bool,
         values: List<ast::Declarator>,
     ) {
@@ -322,9 +324,13 @@ impl Checker<'_> {
         } in &ast[values]
         {
             if let Some(initialiser) = initialiser {
-                let value = self.within(Context { space, ..self.here }, |this| {
-                    this.expression(initialiser)
-                });
+                let value = self.within(
+                    Site {
+                        context,
+                        ..self.here
+                    },
+                    |this| this.expression(initialiser),
+                );
                 next = self.b.unit.number(value).map_or(next, Number::to_int);
                 if self.b.unit.number(value).is_none() && !self.b.is_error(value) {
                     self.b.error(
@@ -335,7 +341,7 @@ impl Checker<'_> {
             }
             let value = self.untyped(Number::Int(next), name.span);
             let meaning = Meaning::Value(self.convert(value, ty));
-            self.names.set(space, name, meaning);
+            self.names.set(context, name, meaning);
             if !is_scoped {
                 self.bind(name, meaning);
             }

@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 use crate::{
     codes::{BuiltIn, StorageClass},
     hlsl::{
-        Checker, Context,
+        Checker, Site,
         modifiers::{Attribute, Keywords, Modifiers, Places, Setting},
-        names::{Meaning, SpaceId},
+        names::{DeclContextId, Meaning},
         suffixes::Register,
         types::Typed,
     },
@@ -272,7 +272,7 @@ impl Checker<'_> {
         let symbol = if is_local {
             name.symbol
         } else {
-            self.qualified(self.here.space, name.symbol)
+            self.qualified(self.here.context, name.symbol)
         };
         let variable = self.b.add_variable(symbol, ty, qualifiers, name.span);
         if !is_local || !matches!(storage, Storage::Local | Storage::Constant) {
@@ -338,7 +338,7 @@ impl Checker<'_> {
         storage: Storage,
     ) -> Option<&'static str> {
         let types = &self.b.unit.types;
-        let is_member = self.names.spaces[self.here.space].record.is_some() && !self.is_local();
+        let is_member = self.names.contexts[self.here.context].record.is_some() && !self.is_local();
         Some(match types.get(ty) {
             Type::Array(_, Length::Implicit) if !is_member => "needs a size or an initialiser",
             Type::Image(image)
@@ -428,13 +428,13 @@ impl Checker<'_> {
         declaration: &ast::Declaration,
         ty: ast::TypeId,
         declarator: &ast::Declarator,
-        owner: SpaceId,
+        owner: DeclContextId,
     ) {
         let mut modifiers = self.modifiers(declaration, Places::GLOBAL);
         let typed = self.declared_type(ty, &mut modifiers);
         let Declared {
             name, ty, value, ..
-        } = self.within(Context::at(self.here.space), |this| {
+        } = self.within(Site::at(self.here.context), |this| {
             this.declared(typed, modifiers, declarator)
         });
         let variable = match self.find_in(owner, name) {

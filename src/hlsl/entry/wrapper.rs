@@ -9,7 +9,7 @@ use super::{
 use crate::{
     codes::{BuiltIn, ExecutionMode, ExecutionModel},
     hlsl::{
-        Checker, Context,
+        Checker, Site,
         expr::Steps,
         modifiers::{Attribute, Keywords},
         names::ROOT,
@@ -85,9 +85,9 @@ impl Checker<'_> {
         self.rewire_mesh_outputs(&interface, &main, &reached);
         self.define_streams(&interface, &main);
         let body = self.within(
-            Context {
+            Site {
                 function: Some(wrapper),
-                ..Context::at(ROOT)
+                ..Site::at(ROOT)
             },
             |this| this.wrapper_body(&mut interface, &main, constants.as_ref(), invocation),
         );

@@ -27,11 +27,12 @@ impl Checker<'_> {
             {
                 self.b.uint(count, name.span)
             }
-            _ if let Some(record) = self.facts.record(ty) => match self.find_in(record.space, name)
-            {
-                Meaning::Field(record, index) => self.field(base, record, index, name),
-                meaning => self.value_of(Found::plain(meaning, name)),
-            },
+            _ if let Some(record) = self.facts.record(ty) => {
+                match self.find_in(record.context, name) {
+                    Meaning::Field(record, index) => self.field(base, record, index, name),
+                    meaning => self.value_of(Found::plain(meaning, name)),
+                }
+            }
             _ => self.b.fail(
                 name.span,
                 format!(

@@ -139,7 +139,7 @@ impl Checker<'_> {
         let Some(record) = self.facts.record(self.b.ty(object)) else {
             return self.call_object_method(object, call);
         };
-        match self.find_in(record.space, call.name) {
+        match self.find_in(record.context, call.name) {
             Meaning::Functions(key) => self.call_overloads(&[key], Some(object), call),
             Meaning::Error => self.b.poison(call.span),
             _ => {
@@ -158,9 +158,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<ExprId> {
         let ty = Some(self.b.ty(object)).filter(|ty| ty.numeric().is_none())?;
-        let space = self.facts.record(ty)?.space;
+        let context = self.facts.record(ty)?.context;
         let symbol = self.b.session.names.find(&format!("operator{operator}"))?;
-        let (object, arguments, meaning) = match self.names.member(space, symbol) {
+        let (object, arguments, meaning) = match self.names.member(context, symbol) {
             Some(method) => (Some(object), Values::from(arguments), method),
             None => (
                 None,

@@ -5,6 +5,7 @@ mod aggregates;
 mod arguments;
 mod bit_fields;
 mod calls;
+mod candidates;
 mod conversions;
 mod literals;
 mod operators;
@@ -17,7 +18,7 @@ pub use conversions::common_scalar;
 pub use steps::Steps;
 
 use super::{
-    Checker, Context,
+    Checker, Site,
     names::{Found, Meaning},
 };
 use crate::{
@@ -84,7 +85,7 @@ impl Checker<'_> {
             Meaning::Functions(_) | Meaning::Intrinsic(..) => "a function: call it with `(…)`",
             Meaning::Type(_) | Meaning::Generic(_) => "a type, and a value is needed here",
             Meaning::Template(_) => "a template, which needs arguments",
-            Meaning::Space(_) => "a namespace, and a value is needed here",
+            Meaning::Namespace(_) => "a namespace, and a value is needed here",
             Meaning::Heap(_) => "a heap, which can only be indexed",
         };
         self.report_not_a_value(name, noun)
@@ -102,7 +103,7 @@ impl Checker<'_> {
     /// Checks the operand of `sizeof` or `decltype`, whose calls do not happen.
     pub(super) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         self.within(
-            Context {
+            Site {
                 is_evaluated: false,
                 ..self.here
             },

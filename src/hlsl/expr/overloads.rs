@@ -6,25 +6,12 @@ use crate::{
     hlsl::{
         Checker,
         intrinsics::{Call, Intrinsic},
-        names::{Meaning, OverloadKeys},
-        types::Argument,
+        names::{Meaning, OverloadSet},
     },
-    source::Symbol,
     tree::{ExprId, FunctionId, TypeId},
 };
 
 impl Checker<'_> {
-    pub(super) fn overloads_in_sight(&self, name: Symbol, arguments: &[ExprId]) -> OverloadKeys {
-        let mut keys = OverloadKeys::new();
-        match self.lookup(name) {
-            Some(Meaning::Functions(key)) => keys.push(key),
-            Some(_) => return keys,
-            None => {}
-        }
-        self.add_farther_overloads(name, arguments, &mut keys);
-        keys
-    }
-
     /// The parameters that a call's arguments go to, if the function takes that many.
     fn parameters_for(
         &self,
@@ -65,48 +52,13 @@ impl Checker<'_> {
                 tournament.enter(&self.b.unit, candidate, copied);
             }
         }
-        // Of two that fit alike, the less general comes first.
-        let generality = |&leader: &FunctionId| self.functions[leader].generality;
-        let least_general = tournament.leaders().min_by_key(generality).filter(|least| {
-            let mut others = tournament.leaders().filter(|leader| leader != least);
-            others.all(|other| generality(&other) > generality(least))
-        });
-        match least_general {
-            Some(least) if tournament.is_tied() => Ok(least),
+        let most_specialised = self.most_specialised(tournament.leaders(), arguments.len());
+        match most_specialised {
+            Some(function) if tournament.is_tied() => Ok(function),
             _ => tournament
                 .winner()
-                .or_else(|mismatch| least_general.ok_or(mismatch)),
+                .or_else(|mismatch| most_specialised.ok_or(mismatch)),
         }
-    }
-
-    fn choose(
-        &mut self,
-        keys: &[Symbol],
-        template: Option<&[Argument]>,
-        arguments: &[ExprId],
-    ) -> Result<FunctionId, Mismatch> {
-        let types = arguments.iter().map(|&argument| self.b.ty(argument));
-        if template.is_none()
-            && let Some(exact) = self.functions.overloads.exact(&self.b.unit, keys[0], types)
-            && !self.functions[exact].has_this
-        {
-            return Ok(exact);
-        }
-        let mut candidates = Vec::new();
-        for &key in keys {
-            if template.is_none() {
-                candidates.extend(self.functions.overloads.named(key));
-            }
-            candidates.extend(self.function_instances(
-                key,
-                template.unwrap_or_default(),
-                arguments,
-            ));
-        }
-        // `using` gives a function a second key.
-        candidates.sort_unstable();
-        candidates.dedup();
-        self.best_of(&candidates, arguments)
     }
 
     /// The worst conversion of an argument in a call that fits.
@@ -128,7 +80,7 @@ impl Checker<'_> {
 
     pub(super) fn call_overloads(
         &mut self,
-        keys: &[Symbol],
+        sets: &[OverloadSet],
         object: Option<ExprId>,
         call: &Call,
     ) -> ExprId {
@@ -142,7 +94,8 @@ impl Checker<'_> {
         else {
             return self.b.poison(call.span);
         };
-        let chosen = self.choose(keys, template.as_deref(), call.arguments);
+        let candidates = self.candidates(sets, template.as_deref(), call.arguments);
+        let chosen = self.best_of(&candidates.functions, call.arguments);
         if object.is_none()
             && let Some(Meaning::Intrinsic(intrinsic, _, needs)) = self.predeclared(call.name)
             && self.prefers_intrinsic(intrinsic, chosen.ok(), call)
@@ -151,12 +104,10 @@ impl Checker<'_> {
         }
         match chosen {
             Ok(function) => self.call_function(function, object, call.arguments, call.span),
-
             Err(mismatch) => {
-                let overloads = keys
+                let described: Vec<_> = candidates
+                    .functions
                     .iter()
-                    .flat_map(|&key| self.functions.overloads.named(key));
-                let candidates: Vec<_> = overloads
                     .map(|&function| {
                         self.b.describe_function(
                             function,
@@ -165,25 +116,14 @@ impl Checker<'_> {
                         )
                     })
                     .collect();
-                let templates: Vec<_> = keys
-                    .iter()
-                    .flat_map(|&key| self.template_spans(key))
-                    .collect();
                 let (name, tournament) = (
                     self.b.name(call.name.symbol).to_owned(),
                     Tournament::new(&self.facts, call.arguments),
                 );
                 let failed =
                     self.b
-                        .mismatched_call(&name, &tournament, mismatch, &candidates, call.span);
-                if let Some(error) = self.b.session.diagnostics.last_mut() {
-                    for span in templates {
-                        error.label(
-                            span,
-                            "this template's arguments do not follow from the call's",
-                        );
-                    }
-                }
+                        .mismatched_call(&name, &tournament, mismatch, &described, call.span);
+                self.explain_rejected_templates(&candidates, call);
                 failed
             }
         }
@@ -199,21 +139,11 @@ impl Checker<'_> {
         let Some(rival) = rival else {
             return !intrinsic.is_only_rows() || self.intrinsic_fit(intrinsic, call).is_some();
         };
-        let (facts, worst) = (
-            &self.functions[rival],
-            self.worst_rank(rival, call.arguments),
-        );
-        // A template's body is checked late, but does not see what was declared after it.
-        let is_later = self.names.spaces[facts.space].record.is_none()
-            && self.here.function.is_some_and(|caller| {
-                self.functions[caller].declaration < facts.declaration
-                    && self.names.spaces[self.here.space].is_in_template
-            });
-        if worst == 0 && !is_later {
+        let worst = self.worst_rank(rival, call.arguments);
+        if worst == 0 {
             return false;
         }
-        self.intrinsic_fit(intrinsic, call).is_some_and(|is_exact| {
-            is_exact || is_later || worst >= SPLAT || self.here.function == Some(rival)
-        })
+        self.intrinsic_fit(intrinsic, call)
+            .is_some_and(|is_exact| is_exact || worst >= SPLAT || self.here.function == Some(rival))
     }
 }

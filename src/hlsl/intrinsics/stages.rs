@@ -3,7 +3,7 @@
 use super::{Call, Intrinsic, methods::Method};
 use crate::{
     codes::BuiltIn,
-    hlsl::{Checker, Context, entry::InputUse, expr::Steps, predeclared::FLOAT4X3},
+    hlsl::{Checker, Site, entry::InputUse, expr::Steps, predeclared::FLOAT4X3},
     options::{Stage, Stages},
     source::Span,
     tree::{BinaryOp, Control, ExprId, FunctionId, Number, Scalar, StmtKind, Storage, TypeId},
@@ -150,7 +150,7 @@ impl Checker<'_> {
         self.demand(Stages::of(&[Stage::Fragment]), "clip", span);
         let function = self.wiring.discard_if.unwrap_or_else(|| {
             let function = self.made_function("clip", &[TypeId::BOOL], span);
-            let jump = self.within(Context::at(self.here.space), |this| this.discard(span));
+            let jump = self.within(Site::at(self.here.context), |this| this.discard(span));
             let (condition, then) = (
                 self.b.variable(self.b.unit[function].parameters[0], span),
                 Some(self.b.stmt(StmtKind::Jump(jump), span)),

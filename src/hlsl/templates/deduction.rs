@@ -3,9 +3,9 @@
 use super::{Definition, Instance, TemplateId};
 use crate::{
     hlsl::{
-        Checker, Context,
+        Checker, Site,
         modifiers::Keywords,
-        names::{Meaning, SpaceId},
+        names::{DeclContextId, Meaning},
         types::{Argument, Generic, Object, Typed},
     },
     source::Symbol,
@@ -42,24 +42,23 @@ impl Checker<'_> {
         parts
     }
 
-    /// The space in which a definition's pattern is `arguments`, and how general it is.
+    /// The context in which a definition's pattern is `arguments`, and how general it is.
     pub(super) fn matches(
         &mut self,
         definition: Definition,
         arguments: &[Argument],
-    ) -> Option<(SpaceId, usize)> {
+    ) -> Option<(DeclContextId, usize)> {
         let (ast, mut deduced) = (self.ast, self.unknowns(definition));
-        self.tentatively(|this| {
-            this.within(Context::at(definition.space), |this| {
+        self.sfinae(|this| {
+            this.within(Site::at(definition.context), |this| {
                 for (&pattern, &argument) in ast[definition.pattern].iter().zip(arguments) {
                     this.deduce(pattern, argument, &mut deduced);
                 }
             });
-            let (space, all) =
+            let (context, all) =
                 this.bind_parameters(definition, deduced.iter().map(|found| found.1))?;
-            let stated = this.within(Context::at(space), |this| {
-                this.arguments(definition.pattern)
-            })?;
+            let stated =
+                this.within(Site::at(context), |this| this.arguments(definition.pattern))?;
             let is_same = |pair: (&Argument, &Argument)| match pair {
                 (Argument::Type(a), Argument::Type(b)) => {
                     a.ty == b.ty && a.keywords & QUALIFIERS == b.keywords & QUALIFIERS
@@ -70,7 +69,7 @@ impl Checker<'_> {
                 .iter()
                 .zip(arguments)
                 .all(is_same)
-                .then(|| (space, this.generality(&all)))
+                .then(|| (context, this.generality(&all)))
         })
     }
 
@@ -236,16 +235,15 @@ impl Checker<'_> {
         {
             return known;
         }
-        let (space, all) = self.tentatively(|this| {
-            this.bind_parameters(definition, deduced.iter().map(|found| found.1))
-        })?;
+        let (context, all) = self
+            .sfinae(|this| this.bind_parameters(definition, deduced.iter().map(|found| found.1)))?;
         if let Some(&Instance::Function(known)) = self.templates.all[template].instances.get(&all) {
             return known;
         }
         let head = self.nested(definition.name.span, |this| {
-            this.tentatively(|this| {
-                Some(this.within(Context::at(space), |this| {
-                    this.function_head(definition.declaration, definition.space)
+            this.sfinae(|this| {
+                Some(this.within(Site::at(context), |this| {
+                    this.function_head(definition.declaration, definition.context)
                 }))
             })
         });

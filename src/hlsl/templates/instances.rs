@@ -3,9 +3,9 @@
 use super::{Definition, Instance, TemplateId};
 use crate::{
     hlsl::{
-        Checker, Context,
+        Checker, Site,
         modifiers::Keywords,
-        names::{Meaning, SpaceId},
+        names::{DeclContextId, Meaning},
         types::{Argument, RecordId, Typed},
     },
     source::{List, Span},
@@ -19,16 +19,16 @@ const NESTED_INSTANCES: u32 = 40;
 const INSTANCES: u32 = 50_000;
 
 impl Checker<'_> {
-    /// A space in which a definition's parameters are the arguments, or their defaults; and all of
+    /// A context in which a definition's parameters are the arguments, or their defaults; and all of
     /// those.
     pub(super) fn bind_parameters(
         &mut self,
         definition: Definition,
         mut given: impl Iterator<Item = Option<Argument>>,
-    ) -> Option<(SpaceId, Vec<Argument>)> {
-        let (ast, space) = (self.ast, self.names.add_space(definition.space, ""));
-        self.names.spaces[space].is_in_template = true;
-        let bound = self.within(Context::at(space), |this| {
+    ) -> Option<(DeclContextId, Vec<Argument>)> {
+        let (ast, context) = (self.ast, self.names.add_context(definition.context, ""));
+        self.names.contexts[context].is_in_template = true;
+        let bound = self.within(Site::at(context), |this| {
             ast[definition.parameters]
                 .iter()
                 .map(|&parameter| this.bind_parameter(parameter, given.next().flatten()))
@@ -36,7 +36,7 @@ impl Checker<'_> {
         });
         bound
             .filter(|_| given.next().is_none())
-            .map(|arguments| (space, arguments))
+            .map(|arguments| (context, arguments))
     }
 
     fn bind_parameter(
@@ -82,7 +82,7 @@ impl Checker<'_> {
     }
 
     /// Runs `check`, and gives none if it reports an error, which is forgotten.
-    pub(in crate::hlsl) fn tentatively<T>(
+    pub(in crate::hlsl) fn sfinae<T>(
         &mut self,
         check: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
@@ -134,11 +134,12 @@ impl Checker<'_> {
             self.b.session.diagnostics.error_count(),
         );
         let made = self.nested(name.span, |this| {
-            let (space, arguments) = this.bind_parameters(primary, given.into_iter().map(Some))?;
+            let (context, arguments) =
+                this.bind_parameters(primary, given.into_iter().map(Some))?;
             Some(
                 match this.templates.all[template].instances.get(&arguments) {
                     Some(&Instance::Named(known)) => known,
-                    _ => this.instantiate(template, space, arguments),
+                    _ => this.instantiate(template, context, arguments),
                 },
             )
         });
@@ -154,11 +155,11 @@ impl Checker<'_> {
         made.unwrap_or(Meaning::Error)
     }
 
-    /// `space` binds the parameters of the primary definition.
+    /// `context` binds the parameters of the primary definition.
     fn instantiate(
         &mut self,
         template: TemplateId,
-        space: SpaceId,
+        context: DeclContextId,
         arguments: Vec<Argument>,
     ) -> Meaning {
         let special = self.templates.all[template]
@@ -167,9 +168,10 @@ impl Checker<'_> {
             .into_iter()
             .filter_map(|special| Some((special, self.matches(special, &arguments)?)))
             .min_by_key(|&(_, (_, generality))| generality)
-            .map(|(special, (space, _))| (special, space));
-        let (definition, space) = special.unwrap_or((self.templates.all[template].primary, space));
-        let meaning = self.within(Context::at(space), |this| {
+            .map(|(special, (context, _))| (special, context));
+        let (definition, context) =
+            special.unwrap_or((self.templates.all[template].primary, context));
+        let meaning = self.within(Site::at(context), |this| {
             match this.ast[definition.declaration].kind {
                 DeclarationKind::Variables { declarators, .. } if declarators.is_empty() => {
                     let shown = this.intern(&this.shown(definition.name, &arguments));
@@ -183,7 +185,7 @@ impl Checker<'_> {
                     for member in this.templates.all[template].members.clone() {
                         this.define_outside_member(
                             member,
-                            this.facts.records[record].space,
+                            this.facts.records[record].context,
                             &arguments,
                         );
                     }

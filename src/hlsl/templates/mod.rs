@@ -1,4 +1,4 @@
-//! Templates. An instance is its template's declaration, checked in a space that binds the
+//! Templates. An instance is its template's declaration, checked in a context that binds the
 //! parameters.
 
 mod deduction;
@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     hlsl::{
-        Checker, Context,
-        names::{Meaning, SpaceId},
+        Checker, Site,
+        names::{DeclContextId, Meaning},
         types::Argument,
     },
     source::{Arena, Handle, List, Span, Symbol},
@@ -41,7 +41,7 @@ struct Definition {
     /// The arguments that it is for, in terms of its parameters. Empty in the primary definition.
     pattern: List<ast::ExprId>,
     declaration: ast::DeclarationId,
-    space: SpaceId,
+    context: DeclContextId,
 }
 
 #[derive(Default)]
@@ -112,14 +112,14 @@ impl Checker<'_> {
                 .and_then(|path| ast[path].arguments)
                 .unwrap_or_default(),
             declaration,
-            space: self.here.space,
+            context: self.here.context,
         };
         let is_function = matches!(ast[declaration].kind, DeclarationKind::Function { .. });
         match path.map(|path| (path, ast[path])) {
             None if is_function && parameters.is_empty() => {
-                self.specialise_function(definition, self.here.space)
+                self.specialise_function(definition, self.here.context)
             }
-            None => self.add_template(definition, self.here.space),
+            None => self.add_template(definition, self.here.context),
             Some((
                 _,
                 ast::Type {
@@ -148,17 +148,17 @@ impl Checker<'_> {
                 let owner = if let ast::TypeKind::Scoped(..) = kind {
                     self.owner_of(path)
                 } else {
-                    Some(self.here.space)
+                    Some(self.here.context)
                 };
                 let Some(owner) = owner else { return };
-                self.within(Context::at(owner), |this| {
+                self.within(Site::at(owner), |this| {
                     match (arguments, parameters.is_empty()) {
                         (Some(_), _) if is_function => this.specialise_function(definition, owner),
                         (Some(_), _) => this.specialise(definition),
                         (None, true) => this.define_member(declaration, owner),
                         (None, false) => this.add_template(
                             Definition {
-                                space: owner,
+                                context: owner,
                                 ..definition
                             },
                             owner,
@@ -211,7 +211,7 @@ impl Checker<'_> {
         &mut self,
         parameters: List<ast::DeclarationId>,
         member: ast::DeclarationId,
-        owner: SpaceId,
+        owner: DeclContextId,
     ) {
         if let DeclarationKind::Elsewhere { declaration, .. } = self.ast[member].kind
             && let Some(name) = self.name_of(declaration)
@@ -222,14 +222,14 @@ impl Checker<'_> {
                     parameters,
                     pattern: List::EMPTY,
                     declaration,
-                    space: self.here.space,
+                    context: self.here.context,
                 },
                 owner,
             );
         }
     }
 
-    fn add_template(&mut self, definition: Definition, owner: SpaceId) {
+    fn add_template(&mut self, definition: Definition, owner: DeclContextId) {
         let is_function = matches!(
             self.ast[definition.declaration].kind,
             DeclarationKind::Function { .. }
@@ -278,14 +278,14 @@ impl Checker<'_> {
     fn define_late(&mut self, template: TemplateId, definition: Definition) {
         self.templates.all[template].primary = definition;
         for (arguments, instance) in self.templates.all[template].instances.clone() {
-            let Some((space, _)) =
+            let Some((context, _)) =
                 self.bind_parameters(definition, arguments.iter().copied().map(Some))
             else {
                 continue;
             };
-            self.within(Context::at(space), |this| match instance {
+            self.within(Site::at(context), |this| match instance {
                 Instance::Function(Some(function)) if !this.functions[function].is_defined => {
-                    let head = this.function_head(definition.declaration, definition.space);
+                    let head = this.function_head(definition.declaration, definition.context);
                     this.redeclare(function, head, definition.name);
                     this.need_body(function);
                 }
@@ -295,7 +295,7 @@ impl Checker<'_> {
                         .record_id(typed.ty)
                         .filter(|&record| this.facts.records[record].depth.is_none()) =>
                 {
-                    this.names.spaces[this.facts.records[record].space].parent = Some(space);
+                    this.names.contexts[this.facts.records[record].context].parent = Some(context);
                     this.define_instance(record, definition);
                 }
                 _ => {}
@@ -342,7 +342,7 @@ impl Checker<'_> {
             if let Instance::Named(Meaning::Type(typed)) = instance
                 && let Some(record) = self.facts.record(typed.ty)
             {
-                self.define_outside_member(definition, record.space, &arguments);
+                self.define_outside_member(definition, record.context, &arguments);
             }
         }
     }
@@ -350,24 +350,24 @@ impl Checker<'_> {
     fn define_outside_member(
         &mut self,
         definition: Definition,
-        owner: SpaceId,
+        owner: DeclContextId,
         arguments: &[Argument],
     ) {
-        if let Some((space, _)) = self.matches(
+        if let Some((context, _)) = self.matches(
             Definition {
-                space: owner,
+                context: owner,
                 ..definition
             },
             arguments,
         ) {
-            self.within(Context::at(space), |this| {
+            self.within(Site::at(context), |this| {
                 this.define_member(definition.declaration, owner)
             });
         }
     }
 
     /// `template <> int f<int>(int) {…}`
-    fn specialise_function(&mut self, definition: Definition, owner: SpaceId) {
+    fn specialise_function(&mut self, definition: Definition, owner: DeclContextId) {
         let (head, Some(stated)) = (
             self.function_head(definition.declaration, owner),
             self.arguments(definition.pattern),

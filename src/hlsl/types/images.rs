@@ -65,7 +65,7 @@ impl Checker<'_> {
             texel: self
                 .facts
                 .record(texel)
-                .map_or(plain, |record| plain.tagged(record.space.index())),
+                .map_or(plain, |record| plain.tagged(record.context.index())),
             format: if has_format {
                 self.implied_format(spelled, size)
             } else {

@@ -15,7 +15,7 @@ use super::{
     Checker,
     dialect::Dialect,
     modifiers::{Keywords, Modifiers, Setting},
-    names::{Found, Meaning, SpaceId},
+    names::{DeclContextId, Found, Meaning},
     templates::TemplateId,
 };
 use crate::{
@@ -55,7 +55,7 @@ pub type RecordId = Handle<Record>;
 pub struct Record {
     pub id: StructId,
     pub ty: TypeId,
-    pub space: SpaceId,
+    pub context: DeclContextId,
     /// Its bases, and then its own data.
     pub fields: Vec<Field>,
     pub bases: usize,
@@ -348,7 +348,7 @@ impl Checker<'_> {
         let meaning = match self.ast[expr].kind {
             ast::ExprKind::Name(name) => self.lookup(name)?,
             ast::ExprKind::Type(path) if self.ast[path].arguments.is_none() => {
-                self.tentatively(|this| this.find(expr))?.meaning
+                self.sfinae(|this| this.find(expr))?.meaning
             }
             _ => return None,
         };

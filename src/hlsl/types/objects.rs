@@ -4,7 +4,7 @@ use super::{Argument, Field, Object, Record, Typed, buffers::BufferKind, images:
 use crate::{
     codes::{Dim, ExecutionMode},
     hlsl::{
-        Checker, Context,
+        Checker, Site,
         modifiers::Keywords,
         names::{Meaning, ROOT},
         predeclared::FLOAT3,
@@ -271,8 +271,8 @@ impl Checker<'_> {
         if let Some(&(_, known)) = self.facts.structs.iter().find(|known| known.0 == generic) {
             return known;
         }
-        let record = self.within(Context::at(ROOT), |this| this.add_record(name, name.symbol));
-        let Record { ty, space, .. } = self.facts.records[record];
+        let record = self.within(Site::at(ROOT), |this| this.add_record(name, name.symbol));
+        let Record { ty, context, .. } = self.facts.records[record];
         for &(name, ty) in fields {
             let name = self.made_name(name, Span::NONE);
             let member = self.add_member(
@@ -287,7 +287,8 @@ impl Checker<'_> {
             self.facts.records[record]
                 .fields
                 .push(Field::plain(ty, member));
-            self.names.set(space, name, Meaning::Field(record, member));
+            self.names
+                .set(context, name, Meaning::Field(record, member));
         }
         self.facts.records[record].depth = Some(1);
         self.facts.structs.push((generic, ty));
