@@ -44,6 +44,7 @@ impl Checker<'_> {
         if explicit.is_none()
             && let Some(exact) = self.functions.overloads.exact(&self.b.unit, sets[0], types)
             && !self.functions[exact].has_this
+            && self.is_visible(exact, arguments)
         {
             found.functions = smallvec![exact];
             return found;
@@ -57,10 +58,23 @@ impl Checker<'_> {
             found.functions.extend(instances);
             found.templates.extend(self.template_spans(key));
         }
+        found
+            .functions
+            .retain(|function| self.is_visible(*function, arguments));
         // `using` puts a function in a second set.
         found.functions.sort_unstable();
         found.functions.dedup();
         found
+    }
+
+    /// A template does not see later functions, and scalars have no associated namespace.
+    fn is_visible(&self, function: FunctionId, arguments: &[ExprId]) -> bool {
+        let facts = &self.functions[function];
+        !(self.names.contexts[self.here.context].is_in_template
+            && self.names.contexts[facts.context].record.is_none()
+            && arguments.iter().all(|&it| self.b.ty(it).is_scalar())
+            && (self.here.function)
+                .is_some_and(|caller| self.functions[caller].declaration < facts.declaration))
     }
 
     /// Breaks a tie in a call of `count` arguments: a plain function beats a template's instance,
