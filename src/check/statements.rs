@@ -7,7 +7,7 @@ use super::Builder;
 use crate::{
     source::{List, Span, limits},
     syntax::ast::{self, Ast},
-    tree::{Case, Control, ExprId, Jump, Loop, StmtId, StmtKind, TypeId, Unit},
+    tree::{Case, Control, ExprId, Jump, Loop, StmtId, StmtKind, TypeId},
 };
 
 /// What a statement's attributes ask for.
@@ -374,37 +374,4 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
 
 fn is_label(stmt: &ast::Stmt) -> bool {
     matches!(stmt.kind, ast::StmtKind::Label(_))
-}
-
-impl Unit {
-    /// The statements directly inside one.
-    pub fn children(&self, stmt: StmtId) -> SmallVec<[StmtId; 4]> {
-        match &self[stmt].kind {
-            &StmtKind::Block(body) => self[body].into(),
-            &StmtKind::If {
-                then, otherwise, ..
-            } => then.into_iter().chain(otherwise).collect(),
-            StmtKind::Loop(repetition) => repetition
-                .start
-                .into_iter()
-                .chain(repetition.body)
-                .collect(),
-            &StmtKind::Switch { cases, .. } => self[cases]
-                .iter()
-                .flat_map(|case| &self[case.body])
-                .copied()
-                .collect(),
-            _ => SmallVec::new(),
-        }
-    }
-
-    /// Some statements and all that are inside them, in source order.
-    pub fn descendants(&self, stmts: &[StmtId]) -> impl Iterator<Item = StmtId> {
-        let mut pending: Vec<_> = stmts.iter().rev().copied().collect();
-        std::iter::from_fn(move || {
-            pending
-                .pop()
-                .inspect(|&stmt| pending.extend(self.children(stmt).into_iter().rev()))
-        })
-    }
 }

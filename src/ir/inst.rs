@@ -24,6 +24,12 @@ bitflags::bitflags! {
         const RELAXED_PRECISION = 1;
         const NO_CONTRACTION = 2;
         const NON_UNIFORM = 4;
+        /// Only on a mark: the arithmetic that feeds it must not be contracted.
+        const PRECISE = 8;
+        /// On a mark, a descriptor or an access: other invocations may write the memory.
+        const COHERENT = 16;
+        /// What makes an `OpCopyObject` a mark, which no pass may drop or look through.
+        const MARKS = Self::NON_UNIFORM.bits() | Self::PRECISE.bits() | Self::COHERENT.bits();
     }
 }
 

@@ -51,8 +51,7 @@ pub struct Module {
     /// rest.
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<Text>,
-    /// Whether lowering wrote something that only legalisation can make valid.
-    pub needs_legalisation: bool,
+
     /// Legalisation must find every instruction that takes derivatives to be dead.
     pub forbids_derivatives: bool,
     pub debug: Option<Debug>,

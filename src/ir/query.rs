@@ -122,6 +122,17 @@ impl Module {
         )
     }
 
+    /// Whether it is float arithmetic, which a driver may fuse or reorder.
+    pub fn is_contractible(&self, id: Id) -> bool {
+        let op = self[id].op;
+        let scalar = || {
+            std::iter::successors(self[id].ty, |&ty| self.part_type(ty, 0))
+                .find(|&ty| matches!(self[ty].op, Op::TypeFloat | Op::TypePointer))
+        };
+        ((Op::FNegate..=Op::Dot).contains(&op) || op == Op::ExtInst)
+            && scalar().is_some_and(|ty| self[ty].op == Op::TypeFloat)
+    }
+
     /// The storage class of a variable that is outside every function.
     pub fn global_class(&self, id: Id) -> Option<StorageClass> {
         let is_variable = matches!(self[id].op, Op::Variable | Op::UntypedVariableKHR);

@@ -30,6 +30,15 @@ impl Node {
             .chain(cases.iter_mut().map(|case| &mut case.body))
     }
 
+    pub fn results(&self) -> &[Id] {
+        match self {
+            Self::Inst(_) => &[],
+            Self::If(branch) => &branch.results,
+            Self::Loop(repeat) => &repeat.results,
+            Self::Switch(switch) => &switch.results,
+        }
+    }
+
     /// A construct's results.
     pub fn results_mut(&mut self) -> Option<&mut Values> {
         match self {
@@ -162,6 +171,18 @@ impl Region {
         if let Exit::Terminate(id) = self.exit {
             visit(id);
         }
+    }
+
+    /// Visits the params of each region, and the results of each construct.
+    pub fn for_each_phi(&self, visit: &mut impl FnMut(Id)) {
+        self.for_each_region(&mut |region| {
+            let results = region.nodes.iter().flat_map(Node::results);
+            region
+                .params
+                .iter()
+                .chain(results)
+                .for_each(|&phi| visit(phi));
+        });
     }
 
     /// Visits each list of values that is passed to phis, with those phis.

@@ -51,7 +51,13 @@ impl Lowering<'_> {
             }
             Base::Pointer(_) | Base::Heap { .. } => {
                 let stored = self.load_stored(place);
-                self.change_layout(stored, place.ty, place.layout, None)
+                let value = self.change_layout(stored, place.ty, place.layout, None);
+                // A callee may have written it through a pointer.
+                if place.flags.is_empty() {
+                    value
+                } else {
+                    self.qualified(value, place.ty, place.value_qualifiers())
+                }
             }
             Base::Descriptor(variable) => self.handle(place, variable),
             Base::Texel(texel) => {
@@ -81,7 +87,6 @@ impl Lowering<'_> {
     }
 
     fn handle(&mut self, place: &Place, variable: VariableId) -> Id {
-        self.module.needs_legalisation = true;
         let ty = self.ty(place.ty);
         let parts: Ids = match self.unit.types.get(place.ty) {
             Type::Buffer(buffer) if buffer.counter.is_none() => return self.pointer(place),
@@ -150,6 +155,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store_stored(&mut self, place: &Place, stored: Id) {
+        let stored = self.qualified(stored, place.ty, place.value_qualifiers());
         let mut operands = Operands::new();
         operands.push(self.pointer(place).into());
         operands.push(stored.into());

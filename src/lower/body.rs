@@ -21,6 +21,8 @@ pub struct Body {
     /// What the next instructions get.
     pub span: Span,
     pub flags: Flags,
+    /// The qualifiers of the function's result.
+    pub result_flags: crate::tree::Flags,
     /// Operations are specialisation constants, outside any function.
     pub specialising: bool,
 }
@@ -71,10 +73,6 @@ pub fn is_relaxed(ty: TypeId, precision: Precision) -> bool {
     })
 }
 
-fn can_contract(op: Op) -> bool {
-    (Op::FNegate..=Op::Dot).contains(&op) || op == Op::ExtInst
-}
-
 impl Lowering<'_> {
     /// The next instructions compute `expr` from its operands.
     pub(super) fn at(&mut self, expr: ExprId) {
@@ -88,10 +86,7 @@ impl Lowering<'_> {
             Flags::NON_UNIFORM,
             node.flags.contains(ExprFlags::NON_UNIFORM),
         );
-        flags.set(
-            Flags::NO_CONTRACTION,
-            self.usage.is_precise(expr) && node.ty.scalar().is_some_and(|scalar| scalar.is_float()),
-        );
+
         self.body.flags = flags;
         if !node.span.is_none() {
             self.body.span = node.span;
@@ -115,11 +110,10 @@ impl Lowering<'_> {
             return self.module.intern(Op::SpecConstantOp, Some(ty), &operands);
         }
         let id = self.plain(op, Some(ty), operands);
-        self.module[id].flags = if can_contract(op) {
-            self.body.flags
-        } else {
-            self.body.flags - Flags::NO_CONTRACTION
-        };
+        self.module[id].flags = self.body.flags;
+        if self.is_all_precise && self.module.is_contractible(id) {
+            self.module[id].flags |= Flags::NO_CONTRACTION;
+        }
         id
     }
 

@@ -83,7 +83,7 @@ impl Lowering<'_> {
                 ir::Flags::RELAXED_PRECISION,
                 is_relaxed(function.result, function.precision),
             );
-            self.module.needs_legalisation |= self.unit.types.contains_resource(function.result);
+
             self.functions[id.index()] = Some(made);
             made
         })
@@ -100,7 +100,7 @@ impl Lowering<'_> {
             .find(|entry| entry.function == Some(id));
         let made = self.function_id(id);
         self.name(made, None, entry.map_or(function.name, |entry| entry.name));
-        self.body.span = function.span;
+        (self.body.span, self.body.result_flags) = (function.span, function.result_flags);
         let outer = self.body.open();
         let parameters = function
             .parameters
@@ -162,10 +162,7 @@ impl Lowering<'_> {
                 &[],
             );
         }
-        self.module.needs_legalisation |= !matches!(
-            passing,
-            Passing::Pointer(StorageClass::UniformConstant | StorageClass::AtomicCounter)
-        ) && self.unit.types.contains_resource(variable.ty);
+
         // A debugger wants a variable to show, and an aggregate may be indexed.
         let needs_variable = self.usage.is_written(parameter)
             || variable.ty.numeric().is_none()
@@ -176,7 +173,7 @@ impl Lowering<'_> {
         } else {
             self.name(id, None, variable.name);
             self.variables[parameter.index()] = Some(if passing == Passing::Value {
-                Slot::Value(id)
+                Slot::Value(self.qualified(id, variable.ty, variable.qualifiers.flags))
             } else {
                 Slot::Pointer(id)
             });
@@ -237,12 +234,7 @@ impl Lowering<'_> {
             self.body.leave(Exit::Terminate(id));
             return id;
         }
-        // Whether a parameter is memory that an atomic can work on depends on the caller.
-        self.module.needs_legalisation |= op.is_atomic()
-            && operands[0]
-                .id()
-                .and_then(|pointer| self.module.pointer(self.module.type_of(pointer)))
-                .is_some_and(|(class, _)| class == StorageClass::Function);
+
         match ty {
             Some(ty) => self.emit(op, ty, operands),
             None => self.plain(op, None, operands),
@@ -312,16 +304,7 @@ impl Lowering<'_> {
             }
         };
         if is_direct {
-            let (pointer, wanted) = (self.pointer(&place), self.parameter_type(parameter));
-            let is_whole = place.indices.is_empty()
-                || matches!(
-                    place.class,
-                    StorageClass::UniformConstant | StorageClass::AtomicCounter
-                );
-            self.module.needs_legalisation |= self.module[pointer].ty != Some(wanted)
-                || !is_whole
-                || place.flags.contains(Flags::NON_UNIFORM);
-            return pointer;
+            return self.pointer(&place);
         }
         let copy = self.copy_in(
             place.clone(),

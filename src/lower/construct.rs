@@ -32,10 +32,7 @@ impl Lowering<'_> {
                 self.op(Op::CopyObject, result, &ids)
             }
             (_, &[only]) if self.module[only.0].ty == Some(result) => only.0,
-            (Type::Array(..) | Type::Struct(_), _) => {
-                self.module.needs_legalisation |= types.contains_resource(ty);
-                self.compose(result, &ids)
-            }
+            (Type::Array(..) | Type::Struct(_), _) => self.compose(result, &ids),
             (Type::Numeric(scalar, Shape::Matrix { columns, rows }), &[only])
                 if only.1.is_scalar() || only.1.is_matrix() =>
             {

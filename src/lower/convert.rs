@@ -50,11 +50,8 @@ impl Lowering<'_> {
                     .collect();
                 return self.compose(ty, &parts);
             }
-            // A resource keeps its own type, which legalisation carries to its uses.
-            _ => {
-                self.module.needs_legalisation = true;
-                return value.0;
-            }
+            // No instruction converts a resource: legalisation carries its own type to its uses.
+            _ => Op::CopyObject,
         };
         self.op(op, ty, &[value.0])
     }

@@ -18,6 +18,15 @@ impl Lowering<'_> {
 
     /// The id of a void expression means nothing.
     pub(super) fn value(&mut self, expr: ExprId) -> Id {
+        let value = self.unmarked_value(expr);
+        if self.unit[expr].flags.contains(ExprFlags::NON_UNIFORM) {
+            self.mark_non_uniform(expr, value)
+        } else {
+            value
+        }
+    }
+
+    fn unmarked_value(&mut self, expr: ExprId) -> Id {
         let node = self.unit[expr];
         // A length that no constant needs is clearer to a driver as an instruction.
         if node.flags.contains(ExprFlags::SPECIALISED)
@@ -313,7 +322,7 @@ impl Lowering<'_> {
                 None => self.select(condition.0, then.0, otherwise.0),
             };
         }
-        self.module.needs_legalisation |= self.unit.types.contains_resource(ty);
+
         let ty = (ty != TypeId::VOID).then(|| self.ty(ty));
         self.choose(condition.0, ty, |this, side| {
             this.value(sides[usize::from(!side)])

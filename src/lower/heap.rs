@@ -118,10 +118,7 @@ impl Lowering<'_> {
     pub(super) fn load_descriptors(&mut self, place: &Place) -> Id {
         let ty = self.ty(place.ty);
         let parts: Ids = match self.unit.types.get(place.ty) {
-            Type::Buffer(buffer) => {
-                self.module.needs_legalisation = true;
-                return self.buffer_pointer(place, buffer);
-            }
+            Type::Buffer(buffer) => return self.buffer_pointer(place, buffer),
             Type::Array(..) | Type::Struct(_) => (0..self.listed_count(place.ty))
                 .map(|index| {
                     let part = if self.unit.types.as_struct(place.ty).is_some() {

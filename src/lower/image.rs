@@ -395,10 +395,7 @@ impl Lowering<'_> {
 
     /// The image, the coordinate, `third` if there is one, and the mask with what follows it.
     fn image_operands(&mut self, request: &Request, op: ImageOp, third: Option<Id>) -> Operands {
-        let (sampled, is_gather) = (
-            !matches!(op, ImageOp::Fetch | ImageOp::Write),
-            op == ImageOp::Gather,
-        );
+        let sampled = !matches!(op, ImageOp::Fetch | ImageOp::Write);
         let access = if op == ImageOp::Write {
             Access::Write
         } else {
@@ -420,15 +417,13 @@ impl Lowering<'_> {
             let Some(value) = request.get(role) else {
                 continue;
             };
-            let is_constant = self.offset_operand(value) == ImageOperands::ConstOffset;
+
             mask |= if role == Role::Offset {
                 self.offset_operand(value).0
             } else {
                 bit.0
             };
-            // Only a gather may compute its offset, so in anything else it must turn out constant.
-            self.module.needs_legalisation |=
-                !is_constant && (role == Role::Offsets || role == Role::Offset && !is_gather);
+
             trailing.push(value);
         }
         trailing.extend(scope.map(|scope| self.module.uint(scope.0)));

@@ -1,7 +1,6 @@
 //! The typed tree to IR. It sees no program with errors, and so checks nothing but limits.
 //!
-//! Locals stay variables. What only legalisation can make valid is written as it stands, and
-//! [`Module::needs_legalisation`] says so.
+//! Locals stay variables. What only legalisation can make valid is written as it stands.
 
 mod access;
 mod body;
@@ -14,6 +13,7 @@ mod decorations;
 mod expr;
 mod heap;
 mod image;
+mod marks;
 mod memory;
 mod operators;
 mod place;
@@ -48,6 +48,8 @@ struct Lowering<'a> {
     session: &'a mut Session,
     module: Module,
     usage: usage::Usage,
+    /// No float arithmetic at all may be contracted.
+    is_all_precise: bool,
     types: types::TypeCache<'a>,
     constants: constants::ConstantCache,
     heaps: heap::Heaps,
@@ -65,7 +67,7 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     module.target = options.target.unwrap_or_default();
     module.vulkan_memory_model = unit.vulkan_memory_model || options.codegen.vulkan_memory_model;
     module.forbids_derivatives = unit.has_stray_derivatives;
-    module.needs_legalisation = unit.has_stray_derivatives;
+
     module.capabilities.clone_from(&unit.capabilities);
     module.extensions = unit
         .spirv_extensions
@@ -77,7 +79,8 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
         options: &options.codegen,
         session,
         module,
-        usage: usage::Usage::of(unit, options.hlsl.ieee_strict),
+        usage: usage::Usage::of(unit),
+        is_all_precise: options.hlsl.ieee_strict,
         types: types::TypeCache::new(&unit.types),
         constants: Default::default(),
         heaps: Default::default(),

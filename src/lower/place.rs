@@ -13,6 +13,9 @@ use crate::{
 /// What `buffer_reference_align` is unless it is stated.
 const REFERENCE_ALIGNMENT: u32 = 16;
 
+/// The qualifiers that hold for each part of what has them.
+const INHERITED: Flags = Flags::MEMORY.union(Flags::PRECISE);
+
 #[derive(Clone)]
 pub struct Place {
     pub base: Base,
@@ -22,7 +25,7 @@ pub struct Place {
     pub swizzle: Option<Swizzle>,
     pub class: StorageClass,
     pub layout: Option<Layout>,
-    /// The memory qualifiers along the way, and whether an index is non-uniform.
+    /// The [`INHERITED`] qualifiers along the way, and whether an index is non-uniform.
     pub flags: Flags,
     /// What the address is known to be a multiple of, in physical storage.
     pub alignment: u32,
@@ -132,7 +135,6 @@ impl Lowering<'_> {
     }
 
     pub(super) fn temporary(&mut self, ty: TypeId) -> Place {
-        self.module.needs_legalisation |= self.unit.types.contains_resource(ty);
         let stored = self.ty(ty);
         Place::new(
             Base::Pointer(self.local(stored)),
@@ -155,7 +157,7 @@ impl Lowering<'_> {
             .module
             .pointer(self.module.type_of(pointer))
             .map_or(StorageClass::Function, |(class, _)| class);
-        let mut flags = variable.qualifiers.flags & Flags::MEMORY;
+        let mut flags = variable.qualifiers.flags & INHERITED;
         if self.is_volatile_builtin(&variable.qualifiers) {
             flags |= Flags::VOLATILE;
         }
@@ -186,7 +188,7 @@ impl Lowering<'_> {
         place
             .indices
             .push(self.module.int(index.cast_signed() - omitted as i32));
-        place.flags |= member.qualifiers.flags & Flags::MEMORY;
+        place.flags |= member.qualifiers.flags & INHERITED;
         Place {
             ty: member.ty,
             layout: place
@@ -332,7 +334,6 @@ impl Lowering<'_> {
                 self.buffer_pointer(&place, buffer)
             }
             None => {
-                self.module.needs_legalisation = true;
                 let value = self.value(handle);
                 if buffer.counter.is_some() {
                     self.extract(value, of_counter.into())

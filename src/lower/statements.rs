@@ -39,11 +39,10 @@ impl Lowering<'_> {
             } => self.switch(selector, &self.unit[cases], control),
             StmtKind::Return(expr) => {
                 let value = expr.map(|expr| self.typed(expr));
-                self.body.leave(Exit::Return(
-                    value
-                        .filter(|value| value.1 != TypeId::VOID)
-                        .map(|value| value.0),
-                ));
+                let value = value
+                    .filter(|value| value.1 != TypeId::VOID)
+                    .map(|value| self.qualified(value.0, value.1, self.body.result_flags));
+                self.body.leave(Exit::Return(value));
             }
             StmtKind::Jump(jump) => self.jump(jump),
         }

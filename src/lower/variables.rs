@@ -1,6 +1,6 @@
 //! Variables, and their storage classes.
 
-use super::{Lowering, Operands, body::is_relaxed};
+use super::{Lowering, Operands, body::is_relaxed, marks};
 use crate::{
     codes::{BuiltIn, Decoration, Op, StorageClass},
     ir::{self, Id},
@@ -158,6 +158,9 @@ impl Lowering<'_> {
             ir::Flags::RELAXED_PRECISION,
             is_relaxed(scalar_like, qualifiers.precision),
         );
+        if class.holds_descriptors() && qualifiers.has(marks::COHERENT) {
+            self.module[id].flags |= ir::Flags::COHERENT;
+        }
         if self.unit.types.is_reference(innermost) {
             let aliasing = if qualifiers.has(Flags::RESTRICT) {
                 Decoration::RestrictPointer
@@ -181,8 +184,7 @@ impl Lowering<'_> {
         } else {
             self.decorate(id, None, qualifiers, qualifiers.storage);
         }
-        self.module.needs_legalisation |=
-            !is_external(qualifiers.storage) && self.unit.types.contains_resource(variable.ty);
+
         id
     }
 

@@ -4,7 +4,7 @@ use crate::{
     codes::{
         BuiltIn, Decoration, ExecutionModel, Glsl450, ImageOperands, MemoryAccess, Op, StorageClass,
     },
-    ir::{Id, Module},
+    ir::{Flags, Id, Module},
 };
 
 use super::{place, table::Table};
@@ -179,15 +179,10 @@ impl Effects {
 
     fn reads_volatile_texel(&self, module: &Module, read: Id) -> bool {
         let asks = (ImageOperands::VolatileTexel | ImageOperands::MakeTexelVisible).0;
-        let image = module.operand(read, 0);
-        module
-            .image_mask(read)
-            .is_some_and(|(_, mask)| mask & asks != 0)
-            || module[image].op == Op::Load
-                && self
-                    .memory
-                    .get(place::root(module, module.operand(image, 0)))
-                    == Some(Memory::Volatile)
+        module[read].flags.contains(Flags::COHERENT)
+            || module
+                .image_mask(read)
+                .is_some_and(|(_, mask)| mask & asks != 0)
     }
 
     /// The memory of a load or a store.
@@ -199,6 +194,7 @@ impl Effects {
             .unwrap_or(0);
         match self.memory(module, module.operand(access, 0)) {
             Memory::Volatile => Memory::Volatile,
+            _ if module[access].flags.contains(Flags::COHERENT) => Memory::Volatile,
             _ if mask & (MemoryAccess::Volatile | MemoryAccess::MakePointerVisible).0 != 0 => {
                 Memory::Volatile
             }

@@ -9,10 +9,17 @@ use crate::{
     source::limits,
 };
 
-/// Which functions to inline, besides those whose calls are not legal.
+#[derive(Clone, Copy)]
+pub struct Policy {
+    /// Inline the functions that pass handles, and those whose calls are not legal.
+    pub legalises: bool,
+    pub optional: Optional,
+}
+
+/// Which other functions to inline.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Policy {
-    NoOthers,
+pub enum Optional {
+    None,
     /// Those that do not refuse it, while there is room.
     WithinBudget,
     All,
@@ -49,7 +56,7 @@ pub fn run(module: &mut Module, functions: &mut Vec<Function>, policy: Policy) {
 
 /// For each function, the number of calls to inline, counting those in copies of its callers.
 fn plan(module: &Module, functions: &[Function], graph: &CallGraph, policy: Policy) -> Vec<usize> {
-    let mut required = uses_handles(module, functions, graph);
+    let mut required = uses_handles(module, functions, graph, policy.legalises);
     let mut sites = vec![0_usize; functions.len()];
     let mut optional_room = OPTIONAL_GROWTH + module.bound();
     let mut room = limits::EXPANDED_INSTRUCTIONS;
@@ -61,10 +68,10 @@ fn plan(module: &Module, functions: &[Function], graph: &CallGraph, policy: Poli
         let is_refused = module.operands(function.id)[0]
             .literal()
             .is_some_and(|control| control & FunctionControl::DontInline.0 != 0);
-        let is_wanted = match policy {
-            Policy::NoOthers => false,
-            Policy::WithinBudget => !is_refused && growth <= optional_room,
-            Policy::All => true,
+        let is_wanted = match policy.optional {
+            Optional::None => false,
+            Optional::WithinBudget => !is_refused && growth <= optional_room,
+            Optional::All => true,
         };
         let is_inlined = (is_wanted || required[index]) && growth <= room && sites[index] > 0;
         if is_inlined {
@@ -75,8 +82,8 @@ fn plan(module: &Module, functions: &[Function], graph: &CallGraph, policy: Poli
         let copies = sites[index] + usize::from(!is_inlined || graph.is_root[index]);
         for &(call, callee) in &graph.calls[index] {
             sites[callee] = sites[callee].saturating_add(copies);
-            required[callee] |= module.needs_legalisation
-                && !is_legal_call(module, call, &functions[callee], is_inlined);
+            required[callee] |=
+                policy.legalises && !is_legal_call(module, call, &functions[callee], is_inlined);
         }
     }
     sites
@@ -101,9 +108,14 @@ fn is_legal_call(module: &Module, call: Id, callee: &Function, caller_is_inlined
 }
 
 /// The functions that take or return a handle, or that can reach one in a `Private` variable.
-pub fn uses_handles(module: &Module, functions: &[Function], graph: &CallGraph) -> Vec<bool> {
+pub fn uses_handles(
+    module: &Module,
+    functions: &[Function],
+    graph: &CallGraph,
+    legalises: bool,
+) -> Vec<bool> {
     let mut found = vec![false; functions.len()];
-    if !module.needs_legalisation {
+    if !legalises {
         return found;
     }
     let opaque = OpaqueTypes::new(module);

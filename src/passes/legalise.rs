@@ -10,17 +10,85 @@ use super::{
     analyses::{Analyses, Effort},
     choices, dce, dispatch,
     faults::{self, Fault},
-    inline::Policy,
-    inline_and_simplify, non_uniform, place, run_to_fixed_point, unroll,
+    inline::{Optional, Policy},
+    inline_and_simplify,
+    place::{self, OpaqueTypes},
+    run_to_fixed_point, unroll,
 };
 use crate::{
-    codes::{Op, StorageClass},
+    codes::{ImageOperands, Op, StorageClass},
     ir::{Function, Id, Module},
     source::{Diagnostics, limits},
 };
 
 /// The instructions that may be added in the mere hope of mending a fault.
 const SPECULATIVE_GROWTH: usize = 100_000;
+
+/// Whether lowering wrote anything that only legalisation can make valid.
+pub fn is_needed(module: &Module) -> bool {
+    let opaque = OpaqueTypes::new(module);
+    module.forbids_derivatives || module.ids().any(|id| needs_legalising(module, id, &opaque))
+}
+
+fn needs_legalising(module: &Module, id: Id, opaque: &OpaqueTypes) -> bool {
+    let local_pointee = |value: Id| match module.pointer(module[value].ty?)? {
+        (StorageClass::Function | StorageClass::Private, pointee) => Some(pointee),
+        _ => None,
+    };
+    match module[id].op {
+        Op::Variable | Op::FunctionParameter => {
+            local_pointee(id).is_some_and(|ty| opaque.is_unstorable(module, ty))
+        }
+        Op::Function | Op::Phi | Op::Select | Op::CompositeConstruct | Op::CompositeExtract => {
+            opaque.is_handle(module, id)
+        }
+        // A conversion between two types of handle.
+        Op::CopyObject => module[id].ty != module[module.operand(id, 0)].ty,
+        Op::FunctionCall => {
+            let signature = module.operand(module.operand(id, 0), 1);
+            let mut pairs = module
+                .id_operands(id)
+                .zip(module.id_operands(signature))
+                .skip(1);
+            pairs.any(|(argument, ty)| !is_passable(module, argument, ty))
+        }
+        // Whether a parameter is memory that an atomic can work on depends on the caller.
+        op if op.is_atomic() => module
+            .id_operands(id)
+            .next()
+            .and_then(local_pointee)
+            .is_some(),
+        op if op.has_image_operands() => has_variable_offset(module, id),
+        _ => false,
+    }
+}
+
+/// A pointer must be to a whole variable, or to one of an array of descriptors.
+fn is_passable(module: &Module, argument: Id, ty: Id) -> bool {
+    module[argument].ty == Some(ty)
+        && (module[argument].op != Op::AccessChain
+            || matches!(
+                module.pointer(ty),
+                Some((
+                    StorageClass::UniformConstant | StorageClass::AtomicCounter,
+                    _
+                ))
+            ))
+}
+
+/// Only a gather may compute its offset, so in anything else it must turn out constant.
+fn has_variable_offset(module: &Module, id: Id) -> bool {
+    let varies = |which| {
+        module
+            .image_operand(id, which)
+            .is_some_and(|(_, value)| !module[value].op.makes_constant())
+    };
+    let is_gather = matches!(
+        module[id].op,
+        Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather
+    );
+    varies(ImageOperands::ConstOffsets) || !is_gather && varies(ImageOperands::Offset)
+}
 
 /// The first step takes `policy` and `effort`, so that optimisation need not repeat it.
 pub fn run(
@@ -30,11 +98,18 @@ pub fn run(
     effort: Effort,
     diagnostics: &mut Diagnostics,
 ) {
-    load_images_of_texel_pointers(module, functions);
     let mut analyses = inline_and_simplify(module, functions, policy, effort);
     let mut faults = choose(module, functions, &analyses);
     if !faults.is_empty() {
-        analyses = inline_and_simplify(module, functions, Policy::All, effort.max(Effort::Values));
+        analyses = inline_and_simplify(
+            module,
+            functions,
+            Policy {
+                optional: Optional::All,
+                ..policy
+            },
+            effort.max(Effort::Values),
+        );
         faults = choose(module, functions, &analyses);
     }
     let hopeful_bound = module.bound() + SPECULATIVE_GROWTH;
@@ -50,13 +125,11 @@ pub fn run(
         faults = faults::find(module, functions, &analyses.opaque);
     }
     report(module, &faults, diagnostics);
-    non_uniform::run(module, functions);
-    module.needs_legalisation = false;
 }
 
 /// An atomic takes the address of an image. That of a copy is no use, so the image is followed as a
 /// value, until the simplifier finds the address that it was loaded from.
-fn load_images_of_texel_pointers(module: &mut Module, functions: &mut [Function]) {
+pub fn load_addressed_operands(module: &mut Module, functions: &mut [Function]) {
     if module
         .ids()
         .all(|id| module[id].op != Op::ImageTexelPointer)

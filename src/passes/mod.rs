@@ -5,6 +5,7 @@
 
 mod analyses;
 mod array_copy_prop;
+mod atomic_scope;
 mod call_graph;
 mod choices;
 mod clone;
@@ -21,17 +22,18 @@ mod legalise;
 mod mem2reg;
 mod merge_returns;
 mod narrow;
-mod non_uniform;
 mod place;
 mod private_to_local;
+mod qualifiers;
 mod simplify;
+mod split_phis;
 mod sroa;
 mod table;
 mod trip_count;
 mod unroll;
 
 use analyses::{Analyses, Effort};
-use inline::Policy;
+use inline::{Optional, Policy};
 
 use crate::{
     ir::{Function, Module},
@@ -44,30 +46,57 @@ const MAX_ROUNDS: usize = 12;
 
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {
     let mut functions = std::mem::take(&mut module.functions);
+    let legalises = legalise::is_needed(module);
     if options.keep_uncalled {
-        keep_uncalled(module, &functions);
+        keep_uncalled(module, &functions, legalises);
     }
-    let (policy, effort) = match options.optimisation {
-        Optimisation::None => (Policy::NoOthers, Effort::Handles),
+    let (optional, effort) = match options.optimisation {
+        Optimisation::None => (Optional::None, Effort::Handles),
         // Applications bind the resources that survive, and inlining decides which do, so size inlines too.
-        Optimisation::Size | Optimisation::Speed => (Policy::WithinBudget, Effort::Optimise),
+        Optimisation::Size | Optimisation::Speed => (Optional::WithinBudget, Effort::Optimise),
     };
-    if module.needs_legalisation {
+    let policy = Policy {
+        optional,
+        legalises,
+    };
+    if legalises {
+        legalise::load_addressed_operands(module, &mut functions);
+    }
+    spread_coherence(module, &mut functions, legalises);
+    if legalises {
         legalise::run(module, &mut functions, policy, effort, diagnostics);
     } else if effort == Effort::Optimise {
         inline_and_simplify(module, &mut functions, policy, effort);
     }
+    let had_marks = qualifiers::precise::run(module, &mut functions);
     if effort == Effort::Optimise && !diagnostics.has_errors() {
-        trim(module, &mut functions, options);
+        trim(module, &mut functions, options, had_marks);
     }
+    qualifiers::non_uniform::run(module, &mut functions);
+    atomic_scope::run(module);
     narrow::run(module, &mut functions);
     module.functions = functions;
 }
 
+fn spread_coherence(module: &mut Module, functions: &mut Vec<Function>, legalises: bool) {
+    if !qualifiers::coherent::is_used(module) {
+        return;
+    }
+    // Once handles are values, one coherent member or argument does not taint the others.
+    if legalises {
+        let policy = Policy {
+            optional: Optional::None,
+            legalises,
+        };
+        inline_and_simplify(module, functions, policy, Effort::Handles);
+    }
+    qualifiers::coherent::run(module, functions);
+}
+
 /// Lists the functions that nothing calls, but for those that could only be legal once inlined.
-fn keep_uncalled(module: &mut Module, functions: &[Function]) {
+fn keep_uncalled(module: &mut Module, functions: &[Function], legalises: bool) {
     let graph = call_graph::CallGraph::new(module, functions);
-    let mut is_dropped = inline::uses_handles(module, functions, &graph);
+    let mut is_dropped = inline::uses_handles(module, functions, &graph, legalises);
     for &(_, callee) in graph.calls.iter().flatten() {
         is_dropped[callee] = true;
     }
@@ -102,12 +131,18 @@ fn run_to_fixed_point(module: &mut Module, functions: &mut [Function], analyses:
         }
         needs_another_round = simplify::run(module, functions, analyses);
         dce::run(module, functions, analyses);
+        needs_another_round |= split_phis::run(module, functions, analyses);
     }
 }
 
 /// Drops the copies, globals and members that optimised code can do without.
-fn trim(module: &mut Module, functions: &mut [Function], options: &CodegenOptions) {
-    if array_copy_prop::run(module, functions) {
+fn trim(
+    module: &mut Module,
+    functions: &mut [Function],
+    options: &CodegenOptions,
+    has_changed: bool,
+) {
+    if array_copy_prop::run(module, functions) || has_changed {
         run_to_fixed_point(module, functions, &Analyses::new(module, Effort::Optimise));
     }
     global_dce::run(module, options);

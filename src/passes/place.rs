@@ -104,6 +104,13 @@ impl OpaqueTypes {
         self.of(module, ty).contains(Opaque::HANDLE)
     }
 
+    /// Whether an instruction's result is or holds a handle.
+    pub fn is_handle(&self, module: &Module, value: Id) -> bool {
+        module[value]
+            .ty
+            .is_some_and(|ty| self.holds_handle(module, ty))
+    }
+
     /// Whether Vulkan forbids a `Function` or `Private` variable of this type.
     pub fn is_unstorable(&self, module: &Module, ty: Id) -> bool {
         let held = self.of(module, ty);

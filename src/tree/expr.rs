@@ -28,8 +28,7 @@ bitflags::bitflags! {
         /// Computed from specialisation constants, by operations that a module can do at that time.
         const SPECIALISED = 1;
         const NON_UNIFORM = 2;
-        /// Feeds a `precise` variable.
-        const PRECISE = 4;
+
         /// A constant that was written as a literal without a suffix, or computed from such alone.
         const LITERAL = 8;
     }

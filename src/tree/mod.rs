@@ -141,6 +141,8 @@ pub struct Function {
     /// Each has the storage of a parameter.
     pub parameters: Parameters,
     pub result: TypeId,
+    /// Whether the result is `precise` or coherent.
+    pub result_flags: Flags,
     pub precision: Precision,
     pub body: Body,
     pub span: Span,

@@ -6,8 +6,8 @@ use crate::{
     source::{List, Span},
     syntax::ast::{self, Declaration, DeclarationId, DeclarationKind, Name, TypeKind},
     tree::{
-        Body, ExprFlags, ExprKind, Flags, Function, FunctionId, Item, Parameters, Qualifiers,
-        StmtKind, Storage, Type, TypeId,
+        Body, ExprKind, Flags, Function, FunctionId, Item, Parameters, Qualifiers, Storage, Type,
+        TypeId,
     },
 };
 
@@ -63,6 +63,7 @@ impl Checker<'_, '_> {
             name: name.symbol,
             parameters,
             result,
+            result_flags: specified.qualifiers.flags,
             precision: specified.qualifiers.precision,
             body: body_kind,
             span: Span {
@@ -77,7 +78,7 @@ impl Checker<'_, '_> {
             self.function_attributes(id, &self.ast[attributes]);
         }
         if let Some(body) = body {
-            self.define(id, name, body, specified.qualifiers.has(Flags::PRECISE));
+            self.define(id, name, body);
         }
     }
 
@@ -270,7 +271,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn define(&mut self, id: FunctionId, name: Name, body: List<ast::StmtId>, is_precise: bool) {
+    fn define(&mut self, id: FunctionId, name: Name, body: List<ast::StmtId>) {
         let (result, span) = (self.b.unit[id].result, name.span);
         if self.b.name(name.symbol) == self.options.source_entry_point.as_deref().unwrap_or("main")
         {
@@ -314,17 +315,11 @@ impl Checker<'_, '_> {
         statements::Language::leave_scope(self);
         self.b.unit[id].body = Body::Statements(body);
         self.b.unit.items.push(Item::Function(id));
-        self.check_returns(body, result, is_precise, span);
+        self.check_returns(result, span);
         self.current = Current::default();
     }
 
-    fn check_returns(
-        &mut self,
-        body: List<crate::tree::StmtId>,
-        result: TypeId,
-        is_precise: bool,
-        span: Span,
-    ) {
+    fn check_returns(&mut self, result: TypeId, span: Span) {
         if !self.current.has_returned && ![TypeId::VOID, TypeId::ERROR].contains(&result) {
             self.b.error(
                 span,
@@ -333,22 +328,6 @@ impl Checker<'_, '_> {
                     self.b.type_name(result)
                 ),
             );
-        }
-        if is_precise {
-            let unit = &mut self.b.unit;
-            let values: Vec<_> = unit
-                .descendants(&unit[body])
-                .filter_map(|stmt| {
-                    if let StmtKind::Return(value) = unit[stmt].kind {
-                        value
-                    } else {
-                        None
-                    }
-                })
-                .collect();
-            values
-                .into_iter()
-                .for_each(|value| unit[value].flags |= ExprFlags::PRECISE);
         }
     }
 

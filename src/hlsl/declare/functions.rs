@@ -120,6 +120,14 @@ impl FunctionFacts {
     }
 }
 
+/// The qualifiers that follow the value of a parameter or a result.
+fn value_flags(modifiers: Modifiers) -> Flags {
+    let mut flags = Flags::empty();
+    flags.set(Flags::PRECISE, modifiers.has(Keywords::PRECISE));
+    flags.set(Flags::COHERENT, modifiers.has(Keywords::COHERENT));
+    flags
+}
+
 /// A function that has not been added to the unit.
 pub struct Head(Function, pub FunctionFacts);
 
@@ -267,6 +275,7 @@ impl Checker<'_> {
             name: self.intern(name),
             parameters,
             result: TypeId::VOID,
+            result_flags: Flags::empty(),
             precision: Precision::None,
             body: Body::Statements(List::EMPTY),
             span,
@@ -358,6 +367,7 @@ impl Checker<'_> {
             name: self.qualified(owner, name.symbol),
             parameters,
             result,
+            result_flags: value_flags(facts.modifiers),
             precision: Precision::None,
             body,
             span: name.span,
@@ -409,9 +419,7 @@ impl Checker<'_> {
                 (_, false) => Storage::ParameterIn,
             },
         );
-        qualifiers
-            .flags
-            .set(Flags::PRECISE, modifiers.has(Keywords::PRECISE));
+        qualifiers.flags |= value_flags(modifiers);
         qualifiers.flags.set(
             Flags::IMMUTABLE,
             modifiers.has(Keywords::CONST) && !self.b.unit.types.contains_resource(ty),

@@ -7,12 +7,12 @@ use super::variables::Declared;
 use crate::{
     hlsl::{
         Checker,
-        modifiers::Modifiers,
+        modifiers::{Keywords, Modifiers},
         names::Found,
         suffixes::{Register, Suffixes},
     },
     source::{Span, limits::SPLIT_PARTS},
-    tree::{ExprId, ExprKind, LayoutKey, Storage, TypeId, VariableId},
+    tree::{ExprId, ExprKind, Flags, LayoutKey, Storage, TypeId, VariableId},
 };
 
 /// A global that is being split.
@@ -100,11 +100,15 @@ impl Checker<'_> {
         let mut parts = Vec::with_capacity(count);
         for index in 0..count {
             let text = self.b.part_name(self.b.name(name.symbol), ty, index as u32);
-            let part = Declared {
+            let mut part = Declared {
                 name: self.made_name(&text, name.span),
                 ty: self.b.unit.types.part(ty, index as u32),
                 ..declared
             };
+            let member = self.b.unit.types.as_struct(ty).map(|it| &it.members[index]);
+            if member.is_some_and(|member| member.qualifiers.has(Flags::COHERENT)) {
+                part.modifiers.keywords |= Keywords::COHERENT;
+            }
             match self.split(part, register, splitting) {
                 failed if self.b.is_error(failed) => return failed,
                 part => parts.push(part),

@@ -121,11 +121,14 @@ impl Simplifier<'_> {
         }
     }
 
-    /// A copy only matters where it says that its value is not uniform.
+    /// A copy only matters as a mark.
     fn copy(&mut self, id: Id) -> Option<Id> {
         let source = self.module.operand(id, 0);
-        let added = self.module[id].flags - self.module[source].flags;
-        (!added.contains(Flags::NON_UNIFORM) || self.module.is_constant(source)).then_some(source)
+        let mut marks = self.module[id].flags & Flags::MARKS;
+        if self.module[source].op == Op::CopyObject {
+            marks -= self.module[source].flags;
+        }
+        (marks.is_empty() || self.module.is_constant(source)).then_some(source)
     }
 
     fn constant(&mut self, id: Id) -> Option<Id> {

@@ -1,0 +1,113 @@
+//! Marks the values that the source qualifies. `passes::qualifiers` spreads the marks.
+
+use super::{
+    Lowering,
+    place::{Base, Place},
+};
+use crate::{
+    codes::Op,
+    ir::{self, Id},
+    tree::{ExprFlags, ExprId, Flags, Type, TypeId},
+};
+
+pub const COHERENT: Flags = Flags::ANY_COHERENT.union(Flags::VOLATILE);
+pub const MARKED: Flags = COHERENT.union(Flags::PRECISE);
+
+impl Place {
+    /// The qualifiers of the value that it holds. Those of a buffer are about the memory itself.
+    pub fn value_qualifiers(&self) -> Flags {
+        match (self.base, self.layout) {
+            (Base::Pointer(_), None) => self.flags,
+            _ => self.flags - COHERENT,
+        }
+    }
+}
+
+impl Lowering<'_> {
+    fn mark(&mut self, value: Id, mark: ir::Flags) -> Id {
+        if self.body.specialising || self.module[value].op.makes_constant() {
+            return value;
+        }
+        let copy = self.plain(Op::CopyObject, self.module[value].ty, &[value.into()]);
+        self.module[copy].flags = mark | self.module[value].flags & ir::Flags::RELAXED_PRECISION;
+        copy
+    }
+
+    /// Marks the value of an expression that is non-uniform though none of its operands is.
+    pub(super) fn mark_non_uniform(&mut self, expr: ExprId, value: Id) -> Id {
+        let unit = self.unit;
+        let is_non_uniform = |expr: ExprId| unit[expr].flags.contains(ExprFlags::NON_UNIFORM);
+        let is_marked = self.module[value].op == Op::CopyObject
+            && self.module[value].flags.contains(ir::Flags::NON_UNIFORM);
+        let mut is_origin = unit[expr].ty.numeric().is_some() && !is_marked;
+        unit.for_each_operand(unit[expr].kind, |operand| {
+            is_origin &= !is_non_uniform(operand)
+        });
+        if is_origin {
+            self.mark(value, ir::Flags::NON_UNIFORM)
+        } else {
+            value
+        }
+    }
+
+    /// Marks a value by the qualifiers of what holds it, and its members by their own.
+    pub(super) fn qualified(&mut self, value: Id, ty: TypeId, flags: Flags) -> Id {
+        let types = &self.unit.types;
+        if !self.may_be_qualified(ty, flags) {
+            return value;
+        }
+        let of_members = |wanted: Flags| {
+            types.contains(ty, |part| {
+                matches!(part, Type::Struct(id)
+                    if types[id].members.iter().any(|member| member.qualifiers.has(wanted)))
+            })
+        };
+        if !flags.intersects(MARKED) && !of_members(MARKED) {
+            return value;
+        }
+        let has = |wanted: Flags| flags.intersects(wanted) || of_members(wanted);
+        let holds_resource = types.contains_resource(ty);
+        match types.as_struct(ty) {
+            Some(definition) if definition.block.is_none() => {
+                let members = definition.members.iter().zip(0..);
+                members.fold(value, |whole, (member, index)| {
+                    let flags = flags | member.qualifiers.flags;
+                    self.qualified_member(whole, index, member.ty, flags)
+                })
+            }
+            _ if has(COHERENT) && (holds_resource || types.is_reference(types.innermost(ty))) => {
+                self.mark(value, ir::Flags::COHERENT)
+            }
+            _ if has(Flags::PRECISE) && !holds_resource && self.holds_float(ty) => {
+                self.mark(value, ir::Flags::PRECISE)
+            }
+            _ => value,
+        }
+    }
+
+    fn qualified_member(&mut self, whole: Id, index: u32, ty: TypeId, flags: Flags) -> Id {
+        if !self.may_be_qualified(ty, flags) {
+            return whole;
+        }
+        let part = self.extract(whole, index);
+        match self.qualified(part, ty, flags) {
+            same if same == part => whole,
+            marked => self.plain(
+                Op::CompositeInsert,
+                self.module[whole].ty,
+                &[marked.into(), whole.into(), index.into()],
+            ),
+        }
+    }
+
+    fn may_be_qualified(&self, ty: TypeId, flags: Flags) -> bool {
+        flags.intersects(MARKED) || self.usage.has_marked_members && ty.numeric().is_none()
+    }
+
+    fn holds_float(&self, ty: TypeId) -> bool {
+        self.unit.types.contains(ty, |part| match part {
+            Type::Numeric(scalar, _) => scalar.is_float(),
+            _ => matches!(part, Type::Parametric(_)),
+        })
+    }
+}
