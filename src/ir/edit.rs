@@ -44,6 +44,20 @@ impl Module {
         self.set_operands(id, operands);
     }
 
+    /// A new instruction at the end of `nodes`.
+    pub fn append(
+        &mut self,
+        nodes: &mut Vec<Node>,
+        op: Op,
+        ty: Option<Id>,
+        operands: &[Operand],
+        span: Span,
+    ) -> Id {
+        let id = self.add(op, ty, operands, span);
+        nodes.push(Node::Inst(id));
+        id
+    }
+
     /// A new instruction that differs from `model` in its operands alone.
     pub fn add_like(&mut self, model: Id, operands: &[Operand]) -> Id {
         let inst = self[model];

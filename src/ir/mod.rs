@@ -35,6 +35,8 @@ use crate::{
     source::{Arena, Pool, Span},
 };
 
+pub const GLSL_STD_450: &str = "GLSL.std.450";
+
 #[derive(Default)]
 pub struct Module {
     pub target: Target,
@@ -58,6 +60,7 @@ pub struct Module {
     insts: Arena<Inst>,
     operands: Pool<Operand>,
     interned: HashTable<Id>,
+    glsl450_set: Option<Id>,
     texts: Vec<std::ops::Range<u32>>,
     text: String,
 }
@@ -116,6 +119,15 @@ impl Module {
         }
         self.interned.insert_unique(hash, id, rehash);
         id
+    }
+
+    /// The import of `GLSL.std.450`.
+    pub fn glsl450_set(&mut self) -> Id {
+        self.glsl450_set.unwrap_or_else(|| {
+            let name = Operand::Text(self.add_text(GLSL_STD_450));
+            let import = self.intern(Op::ExtInstImport, None, &[name]);
+            *self.glsl450_set.insert(import)
+        })
     }
 
     /// One more than the largest index of an [`Id`].

@@ -83,7 +83,25 @@ impl Module {
         else {
             return None;
         };
-        (self.set_name(set) == Some("GLSL.std.450")).then_some(Glsl450(number as u16))
+        (self.set_name(set) == Some(super::GLSL_STD_450)).then_some(Glsl450(number as u16))
+    }
+
+    /// What an `InterpolateAt*` interpolates: a pointer to an input, once that is legal.
+    pub fn interpolant(&self, id: Id) -> Option<Id> {
+        let interpolations = Glsl450::InterpolateAtCentroid..=Glsl450::InterpolateAtOffset;
+        self.glsl450(id).filter(|op| interpolations.contains(op))?;
+        self.operands(id).get(2)?.id()
+    }
+
+    /// Whether it is a variable that is a descriptor, or an array of them.
+    pub fn is_descriptor(&self, id: Id) -> bool {
+        self.global_class(id)
+            .is_some_and(StorageClass::holds_descriptors)
+    }
+
+    /// The storage class of a value that is a pointer.
+    pub fn class_of(&self, value: Id) -> Option<StorageClass> {
+        Some(self.pointer(self[value].ty?)?.0)
     }
 
     fn literal(&self, id: Id, index: usize) -> Option<u32> {

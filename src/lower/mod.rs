@@ -238,6 +238,9 @@ impl Lowering<'_> {
     }
 
     fn import(&mut self, name: &'static str) -> Id {
+        if name == ir::GLSL_STD_450 {
+            return self.module.glsl450_set();
+        }
         *self.imports.entry(name).or_insert_with(|| {
             let name = Operand::Text(self.module.add_text(name));
             self.module.intern(Op::ExtInstImport, None, &[name])

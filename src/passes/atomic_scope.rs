@@ -17,7 +17,7 @@ pub fn run(module: &mut Module) {
 
 fn can_narrow(module: &Module, atomic: Id) -> Option<bool> {
     let mut operands = module.id_operands(atomic);
-    let (class, _) = module.pointer(module[operands.next()?].ty?)?;
+    let class = module.class_of(operands.next()?)?;
     let scope = Scope(module.constant_word(operands.next()?)?);
     let semantics = 1 + usize::from(module[atomic].op == Op::AtomicCompareExchange);
     // With semantics, the scope also says who sees the accesses to other memory.

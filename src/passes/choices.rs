@@ -1,64 +1,98 @@
-//! Turns a choice between resource handles into a choice between indices.
+//! Turns a phi of resource handles into phis of integers.
 //!
-//! Vulkan has no phi of handles. But if all that reach one come from the same variable, the phi can
-//! carry the index into it, and the handle can be taken from the variable afterwards.
+//! Vulkan has no phi of handles. But a phi can carry which descriptor variable was chosen and the
+//! index into it, and the handle can be taken from the variable afterwards. If there are several
+//! variables, it is taken from a list of them, which is left for [`super::dispatch`].
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::place::{OpaqueTypes, Place};
 use crate::{
     codes::Op,
-    ir::{Function, Id, Joins, Module, Node, Region, Values},
+    ir::{Function, Id, Joins, Module, Node, Operand, Region, Values},
 };
 
+/// Which choices to resolve.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    OneVariable,
+    AnyVariables,
+}
+
+/// A variable or one element of it, or else what is loaded from that.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Descriptor {
+    variable: Id,
+    is_element: bool,
+    is_loaded: bool,
+}
+
+/// What a handle may be: a lattice, from its bottom to its top.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
     Undefined,
-    /// The variable or one element of it, or else what is loaded from that.
-    Descriptor {
-        variable: Id,
-        is_element: bool,
-        is_loaded: bool,
-    },
+    One(Descriptor),
     Several,
+    Unknown,
+}
+
+/// What stands for a handle: new phis for a phi, else a constant and a cast that follows the handle.
+#[derive(Clone, Copy)]
+struct Choice {
+    selector: Id,
+    index: Id,
 }
 
 struct Chooser<'a> {
     module: &'a mut Module,
+    among: Among,
+    /// The handles that reach each phi.
+    incoming: FxHashMap<Id, Vec<Id>>,
     origins: FxHashMap<Id, Origin>,
-    /// The index that stands for each handle: a new phi, or a cast that follows the handle.
-    indices: FxHashMap<Id, Id>,
+    choices: FxHashMap<Id, Choice>,
+    /// A selector is a position here.
+    descriptors: IndexSet<Descriptor, FxBuildHasher>,
+    /// The phis that are needed as handles, and not only by the phis that are resolved.
+    used: FxHashSet<Id>,
 }
 
-/// Returns whether anything changed.
-pub fn run(module: &mut Module, functions: &mut [Function], opaque: &OpaqueTypes) -> bool {
+/// Returns whether anything changed. It makes new types.
+pub fn run(
+    module: &mut Module,
+    functions: &mut [Function],
+    opaque: &OpaqueTypes,
+    among: Among,
+) -> bool {
     let mut changed = false;
-    for function in functions {
+    for Function { body, .. } in functions {
         let mut edges = Vec::new();
-        function
-            .body
-            .for_each_edge(Joins::default(), &mut |phis, values| {
-                let pairs = phis.iter().copied().zip(values.iter().copied());
-                edges.extend(
-                    pairs.filter(|&(phi, _)| opaque.holds_handle(module, module.type_of(phi))),
-                );
-            });
+        body.for_each_edge(Joins::default(), &mut |phis, values| {
+            let pairs = phis.iter().copied().zip(values.iter().copied());
+            edges.extend(pairs.filter(|&(phi, _)| opaque.is_handle(module, phi)));
+        });
         let mut chooser = Chooser {
             module,
-            origins: FxHashMap::default(),
-            indices: FxHashMap::default(),
+            among,
+            incoming: Default::default(),
+            origins: Default::default(),
+            choices: Default::default(),
+            descriptors: Default::default(),
+            used: Default::default(),
         };
         chooser.find_origins(&edges);
         if edges.iter().any(|&(phi, _)| chooser.is_resolved(phi)) {
             changed = true;
-            function
-                .body
-                .for_each_edge(Joins::default(), &mut |phis, values| {
-                    chooser.pass_indices(phis, values)
-                });
-            function
-                .body
-                .for_each_region_mut(&mut |region| chooser.rewrite(region));
+            body.for_each_inst(&mut |id| {
+                let operands = chooser.module.id_operands(id);
+                chooser
+                    .used
+                    .extend(operands.filter(|it| chooser.origins.contains_key(it)));
+            });
+            body.for_each_edge(Joins::default(), &mut |phis, values| {
+                chooser.pass_choices(phis, values)
+            });
+            body.for_each_region_mut(&mut |region| chooser.rewrite(region));
         }
     }
     changed
@@ -66,7 +100,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], opaque: &OpaqueTypes
 
 impl Chooser<'_> {
     fn without_copies(&self, mut value: Id) -> Id {
-        while self.module[value].op == Op::CopyObject {
+        while self.module[value].op == Op::CopyObject && !self.origins.contains_key(&value) {
             value = self.module.operand(value, 0);
         }
         value
@@ -75,88 +109,102 @@ impl Chooser<'_> {
     /// Where a handle comes from, and its index there.
     fn origin(&self, value: Id) -> (Origin, Option<Id>) {
         let (module, value) = (&*self.module, self.without_copies(value));
+        if let Some(&origin) = self.origins.get(&value) {
+            return (origin, None);
+        }
         let is_loaded = module[value].op == Op::Load;
-        let place = Place::of(
-            module,
-            if is_loaded {
-                module.operand(value, 0)
-            } else {
-                value
-            },
-        );
+        let pointer = if is_loaded {
+            module.operand(value, 0)
+        } else {
+            value
+        };
+        let place = Place::of(module, pointer);
         let origin = match module[value].op {
-            Op::Undef | Op::ConstantNull => Origin::Undefined,
-            Op::Phi => self
-                .origins
-                .get(&value)
-                .copied()
-                .unwrap_or(Origin::Undefined),
-            _ if place.indices.len() <= 1
-                && module
-                    .global_class(place.root)
-                    .is_some_and(|class| class.holds_descriptors()) =>
-            {
-                Origin::Descriptor {
+            Op::Undef | Op::ConstantNull | Op::Phi => Origin::Undefined,
+            _ if place.indices.len() <= 1 && module.is_descriptor(place.root) => {
+                Origin::One(Descriptor {
                     variable: place.root,
                     is_element: !place.indices.is_empty(),
                     is_loaded,
-                }
+                })
             }
-            _ => Origin::Several,
+            _ => Origin::Unknown,
         };
         (origin, place.indices.first().copied())
     }
 
-    /// A phi's origin changes at most twice, and only then are the edges from it looked at again.
+    /// A phi's origin rises at most three times, and only then are the edges from it seen again.
     fn find_origins(&mut self, edges: &[(Id, Id)]) {
         let mut leaving = FxHashMap::<Id, Vec<(Id, Id)>>::default();
-        for &edge in edges {
-            leaving
-                .entry(self.without_copies(edge.1))
-                .or_default()
-                .push(edge);
+        for &(phi, value) in edges {
+            let value = self.without_copies(value);
+            leaving.entry(value).or_default().push((phi, value));
+            self.incoming.entry(phi).or_default().push(value);
         }
         let mut pending = edges.to_vec();
         while let Some((phi, value)) = pending.pop() {
-            let origin = match (self.origin(phi).0, self.origin(value).0) {
-                (_, Origin::Undefined) | (Origin::Several, _) => continue,
-                (Origin::Undefined, found) => found,
-                (known, found) if known == found => continue,
+            let known = self.origin(phi).0;
+            let joined = match (known, self.origin(value).0) {
+                (Origin::Undefined, origin) | (origin, Origin::Undefined) => origin,
+                (Origin::Unknown, _) | (_, Origin::Unknown) => Origin::Unknown,
+                (_, found) if found == known => known,
                 _ => Origin::Several,
             };
-            self.origins.insert(phi, origin);
-            pending.extend(leaving.get(&phi).into_iter().flatten());
+            if joined != known {
+                self.origins.insert(phi, joined);
+                pending.extend(leaving.get(&phi).into_iter().flatten());
+            }
         }
     }
 
     fn is_resolved(&self, phi: Id) -> bool {
-        matches!(self.origins.get(&phi), Some(Origin::Descriptor { .. }))
+        match self.origins.get(&phi) {
+            Some(Origin::One(_)) => true,
+            Some(Origin::Several) => self.among == Among::AnyVariables,
+            _ => false,
+        }
     }
 
-    fn pass_indices(&mut self, phis: &[Id], values: &mut Values) {
-        for (&phi, value) in phis.iter().zip(values) {
+    fn pass_choices(&mut self, phis: &[Id], values: &mut Values) {
+        for (&phi, value) in phis.iter().zip(std::mem::take(values)) {
             if self.is_resolved(phi) {
-                *value = self.index(self.without_copies(*value));
+                let choice = self.choice(self.without_copies(value));
+                values.extend([choice.selector, choice.index]);
+            } else {
+                self.used.insert(value);
+                values.push(value);
             }
         }
     }
 
-    fn index(&mut self, handle: Id) -> Id {
+    fn choice(&mut self, handle: Id) -> Choice {
+        if let Some(&known) = self.choices.get(&handle) {
+            return known;
+        }
         let ty = self.module.int_type(32, false);
-        let (is_phi, index) = (self.is_resolved(handle), self.origin(handle).1);
-        *self.indices.entry(handle).or_insert_with(|| match index {
-            _ if is_phi => self.module.phi(ty),
-            None => self.module.undef(ty),
-            Some(index) => {
-                let op = if self.module.width(self.module.type_of(index)) == 32 {
-                    Op::Bitcast
-                } else {
-                    Op::UConvert
-                };
-                self.module
-                    .add(op, Some(ty), &[index.into()], self.module[handle].span)
+        let undefined = self.module.undef(ty);
+        let (selector, index) = match self.origin(handle) {
+            _ if self.is_resolved(handle) => (self.module.phi(ty), self.module.phi(ty)),
+            (Origin::One(descriptor), index) => {
+                let position = self.descriptors.insert_full(descriptor).0;
+                let index = index.map_or(undefined, |index| self.cast(index, ty));
+                (self.module.uint(position as u32), index)
             }
-        })
+            _ => (undefined, undefined),
+        };
+        *self
+            .choices
+            .entry(handle)
+            .or_insert(Choice { selector, index })
+    }
+
+    fn cast(&mut self, index: Id, ty: Id) -> Id {
+        let op = match self.module.width(self.module.type_of(index)) {
+            32 => Op::Bitcast,
+            _ => Op::UConvert,
+        };
+        self.module
+            .add(op, Some(ty), &[index.into()], self.module[index].span)
     }
 
     fn rewrite(&mut self, region: &mut Region) {
@@ -164,12 +212,11 @@ impl Chooser<'_> {
         self.take_handles(&mut region.params, &mut nodes);
         for mut node in std::mem::take(&mut region.nodes) {
             let mut following = Vec::new();
-            if let Node::Inst(id) = node {
-                let cast = self
-                    .indices
-                    .get(&id)
-                    .filter(|&&index| self.module[index].op != Op::Undef);
-                following.extend(cast.copied().map(Node::Inst));
+            if let Node::Inst(id) = node
+                && let Some(choice) = self.choices.get(&id)
+                && self.module[choice.index].op != Op::Undef
+            {
+                following.push(Node::Inst(choice.index));
             }
             if let Some(results) = node.results_mut() {
                 self.take_handles(results, &mut following);
@@ -180,35 +227,70 @@ impl Chooser<'_> {
         region.nodes = nodes;
     }
 
-    /// Puts index phis in the place of handle phis, which become the accesses that follow them.
+    /// Puts integer phis in the place of handle phis, which become the accesses that follow them.
     fn take_handles(&mut self, phis: &mut Values, nodes: &mut Vec<Node>) {
-        for phi in phis {
-            let Some(&Origin::Descriptor {
-                variable,
-                is_element,
-                is_loaded,
-            }) = self.origins.get(phi)
-            else {
+        for phi in std::mem::take(phis) {
+            if !self.is_resolved(phi) {
+                phis.push(phi);
                 continue;
-            };
-            let index = self.index(*phi);
-            let (handle, mut pointer) = (std::mem::replace(phi, index), variable);
-            if is_element {
-                // The simplifier gives it its type.
-                pointer = self.module.add(
-                    Op::AccessChain,
-                    self.module[variable].ty,
-                    &[variable.into(), index.into()],
-                    self.module[handle].span,
-                );
-                nodes.push(Node::Inst(pointer));
             }
-            self.module.rewrite(
-                handle,
-                if is_loaded { Op::Load } else { Op::CopyObject },
-                &[pointer.into()],
-            );
-            nodes.push(Node::Inst(handle));
+            let choice = self.choice(phi);
+            phis.extend([choice.selector, choice.index]);
+            let handle = match self.origins[&phi] {
+                Origin::One(descriptor) => self.access(descriptor, choice.index, phi, nodes),
+                _ if self.used.contains(&phi) => self.pick(phi, choice, nodes),
+                _ => self.module.undef(self.module.type_of(phi)),
+            };
+            self.module.rewrite(phi, Op::CopyObject, &[handle.into()]);
+            nodes.push(Node::Inst(phi));
         }
+    }
+
+    /// The simplifier gives the new instructions their true types.
+    fn access(&mut self, descriptor: Descriptor, index: Id, phi: Id, nodes: &mut Vec<Node>) -> Id {
+        let (mut handle, like) = (descriptor.variable, self.module[phi]);
+        if descriptor.is_element {
+            let (ty, operands) = (self.module[handle].ty, [handle.into(), index.into()]);
+            handle = self
+                .module
+                .append(nodes, Op::AccessChain, ty, &operands, like.span);
+        }
+        if descriptor.is_loaded {
+            handle = self
+                .module
+                .append(nodes, Op::Load, like.ty, &[handle.into()], like.span);
+        }
+        handle
+    }
+
+    /// Indexes a list of all that `phi` may be, which is undefined at the other selectors.
+    fn pick(&mut self, phi: Id, choice: Choice, nodes: &mut Vec<Node>) -> Id {
+        let (ty, span) = (self.module.type_of(phi), self.module[phi].span);
+        let undefined = Operand::Id(self.module.undef(ty));
+        let mut handles = vec![undefined; self.descriptors.len()];
+        let (mut pending, mut seen) = (vec![phi], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            match self.origin(value).0 {
+                _ if !seen.insert(value) => {}
+                Origin::One(descriptor) => {
+                    let position = self.descriptors.insert_full(descriptor).0;
+                    if handles[position] == undefined {
+                        handles[position] =
+                            self.access(descriptor, choice.index, phi, nodes).into();
+                    }
+                }
+                _ => pending.extend(self.incoming.get(&value).into_iter().flatten()),
+            }
+        }
+        let length = self.module.uint(handles.len() as u32);
+        let array = self
+            .module
+            .intern(Op::TypeArray, None, &[ty.into(), length.into()]);
+        let list = self
+            .module
+            .append(nodes, Op::CompositeConstruct, Some(array), &handles, span);
+        let operands = [list.into(), choice.selector.into()];
+        self.module
+            .append(nodes, Op::VectorExtractDynamic, Some(ty), &operands, span)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::place::{self, OpaqueTypes};
 use crate::{
-    codes::{GroupOperation, ImageOperands, Kind, Op, StorageClass},
+    codes::{Decoration, GroupOperation, ImageOperands, Kind, Op, StorageClass},
     ir::{Function, Id, Module},
 };
 
@@ -16,6 +16,8 @@ pub enum Fault {
     NotConstant(&'static str),
     /// It takes derivatives, which the stage does not have.
     Derivative,
+    /// It interpolates something else than an input that the source declares.
+    Interpolant,
     /// It is an atomic on a variable that only this invocation has.
     LocalAtomic,
     /// It passes on such a resource. Something later uses it, and is the better place for the
@@ -25,6 +27,11 @@ pub enum Fault {
 
 pub fn find(module: &Module, functions: &[Function], opaque: &OpaqueTypes) -> Vec<(Fault, Id)> {
     let mut faults = Vec::new();
+    let built_ins: Vec<Id> = module
+        .decorations()
+        .filter(|found| found.decoration == Decoration::BuiltIn)
+        .map(|found| found.target)
+        .collect();
     for function in functions {
         function.body.for_each_inst(&mut |id| {
             let mut operands = module.id_operands(id);
@@ -45,12 +52,23 @@ pub fn find(module: &Module, functions: &[Function], opaque: &OpaqueTypes) -> Ve
                 None if module[id].op.is_atomic() && is_local(module, module.operand(id, 0)) => {
                     Some(Fault::LocalAtomic)
                 }
+                None if module
+                    .interpolant(id)
+                    .is_some_and(|value| !is_varying(module, value, &built_ins)) =>
+                {
+                    Some(Fault::Interpolant)
+                }
                 None => variable_operand(module, id).map(Fault::NotConstant),
             };
             faults.extend(fault.map(|fault| (fault, id)));
         });
     }
     faults
+}
+
+fn is_varying(module: &Module, pointer: Id, built_ins: &[Id]) -> bool {
+    module.class_of(pointer) == Some(StorageClass::Input)
+        && !built_ins.contains(&place::root(module, pointer))
 }
 
 fn is_local(module: &Module, pointer: Id) -> bool {

@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::{
     analyses::{Analyses, Effort},
-    choices, dce, dispatch,
+    array_copy_prop,
+    choices::{self, Among},
+    dce, dispatch,
     faults::{self, Fault},
     inline::{Optional, Policy},
     inline_and_simplify,
@@ -58,6 +60,7 @@ fn needs_legalising(module: &Module, id: Id, opaque: &OpaqueTypes) -> bool {
             .next()
             .and_then(local_pointee)
             .is_some(),
+        Op::ExtInst => misplaced_address(module, id).is_some(),
         op if op.has_image_operands() => has_variable_offset(module, id),
         _ => false,
     }
@@ -127,29 +130,37 @@ pub fn run(
     report(module, &faults, diagnostics);
 }
 
-/// An atomic takes the address of an image. That of a copy is no use, so the image is followed as a
-/// value, until the simplifier finds the address that it was loaded from.
+/// An atomic takes the address of an image, and an interpolation that of an input. The address of a
+/// copy is no use, so its value is followed, until the simplifier finds where it was loaded from.
 pub fn load_addressed_operands(module: &mut Module, functions: &mut [Function]) {
     if module
         .ids()
-        .all(|id| module[id].op != Op::ImageTexelPointer)
+        .all(|id| misplaced_address(module, id).is_none())
     {
         return;
     }
     for function in functions {
         function.body.insert_before(|id| {
-            let pointer =
-                (module[id].op == Op::ImageTexelPointer).then(|| module.operand(id, 0))?;
-            let is_descriptor = module
-                .global_class(place::root(module, pointer))
-                .is_some_and(StorageClass::holds_descriptors);
-            let (_, image) = module
-                .pointer(module.type_of(pointer))
-                .filter(|_| !is_descriptor)?;
-            let load = module.add(Op::Load, Some(image), &[pointer.into()], module[id].span);
-            module.operands_mut(id)[0] = load.into();
+            let pointer = misplaced_address(module, id)?;
+            let (_, pointee) = module.pointer(module.type_of(pointer))?;
+            let load = module.add(Op::Load, Some(pointee), &[pointer.into()], module[id].span);
+            module.map_operands(
+                id,
+                |operand| if operand == pointer { load } else { operand },
+            );
             Some(load)
         });
+    }
+}
+
+/// An operand that must point into the interface, and may point to a copy.
+fn misplaced_address(module: &Module, id: Id) -> Option<Id> {
+    match module[id].op {
+        Op::ImageTexelPointer => Some(module.operand(id, 0))
+            .filter(|&image| !module.is_descriptor(place::root(module, image))),
+        _ => module
+            .interpolant(id)
+            .filter(|&input| module.class_of(input) != Some(StorageClass::Input)),
     }
 }
 
@@ -159,13 +170,13 @@ fn choose(
     functions: &mut [Function],
     analyses: &Analyses,
 ) -> Vec<(Fault, Id)> {
-    if choices::run(module, functions, &analyses.opaque) {
+    if choices::run(module, functions, &analyses.opaque, Among::OneVariable) {
         run_to_fixed_point(module, functions, analyses);
     }
     faults::find(module, functions, &analyses.opaque)
 }
 
-/// Copies code so that more of it is constant. Returns whether there was any to copy.
+/// Makes the first change that may mend a fault, at some cost in code. Returns whether there was one.
 fn expand(
     module: &mut Module,
     functions: &mut [Function],
@@ -173,12 +184,26 @@ fn expand(
     faults: &[(Fault, Id)],
     hopeful_bound: usize,
 ) -> bool {
+    if dispatch::run(module, functions, analyses) {
+        dce::run(module, functions, &Analyses::new(module, analyses.effort));
+        return true;
+    }
+    let mut handle_phis = FxHashSet::default();
+    for function in &*functions {
+        function.body.for_each_phi(&mut |phi| {
+            handle_phis.extend(analyses.opaque.is_handle(module, phi).then_some(phi))
+        });
+    }
     let faulty: FxHashSet<Id> = faults.iter().map(|&(_, id)| id).collect();
     let is_faulty = |id| faulty.contains(&id);
-    // A loop without faults may still fill in what a later one reads, so those come last.
-    dispatch::run(module, functions, &analyses.opaque)
+    let interpolates = faults.iter().any(|&(fault, _)| fault == Fault::Interpolant);
+    // Unrolling may show that a resource is never chosen, and applications do not bind those.
+    unroll::run(module, functions, hopeful_bound, |id| handle_phis.contains(&id))
+        || choices::run(module, functions, &analyses.opaque, Among::AnyVariables)
+        || interpolates && array_copy_prop::run(module, functions)
         || unroll::run(module, functions, limits::EXPANDED_INSTRUCTIONS, is_faulty)
-        || unroll::run(module, functions, hopeful_bound, |_| true)
+        // A loop without faults may still fill in what a later one reads.
+|| unroll::run(module, functions, hopeful_bound, |_| true)
 }
 
 fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics) {
@@ -199,6 +224,10 @@ fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics
                     "this needs derivatives, which the shader's stage does not have",
                 )
                 .help("to sample a texture here, state the level with `SampleLevel`"),
+            Fault::Interpolant => diagnostics.error(
+                span,
+                "this must be an input of the shader, and not a system value or a computed value",
+            ),
             Fault::LocalAtomic => diagnostics.error(
                 span,
                 "an atomic works only on a buffer, an image or shared memory",
@@ -211,7 +240,7 @@ fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics
                     span,
                     "which resource this uses is not known when the shader is compiled",
                 )
-                .help("Vulkan can choose only among the elements of one array of resources"),
+                .help("put the resources in one array, and choose its index"),
         };
     }
 }

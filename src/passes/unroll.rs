@@ -5,7 +5,7 @@
 use super::{clone::Cloner, trip_count};
 use crate::ir::{Exit, Function, Id, If, Loop, Module, Node, Region, Values};
 
-/// Unrolls the outermost loops that hold a wanted instruction, while the module stays within
+/// Unrolls the outermost loops that hold a wanted instruction or phi, while the module stays within
 /// `bound` instructions. Returns whether there were any.
 pub fn run(
     module: &mut Module,
@@ -40,6 +40,7 @@ impl Unroller<'_> {
                 inner.for_each_inst(&mut |id| {
                     (size, holds_wanted) = (size + 1, holds_wanted || is_wanted(id))
                 });
+                inner.for_each_phi(&mut |phi| holds_wanted |= is_wanted(phi));
             }
             if let Node::Loop(repeat) = node
                 && holds_wanted

@@ -58,13 +58,7 @@ impl Checker<'_> {
                     "SPIR-V can interpolate again only a 32-bit input; declare it as `float`",
                 )
             }
-            (Interpolate, &[attribute, ref rest @ ..]) => {
-                let arguments = [&[self.input_itself(attribute, None)], rest].concat();
-                self.call_named(&Call {
-                    arguments: &arguments,
-                    ..*call
-                })
-            }
+            (Interpolate, _) => self.call_named(call),
             (TraceRay, &[ref leading @ .., ray, payload]) if leading.len() == 6 => {
                 let mut steps = Steps::default();
                 let arguments = [leading, &self.ray_parts(ray, &mut steps)].concat();

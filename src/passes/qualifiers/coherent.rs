@@ -47,22 +47,18 @@ pub fn run(module: &mut Module, functions: &mut [Function]) {
 
 /// Whether it is a variable of buffers or of storage images.
 fn is_memory_descriptor(module: &Module, id: Id) -> bool {
-    module[id].op == Op::Variable
-        && module
-            .global_class(id)
-            .is_some_and(StorageClass::holds_descriptors)
-        && {
-            let ty = module.innermost_element(module.pointee(id));
-            module[ty].op == Op::TypeStruct || module.image(ty).is_some_and(|image| image.storage)
-        }
+    module[id].op == Op::Variable && module.is_descriptor(id) && {
+        let ty = module.innermost_element(module.pointee(id));
+        module[ty].op == Op::TypeStruct || module.image(ty).is_some_and(|image| image.storage)
+    }
 }
 
 fn is_memory_access(module: &Module, id: Id) -> bool {
     match module[id].op {
         Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite => true,
         Op::Load | Op::Store => matches!(
-            module.pointer(module.type_of(module.operand(id, 0))),
-            Some((StorageClass::Uniform | StorageClass::StorageBuffer, _))
+            module.class_of(module.operand(id, 0)),
+            Some(StorageClass::Uniform | StorageClass::StorageBuffer)
         ),
         _ => false,
     }

@@ -90,9 +90,8 @@ impl Flow {
 /// The variable or parameter behind a pointer. What goes into a buffer has left the shader.
 fn tracked_variable(module: &Module, pointer: Id) -> Option<Id> {
     let root = place::root(module, pointer);
-    let (class, _) = module.pointer(module[root].ty?)?;
     matches!(
-        class,
+        module.class_of(root)?,
         StorageClass::Function
             | StorageClass::Private
             | StorageClass::Workgroup

@@ -53,15 +53,24 @@ impl Simplifier<'_> {
             .filter(|pointer| pointer.0 == class)?;
         let mut operands = Operands::from_slice(self.module.operands(id));
         operands[0] = array.into();
+        let pointer = self.part_pointer(class, operands, id);
+        Some(self.emit(Op::Load, self.module.type_of(id), &[pointer.into()], id))
+    }
+
+    /// An access chain to a part of `like`'s type, from a pointer and the indices of an extract.
+    pub(super) fn part_pointer(
+        &mut self,
+        class: StorageClass,
+        mut operands: Operands,
+        like: Id,
+    ) -> Id {
         for operand in &mut operands {
             if let Operand::Literal(index) = *operand {
                 *operand = self.module.uint(index).into();
             }
         }
-        let ty = self.module.type_of(id);
-        let pointer = self.module.pointer_type(class, ty);
-        let pointer = self.emit(Op::AccessChain, pointer, &operands, id);
-        Some(self.emit(Op::Load, ty, &[pointer.into()], id))
+        let ty = self.module.pointer_type(class, self.module.type_of(like));
+        self.emit(Op::AccessChain, ty, &operands, like)
     }
 
     /// Indexes a list of handles from one array by comparing the index with each of its values.

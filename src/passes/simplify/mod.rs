@@ -9,6 +9,7 @@ mod composites;
 mod gvn;
 mod handles;
 mod if_conversion;
+mod interpolants;
 mod loops;
 mod memory;
 mod regions;
@@ -107,6 +108,7 @@ impl Simplifier<'_> {
             && let Some(value) = self
                 .constant(id)
                 .or_else(|| self.composite(id))
+                .or_else(|| self.interpolation(id))
                 .or_else(|| self.handle(id))
                 .or_else(|| self.algebra(id))
         {
