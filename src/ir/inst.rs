@@ -28,6 +28,8 @@ bitflags::bitflags! {
         const PRECISE = 8;
         /// On a mark, a descriptor or an access: other invocations may write the memory.
         const COHERENT = 16;
+        /// On a buffer variable: nothing writes it while the shader runs, by any descriptor.
+        const IMMUTABLE = 32;
         /// What makes an `OpCopyObject` a mark, which no pass may drop or look through.
         const MARKS = Self::NON_UNIFORM.bits() | Self::PRECISE.bits() | Self::COHERENT.bits();
     }

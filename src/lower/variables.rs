@@ -161,6 +161,10 @@ impl Lowering<'_> {
         if class.holds_descriptors() && qualifiers.has(marks::COHERENT) {
             self.module[id].flags |= ir::Flags::COHERENT;
         }
+        let is_immutable = self.is_immutable_buffer(variable);
+        self.module[id]
+            .flags
+            .set(ir::Flags::IMMUTABLE, is_immutable);
         if self.unit.types.is_reference(innermost) {
             let aliasing = if qualifiers.has(Flags::RESTRICT) {
                 Decoration::RestrictPointer
@@ -186,6 +190,26 @@ impl Lowering<'_> {
         }
 
         id
+    }
+
+    /// Direct3D never lets a read-only view alias a written one. GLSL does, unless it says `restrict`.
+    fn is_immutable_buffer(&self, variable: &Variable) -> bool {
+        let (types, qualifiers) = (&self.unit.types, &variable.qualifiers);
+        match types.get(types.innermost(variable.ty)) {
+            Type::Buffer(buffer) => {
+                self.is_buffer_descriptor(variable)
+                    && types[buffer.block]
+                        .block
+                        .as_ref()
+                        .is_some_and(|block| block.has(Flags::READ_ONLY))
+            }
+            _ => {
+                qualifiers.storage == Storage::Buffer
+                    && qualifiers
+                        .flags
+                        .contains(Flags::READ_ONLY | Flags::RESTRICT)
+            }
+        }
     }
 
     fn global(&mut self, variable: &Variable, class: StorageClass, ty: Id) -> Id {

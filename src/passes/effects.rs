@@ -221,6 +221,9 @@ impl Effects {
             }
             // Reading a built-in does nothing, however often it changes.
             (StorageClass::Input, Some(_)) => Memory::Unknown,
+            (_, None | Some(Memory::Shared)) if module[root].flags.contains(Flags::IMMUTABLE) => {
+                Memory::ReadOnly
+            }
             (_, Some(memory)) => memory,
             _ if module[root].op != Op::Variable
                 && class != StorageClass::PhysicalStorageBuffer =>

@@ -110,7 +110,7 @@ fn is_legal_call(module: &Module, call: Id, opaque: &OpaqueTypes) -> bool {
 }
 
 /// Names an operand that must be a constant and is not.
-fn variable_operand(module: &Module, id: Id) -> Option<&'static str> {
+pub fn variable_operand(module: &Module, id: Id) -> Option<&'static str> {
     let op = module[id].op;
     let varies = |value: Id| !module[value].op.makes_constant();
     let at = |index: usize| {
@@ -127,7 +127,11 @@ fn variable_operand(module: &Module, id: Id) -> Option<&'static str> {
     };
     let is_gather = matches!(
         op,
-        Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather
+        Op::ImageGather
+            | Op::ImageDrefGather
+            | Op::ImageSparseGather
+            | Op::ImageSparseDrefGather
+            | Op::ImageGatherQCOM
     );
     let is_clustered =
         module.operands(id).get(1) == Some(&GroupOperation::ClusteredReduce.0.into());

@@ -18,7 +18,7 @@ use super::{
     run_to_fixed_point, unroll,
 };
 use crate::{
-    codes::{ImageOperands, Op, StorageClass},
+    codes::{Op, StorageClass},
     ir::{Function, Id, Module},
     source::{Diagnostics, limits},
 };
@@ -61,7 +61,7 @@ fn needs_legalising(module: &Module, id: Id, opaque: &OpaqueTypes) -> bool {
             .and_then(local_pointee)
             .is_some(),
         Op::ExtInst => misplaced_address(module, id).is_some(),
-        op if op.has_image_operands() => has_variable_offset(module, id),
+        op if op.has_image_operands() => faults::variable_operand(module, id).is_some(),
         _ => false,
     }
 }
@@ -77,20 +77,6 @@ fn is_passable(module: &Module, argument: Id, ty: Id) -> bool {
                     _
                 ))
             ))
-}
-
-/// Only a gather may compute its offset, so in anything else it must turn out constant.
-fn has_variable_offset(module: &Module, id: Id) -> bool {
-    let varies = |which| {
-        module
-            .image_operand(id, which)
-            .is_some_and(|(_, value)| !module[value].op.makes_constant())
-    };
-    let is_gather = matches!(
-        module[id].op,
-        Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather
-    );
-    varies(ImageOperands::ConstOffsets) || !is_gather && varies(ImageOperands::Offset)
 }
 
 /// The first step takes `policy` and `effort`, so that optimisation need not repeat it.

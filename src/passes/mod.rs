@@ -142,9 +142,14 @@ fn trim(
     module: &mut Module,
     functions: &mut [Function],
     options: &CodegenOptions,
-    has_changed: bool,
+    mut has_changed: bool,
 ) {
-    if array_copy_prop::run(module, functions) || has_changed {
+    // Each round may show that a copy of a copy is one of the original.
+    for _ in 0..MAX_ROUNDS {
+        has_changed |= array_copy_prop::run(module, functions);
+        if !std::mem::take(&mut has_changed) {
+            break;
+        }
         run_to_fixed_point(module, functions, &Analyses::new(module, Effort::Optimise));
     }
     global_dce::run(module, options);
