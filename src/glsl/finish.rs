@@ -7,7 +7,7 @@ use crate::{
     options::{Stage, Stages},
     source::Span,
     syntax::ast::Name,
-    tree::{ExprKind, Flags, Length, Mode, Operand, Storage, Type, TypeId, VariableId},
+    tree::{ExprKind, Flags, Length, Mode, Operand, Type, TypeId, VariableId},
 };
 
 /// The extensions whose instructions have the numbers of a later one's, which a module would else
@@ -59,7 +59,6 @@ impl Checker<'_, '_> {
         self.ask_for_extensions();
         if self.features.is_vulkan() {
             self.rewrite_split_uniforms();
-            self.flatten_descriptors();
         }
         let unit = &mut self.b.unit;
         let is_used = |builtin| {
@@ -90,20 +89,6 @@ impl Checker<'_, '_> {
             .copied()
             .filter(|&global| unit.variables[global].qualifiers.storage.is_stage_io())
             .collect();
-    }
-
-    fn flatten_descriptors(&mut self) {
-        let unit = &self.b.unit;
-        let is_nested = |global: &VariableId| {
-            let variable = &unit[*global];
-            let element = unit.types.as_array(variable.ty);
-            matches!(
-                variable.qualifiers.storage,
-                Storage::Uniform | Storage::Buffer
-            ) && element.is_some_and(|(element, _)| unit.types.as_array(element).is_some())
-        };
-        let nested: Vec<_> = unit.globals.iter().copied().filter(is_nested).collect();
-        self.b.flatten_nested_arrays(&nested);
     }
 
     fn check_stage(&mut self, end: Span) {

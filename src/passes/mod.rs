@@ -16,6 +16,7 @@ mod dispatch;
 mod divergence;
 mod effects;
 mod faults;
+mod flatten_arrays;
 mod global_dce;
 mod gradients;
 mod graph;
@@ -48,6 +49,7 @@ const MAX_ROUNDS: usize = 12;
 
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {
     let mut functions = std::mem::take(&mut module.functions);
+    flatten_arrays::run(module, &mut functions, diagnostics);
     let legalises = legalise::is_needed(module);
     if options.keep_uncalled {
         keep_uncalled(module, &functions, legalises);
