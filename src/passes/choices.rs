@@ -81,6 +81,14 @@ pub fn run(
             used: Default::default(),
         };
         chooser.find_origins(&edges);
+        // A list that fed such a phi would only be turned back into a phi.
+        if chooser
+            .origins
+            .values()
+            .any(|&origin| origin == Origin::Unknown)
+        {
+            chooser.among = Among::OneVariable;
+        }
         if edges.iter().any(|&(phi, _)| chooser.is_resolved(phi)) {
             changed = true;
             body.for_each_inst(&mut |id| {

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     codes::Op,
-    ir::{Case, Exit, Function, Id, Module, Node, Operand, Region, Switch, Values},
+    ir::{Case, Exit, Function, Id, Joins, Module, Node, Operand, Region, Switch, Values},
     source::limits,
 };
 
@@ -25,6 +25,8 @@ struct Dispatcher<'a> {
     /// For each handle that is made from an element of a list, the instruction that picks the
     /// element.
     picks: Table<Option<Id>>,
+    /// The values that are passed to phis.
+    passed: Table<bool>,
     changed: bool,
 }
 
@@ -38,9 +40,17 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
         module,
         opaque: &analyses.opaque,
         picks: Table::default(),
+        passed: Table::default(),
         changed: false,
     };
     for function in functions {
+        function
+            .body
+            .for_each_edge(Joins::default(), &mut |_, values| {
+                values
+                    .iter()
+                    .for_each(|&value| _ = dispatcher.passed.set(value, true))
+            });
         dispatcher.region(&mut function.body);
     }
     dispatcher.changed
@@ -73,6 +83,10 @@ impl Dispatcher<'_> {
             return pick;
         }
         let own = (module[id].op == Op::VectorExtractDynamic).then_some(id);
+        // A phi can take only a handle or another phi, which the switch makes of it.
+        if self.passed.get(id) {
+            return pick.or(own);
+        }
         self.picks.set(id, pick.or(own));
         None
     }
