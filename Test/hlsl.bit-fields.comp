@@ -1,6 +1,6 @@
 // run: dxc -spirv -T cs_6_6 -Od
 // run: dxc -spirv -T cs_6_6 -Fc -
-// words: 1 4 -2 1 12
+// words: 1 4 -2 1 8
 RWStructuredBuffer<int> words : register(u0);
 
 struct Packed {
@@ -21,5 +21,6 @@ void main() {
     words[1] = packed.high;
     words[2] = packed.offset;
     words[3] = packed.flag;
+    // An `int` and a `bool` share a word in `sizeof`, though not in a module.
     words[4] = sizeof(Packed);
 }

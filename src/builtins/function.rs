@@ -98,6 +98,13 @@ impl Row {
         counted.max().unwrap_or_default()
     }
 
+    /// Whether its first parameter is an image, whose texel then decides `T`.
+    pub fn has_image(&self) -> bool {
+        self.parameters()
+            .first()
+            .is_some_and(|first| matches!(first.ty, Pattern::Image(_)))
+    }
+
     pub fn constrains(&self, variable: usize) -> bool {
         self.scalars[variable] != 0
     }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Builder, Conversions, Direction, Tournament};
+use super::{Builder, Conversions, Direction, OverloadResolution};
 use crate::{
     builtins::{Mode, Parameter, Pattern, Row, ScalarPattern, ShapePattern},
     codes::Op,
@@ -34,15 +34,15 @@ impl From<Mode> for Direction {
 }
 
 impl Builder<'_> {
-    /// Enters the instances of `rows` that could take the tournament's arguments, each under the
+    /// Enters the instances of `rows` that could take the resolution's arguments, each under the
     /// key that `key` gives it.
     pub fn enter_builtins<K: Copy>(
         &mut self,
-        tournament: &mut Tournament<K, impl Conversions>,
+        resolution: &mut OverloadResolution<K, impl Conversions>,
         rows: impl Iterator<Item = RowId> + Clone,
         key: impl Fn(Resolved) -> K,
     ) {
-        let arguments = tournament.arguments;
+        let arguments = resolution.arguments;
         let guesses = |builder: &Self, row: RowId| {
             builder
                 .guess(row.get(), arguments)
@@ -58,7 +58,7 @@ impl Builder<'_> {
                     let guessed = guess.instance.scalars[variable];
                     let is_free = !exact_only
                         && row.get().constrains(variable)
-                        && !(variable == 0 && has_image(row.get()));
+                        && !(variable == 0 && row.get().has_image());
                     let choices = if is_free {
                         Scalar::ALL
                     } else {
@@ -81,10 +81,10 @@ impl Builder<'_> {
                     if (exact_only || scalars != guess.instance.scalars)
                         && let Some(signature) = self.signature(resolved, arguments)
                     {
-                        tournament.enter(&self.unit, key(resolved), signature);
+                        resolution.enter(&self.unit, key(resolved), signature);
                     }
                 }
-                if tournament.exact().is_some() {
+                if resolution.exact().is_some() {
                     return;
                 }
             }
@@ -93,7 +93,7 @@ impl Builder<'_> {
 
     /// The instance that the arguments suggest, unless their number or their shapes rule the row
     /// out.
-    pub(super) fn guess(&self, row: &Row, arguments: &[ExprId]) -> Option<Instance> {
+    pub fn guess(&self, row: &Row, arguments: &[ExprId]) -> Option<Instance> {
         if !row.takes(arguments.len()) {
             return None;
         }
@@ -139,7 +139,7 @@ impl Builder<'_> {
                 // must agree anyway.
                 (ShapePattern::ScalarOrVector | ShapePattern::Vector | ShapePattern::Any, _) => {
                     let yields = |held: TypeId| {
-                        !has_image(row)
+                        !row.has_image()
                             && size(ty) > 1
                             && (size(held) == 1 || size(ty) < size(held))
                     };
@@ -339,10 +339,4 @@ impl Builder<'_> {
             span,
         )
     }
-}
-
-fn has_image(row: &Row) -> bool {
-    row.parameters()
-        .first()
-        .is_some_and(|first| matches!(first.ty, Pattern::Image(_)))
 }

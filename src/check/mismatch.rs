@@ -1,6 +1,6 @@
 //! Explains a call that fits no overload: the nearest candidates, and what stands in the way of each.
 
-use super::{Builder, Conversions, Direction, Mismatch, Tournament};
+use super::{Builder, Conversions, Direction, Mismatch};
 use crate::{
     builtins::{Count, Pattern, ShapePattern},
     source::Span,
@@ -56,12 +56,12 @@ impl Builder<'_> {
     pub fn mismatched_call(
         &mut self,
         name: &str,
-        tournament: &Tournament<(), impl Conversions>,
+        conversions: &impl Conversions,
+        arguments: &[ExprId],
         mismatch: Mismatch,
         candidates: &[Candidate],
         span: Span,
     ) -> ExprId {
-        let arguments = tournament.arguments;
         let mut judged: Vec<_> = candidates
             .iter()
             .map(|candidate| {
@@ -69,8 +69,8 @@ impl Builder<'_> {
                     candidate.parameters[at]
                         .taken
                         .is_some_and(|(ty, direction)| {
-                            tournament
-                                .rank(&self.unit, arguments[at], ty, direction)
+                            conversions
+                                .rank_argument(&self.unit, arguments[at], ty, direction)
                                 .is_some()
                         })
                 };

@@ -25,6 +25,6 @@ pub use builder::Builder;
 pub use builtin::Resolved;
 pub use functions::{Overloads, check_calls};
 pub use literal::{Literal, unescape};
-pub use overload::{Conversions, Direction, Mismatch, Rank, Tournament};
+pub use overload::{Conversions, Direction, Mismatch, OverloadResolution, Rank};
 pub use scope::Scopes;
 pub use suggest::{in_glsl, in_hlsl, nearest};

@@ -311,7 +311,8 @@ impl Printer<'_> {
                 Packing::Std430
                 | Packing::Glslang430
                 | Packing::Relaxed430
-                | Packing::DirectXStructured => " std430",
+                | Packing::DirectXStructured
+                | Packing::SizeOf => " std430",
                 Packing::Scalar => " scalar",
             });
         let order = qualifiers

@@ -1,8 +1,9 @@
 //! What the options make of the language: its year, and whose conventions an application sees.
 
+use super::conventions::Conventions;
 use crate::{
     builtins::{Conditions, NeedsId},
-    options::{BufferLayout, HlslDialect, Options, Stage},
+    options::{BufferLayout, Options, Stage},
     tree::{Packing, Scalar},
 };
 
@@ -10,28 +11,21 @@ pub struct Dialect<'a> {
     pub options: &'a Options,
     /// None for a library.
     pub stage: Option<Stage>,
-    pub is_dxc: bool,
+    pub conventions: &'static Conventions,
     pub year: u16,
     conditions: Conditions,
 }
 
 impl<'a> Dialect<'a> {
     pub fn new(stage: Option<Stage>, options: &'a Options) -> Self {
-        let is_dxc = options.hlsl.dialect == HlslDialect::Dxc;
-        let mut conditions = if is_dxc {
-            Conditions::DXC
-        } else {
-            Conditions::GLSLANG
-        } | Conditions::DERIVATIVES;
+        let conventions = Conventions::of(options.hlsl.dialect);
+        let mut conditions = conventions.rows | Conditions::DERIVATIVES;
         conditions.set(Conditions::DX9, options.hlsl.dx9_compatible);
-        let year = options
-            .hlsl
-            .version
-            .unwrap_or(if is_dxc { 2021 } else { 2018 });
+        let year = options.hlsl.version.unwrap_or(conventions.default_year);
         Self {
             options,
             stage,
-            is_dxc,
+            conventions,
             year,
             conditions,
         }
@@ -80,13 +74,10 @@ impl<'a> Dialect<'a> {
 
     pub fn packing(&self, is_storage: bool) -> Packing {
         let [uniform, storage] = match self.options.hlsl.layout {
-            BufferLayout::Relaxed if self.is_dxc => [Packing::Relaxed140, Packing::Relaxed430],
-            BufferLayout::Relaxed => [Packing::Glslang140, Packing::Glslang430],
+            BufferLayout::Relaxed => self.conventions.relaxed_packings,
             BufferLayout::OpenGl => [Packing::Std140, Packing::Std430],
             BufferLayout::DirectX => [Packing::DirectXConstants, Packing::DirectXStructured],
-            // DXC rounds the size of a struct up to its alignment.
-            BufferLayout::Scalar if self.is_dxc => [Packing::DirectXStructured; 2],
-            BufferLayout::Scalar => [Packing::Scalar; 2],
+            BufferLayout::Scalar => [self.conventions.scalar_packing; 2],
         };
         if is_storage { storage } else { uniform }
     }

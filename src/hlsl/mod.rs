@@ -2,6 +2,7 @@
 //!
 //! | Part | Its job |
 //! |---|---|
+//! | `conventions`, `dialect` | How glslang and DXC differ, and what the options make of the language |
 //! | `names`, `predeclared` | What a name means |
 //! | `modifiers`, `suffixes` | What a qualifier, an attribute, a semantic or a register means |
 //! | `types` | Types as they are written, and the objects among them |
@@ -14,6 +15,7 @@
 //! A function's body is checked after the declaration that holds it, so methods see the whole of
 //! their struct, and a template is never instantiated in the middle of another body.
 
+mod conventions;
 mod declare;
 mod dialect;
 mod entry;
@@ -55,11 +57,14 @@ pub fn check(
     };
     let mut unit = Unit::for_tokens(source.tokens.len());
     unit.origin.version = dialect.source_version();
+    unit.binding_policy = dialect.conventions.binding_policy;
+    unit.assignment_order = dialect.conventions.assignment_order;
     let mut checker = Checker {
         orders: declare::MatrixOrders::new(source, options, session),
         facts: types::Facts::new(&dialect),
         b: Builder::new(unit, session),
         ast: &ast,
+        conventions: dialect.conventions,
         dialect,
         here: Site::at(names::ROOT),
         names: Default::default(),
@@ -86,6 +91,7 @@ struct Checker<'a> {
     b: Builder<'a>,
     ast: &'a Ast,
     dialect: dialect::Dialect<'a>,
+    conventions: &'static conventions::Conventions,
     here: Site,
     names: names::Environment,
     settings: Pool<modifiers::Setting>,

@@ -251,7 +251,7 @@ impl Checker<'_> {
         if attribute == Attribute::Inert {
             return None;
         }
-        if !places.contains(place) && self.dialect.is_dxc {
+        if !places.contains(place) && !self.conventions.ignores_misplaced_attributes {
             let nouns = [
                 (Places::GLOBAL, "globals"),
                 (Places::MEMBER, "members"),

@@ -265,11 +265,7 @@ impl Checker<'_> {
 
     fn numeric_type(&mut self, spelled: crate::tree::Scalar, shape: Shape, name: Name) -> Meaning {
         let scalar = self.dialect.scalar(spelled).unwrap_or_else(|| {
-            let flag = if self.dialect.is_dxc {
-                "-enable-16bit-types"
-            } else {
-                "--hlsl-enable-16bit-types"
-            };
+            let flag = self.conventions.short_types_flag;
             let message = format!("`{}` needs 16-bit types", self.b.name(name.symbol));
             self.b
                 .error(name.span, message)

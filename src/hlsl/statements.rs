@@ -41,7 +41,7 @@ impl<'a> Language<'a> for Checker<'a> {
     }
 
     fn test(&mut self, value: ExprId) -> ExprId {
-        if self.dialect.is_dxc
+        if !self.conventions.truncates_conditions
             && self
                 .b
                 .ty(value)
@@ -78,11 +78,10 @@ impl<'a> Language<'a> for Checker<'a> {
         self.discard(span)
     }
 
-    /// Before HLSL 2021, DXC keeps the variables of a `for` in sight after it. They may be declared
-    /// again.
+    /// Keeps the variables of a `for` in scope after it, where they may be declared again.
     fn inspect(&mut self, stmt: StmtId) {
         let unit = &self.b.unit;
-        if self.dialect.is_dxc
+        if self.conventions.leaks_loop_variables
             && self.dialect.year < 2021
             && let StmtKind::Loop(repetition) = &unit[stmt].kind
             && let Some(StmtKind::Declare(locals)) = repetition.start.map(|start| &unit[start].kind)

@@ -5,13 +5,13 @@ use super::Checker;
 use crate::{
     source::{List, Span},
     syntax::ast::{self, Name},
+    tree::RegisterClass,
 };
 
 /// `register(t3, space1)`
 #[derive(Clone, Copy, Default)]
 pub struct Register {
-    /// The letter, in lower case, and the number.
-    pub slot: Option<(u8, u32)>,
+    pub slot: Option<(RegisterClass, u32)>,
     pub space: Option<u32>,
 }
 
@@ -75,8 +75,8 @@ impl Checker<'_> {
                 .map(|(letters, number)| (letters.as_bytes(), *number))
             {
                 Some((b"space", space)) => register.space = Some(space),
-                Some((&[letter @ (b'b' | b'c' | b'i' | b's' | b't' | b'u')], number)) => {
-                    register.slot = Some((letter, number.saturating_add(extra)))
+                Some((&[letter], number)) if let Some(class) = RegisterClass::of(letter.into()) => {
+                    register.slot = Some((class, number.saturating_add(extra)))
                 }
                 // A profile, such as `ps_5_0`.
                 Some(_) if position + 1 < arguments.len() => {}

@@ -10,12 +10,12 @@ use super::{
     liveness::Liveness,
     matching::Declaration,
     numbers::Numbers,
-    resource::{COUNTER_HEAP, LOOSE_UNIFORMS, RESOURCE_HEAP, Resource, SAMPLER_HEAP, resources},
+    resource::{Resource, resources},
 };
 use crate::{
-    options::{HlslDialect, Language, Options, ResourceClass, Stage},
+    options::{Options, ResourceClass, Stage},
     source::{Lint, Session},
-    tree::{Flags, LayoutKey, Unit},
+    tree::{BindingPolicy, BindingSource, Flags, Heap, LayoutKey, RegisterClass, Unit},
 };
 
 pub fn assign(program: &mut Program, options: &Options) {
@@ -25,9 +25,7 @@ pub fn assign(program: &mut Program, options: &Options) {
         .map(|(unit, session)| Binder::new(unit, session, options, &mut slots).place_explicit())
         .collect();
     for ((unit, session), resources) in program.iter_mut().zip(unplaced) {
-        if !resources.is_empty()
-            && (options.bindings.auto_bind || unit.origin.language == Language::Hlsl)
-        {
+        if !resources.is_empty() && (options.bindings.auto_bind || unit.binding_policy.binds_all) {
             Binder::new(unit, session, options, &mut slots).place_rest(resources);
         }
     }
@@ -43,13 +41,23 @@ struct Slots {
     named: FxHashMap<String, (u32, u32)>,
 }
 
+/// The order in which resources take free bindings.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Early,
+    Late,
+    Heap(Heap),
+    /// What the peer leaves unbound goes last, where it moves nothing else.
+    Idle,
+}
+
 struct Binder<'a> {
     unit: &'a mut Unit,
     session: &'a mut Session,
     options: &'a Options,
     slots: &'a mut Slots,
     stage: Option<Stage>,
-    dxc: bool,
+    policy: BindingPolicy,
 }
 
 impl<'a> Binder<'a> {
@@ -60,15 +68,14 @@ impl<'a> Binder<'a> {
         slots: &'a mut Slots,
     ) -> Self {
         let stage = unit.entry_points.first().map(|entry| entry.stage);
-        let dxc =
-            unit.origin.language == Language::Hlsl && options.hlsl.dialect == HlslDialect::Dxc;
+        let policy = unit.binding_policy;
         Self {
             unit,
             session,
             options,
             slots,
             stage,
-            dxc,
+            policy,
         }
     }
 
@@ -91,7 +98,7 @@ impl<'a> Binder<'a> {
                 .or_default()
                 .take(binding, 1);
         }
-        if self.dxc {
+        if self.policy.binds_in_declaration_order {
             // A counter that nothing uses does not exist, and leaves its binding free.
             let live = std::cell::LazyCell::new(|| Liveness::of(self.unit));
             let idle = resources.iter().filter(|it| {
@@ -109,9 +116,10 @@ impl<'a> Binder<'a> {
                 return true;
             };
             self.place(resource, set, binding);
-            let aliases_by_design = resource
-                .mark(self.unit)
-                .is_some_and(|mark| mark.is_ascii_uppercase());
+            let aliases_by_design = matches!(
+                resource.source(self.unit),
+                Some(BindingSource::LooseUniforms | BindingSource::Heap(_))
+            );
             if self.unit[resource.variable].qualifiers.has(Flags::USED) && !aliases_by_design {
                 let earlier = *users
                     .entry((self.space(resource, set), binding))
@@ -142,21 +150,30 @@ impl<'a> Binder<'a> {
 
     fn explicit_place(&mut self, resource: &Resource) -> Option<(u32, u32)> {
         let (hlsl, bindings) = (&self.options.hlsl, &self.options.bindings);
-        let (number, mark) = (
+        let (number, source) = (
             resource.get(self.unit, LayoutKey::Binding),
-            resource.mark(self.unit),
+            resource.source(self.unit),
         );
-        let by_flag = match mark {
-            Some(LOOSE_UNIFORMS) => hlsl.globals_binding,
-            Some(RESOURCE_HEAP) => hlsl.resource_heap_binding,
-            Some(SAMPLER_HEAP) => hlsl.sampler_heap_binding,
-            Some(COUNTER_HEAP) => hlsl.counter_heap_binding,
-            _ => None,
+        let (by_flag, class) = match source {
+            Some(BindingSource::Register(class)) => (None, Some(class)),
+            Some(BindingSource::LooseUniforms) => (
+                hlsl.globals_binding.map(|(binding, set)| {
+                    (
+                        binding.saturating_add(self.inferred_shift(resource, set)),
+                        set,
+                    )
+                }),
+                None,
+            ),
+            Some(BindingSource::Heap(Heap::Resources)) => (hlsl.resource_heap_binding, None),
+            Some(BindingSource::Heap(Heap::Samplers)) => (hlsl.sampler_heap_binding, None),
+            Some(BindingSource::Heap(Heap::Counters)) => (hlsl.counter_heap_binding, None),
+            None => (None, None),
         };
         let space = resource.get(self.unit, LayoutKey::Set).unwrap_or(0);
         let by_register = bindings.registers.iter().rfind(|register| {
-            (Some(register.kind as u8), Some(register.number))
-                == (mark.map(|it| it.to_ascii_lowercase()), number)
+            class.is_some()
+                && (RegisterClass::of(register.kind), Some(register.number)) == (class, number)
                 && register.space.is_none_or(|only| only == space)
                 && register.stage.is_none_or(|only| Some(only) == self.stage)
         });
@@ -165,7 +182,10 @@ impl<'a> Binder<'a> {
         {
             return Some((set, binding));
         }
-        if self.dxc && !bindings.registers.is_empty() && resource.owner.is_none() {
+        if self.policy.register_flags_are_exhaustive
+            && !bindings.registers.is_empty()
+            && resource.owner.is_none()
+        {
             let variable = &self.unit[resource.variable];
             let message = format!(
                 "no flag gives `{}` a binding",
@@ -178,9 +198,9 @@ impl<'a> Binder<'a> {
             );
         }
         let set = self.set(resource);
-        let shift = match mark {
-            _ if !self.dxc => self.shift(resource, resource.letter, set),
-            Some(letter) => self.shift(resource, letter.to_ascii_lowercase(), set),
+        let shift = match class {
+            _ if !self.policy.shifts_registers_only => self.shift(resource, resource.register, set),
+            Some(class) => self.shift(resource, class, set),
             None => 0,
         };
         Some((set, number?.saturating_add(shift)))
@@ -188,31 +208,16 @@ impl<'a> Binder<'a> {
 
     fn place_rest(&mut self, mut resources: Vec<Resource>) {
         let live = Liveness::of(self.unit);
-        // What the peer leaves unbound goes last, where it moves nothing else.
-        resources.sort_by_key(|resource| {
-            let used = live.has(resource.variable);
-            match resource.mark(self.unit) {
-                Some(RESOURCE_HEAP) => 2,
-                Some(SAMPLER_HEAP) => 3,
-                Some(COUNTER_HEAP) => {
-                    if used {
-                        4
-                    } else {
-                        5
-                    }
-                }
-                _ if self.dxc && resource.declared => 0,
-                _ if !used => 5,
-                _ => u8::from(self.dxc || resource.get(self.unit, LayoutKey::Set).is_none()),
-            }
-        });
+
+        resources.sort_by_key(|resource| self.turn(resource, live.has(resource.variable)));
         let mut of_this_stage = Vec::new();
         let mut heaps = FxHashMap::default();
         let mut next_in_run = (0, 0);
         for resource in &resources {
-            let heap = resource
-                .mark(self.unit)
-                .filter(|&mark| matches!(mark, RESOURCE_HEAP | SAMPLER_HEAP | COUNTER_HEAP));
+            let heap = match resource.source(self.unit) {
+                Some(BindingSource::Heap(heap)) => Some(heap),
+                _ => None,
+            };
             let name = Declaration::new(
                 self.unit,
                 &self.session.names,
@@ -247,13 +252,32 @@ impl<'a> Binder<'a> {
         self.slots.named.extend(of_this_stage);
     }
 
+    fn turn(&self, resource: &Resource, is_used: bool) -> Turn {
+        let in_order = self.policy.binds_in_declaration_order;
+        match resource.source(self.unit) {
+            Some(BindingSource::Heap(heap)) if is_used || heap != Heap::Counters => {
+                Turn::Heap(heap)
+            }
+            _ if in_order && resource.declared => Turn::Early,
+            _ if !is_used => Turn::Idle,
+            _ if !in_order && resource.get(self.unit, LayoutKey::Set).is_some() => Turn::Early,
+            _ => Turn::Late,
+        }
+    }
+
+    /// The shift of a resource without a register, where an option asks for one.
+    fn inferred_shift(&self, resource: &Resource, set: u32) -> u32 {
+        match self.options.bindings.shift_unregistered && resource.infers_register {
+            true => self.shift(resource, resource.register, set),
+            false => 0,
+        }
+    }
+
     fn free_place(&self, resource: &Resource) -> (u32, u32) {
         let set = self.set(resource);
-        let shifted = !self.dxc || self.options.bindings.shift_unregistered;
-        let base = if shifted {
-            self.shift(resource, resource.letter, set)
-        } else {
-            0
+        let base = match self.policy.shifts_registers_only {
+            true => self.inferred_shift(resource, set),
+            false => self.shift(resource, resource.register, set),
         };
         let taken = self.slots.taken.get(&self.space(resource, set));
         (
@@ -277,15 +301,15 @@ impl<'a> Binder<'a> {
             .unwrap_or(0)
     }
 
-    fn shift(&self, resource: &Resource, letter: u8, set: u32) -> u32 {
-        let by_letter = self.dxc
+    fn shift(&self, resource: &Resource, register: RegisterClass, set: u32) -> u32 {
+        let by_register = self.policy.shifts_registers_only
             || (self.options.hlsl.shift_by_register
                 && resource.class != ResourceClass::CombinedSampler);
-        let class = match letter {
-            _ if !by_letter => resource.class,
-            b's' => ResourceClass::Sampler,
-            b't' => ResourceClass::Texture,
-            b'u' => ResourceClass::UnorderedAccess,
+        let class = match register {
+            _ if !by_register => resource.class,
+            RegisterClass::Sampler => ResourceClass::Sampler,
+            RegisterClass::ShaderResource => ResourceClass::Texture,
+            RegisterClass::UnorderedAccess => ResourceClass::UnorderedAccess,
             _ => ResourceClass::UniformBuffer,
         };
         let shifts = self.options.bindings.shifts.iter().filter(|shift| {

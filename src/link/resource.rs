@@ -3,21 +3,20 @@
 use crate::{
     codes::Dim,
     options::{Options, ResourceClass},
-    tree::{Flags, ImageUse, LayoutKey, Length, Opaque, Storage, StructId, Type, Unit, VariableId},
+    tree::{
+        BindingSource, Flags, ImageUse, LayoutKey, Length, Opaque, RegisterClass, Storage,
+        StructId, Type, Unit, VariableId,
+    },
 };
-
-/// What the HLSL front end puts in place of a register's letter on what it declares itself.
-pub const LOOSE_UNIFORMS: u8 = b'G';
-pub const RESOURCE_HEAP: u8 = b'R';
-pub const SAMPLER_HEAP: u8 = b'S';
-pub const COUNTER_HEAP: u8 = b'C';
 
 #[derive(Clone, Copy)]
 pub struct Resource {
     pub variable: VariableId,
     pub class: ResourceClass,
-    /// The letter of the register that it has or would have.
-    pub letter: u8,
+    /// The class of register that its type implies.
+    pub register: RegisterClass,
+    /// Whether DXC infers that class, when it is asked to shift resources without a register.
+    pub infers_register: bool,
     /// How many bindings it takes.
     pub width: u32,
     /// The buffer that it is the counter of.
@@ -31,14 +30,13 @@ impl Resource {
         unit[self.variable].qualifiers.get(key)
     }
 
-    /// The letter of a register that the source names, or a mark of the front end's.
-    pub fn mark(&self, unit: &Unit) -> Option<u8> {
-        self.get(unit, LayoutKey::RegisterKind)
-            .map(|letter| letter as u8)
+    pub fn source(&self, unit: &Unit) -> Option<BindingSource> {
+        unit[self.variable].qualifiers.binding_source
     }
 
     /// With `flat`, an array takes a binding for each element.
     fn new(variable: VariableId, unit: &Unit, flat: bool) -> Option<Self> {
+        use RegisterClass::{ConstantBuffer, ShaderResource};
         use ResourceClass::*;
         let (ty, qualifiers) = (unit[variable].ty, &unit[variable].qualifiers);
         if !matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)
@@ -46,49 +44,55 @@ impl Resource {
         {
             return None;
         }
-        let storage_buffer = |block: StructId| {
-            let of_block = unit.types[block]
-                .block
-                .as_ref()
-                .is_some_and(|it| it.has(Flags::READ_ONLY));
-            (
-                StorageBuffer,
-                if of_block || qualifiers.has(Flags::READ_ONLY) {
-                    b't'
-                } else {
-                    b'u'
-                },
-            )
+        let is_read_only = |block: StructId| {
+            let of_block = unit.types[block].block.as_ref();
+            qualifiers.has(Flags::READ_ONLY) || of_block.is_some_and(|it| it.has(Flags::READ_ONLY))
         };
-        let (class, letter) = match unit.types.get(unit.types.innermost(ty)) {
-            Type::Sampler { .. } => (Sampler, b's'),
-            Type::Image(image) if image.dim == Dim::DimSubpassData => (Texture, b't'),
+        let storage_buffer = |block| match is_read_only(block) {
+            true => (StorageBuffer, ShaderResource),
+            false => (StorageBuffer, RegisterClass::UnorderedAccess),
+        };
+        let innermost = unit.types.get(unit.types.innermost(ty));
+        let (class, register) = match innermost {
+            Type::Sampler { .. } => (Sampler, RegisterClass::Sampler),
+            Type::Image(image) if image.dim == Dim::DimSubpassData => (Texture, ShaderResource),
             Type::Image(image) => match image.usage {
-                ImageUse::Texture => (Texture, b't'),
-                ImageUse::Combined => (CombinedSampler, b't'),
-                ImageUse::Storage => (Image, b'u'),
+                ImageUse::Texture => (Texture, ShaderResource),
+                ImageUse::Combined => (CombinedSampler, ShaderResource),
+                ImageUse::Storage => (Image, RegisterClass::UnorderedAccess),
             },
             Type::Buffer(buffer) if buffer.storage => storage_buffer(buffer.block),
             Type::Struct(block) if qualifiers.storage == Storage::Buffer => storage_buffer(block),
-            Type::Buffer(_) | Type::Struct(_) => (UniformBuffer, b'b'),
-            Type::Opaque(Opaque::AccelerationStructure) => (AccelerationStructure, b't'),
-            tensor @ Type::Parametric(_) if unit.types.is_resource(tensor) => (Image, b'u'),
+            Type::Buffer(_) | Type::Struct(_) => (UniformBuffer, ConstantBuffer),
+            Type::Opaque(Opaque::AccelerationStructure) => (AccelerationStructure, ShaderResource),
+            tensor @ Type::Parametric(_) if unit.types.is_resource(tensor) => {
+                (Image, RegisterClass::UnorderedAccess)
+            }
             _ => return None,
         };
 
-        let dimensions = std::iter::successors(unit.types.as_array(ty), |&(element, _)| {
-            unit.types.as_array(element)
-        });
-        let width = dimensions
-            .filter(|_| flat)
-            .fold(1_u32, |width, (_, length)| match length {
-                Length::Known(extent) => width.saturating_mul(extent.value),
-                _ => width,
-            });
+        let infers_register = match innermost {
+            Type::Image(image) => image.dim != Dim::DimSubpassData,
+            // Of the storage buffers, only a `TextureBuffer` has no array.
+            Type::Buffer(buffer) if buffer.storage => unit.types[buffer.block]
+                .members
+                .iter()
+                .any(|member| unit.types.holds_runtime_array(member.ty)),
+            _ => class != AccelerationStructure,
+        };
+        let width =
+            unit.types
+                .lengths(ty)
+                .filter(|_| flat)
+                .fold(1_u32, |width, length| match length {
+                    Length::Known(extent) => width.saturating_mul(extent.value),
+                    _ => width,
+                });
         Some(Self {
             variable,
             class,
-            letter,
+            register,
+            infers_register,
             width,
             owner: None,
             declared: true,
@@ -125,6 +129,7 @@ pub fn resources(unit: &Unit, options: &Options) -> Vec<Resource> {
         resources.extend(unit[resource.variable].counter.map(|variable| Resource {
             variable,
             owner: Some(resource.variable),
+            infers_register: false,
             declared: declared_counters[&variable],
             ..resource
         }));

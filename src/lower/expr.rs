@@ -1,10 +1,16 @@
 //! The values of expressions.
 
-use super::{Ids, Lowering, Operands, place::Base};
+use super::{
+    Ids, Lowering, Operands,
+    place::{Base, Place},
+};
 use crate::{
     codes::{BuiltIn, Op},
     ir::Id,
-    tree::{BinaryOp, ExprFlags, ExprId, ExprKind, Scalar, Shape, Swizzle, Type, TypeId},
+    tree::{
+        BinaryOp, EvaluationOrder, ExprFlags, ExprId, ExprKind, Scalar, Shape, Swizzle, Type,
+        TypeId,
+    },
 };
 
 /// A value, and its type in the tree.
@@ -244,14 +250,21 @@ impl Lowering<'_> {
             })
             && self.is_place(value)
         {
-            let (from, to) = (self.place(value), self.place(target));
+            let (to, (from, stored)) = self.in_order(target, |this| {
+                let from = this.place(value);
+                this.at(expr);
+                let stored = matches!(from.base, Base::Pointer(_)).then(|| this.load_stored(&from));
+                (from, stored)
+            });
             self.at(expr);
-            if let (Base::Pointer(_), Base::Pointer(_)) = (from.base, to.base) {
-                let stored = self.load_stored(&from);
-                let stored = self.change_layout(stored, from.ty, from.layout, to.layout);
-                return self.store_stored(&to, stored);
-            }
-            let value = self.load(&from);
+            let value = match (stored, to.base) {
+                (Some(stored), Base::Pointer(_)) => {
+                    let stored = self.change_layout(stored, from.ty, from.layout, to.layout);
+                    return self.store_stored(&to, stored);
+                }
+                (Some(stored), _) => self.change_layout(stored, from.ty, from.layout, None),
+                (None, _) => self.load(&from),
+            };
             return self.store(&to, value);
         }
         if unit.types.holds_runtime_array(unit[expr].ty) && self.is_place(expr) {
@@ -261,8 +274,19 @@ impl Lowering<'_> {
         }
     }
 
+    /// An assignment's target and what `source` gives, evaluated in the unit's order.
+    fn in_order<T>(&mut self, target: ExprId, source: impl FnOnce(&mut Self) -> T) -> (Place, T) {
+        match self.unit.assignment_order {
+            EvaluationOrder::LeftFirst => (self.place(target), source(self)),
+            EvaluationOrder::RightFirst => {
+                let source = source(self);
+                (self.place(target), source)
+            }
+        }
+    }
+
     fn assign(&mut self, expr: ExprId, op: Option<BinaryOp>, target: ExprId, value: ExprId) -> Id {
-        let (place, mut value) = (self.place(target), self.typed(value));
+        let (place, mut value) = self.in_order(target, |this| this.typed(value));
         let ty = self.unit[target].ty;
         self.at(expr);
         if let Some(op) = op {

@@ -105,6 +105,13 @@ pub enum ExprKind {
     },
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EvaluationOrder {
+    #[default]
+    LeftFirst,
+    RightFirst,
+}
+
 /// A row of the built-in function tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RowId(pub u16);

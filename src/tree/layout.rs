@@ -63,7 +63,10 @@ impl Layout {
     }
 
     fn is_scalar(self) -> bool {
-        matches!(self.packing, Packing::Scalar | Packing::DirectXStructured)
+        matches!(
+            self.packing,
+            Packing::Scalar | Packing::DirectXStructured | Packing::SizeOf
+        )
     }
 
     /// Whether a vector is aligned to its component. Only Direct3D does that for 64 bits.
@@ -220,6 +223,9 @@ impl<'a> Measurer<'a> {
         };
         let mut end = 0;
         for member in &self.types[id].members {
+            if layout.packing == Packing::SizeOf && member.qualifiers.has(Flags::SHARES_WORD) {
+                continue;
+            }
             let layout = layout.ordered(member.qualifiers.matrix_order);
             let footprint = self.footprint(member.ty, layout);
             let stated = |key| member.qualifiers.get(key).map(u64::from);

@@ -3,6 +3,7 @@
 //! Conversions are nodes, constants are folded, and every name is a handle. Nothing that reads a
 //! [`Unit`] asks which language it came from, but for the `-i` printer.
 
+mod bindings;
 mod constant;
 mod expr;
 mod interface;
@@ -14,8 +15,11 @@ mod type_id;
 mod type_name;
 mod types;
 
+pub use bindings::{BindingPolicy, BindingSource, Heap, RegisterClass};
 pub use constant::{Bits, Number};
-pub use expr::{BinaryOp, Expr, ExprFlags, ExprId, ExprKind, Instance, RowId, Swizzle, UnaryOp};
+pub use expr::{
+    BinaryOp, EvaluationOrder, Expr, ExprFlags, ExprId, ExprKind, Instance, RowId, Swizzle, UnaryOp,
+};
 pub use qualifiers::{
     Annotation, Flags, LayoutKey, MatrixOrder, Packing, Precision, Qualifiers, Storage,
 };
@@ -44,6 +48,9 @@ pub type FunctionId = Handle<Function>;
 #[derive(Default)]
 pub struct Unit {
     pub origin: Origin,
+    pub binding_policy: BindingPolicy,
+    /// Which side of an assignment is evaluated first.
+    pub assignment_order: EvaluationOrder,
     pub types: Types,
     pub exprs: Arena<Expr>,
     pub stmts: Arena<Stmt>,

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Operand;
+use super::{BindingSource, Operand};
 use crate::codes::{BuiltIn, Decoration, ImageFormat, StorageClass};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,7 @@ pub struct Qualifiers {
     pub matrix_order: Option<MatrixOrder>,
     /// As the source states it. The variable's image type holds what the module gets.
     pub format: Option<ImageFormat>,
+    pub binding_source: Option<BindingSource>,
     layout: SmallVec<[(LayoutKey, u32); 2]>,
     pub annotations: Vec<Annotation>,
 }
@@ -118,6 +119,8 @@ pub enum Packing {
     DirectXConstants,
     /// Direct3D's structured buffers: as `Scalar`, with a struct's size rounded to its alignment.
     DirectXStructured,
+    /// HLSL's `sizeof`: as that, but bit-fields of one width share a word whatever their signs.
+    SizeOf,
 }
 
 /// In SPIR-V's sense, which is the opposite of HLSL's.
@@ -148,8 +151,7 @@ pub enum LayoutKey {
     SecondaryViewOffset,
     /// The bytes that each descriptor takes in a heap.
     DescriptorSize,
-    /// The letter of an HLSL register, whose number is the binding before any shift.
-    RegisterKind,
+
     /// How many consecutive bindings the resources of a split HLSL global need: on the first, all;
     /// on the rest, 0.
     BindingRun,
@@ -207,6 +209,8 @@ bitflags::bitflags! {
         const SIZED_BY_USE = 1 << 37;
         /// A block that states its packing, and does not inherit it.
         const OWN_PACKING = 1 << 38;
+        /// A word of bit-fields that `sizeof` counts as part of the one before.
+        const SHARES_WORD = 1 << 39;
 
         /// An array of descriptors that is a view of a heap.
         const DESCRIPTOR_HEAP = 1 << 48;

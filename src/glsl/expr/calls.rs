@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     builtins::GLSL_FUNCTIONS,
-    check::{Direction, Mismatch, Resolved, Tournament, nearest},
+    check::{Direction, Mismatch, OverloadResolution, Resolved, nearest},
     glsl::{
         Binding, Checker, Feature,
         expr::conversions::convert,
@@ -136,26 +136,26 @@ impl Checker<'_, '_> {
             return Ok(Callee::Function(exact));
         }
         let (conversions, features) = (self.features.conversions, &self.features);
-        let mut tournament = Tournament::new(&conversions, arguments);
+        let mut resolution = OverloadResolution::new(&conversions, arguments);
         for &function in own
             .iter()
             .filter(|&&function| unit[function].parameters.len() == arguments.len())
         {
-            tournament.enter(unit, Callee::Function(function), unit.signature(function));
+            resolution.enter(unit, Callee::Function(function), unit.signature(function));
         }
         let rows = rows
             .iter()
             .filter(|row| features.meets(row.0))
             .map(|row| row.1);
         self.b
-            .enter_builtins(&mut tournament, rows, Callee::Builtin);
+            .enter_builtins(&mut resolution, rows, Callee::Builtin);
         // Rows may overlap, where an extension gave early what a version has.
         let is_builtin = |callee| matches!(callee, Callee::Builtin(_));
-        tournament.winner().or_else(|mismatch| {
-            tournament
-                .leaders()
+        resolution.winner().or_else(|mismatch| {
+            resolution
+                .best()
                 .next()
-                .filter(|_| tournament.leaders().all(is_builtin) && tournament.is_tied())
+                .filter(|_| resolution.best().all(is_builtin) && resolution.is_tied())
                 .ok_or(mismatch)
         })
     }
@@ -163,13 +163,13 @@ impl Checker<'_, '_> {
     /// A call of a built-in that the source did not write, and so need not have.
     pub fn internal_call(&mut self, name: &str, arguments: &[ExprId], span: Span) -> ExprId {
         let conversions = self.features.conversions;
-        let mut tournament = Tournament::new(&conversions, arguments);
+        let mut resolution = OverloadResolution::new(&conversions, arguments);
         self.b.enter_builtins(
-            &mut tournament,
+            &mut resolution,
             GLSL_FUNCTIONS.get(name).iter().map(|row| row.1),
             |resolved| resolved,
         );
-        match tournament.winner() {
+        match resolution.winner() {
             Ok(resolved) => self.b.call_builtin(resolved, arguments, span, convert),
             Err(_) => self.b.poison(span),
         }
@@ -187,10 +187,10 @@ impl Checker<'_, '_> {
         let (open, closed): (Vec<_>, Vec<_>) =
             rows.iter().partition(|row| self.features.meets(row.0));
         let mut fits = |row: RowId| {
-            let mut tournament = Tournament::new(&conversions, arguments);
+            let mut resolution = OverloadResolution::new(&conversions, arguments);
             self.b
-                .enter_builtins(&mut tournament, [row].into_iter(), |_| ());
-            tournament.leaders().next().is_some()
+                .enter_builtins(&mut resolution, [row].into_iter(), |_| ());
+            resolution.best().next().is_some()
         };
         let own = self.overloads.named(name.symbol).to_vec();
         let is_unknown = open.is_empty() && own.is_empty();
@@ -251,13 +251,8 @@ impl Checker<'_, '_> {
                 candidates.push(self.b.describe_builtin(row, arguments));
             }
         }
-        self.b.mismatched_call(
-            &text,
-            &Tournament::new(&conversions, arguments),
-            mismatch,
-            &candidates,
-            span,
-        )
+        self.b
+            .mismatched_call(&text, &conversions, arguments, mismatch, &candidates, span)
     }
 
     fn call_function(&mut self, function: FunctionId, arguments: &[ExprId], span: Span) -> ExprId {

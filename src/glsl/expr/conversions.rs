@@ -80,8 +80,6 @@ impl Implicit {
 }
 
 impl Conversions for Implicit {
-    const BREAKS_TIES: bool = false;
-
     fn rank(&self, unit: &Unit, _: Option<ExprId>, from: TypeId, to: TypeId) -> Option<Rank> {
         let types = &unit.types;
         match (types.get(from), types.get(to)) {

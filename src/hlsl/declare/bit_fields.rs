@@ -5,10 +5,10 @@ use crate::{
         Checker,
         names::Meaning,
         suffixes::Suffixes,
-        types::{BitRange, RecordId},
+        types::{BitRange, OpenWord, RecordId},
     },
     syntax::ast::Name,
-    tree::{ExprId, Member, Qualifiers, Scalar, TypeId},
+    tree::{ExprId, Flags, Member, Qualifiers, Scalar, TypeId},
 };
 
 impl Checker<'_> {
@@ -20,7 +20,7 @@ impl Checker<'_> {
         }
         let name = suffixes
             .semantic
-            .filter(|_| ty.is_scalar() && self.dialect.is_dxc)?;
+            .filter(|_| ty.is_scalar() && self.conventions.allows_named_bit_widths)?;
         let value = match self.lookup(name.symbol)? {
             Meaning::Variable(variable) => self.b.unit[variable].value?,
             Meaning::Value(value) => value,
@@ -41,25 +41,43 @@ impl Checker<'_> {
     ) -> Option<(u32, BitRange)> {
         let (scalar, width) = self.bit_field_size(name, ty, width)?;
         let (whole, word) = (self.facts.records[record].ty, TypeId::of(scalar));
-        let open = self.facts.records[record]
-            .open_word
-            .take()
-            .filter(|&(member, used)| {
-                self.b.unit.types.part(whole, member) == word && used + width <= scalar.bits()
-            });
+        let open = self.facts.records[record].open_word.take();
         if width == 0 {
             return None;
         }
-        let (member, start) = open.unwrap_or_else(|| {
-            let member = Member {
-                name: name.symbol,
-                ty: word,
-                qualifiers: Qualifiers::default(),
-                span: name.span,
-            };
-            (self.add_member(record, member), 0)
+        let held = |open: &OpenWord| self.b.unit.types.part(whole, open.member);
+        let fits = |used: u32| used + width <= scalar.bits();
+        let start_in_size = open
+            .filter(|open| {
+                held(open).scalar().map(Scalar::bits) == Some(scalar.bits())
+                    && fits(open.used_in_size)
+            })
+            .map_or(0, |open| open.used_in_size);
+        let (member, start) = match open.filter(|open| held(open) == word && fits(open.used)) {
+            Some(open) => (open.member, open.used),
+            None => {
+                let mut qualifiers = Qualifiers::default();
+                qualifiers.flags = Flags::SHARES_WORD;
+                let member = Member {
+                    name: name.symbol,
+                    ty: word,
+                    qualifiers,
+                    span: name.span,
+                };
+                (self.add_member(record, member), 0)
+            }
+        };
+        let record = &mut self.facts.records[record];
+        if start_in_size == 0 {
+            self.b.unit.types[record.id].members[member as usize]
+                .qualifiers
+                .flags -= Flags::SHARES_WORD;
+        }
+        record.open_word = Some(OpenWord {
+            member,
+            used: start + width,
+            used_in_size: start_in_size + width,
         });
-        self.facts.records[record].open_word = Some((member, start + width));
         Some((member, BitRange { start, width }))
     }
 

@@ -5,6 +5,7 @@ use crate::{
     codes::{BuiltIn, Kind},
     hlsl::{
         Checker,
+        conventions::Naming,
         modifiers::{Attribute, Keywords, Modifiers, Places},
         names::Meaning,
         suffixes::{Register, Suffixes},
@@ -13,7 +14,8 @@ use crate::{
     source::{Lint, List, Span},
     syntax::ast::{self, DeclarationKind, Name},
     tree::{
-        Flags, LayoutKey, Length, Member, Qualifiers, Storage, StructId, Type, TypeId, VariableId,
+        BindingSource, Flags, FunctionId, LayoutKey, Length, Member, Qualifiers, RegisterClass,
+        Storage, StructId, Type, TypeId, VariableId,
     },
 };
 
@@ -27,8 +29,10 @@ pub struct Globals {
     builtins: Vec<(BuiltIn, VariableId)>,
     /// Arrays of resources that have more dimensions than the one that Vulkan allows.
     pub(super) nested_arrays: Vec<VariableId>,
-    /// Whether any resource is written in the order of rasterisation.
-    pub has_ordered_views: bool,
+    /// The resources that are written in the order of rasterisation.
+    pub ordered_views: Vec<VariableId>,
+    /// The functions that name one of those.
+    pub ordered_users: Vec<FunctionId>,
 }
 
 impl Checker<'_> {
@@ -70,10 +74,10 @@ impl Checker<'_> {
     /// A block whose members are named without it. DXC gives the variable the block's name.
     fn add_nameless_block(&mut self, kind: &str, name: Name, qualifiers: Qualifiers) -> VariableId {
         let text = self.b.name(name.symbol);
-        let (type_name, own_name) = match (self.dialect.is_dxc, kind) {
-            (true, "") => (format!("type.{text}"), name.symbol),
-            (true, _) => (format!("type.{kind}.{text}"), name.symbol),
-            (false, _) => (text.to_owned(), self.b.session.names.empty()),
+        let (type_name, own_name) = match (self.conventions.naming, kind) {
+            (Naming::Prefixed, "") => (format!("type.{text}"), name.symbol),
+            (Naming::Prefixed, _) => (format!("type.{kind}.{text}"), name.symbol),
+            (Naming::AfterSource, _) => (text.to_owned(), self.b.session.names.empty()),
         };
         let (_, ty) = self.add_block(&type_name, qualifiers.clone(), Vec::new(), name.span);
         self.b.add_variable(own_name, ty, qualifiers, name.span)
@@ -121,7 +125,7 @@ impl Checker<'_> {
         }
         if let Some(binding) = self
             .setting(modifiers, Attribute::Binding)
-            .filter(|_| self.dialect.is_dxc)
+            .filter(|_| !self.conventions.ignores_misplaced_attributes)
         {
             self.b.error(
                 binding.name.span,
@@ -152,7 +156,10 @@ impl Checker<'_> {
             modifiers,
             ..
         } = declared;
-        if let Some(value) = declared.value.filter(|_| self.dialect.is_dxc) {
+        if let Some(value) = declared
+            .value
+            .filter(|_| !self.conventions.ignores_idle_initialisers)
+        {
             let warning = self.b.session.diagnostics.warn(
                 Lint::Ignored,
                 self.b.unit[value].span,
@@ -173,7 +180,9 @@ impl Checker<'_> {
         let problem = match self.b.unit.types.get(ty) {
             Type::Array(_, Length::Implicit) => "is a uniform array, which needs a size",
             Type::Opaque(_) => "must be `static` or a local",
-            _ if self.dialect.is_dxc && self.setting(modifiers, Attribute::Binding).is_some() => {
+            _ if !self.conventions.ignores_misplaced_attributes
+                && self.setting(modifiers, Attribute::Binding).is_some() =>
+            {
                 "is a member of a block of uniforms, so it cannot have a binding of its own"
             }
             _ => return self.block_member(declared, suffixes, block),
@@ -222,7 +231,7 @@ impl Checker<'_> {
         let registered = suffixes
             .register
             .slot
-            .filter(|slot| slot.0 == b'c' && block.is_none())
+            .filter(|slot| slot.0 == RegisterClass::Constant && block.is_none())
             .map(|slot| slot.1.saturating_mul(16));
         let block = block.unwrap_or_else(|| self.loose_block(modifiers, name.span));
         let (id, mut qualifiers) = (
@@ -238,7 +247,7 @@ impl Checker<'_> {
         {
             qualifiers.set(LayoutKey::Offset, offset);
         }
-        let symbol = self.qualified(self.here.context, name.symbol);
+        let symbol = self.global_name(name);
         let members = &mut self.b.unit.types[id].members;
         members.push(Member {
             name: symbol,
@@ -251,20 +260,11 @@ impl Checker<'_> {
 
     fn loose_block(&mut self, modifiers: Modifiers, span: Span) -> VariableId {
         let block = self.globals.loose.unwrap_or_else(|| {
-            let name = self.made_name(
-                if self.dialect.is_dxc {
-                    "$Globals"
-                } else {
-                    "$Global"
-                },
-                span,
-            );
+            let name = self.made_name(self.conventions.loose_block, span);
             let mut qualifiers = self.block_qualifiers(Storage::Uniform);
             qualifiers.flags |= Flags::STRICT_MEMBERS;
             let block = self.add_nameless_block("", name, qualifiers);
-            self.b.unit[block]
-                .qualifiers
-                .set(LayoutKey::RegisterKind, b'G'.into());
+            self.b.unit[block].qualifiers.binding_source = Some(BindingSource::LooseUniforms);
             self.b.unit.globals.push(block);
             *self.globals.loose.insert(block)
         });
@@ -291,8 +291,8 @@ impl Checker<'_> {
             self.place_explicitly(variable, binding);
         } else {
             let qualifiers = &mut self.b.unit[variable].qualifiers;
-            if let Some((letter, number)) = register.slot {
-                qualifiers.set(LayoutKey::RegisterKind, letter.into());
+            if let Some((class, number)) = register.slot {
+                qualifiers.binding_source = Some(BindingSource::Register(class));
                 qualifiers.set(LayoutKey::Binding, number);
             }
             register
@@ -349,7 +349,7 @@ impl Checker<'_> {
     /// What must wait until every global and every entry point is known.
     pub(in crate::hlsl) fn finish_globals(&mut self) {
         if let Some(block) = self.globals.loose.map(|loose| self.struct_of(loose)) {
-            if self.dialect.is_dxc {
+            if self.conventions.unregistered_uniforms_go_last {
                 self.place_unregistered(block);
             }
             self.check_offsets(block);

@@ -58,7 +58,7 @@ impl Checker<'_> {
         // The least that a device asks. Direct3D's layout needs `scalarBlockLayout`, and glslang
         // counts on it.
         let packing = match layout.packing {
-            _ if !self.dialect.is_dxc => Packing::Scalar,
+            _ if self.conventions.offsets_assume_scalar_layout => Packing::Scalar,
             Packing::Std140 => Packing::Relaxed140,
             Packing::Std430 => Packing::Relaxed430,
             Packing::DirectXConstants | Packing::DirectXStructured => Packing::Scalar,

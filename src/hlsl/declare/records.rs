@@ -237,8 +237,7 @@ impl Checker<'_> {
             },
         });
         let index = fields.len() as u32 - 1;
-        // glslang lets two members have one name.
-        if self.dialect.is_dxc
+        if !self.conventions.allows_repeated_members
             || !matches!(
                 self.declared_here(name.symbol),
                 Some((Meaning::Field(..), _))
@@ -249,7 +248,10 @@ impl Checker<'_> {
     }
 
     fn field_type(&mut self, element: TypeId, declarator: &ast::Declarator) -> TypeId {
-        if let Some(initialiser) = declarator.initialiser.filter(|_| self.dialect.is_dxc) {
+        if let Some(initialiser) = declarator
+            .initialiser
+            .filter(|_| !self.conventions.ignores_idle_initialisers)
+        {
             self.b.error(
                 self.ast[initialiser].span,
                 "a member that is not `static` cannot have an initialiser",

@@ -13,14 +13,13 @@ use crate::{
     source::Span,
     syntax::ast::Name,
     tree::{
-        Annotation, Buffer, Class, ExprKind, Image, ImageUse, LayoutKey, Length, Operand,
-        Qualifiers, Scalar, Storage, Type, TypeId, VariableId,
+        Annotation, BindingSource, Buffer, Class, ExprKind, Heap, Image, ImageUse, LayoutKey,
+        Length, Operand, Qualifiers, RegisterClass, Scalar, Storage, Type, TypeId, VariableId,
     },
 };
 
 impl Checker<'_> {
     pub(super) fn resources(&mut self, declared: Declared, register: Register) -> Meaning {
-        self.globals.has_ordered_views |= declared.modifiers.has(Keywords::ORDERED);
         let innermost = self
             .b
             .unit
@@ -41,7 +40,7 @@ impl Checker<'_> {
         let ty = types.get(types.innermost(ty));
         for setting in self.settings[modifiers.settings]
             .iter()
-            .filter(|_| self.dialect.is_dxc)
+            .filter(|_| !self.conventions.ignores_misplaced_attributes)
         {
             let wanted = match (setting.attribute, ty) {
                 // Its resources are not looked at.
@@ -88,11 +87,11 @@ impl Checker<'_> {
             ty = self.b.unit.types.with_innermost(ty, image);
         }
         // The two halves of a combined sampler share the texture's shift.
-        if let Some((letter, _)) = register.slot.as_mut().filter(|_| {
+        if let Some((class, _)) = register.slot.as_mut().filter(|_| {
             self.setting(modifiers, Attribute::CombinedSampler)
                 .is_some()
         }) {
-            *letter = b't';
+            *class = RegisterClass::ShaderResource;
         }
         let variable = self.add_declared(Declared { ty, ..declared }, Storage::Uniform);
         self.b.unit[variable].qualifiers.format = self
@@ -103,6 +102,9 @@ impl Checker<'_> {
             .map(|image| image.format)
             .filter(|&format| format != ImageFormat::Unknown);
         self.place_descriptor(variable, modifiers, register);
+        if modifiers.has(Keywords::ORDERED) {
+            self.globals.ordered_views.push(variable);
+        }
         if let Some(index) = self.number_of(modifiers, Attribute::InputAttachment) {
             self.b.unit[variable]
                 .qualifiers
@@ -142,8 +144,8 @@ impl Checker<'_> {
             Some((name, argument)) => format!("{}:<{argument}", name.to_ascii_lowercase()),
             None => spelled.to_ascii_lowercase(),
         };
-        let is_described =
-            self.dialect.is_dxc && !matches!(self.b.unit.types.get(ty), Type::Sampler { .. });
+        let is_described = self.conventions.reflects_user_types
+            && !matches!(self.b.unit.types.get(ty), Type::Sampler { .. });
         let user_type = is_described.then(|| {
             (
                 Decoration::UserTypeGOOGLE,
@@ -215,7 +217,7 @@ impl Checker<'_> {
         let scalar = image.texel.scalar().unwrap_or(Scalar::F32);
         if format.number != 0
             && (scalar.is_float() != (class == Class::Float)
-                || self.dialect.is_dxc
+                || !self.conventions.allows_format_of_other_sign
                     && image.usage == ImageUse::Storage
                     && scalar.class() != class
                 || (scalar.bits() == 64) != text.contains("64"))
@@ -255,16 +257,13 @@ impl Checker<'_> {
             types.with_innermost(owner.ty, buffer),
             self.b.name(owner.name),
         );
-        let name = self.intern(&if self.dialect.is_dxc {
-            format!("counter.var.{text}")
-        } else {
-            format!("{text}@count")
-        });
+        let [before, after] = self.conventions.counter_affixes;
+        let name = self.intern(&format!("{before}{text}{after}"));
         let counter = self
             .b
             .add_variable(name, ty, Qualifiers::new(Storage::Uniform), owner.span);
         self.b.unit[variable].counter = Some(counter);
-        if self.dialect.is_dxc
+        if self.conventions.binds_idle_append_counters
             && matches!(
                 self.facts.object(innermost),
                 Some(Object::Buffer(BufferKind::Append | BufferKind::Consume, _))
@@ -290,10 +289,10 @@ impl Checker<'_> {
         {
             return known;
         }
-        let (name, mark) = if is_sampler {
-            ("SamplerDescriptorHeap", b'S')
+        let (name, kind) = if is_sampler {
+            ("SamplerDescriptorHeap", Heap::Samplers)
         } else {
-            ("ResourceDescriptorHeap", b'R')
+            ("ResourceDescriptorHeap", Heap::Resources)
         };
         let (name, ty) = (
             self.intern(name),
@@ -302,14 +301,11 @@ impl Checker<'_> {
         let heap = self
             .b
             .add_variable(name, ty, Qualifiers::new(Storage::Uniform), span);
-        self.b.unit[heap]
-            .qualifiers
-            .set(LayoutKey::RegisterKind, mark.into());
+        self.b.unit[heap].qualifiers.binding_source = Some(BindingSource::Heap(kind));
         self.b.unit.globals.push(heap);
         if let Some(counter) = self.add_counter(heap) {
-            self.b.unit[counter]
-                .qualifiers
-                .set(LayoutKey::RegisterKind, b'C'.into());
+            self.b.unit[counter].qualifiers.binding_source =
+                Some(BindingSource::Heap(Heap::Counters));
         }
         self.globals.heaps.push((is_sampler, element, heap));
         heap

@@ -45,12 +45,17 @@ impl Checker<'_> {
             let qualifiers = &mut self.b.unit[resource].qualifiers;
             match qualifiers.get(LayoutKey::Binding) {
                 Some(first) => qualifiers.set(LayoutKey::Binding, first.saturating_add(before)),
-                None if self.dialect.is_dxc => qualifiers.set(LayoutKey::BindingRun, 0),
+                None if self.conventions.split_globals_bind_in_a_row => {
+                    qualifiers.set(LayoutKey::BindingRun, 0)
+                }
                 None => {}
             }
             before = before.saturating_add(count);
         }
-        if let Some(&first) = resources.first().filter(|_| self.dialect.is_dxc) {
+        if let Some(&first) = resources
+            .first()
+            .filter(|_| self.conventions.split_globals_bind_in_a_row)
+        {
             self.b.unit[first]
                 .qualifiers
                 .set(LayoutKey::BindingRun, before);

@@ -11,7 +11,7 @@ use crate::{
         suffixes::Register,
         types::Typed,
     },
-    source::{Lint, List},
+    source::{Lint, List, Symbol},
     syntax::ast::{self, Name},
     tree::{
         Control, ExprId, ExprKind, Flags, Item, LayoutKey, Length, Local, Qualifiers, Scalar,
@@ -61,7 +61,9 @@ impl Checker<'_> {
             let meaning = match self.special_variable(declared) {
                 Some(meaning) => meaning,
                 None if is_local
-                    || modifiers.has(Keywords::STATIC | Keywords::GROUPSHARED)
+                    || modifiers.has(Keywords::STATIC)
+                    || modifiers.has(Keywords::GROUPSHARED)
+                        && !(block.is_some() && self.conventions.cbuffer_overrides_groupshared)
                     || self.is_loose_constant(declared, block) =>
                 {
                     Meaning::Variable(self.own_variable(declared, &mut running))
@@ -110,8 +112,9 @@ impl Checker<'_> {
             TypeId::STRING => ty,
             _ => self.complete(ty, name),
         };
-        self.names.being_initialised =
-            (self.dialect.is_dxc && self.is_local()).then_some((name.symbol, ty));
+        self.names.being_initialised = (self.conventions.local_visible_in_initialiser
+            && self.is_local())
+        .then_some((name.symbol, ty));
         let value = declarator
             .initialiser
             .map(|initialiser| self.initial_value(initialiser, ty));
@@ -135,9 +138,8 @@ impl Checker<'_> {
         }
     }
 
-    /// To glslang, a `const` global with a value is a constant even without `static`.
     fn is_loose_constant(&self, declared: Declared, block: Option<VariableId>) -> bool {
-        !self.dialect.is_dxc
+        self.conventions.const_global_is_constant
             && block.is_none()
             && declared.value.is_some()
             && declared.modifiers.has(Keywords::CONST)
@@ -149,16 +151,16 @@ impl Checker<'_> {
             name, modifiers, ..
         } = declared;
         if declared.ty == TypeId::STRING {
-            return Some(Meaning::Value(declared.value.unwrap_or_else(
-                || match self.dialect.is_dxc {
-                    true => self.b.fail(name.span, "a string needs a value"),
-                    false => self.b.leaf(
+            return Some(Meaning::Value(declared.value.unwrap_or_else(|| {
+                match self.conventions.strings_default_to_empty {
+                    false => self.b.fail(name.span, "a string needs a value"),
+                    true => self.b.leaf(
                         ExprKind::String(self.b.session.names.empty()),
                         TypeId::STRING,
                         name.span,
                     ),
-                },
-            )));
+                }
+            })));
         }
         if modifiers.settings.is_empty() {
             return None;
@@ -215,7 +217,9 @@ impl Checker<'_> {
         id: Setting,
     ) -> Result<VariableId, &'static str> {
         match declared.value {
-            _ if declared.modifiers.has(Keywords::STATIC) && self.dialect.is_dxc => {
+            _ if declared.modifiers.has(Keywords::STATIC)
+                && !self.conventions.allows_static_spec_constants =>
+            {
                 return Err("a specialisation constant cannot be `static`");
             }
             _ if !declared.ty.is_scalar() => {
@@ -251,6 +255,14 @@ impl Checker<'_> {
             .ok_or("this built-in has been declared with another type or direction")
     }
 
+    /// What the module calls a global.
+    pub(super) fn global_name(&mut self, name: Name) -> Symbol {
+        match self.conventions.qualifies_global_names {
+            true => self.qualified(self.here.context, name.symbol),
+            false => name.symbol,
+        }
+    }
+
     /// A variable of the tree, which is listed among the globals if it is one.
     pub(super) fn add_declared(
         &mut self,
@@ -272,7 +284,7 @@ impl Checker<'_> {
         let symbol = if is_local {
             name.symbol
         } else {
-            self.qualified(self.here.context, name.symbol)
+            self.global_name(name)
         };
         let variable = self.b.add_variable(symbol, ty, qualifiers, name.span);
         if !is_local || !matches!(storage, Storage::Local | Storage::Constant) {

@@ -10,6 +10,7 @@ use crate::{
     codes::{BuiltIn, Decoration},
     hlsl::{
         Checker,
+        conventions::Naming,
         modifiers::{Attribute, Keywords, Modifiers},
         suffixes::split_index,
     },
@@ -166,10 +167,9 @@ impl Checker<'_> {
             own.keywords -= Keywords::INTERPOLATION;
         }
         own.keywords |= modifiers.keywords;
-        // To DXC, a struct's semantic overrides those of its members; to glslang, only a target
-        // does.
+
         let is_overridden = outer.semantic.as_ref().is_some_and(|(text, _)| {
-            self.dialect.is_dxc
+            self.conventions.outer_semantic_wins
                 || text.eq_ignore_ascii_case("SV_Target")
                     && modifiers.semantic.is_some_and(|own| {
                         split_index(self.b.name(own.symbol))
@@ -187,14 +187,14 @@ impl Checker<'_> {
         let location = self.number_of(modifiers, Attribute::Location).or(decorated);
         (own.semantic, own.location) = (semantic.or(own.semantic), location.or(own.location));
         if self.b.unit.types.innermost(ty).numeric().is_some()
-            && (own.spelled.is_none() || !self.dialect.is_dxc)
+            && (own.spelled.is_none() || self.conventions.naming == Naming::AfterSource)
         {
             own.spelled = own
                 .semantic
                 .as_ref()
                 .map(|(text, index)| index.map_or(text.clone(), |index| format!("{text}{index}")));
         }
-        // glslang flattens the arrays in a struct too, unless they are system values.
+
         let is_system_value = own
             .semantic
             .as_ref()
@@ -204,7 +204,9 @@ impl Checker<'_> {
             _ if is_system_value => true,
             // A matrix cannot share its locations, but its rows can.
             true => ty.shape().is_some_and(|shape| !shape.machine().is_matrix()),
-            false => self.dialect.is_dxc || !own.is_member || ty.numeric().is_some(),
+            false => {
+                !self.conventions.flattens_member_arrays || !own.is_member || ty.numeric().is_some()
+            }
         };
         let slot = match self
             .b
@@ -236,7 +238,7 @@ impl Checker<'_> {
         own: &mut Inherited,
     ) -> Vec<Slot> {
         let Some(count) = self.piece_count(ty) else {
-            if !self.b.unit.types.contains_resource(ty) || self.dialect.is_dxc {
+            if !self.b.unit.types.contains_resource(ty) || self.conventions.checks_semantics {
                 self.b.error(
                     own.span,
                     format!(
@@ -306,7 +308,7 @@ impl Checker<'_> {
             .setting(modifiers, Attribute::BuiltIn)
             .and_then(|setting| self.string_in(setting, 0))
             .map(|text| format!("vk.{}", self.b.name(text)));
-        if self.dialect.is_dxc {
+        if self.conventions.checks_semantics {
             let is_builtin =
                 stated.is_some() || self.decorated(modifiers, Decoration::BuiltIn).is_some();
             self.check_semantic(interface, route, semantic.clone(), is_builtin, own)?;
@@ -349,8 +351,8 @@ impl Checker<'_> {
             {
                 return None;
             }
-            _ if stage == Stage::Compute && !self.dialect.is_dxc => return None,
-            (None, Some(stated)) if self.dialect.is_dxc => Err(format!(
+            _ if stage == Stage::Compute && !self.conventions.checks_semantics => return None,
+            (None, Some(stated)) if self.conventions.checks_semantics => Err(format!(
                 "the built-in `{}` cannot be an {} of a {} shader",
                 &stated[3..],
                 noun(route),
@@ -361,7 +363,7 @@ impl Checker<'_> {
                 stage_name(stage),
                 noun(route)
             )),
-            _ if self.dialect.is_dxc
+            _ if self.conventions.checks_semantics
                 && let Some(problem) = semantic
                     .as_ref()
                     .and_then(|semantic| misplaced_system_value(&semantic.name, stage, route)) =>
@@ -437,8 +439,8 @@ impl Checker<'_> {
         let is_interpolated = match stage {
             Stage::Fragment => is_input,
             Stage::Vertex => !is_input,
-            Stage::Mesh => !is_input && self.dialect.is_dxc,
-            Stage::Geometry => !is_input && !self.dialect.is_dxc,
+            Stage::Mesh => !is_input && self.conventions.interpolates_mesh_outputs,
+            Stage::Geometry => !is_input && self.conventions.interpolates_geometry_outputs,
             _ => false,
         };
         qualifiers.flags = route.flags
@@ -451,7 +453,7 @@ impl Checker<'_> {
             .flags
             .set(Flags::PRECISE, own.keywords.contains(Keywords::PRECISE));
         if is_interpolated
-            && (is_input || stage == Stage::Vertex && self.dialect.is_dxc)
+            && (is_input || stage == Stage::Vertex && self.conventions.integer_outputs_are_flat)
             && self
                 .b
                 .unit
@@ -467,7 +469,7 @@ impl Checker<'_> {
             .into_iter()
             .for_each(|stream| qualifiers.set(LayoutKey::Stream, stream));
         let name = match own.spelled.as_ref() {
-            Some(spelled) if self.dialect.is_dxc => {
+            Some(spelled) if self.conventions.naming == Naming::Prefixed => {
                 format!("{}.var.{spelled}", if is_input { "in" } else { "out" })
             }
             _ => own.path.clone(),
@@ -477,7 +479,7 @@ impl Checker<'_> {
             .as_ref()
             .filter(|_| self.dialect.options.hlsl.reflection_decorations)
         {
-            let text = self.intern(&if self.dialect.is_dxc {
+            let text = self.intern(&if self.conventions.naming == Naming::Prefixed {
                 text.clone()
             } else {
                 text.to_ascii_uppercase()
@@ -527,7 +529,7 @@ impl Checker<'_> {
         let is_blended = own
             .keywords
             .intersects(Keywords::INTERPOLATION - Keywords::NO_INTERPOLATION);
-        if self.dialect.is_dxc
+        if self.conventions.checks_semantics
             && stage == Stage::Fragment
             && route.storage == Storage::Input
             && is_blended

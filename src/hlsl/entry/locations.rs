@@ -65,7 +65,9 @@ impl Checker<'_> {
                 (interface.entry.stage, storage),
                 (Stage::TessControl, Storage::Output) | (Stage::TessEvaluation, Storage::Input)
             );
-            if self.dialect.options.hlsl.alphabetical_locations || is_patch && self.dialect.is_dxc {
+            if self.dialect.options.hlsl.alphabetical_locations
+                || is_patch && self.conventions.sorts_patch_varyings
+            {
                 varyings.sort_by_key(|varying| self.b.name(self.b.unit[varying.variable].name));
             } else if is_patch {
                 // To glslang, the struct of a patch's constants comes last.
@@ -77,7 +79,7 @@ impl Checker<'_> {
             }
             let are_targets =
                 interface.entry.stage == Stage::Fragment && storage == Storage::Output;
-            if self.dialect.is_dxc {
+            if self.conventions.locations_are_all_or_none {
                 self.check_all_or_none_stated(&varyings);
             }
             self.place_varyings(
@@ -88,7 +90,6 @@ impl Checker<'_> {
         }
     }
 
-    /// DXC takes either all the locations from the source, or none.
     fn check_all_or_none_stated(&mut self, varyings: &[&Varying]) {
         let first = |is_stated| {
             varyings

@@ -183,7 +183,7 @@ impl Checker<'_> {
             let last = functions().last().map(|last| {
                 format!(
                     "name another with `{} {last}`",
-                    if self.dialect.is_dxc { "-E" } else { "-e" }
+                    self.conventions.entry_point_flag
                 )
             });
             let (message, help) = (

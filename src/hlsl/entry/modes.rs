@@ -131,10 +131,9 @@ impl Checker<'_> {
             Stage::Compute => entry.set_mode(Mode::LocalSize, &[1; 3]),
             _ => {}
         }
-        for &(_, attribute, example) in REQUIRED
-            .iter()
-            .filter(|row| row.0 == stage && (self.dialect.is_dxc || stage != Stage::Compute))
-        {
+        for &(_, attribute, example) in REQUIRED.iter().filter(|row| {
+            row.0 == stage && (!self.conventions.numthreads_is_optional || stage != Stage::Compute)
+        }) {
             if self.setting(modifiers, attribute).is_none() {
                 self.b.error(
                     span,
@@ -204,7 +203,7 @@ impl Checker<'_> {
                 (Mode::Invocations, Some(self.number_in(setting, 0)?))
             }
             (Attribute::Mode(mode), Fragment) => (mode, None),
-            (Attribute::Mode(_), _) if self.dialect.is_dxc => {
+            (Attribute::Mode(_), _) if !self.conventions.ignores_misplaced_attributes => {
                 let message = format!(
                     "`{}` applies only to pixel shaders",
                     self.b.name(setting.name.symbol)
@@ -324,15 +323,15 @@ impl Checker<'_> {
             entry.model,
             Model::Fragment | Model::GLCompute | Model::TaskEXT | Model::MeshEXT
         ) {
-            // glslang samples level 0 instead.
             let is_stray = usage == QuadUse::Derivative
-                || self.dialect.is_dxc && uses.clone().any(|used| used.0 == QuadUse::Sampling);
+                || !self.conventions.samples_level_zero_without_derivatives
+                    && uses.clone().any(|used| used.0 == QuadUse::Sampling);
             self.b.unit.has_stray_derivatives = is_stray && self.dialect.stage.is_some();
             return;
         }
         let weakest = if self.dialect.has_model(6, 6) {
             QuadUse::Sampling
-        } else if self.dialect.is_dxc
+        } else if self.conventions.quad_operations_group_derivatives
             && self
                 .dialect
                 .allows_khr_extension("SPV_KHR_compute_shader_derivatives")

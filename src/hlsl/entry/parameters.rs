@@ -119,7 +119,9 @@ impl Checker<'_> {
             },
             Route::new(Storage::Input),
         );
-        if modifiers.has(Keywords::UNIFORM) && !modifiers.has(Keywords::MESH_OUTPUT)
+        if modifiers.has(Keywords::UNIFORM)
+            && self.conventions.uniform_parameters_are_uniforms
+            && !modifiers.has(Keywords::MESH_OUTPUT)
             || self
                 .b
                 .unit

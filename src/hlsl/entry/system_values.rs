@@ -187,7 +187,7 @@ impl Checker<'_> {
         let is_vector = matches!(ty.shape(), Some(Shape::Scalar | Shape::Vector(_)));
         let (fits, wanted) = match form {
             _ if count > 16 => (false, "small"),
-            _ if !self.dialect.is_dxc => return None,
+            _ if !self.conventions.checks_semantics => return None,
             Form::Position => (
                 is_vector && count == 4 && scalar.machine() == Scalar::F32,
                 "a `float4`",
@@ -282,9 +282,7 @@ impl Checker<'_> {
         {
             let mut end = 0_u32;
             for part in parts.iter_mut() {
-                // As in Direct3D's registers, glslang starts a part anew where it would straddle
-                // four floats.
-                part.start = if !self.dialect.is_dxc && end % 4 + part.size > 4 {
+                part.start = if self.conventions.aligns_distances && end % 4 + part.size > 4 {
                     end.next_multiple_of(4)
                 } else {
                     end

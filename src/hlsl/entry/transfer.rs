@@ -5,7 +5,7 @@ use crate::{
     codes::BuiltIn,
     hlsl::{Checker, expr::Steps},
     source::Span,
-    tree::{BinaryOp, ExprId, Flags, Number, Storage, TypeId},
+    tree::{BinaryOp, ExprId, Flags, Number, Scalar, Storage, TypeId},
 };
 
 /// A slot, at one vertex if it has many.
@@ -194,7 +194,7 @@ impl Checker<'_> {
         self.padded(scalars, ty, self.b.span(value))
     }
 
-    /// The value of an input as Direct3D defines it, where a flag asks for that.
+    /// The value of an input as Direct3D defines it, where a flag or a convention asks for that.
     fn as_in_direct3d(&mut self, leaf: Leaf, value: ExprId, port: Port) -> ExprId {
         let (options, span) = (&self.dialect.options.hlsl, port.span);
         let base = match self.b.unit[leaf.variable].qualifiers.builtin {
@@ -204,11 +204,21 @@ impl Checker<'_> {
                 let (xyz, w, one) = (
                     self.b.truncate(value, 3),
                     self.b.part(value, 3, span),
-                    self.b
-                        .scalar(crate::tree::Scalar::F32, Number::Int(1), span),
+                    self.b.scalar(Scalar::F32, Number::Int(1), span),
                 );
                 let w = self.b.binary(BinaryOp::Divide, one, w, span);
                 return self.b.construct(self.b.ty(value), &[xyz, w], span);
+            }
+            Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)
+                if self.conventions.recomputes_third_barycentric =>
+            {
+                let [x, y] = [0, 1].map(|index| self.b.part(value, index, span));
+                let (sum, one) = (
+                    self.b.binary(BinaryOp::Add, x, y, span),
+                    self.b.scalar(Scalar::F32, Number::Int(1), span),
+                );
+                let z = self.b.binary(BinaryOp::Subtract, one, sum, span);
+                return self.b.construct(self.b.ty(value), &[x, y, z], span);
             }
             _ => return value,
         };

@@ -10,6 +10,7 @@ use crate::{
     codes::{BuiltIn, ExecutionMode, ExecutionModel},
     hlsl::{
         Checker, Site,
+        declare::Globals,
         expr::Steps,
         modifiers::{Attribute, Keywords},
         names::ROOT,
@@ -94,7 +95,7 @@ impl Checker<'_> {
         self.set_body(wrapper, body);
         let inner = format!(
             "{}{}",
-            if self.dialect.is_dxc { "src." } else { "@" },
+            self.conventions.wrapped_prefix,
             self.b.name(self.b.unit[function].name)
         );
         self.b.unit[function].name = self.intern(&inner);
@@ -128,7 +129,7 @@ impl Checker<'_> {
         let missing = match entry.stage {
             stage
                 if Stages::RAY.contains(stage)
-                    && self.dialect.is_dxc
+                    && !self.conventions.allows_rays_before_spirv_1_4
                     && !self.dialect.has_spirv(4)
                     && !self.dialect.has_nv_rays() =>
             {
@@ -201,7 +202,7 @@ impl Checker<'_> {
         let (span, mut steps) = (self.b.unit[main.function].span, Steps::default());
         let invocation = invocation.map(|variable| self.b.variable(variable, span));
         let is_interlocked =
-            self.globals.has_ordered_views && interface.entry.stage == Stage::Fragment;
+            interface.entry.stage == Stage::Fragment && self.reaches_ordered_view(main.function);
         if is_interlocked {
             let reads = |builtin| {
                 interface
@@ -240,6 +241,22 @@ impl Checker<'_> {
             .into_iter()
             .chain(once)
             .collect()
+    }
+
+    /// Only a shader that uses one pays for the interlock, and needs the device to have it.
+    fn reaches_ordered_view(&self, function: FunctionId) -> bool {
+        let Globals {
+            ordered_views,
+            ordered_users,
+            ..
+        } = &self.globals;
+        !ordered_views.is_empty()
+            && self
+                .b
+                .unit
+                .callees_first([function], |_, _| {})
+                .iter()
+                .any(|reached| ordered_users.contains(reached))
     }
 
     fn call_through(

@@ -290,8 +290,7 @@ impl Checker<'_> {
             return self.report_too_large(ty, span);
         }
         let mut pieces = Pieces::new(values, span);
-        if given < wanted && !self.dialect.is_dxc {
-            // glslang fills what a list leaves out with zeros.
+        if given < wanted && self.conventions.zero_fills_short_lists {
             let zero = self.b.int(0, span);
             pieces
                 .stack

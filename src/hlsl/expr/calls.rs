@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::overloads::Callee;
 use crate::{
     hlsl::{
         Checker,
@@ -65,7 +66,7 @@ impl Checker<'_> {
         {
             return self.call_overloads(
                 &keys,
-                None,
+                Callee::Unqualified,
                 &Call {
                     name,
                     template: None,
@@ -85,7 +86,10 @@ impl Checker<'_> {
         };
         match found.meaning {
             _ if self.has_error(&arguments) => self.b.poison(span),
-            Meaning::Functions(key) => self.call_overloads(&[key], None, &call),
+            Meaning::Functions(key) if self.is_qualified(callee) => {
+                self.call_overloads(&[key], Callee::Qualified, &call)
+            }
+            Meaning::Functions(key) => self.call_overloads(&[key], Callee::Unqualified, &call),
             Meaning::Intrinsic(intrinsic, symbol, needs) => self.call_intrinsic(
                 intrinsic,
                 needs,
@@ -102,6 +106,10 @@ impl Checker<'_> {
                 None => self.call_variable(found, &call),
             },
         }
+    }
+
+    fn is_qualified(&self, callee: ast::ExprId) -> bool {
+        matches!(self.ast[callee].kind, ast::ExprKind::Type(ty) if matches!(self.ast[ty].kind, ast::TypeKind::Scoped(Some(_), _)))
     }
 
     /// A variable may have an intrinsic's name, and not hide it from a call.
@@ -140,7 +148,7 @@ impl Checker<'_> {
             return self.call_object_method(object, call);
         };
         match self.find_in(record.context, call.name) {
-            Meaning::Functions(key) => self.call_overloads(&[key], Some(object), call),
+            Meaning::Functions(key) => self.call_overloads(&[key], Callee::Method(object), call),
             Meaning::Error => self.b.poison(call.span),
             _ => {
                 let member = self.member(object, call.name);
@@ -160,10 +168,10 @@ impl Checker<'_> {
         let ty = Some(self.b.ty(object)).filter(|ty| ty.numeric().is_none())?;
         let context = self.facts.record(ty)?.context;
         let symbol = self.b.session.names.find(&format!("operator{operator}"))?;
-        let (object, arguments, meaning) = match self.names.member(context, symbol) {
-            Some(method) => (Some(object), Values::from(arguments), method),
+        let (callee, arguments, meaning) = match self.names.member(context, symbol) {
+            Some(method) => (Callee::Method(object), Values::from(arguments), method),
             None => (
-                None,
+                Callee::Qualified,
                 [object].iter().chain(arguments).copied().collect(),
                 self.lookup(symbol)?,
             ),
@@ -173,7 +181,7 @@ impl Checker<'_> {
         };
         Some(self.call_overloads(
             &[key],
-            object,
+            callee,
             &Call {
                 name: Name { symbol, span },
                 template: None,

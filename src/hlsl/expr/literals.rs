@@ -43,7 +43,7 @@ impl Checker<'_> {
                     .scalar(Scalar::F32, Number::Float(f64::INFINITY), span);
             }
             (b"" | b"f", true) => Scalar::F32,
-            (b"f", false) if !self.dialect.is_dxc => Scalar::F32,
+            (b"f", false) if self.conventions.integer_takes_float_suffix => Scalar::F32,
             (b"h" | b"hf", true) => self
                 .dialect
                 .scalar(Scalar::Half32)
@@ -52,7 +52,9 @@ impl Checker<'_> {
             (b"", false) if literal.is_decimal => narrowest(whole, &[Scalar::I32, Scalar::I64]),
             (b"", false) => narrowest(whole, &WIDENING),
             (b"u", false) => narrowest(whole, &[Scalar::U32]),
-            (b"l", false) if !self.dialect.is_dxc => narrowest(whole, &WIDENING),
+            (b"l", false) if !self.conventions.long_suffix_has_64_bits => {
+                narrowest(whole, &WIDENING)
+            }
             (b"l" | b"ll", false) => narrowest(whole, &[Scalar::I64]),
             (b"ul" | b"lu" | b"ull" | b"llu", false) => Scalar::U64,
             _ => {

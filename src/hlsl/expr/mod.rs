@@ -10,11 +10,13 @@ mod conversions;
 mod literals;
 mod operators;
 mod overloads;
+mod promotion;
+mod ranking;
 mod steps;
 mod targets;
 
 pub use arguments::writes_to_caller;
-pub use conversions::common_scalar;
+pub use ranking::{nearest_scalar, scalar_cost};
 pub use steps::Steps;
 
 use super::{
@@ -95,6 +97,9 @@ impl Checker<'_> {
         match self.b.unit[variable].qualifiers.storage {
             Storage::Workgroup => self.demand_for(Stages::WORKGROUP, name),
             Storage::ShaderRecord => self.demand_for(Stages::RAY, name),
+            Storage::Uniform if self.globals.ordered_views.contains(&variable) => {
+                self.globals.ordered_users.extend(self.here.function)
+            }
             _ => {}
         }
         self.b.variable(variable, name.span)

@@ -2,40 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::{Steps, conversions::common_scalar, literals::is_literal};
+use super::{Steps, literals::is_literal, promotion::common_shape};
 use crate::{
     hlsl::Checker,
     preprocess::Punct,
     source::{Span, limits},
     syntax::ast,
-    tree::{BinaryOp, ExprFlags, ExprId, ExprKind, Number, Scalar, Shape, TypeId, UnaryOp},
+    tree::{
+        BinaryOp, EvaluationOrder, ExprFlags, ExprId, ExprKind, Number, Scalar, Shape, TypeId,
+        UnaryOp,
+    },
 };
-
-/// The shape that two operands meet in: a scalar is widened, and the larger of two others is cut.
-fn common_shape(left: Shape, right: Shape) -> Option<Shape> {
-    Some(match (left, right) {
-        (Shape::Scalar, other) | (other, Shape::Scalar) => other,
-        (one, other) | (other, one) if one.components() == 1 => other,
-        (Shape::Vector(a), Shape::Vector(b)) => Shape::Vector(a.min(b)),
-        (
-            Shape::Matrix { columns, rows },
-            Shape::Matrix {
-                columns: other_columns,
-                rows: other_rows,
-            },
-        ) => Shape::Matrix {
-            columns: columns.min(other_columns),
-            rows: rows.min(other_rows),
-        },
-        _ if left.components() == right.components() => left,
-        _ if left.machine().is_matrix() || right.machine().is_matrix() => return None,
-        _ => std::cmp::min_by_key(left, right, |shape| shape.components()),
-    })
-}
-
-fn is_bitwise(op: BinaryOp) -> bool {
-    op.is_shift() || matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
-}
 
 impl Checker<'_> {
     /// A chain of operators, without recursion down its left side.
@@ -55,9 +32,10 @@ impl Checker<'_> {
             Some(op @ (BinaryOp::LogicalAnd | BinaryOp::LogicalOr)) => {
                 self.logical(op, left, right, span)
             }
-            // glslang compares structs and arrays as wholes.
+
             Some(op @ (BinaryOp::Equal | BinaryOp::NotEqual))
-                if !self.dialect.is_dxc && self.is_comparable_aggregate(left, right) =>
+                if self.conventions.compares_aggregates
+                    && self.is_comparable_aggregate(left, right) =>
             {
                 self.b
                     .node(ExprKind::Binary(op, left, right), TypeId::BOOL, span)
@@ -100,34 +78,6 @@ impl Checker<'_> {
                 }));
         }
         self.b.poison(span)
-    }
-
-    /// The scalar that an operator works in.
-    fn operation_scalar(&self, op: BinaryOp, left: ExprId, right: ExprId) -> Option<Scalar> {
-        let common = common_scalar(&self.b.unit, [left, right])
-            .filter(|scalar| !(scalar.is_float() && is_bitwise(op)))?;
-        let is_widened_literal = self.literal_value(left).is_some() && common.bits() == 64;
-        Some(
-            match if op.is_shift() && !is_widened_literal {
-                self.b.ty(left).scalar()?
-            } else {
-                common
-            } {
-                Scalar::Bool
-                    if !matches!(
-                        op,
-                        BinaryOp::Equal
-                            | BinaryOp::NotEqual
-                            | BinaryOp::And
-                            | BinaryOp::Or
-                            | BinaryOp::Xor
-                    ) =>
-                {
-                    Scalar::I32
-                }
-                scalar => scalar,
-            },
-        )
     }
 
     /// An operand in the operation's scalar and shape. A scalar stays one.
@@ -176,7 +126,11 @@ impl Checker<'_> {
             self.operand(left, scalar, shape),
             self.right_operand(op, right, scalar, shape),
         );
-        Some(self.b.binary(op, left, right, span))
+        let result = self.b.binary(op, left, right, span);
+        Some(match scalar {
+            Scalar::Bool if !op.is_comparison() => self.b.convert_component(result, Scalar::I32),
+            _ => result,
+        })
     }
 
     fn logical(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
@@ -320,6 +274,10 @@ impl Checker<'_> {
         let shifts_bool = ty.scalar() == Some(Scalar::Bool) && op.is_some_and(BinaryOp::is_shift);
         let assigned = match op {
             _ if shifts_bool || self.container(target).is_some() => {
+                let value = match self.conventions.assignment_order {
+                    EvaluationOrder::RightFirst => steps.copy(&mut self.b, value),
+                    EvaluationOrder::LeftFirst => value,
+                };
                 let target = self.pin_target(target, &mut steps);
                 op.map_or(Some(value), |op| self.arithmetic(op, target, value, span))
                     .map(|value| {
@@ -401,7 +359,7 @@ impl Checker<'_> {
                         },
                     )
                 })
-                .zip(common_scalar(&self.b.unit, [then, otherwise]))
+                .zip(self.common_scalar([then, otherwise]))
                 .map(|(shape, scalar)| TypeId::new(scalar, shape)),
             _ if self.has_components(condition) => None,
             _ => [types[1], types[2]]

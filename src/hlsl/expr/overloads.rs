@@ -1,87 +1,115 @@
-//! Chooses among the source's overloads, template instances and the intrinsic of their name.
+//! Overload resolution among the source's functions, template instances and the intrinsic of their
+//! name.
 
-use super::conversions::SPLAT;
+use smallvec::SmallVec;
+
+use super::{literals::is_literal, ranking::rarity};
 use crate::{
-    check::{Conversions, Direction, Mismatch, Tournament},
+    check::{Conversions, Direction, Mismatch, Rank},
     hlsl::{
         Checker,
-        intrinsics::{Call, Intrinsic},
+        intrinsics::Call,
         names::{Meaning, OverloadSet},
     },
     tree::{ExprId, FunctionId, TypeId},
 };
 
+/// How a call names its function.
+#[derive(Clone, Copy)]
+pub enum Callee {
+    /// `f(…)` or `::f(…)`, which may also mean an intrinsic.
+    Unqualified,
+    /// `N::f(…)`, or an operator that is no method.
+    Qualified,
+    Method(ExprId),
+}
+
 impl Checker<'_> {
-    /// The parameters that a call's arguments go to, if the function takes that many.
-    fn parameters_for(
-        &self,
-        function: FunctionId,
-        count: usize,
-    ) -> Option<impl Iterator<Item = (TypeId, Direction)>> {
-        let facts = &self.functions[function];
-        let takes = count <= facts.parameters.len()
-            && facts.parameters[count..]
-                .iter()
-                .all(|parameter| parameter.default.is_some());
-        takes.then(|| self.b.unit.signature(function).skip(facts.has_this.into()))
+    /// The types of the parameters that a call's arguments go to.
+    fn parameters_of(&self, function: FunctionId) -> impl Iterator<Item = (TypeId, Direction)> {
+        let skipped = self.functions[function].has_this.into();
+        self.b.unit.signature(function).skip(skipped)
     }
 
-    fn best_of(
+    /// What its arguments' conversions cost a call; none if the function is not viable.
+    fn call_cost(&self, function: FunctionId, arguments: &[ExprId]) -> Option<Rank> {
+        let left_out = self.functions[function].parameters.get(arguments.len()..)?;
+        if left_out.iter().any(|parameter| parameter.default.is_none()) {
+            return None;
+        }
+        let unit = &self.b.unit;
+        let cost = |((ty, direction), &argument): ((TypeId, Direction), &ExprId)| {
+            // What is passed by reference is copied if it must be converted, and a base is written
+            // in its place in the derived struct.
+            let is_base = || {
+                self.facts
+                    .path_to_base(unit, unit[argument].ty, ty)
+                    .is_some()
+            };
+            let direction = match direction {
+                Direction::Out | Direction::InOut if !is_base() => direction,
+                _ => Direction::In,
+            };
+            self.facts.rank_argument(unit, argument, ty, direction)
+        };
+        let mut costs = self.parameters_of(function).zip(arguments).map(cost);
+        costs.try_fold(0, |total: Rank, cost| Some(total.saturating_add(cost?)))
+    }
+
+    fn best_viable(
         &self,
         candidates: &[FunctionId],
         arguments: &[ExprId],
-    ) -> Result<FunctionId, Mismatch> {
-        let mut tournament = Tournament::new(&self.facts, arguments);
-        for &candidate in candidates {
-            if let Some(parameters) = self.parameters_for(candidate, arguments.len()) {
-                // What is passed by reference is copied if it must be converted, and a base is
-                // written in its place in the derived struct.
-                let copied = parameters
-                    .zip(arguments)
-                    .map(|((ty, direction), &argument)| {
-                        let is_base = || {
-                            self.facts
-                                .path_to_base(&self.b.unit, self.b.ty(argument), ty)
-                                .is_some()
-                        };
-                        match direction {
-                            Direction::Out | Direction::InOut if !is_base() => (ty, direction),
-                            _ => (ty, Direction::In),
-                        }
-                    });
-                tournament.enter(&self.b.unit, candidate, copied);
-            }
-        }
-        let most_specialised = self.most_specialised(tournament.leaders(), arguments.len());
-        match most_specialised {
-            Some(function) if tournament.is_tied() => Ok(function),
-            _ => tournament
-                .winner()
-                .or_else(|mismatch| most_specialised.ok_or(mismatch)),
-        }
+    ) -> Result<(FunctionId, Rank), Mismatch> {
+        let viable =
+            |&function: &FunctionId| Some((function, self.call_cost(function, arguments)?));
+        let mut best: SmallVec<[_; 4]> = candidates.iter().filter_map(viable).collect();
+        let least = best.iter().map(|it| it.1).min().ok_or(Mismatch::NoneFits)?;
+        best.retain(|it| it.1 == least);
+        let tied = || best.iter().map(|it| it.0);
+        let chosen = match best[..] {
+            [(only, _)] => Some(only),
+            _ => self
+                .most_specialised(tied(), arguments.len())
+                .or_else(|| self.most_usual(tied(), arguments)),
+        };
+        Ok((chosen.ok_or(Mismatch::Ambiguous)?, least))
     }
 
-    /// The worst conversion of an argument in a call that fits.
-    fn worst_rank(&self, function: FunctionId, arguments: &[ExprId]) -> u32 {
-        let pairs = self
-            .parameters_for(function, arguments.len())
-            .into_iter()
-            .flatten()
-            .zip(arguments);
-        pairs
-            .filter(|&((ty, _), &argument)| self.b.ty(argument) != ty)
-            .filter_map(|((ty, _), &argument)| {
-                self.facts
-                    .rank(&self.b.unit, Some(argument), self.b.ty(argument), ty)
-            })
-            .max()
-            .unwrap_or(0)
+    /// Breaks a tie by the parameters' own types. DXC finds `f(1)` ambiguous between `int` and
+    /// `uint`, but the specification's literal is an `int`, so a literal always breaks one.
+    fn most_usual(
+        &self,
+        tied: impl Iterator<Item = FunctionId>,
+        arguments: &[ExprId],
+    ) -> Option<FunctionId> {
+        let distance = |((ty, _), &argument): ((TypeId, Direction), &ExprId)| {
+            let given = self.b.ty(argument);
+            let counts =
+                self.conventions.breaks_overload_ties || is_literal(&self.b.unit, argument);
+            match ty.numeric().zip(given.shape()) {
+                Some(((scalar, shape), from)) if counts && ty != given => {
+                    let resized = shape.components().abs_diff(from.components());
+                    1 + rarity(scalar) + 16 * usize::from(resized)
+                }
+                _ => 0,
+            }
+        };
+        let total = |function| {
+            self.parameters_of(function)
+                .zip(arguments)
+                .map(distance)
+                .sum()
+        };
+        let mut ranked: SmallVec<[(usize, _); 4]> = tied.map(|it| (total(it), it)).collect();
+        ranked.sort_unstable();
+        (ranked[0].0 < ranked[1].0).then_some(ranked[0].1)
     }
 
     pub(super) fn call_overloads(
         &mut self,
         sets: &[OverloadSet],
-        object: Option<ExprId>,
+        callee: Callee,
         call: &Call,
     ) -> ExprId {
         if self.has_error(call.arguments) {
@@ -95,55 +123,61 @@ impl Checker<'_> {
             return self.b.poison(call.span);
         };
         let candidates = self.candidates(sets, template.as_deref(), call.arguments);
-        let chosen = self.best_of(&candidates.functions, call.arguments);
-        if object.is_none()
-            && let Some(Meaning::Intrinsic(intrinsic, _, needs)) = self.predeclared(call.name)
-            && self.prefers_intrinsic(intrinsic, chosen.ok(), call)
+        let chosen = self.best_viable(&candidates.functions, call.arguments);
+        if let Callee::Unqualified = callee
+            && let Some(intrinsic) = self.call_intrinsic_instead(chosen.ok(), call)
         {
-            return self.call_intrinsic(intrinsic, needs, call);
+            return intrinsic;
         }
-        match chosen {
-            Ok(function) => self.call_function(function, object, call.arguments, call.span),
-            Err(mismatch) => {
-                let described: Vec<_> = candidates
-                    .functions
-                    .iter()
-                    .map(|&function| {
-                        self.b.describe_function(
-                            function,
-                            self.functions[function].has_this.into(),
-                            call.arguments,
-                        )
-                    })
-                    .collect();
-                let (name, tournament) = (
-                    self.b.name(call.name.symbol).to_owned(),
-                    Tournament::new(&self.facts, call.arguments),
-                );
-                let failed =
-                    self.b
-                        .mismatched_call(&name, &tournament, mismatch, &described, call.span);
-                self.explain_rejected_templates(&candidates, call);
-                failed
+        let mismatch = match (chosen, callee) {
+            (Ok((method, _)), Callee::Method(object)) => {
+                return self.call_function(method, Some(object), call.arguments, call.span);
             }
-        }
+            (Ok((function, _)), _) => {
+                return self.call_function(function, None, call.arguments, call.span);
+            }
+            (Err(mismatch), _) => mismatch,
+        };
+        let describe = |&function: &FunctionId| {
+            let skipped = self.functions[function].has_this.into();
+            self.b.describe_function(function, skipped, call.arguments)
+        };
+        let described: Vec<_> = candidates.functions.iter().map(describe).collect();
+        let name = self.b.name(call.name.symbol).to_owned();
+        let failed = self.b.mismatched_call(
+            &name,
+            &self.facts,
+            call.arguments,
+            mismatch,
+            &described,
+            call.span,
+        );
+        self.explain_rejected_templates(&candidates, call);
+        failed
     }
 
-    /// The source's functions overload the intrinsic of their name, and do not hide it.
-    fn prefers_intrinsic(
+    /// The source's functions overload the intrinsic of their name. Only methods hide it.
+    fn call_intrinsic_instead(
         &mut self,
-        intrinsic: Intrinsic,
-        rival: Option<FunctionId>,
+        rival: Option<(FunctionId, Rank)>,
         call: &Call,
-    ) -> bool {
-        let Some(rival) = rival else {
-            return !intrinsic.is_only_rows() || self.intrinsic_fit(intrinsic, call).is_some();
+    ) -> Option<ExprId> {
+        let Meaning::Intrinsic(intrinsic, _, needs) = self.predeclared(call.name)? else {
+            return None;
         };
-        let worst = self.worst_rank(rival, call.arguments);
-        if worst == 0 {
-            return false;
+        if let Some((function, cost)) = rival {
+            let is_method = self.names.contexts[self.functions[function].context]
+                .record
+                .is_some();
+            // HLSL has no recursion, so a function that calls its own name means the intrinsic.
+            let yields = self.conventions.intrinsic_beats_overloads
+                || self.here.function == Some(function)
+                || self.intrinsic_cost(intrinsic, call)? < cost;
+            if is_method || !yields {
+                return None;
+            }
         }
-        self.intrinsic_fit(intrinsic, call)
-            .is_some_and(|is_exact| is_exact || worst >= SPLAT || self.here.function == Some(rival))
+        // DXC drops the template arguments that are given to an intrinsic which takes none.
+        self.sfinae(|this| Some(this.call_intrinsic(intrinsic, needs, call)))
     }
 }

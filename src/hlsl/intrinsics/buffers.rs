@@ -106,7 +106,7 @@ impl Checker<'_> {
         };
         let ty = self.b.unit.types.intern(Type::Struct(block));
         let block = self.b.node(ExprKind::Counter(buffer), ty, span);
-        let (atomic, change) = if step < 0 && self.dialect.is_dxc {
+        let (atomic, change) = if step < 0 && self.conventions.counter_is_signed {
             (Atomic::Subtract, 1)
         } else {
             (Atomic::Add, step)

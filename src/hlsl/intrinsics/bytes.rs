@@ -335,7 +335,13 @@ impl Checker<'_> {
             }
             _ => self.b.uint(
                 Measurer::new(&self.b.unit.types)
-                    .footprint(ty, NATURAL)
+                    .footprint(
+                        ty,
+                        Layout {
+                            packing: Packing::SizeOf,
+                            ..NATURAL
+                        },
+                    )
                     .size as u32,
                 span,
             ),

@@ -3,10 +3,7 @@
 
 use super::Values;
 use crate::{
-    hlsl::{
-        Checker,
-        expr::{Steps, common_scalar},
-    },
+    hlsl::{Checker, expr::Steps},
     source::Span,
     tree::{BinaryOp, ExprId, Scalar, Shape, TypeId},
 };
@@ -25,7 +22,7 @@ impl Checker<'_> {
     pub(super) fn mul(&mut self, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
         let shapes = [self.b.ty(left).shape()?, self.b.ty(right).shape()?];
         let (height, inner, width) = match shapes {
-            [Shape::Scalar | Shape::Vector(1), _] | [_, Shape::Scalar | Shape::Vector(1)] => {
+            [Shape::Scalar, _] | [_, Shape::Scalar] => {
                 return self.arithmetic(BinaryOp::Multiply, left, right, span);
             }
             [Shape::Vector(_), Shape::Vector(_)] => {
@@ -41,7 +38,7 @@ impl Checker<'_> {
                 },
             ] => (columns, rows.min(inner), width),
         };
-        let scalar = common_scalar(&self.b.unit, [left, right]).map(|scalar| {
+        let scalar = self.common_scalar([left, right]).map(|scalar| {
             if scalar == Scalar::Bool {
                 Scalar::I32
             } else {

@@ -30,6 +30,8 @@ use crate::{
 pub enum Intrinsic {
     /// The rows of its name.
     Rows,
+    /// Rows whose operands are not converted, as those of a bit cast must not be.
+    Unconverted,
     /// Rows that take one component, applied to each.
     EachComponent,
     /// Rows that are also applied to each member of a struct.
@@ -78,7 +80,7 @@ pub enum Intrinsic {
 
 impl Intrinsic {
     pub fn is_only_rows(self) -> bool {
-        matches!(self, Self::Rows | Self::Extreme)
+        matches!(self, Self::Rows | Self::Unconverted | Self::Extreme)
     }
 }
 
@@ -105,14 +107,22 @@ impl Checker<'_> {
             self.demand(needs.get().stages, &self.text_of(call), span);
         }
         let built = match (intrinsic, call.arguments) {
-            (Rows, _) => Some(self.call_named(call)),
+            (Unconverted, _)
+                if !self.conventions.converts_bit_cast_operands && self.converts_by_value(call) =>
+            {
+                None
+            }
+            (Rows | Unconverted, _) => Some(self.call_named(call)),
             (EachComponent, &[value]) => {
                 Some(self.each_piece(call, value, |ty| ty.numeric().is_some() && !ty.is_scalar()))
             }
             (EachMember, &[value, ..]) => {
                 Some(self.each_piece(call, value, |ty| ty.numeric().is_none()))
             }
-            (Extreme, _) if self.dialect.is_dxc && self.dialect.options.codegen.finite_math => {
+            (Extreme, _)
+                if self.conventions.min_max_ignore_nan
+                    && self.dialect.options.codegen.finite_math =>
+            {
                 Some(self.call_rows(
                     &format!("finite.{}", self.text_of(call)),
                     call.arguments,

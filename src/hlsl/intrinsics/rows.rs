@@ -1,59 +1,110 @@
 //! Calls of the intrinsics that are rows of a table.
 
 use super::{
-    super::{Checker, declare::QuadUse, expr::Steps},
+    super::{
+        Checker,
+        declare::QuadUse,
+        expr::{Steps, nearest_scalar, scalar_cost},
+    },
     Call, Intrinsic, Values,
 };
 use crate::{
-    builtins::{Conditions, HLSL_FUNCTIONS, NeedsId, Parameter, Pattern},
-    check::{Direction, Mismatch, Resolved, Tournament},
+    builtins::{Conditions, HLSL_FUNCTIONS, Mode, NeedsId, Parameter, Pattern, ScalarPattern},
+    check::{Conversions, Direction, Mismatch, Rank, Resolved},
     options::Stages,
     source::Span,
-    tree::{ExprId, Number, RowId, TypeId},
+    tree::{ExprId, Number, RowId, Scalar, TypeId},
 };
 
 impl Checker<'_> {
-    /// Whether an intrinsic takes a call's arguments as they are; none if it does not take them at
-    /// all.
-    pub(in crate::hlsl) fn intrinsic_fit(
+    /// What the conversions of a call's arguments cost an intrinsic; none if it cannot take them.
+    pub(in crate::hlsl) fn intrinsic_cost(
         &mut self,
         intrinsic: Intrinsic,
         call: &Call,
-    ) -> Option<bool> {
-        let rows = HLSL_FUNCTIONS.get(self.b.name(call.name.symbol));
-        if !intrinsic.is_only_rows() {
-            return call
-                .arguments
-                .iter()
-                .all(|&argument| self.b.ty(argument).numeric().is_some())
-                .then_some(false);
+    ) -> Option<Rank> {
+        if intrinsic.is_only_rows() {
+            let rows = HLSL_FUNCTIONS.get(self.b.name(call.name.symbol));
+            return Some(self.resolve(rows, call.arguments)?.1);
         }
-        let resolved = self.resolve(rows, call.arguments).ok()?;
-        Some(
-            self.b
-                .signature(resolved, call.arguments)?
-                .iter()
-                .zip(call.arguments)
-                .all(|(&(ty, _), &argument)| self.b.ty(argument) == ty),
-        )
+        let common = self.common_scalar(call.arguments.iter().copied())?;
+        let scalars = call
+            .arguments
+            .iter()
+            .filter_map(|&it| self.b.ty(it).scalar());
+        Some(scalars.map(|scalar| scalar_cost(scalar, common)).sum())
     }
 
+    /// Whether the best row for a call would change the bits of an argument before it sees them.
+    pub(super) fn converts_by_value(&mut self, call: &Call) -> bool {
+        let rows = HLSL_FUNCTIONS.get(self.b.name(call.name.symbol));
+        let signature = self
+            .resolve(rows, call.arguments)
+            .and_then(|(resolved, _)| self.b.signature(resolved, call.arguments));
+        let machine = |ty: TypeId| ty.scalar().map(Scalar::machine);
+        let mut pairs = signature.iter().flatten().zip(call.arguments);
+        pairs.any(|(&(ty, direction), &argument)| {
+            direction == Direction::In
+                && self.literal_value(argument).is_none()
+                && machine(ty) != machine(self.b.ty(argument))
+        })
+    }
+
+    /// The best row for some arguments, and what converting them costs. Of rows that tie, the first is
+    /// the most usual.
     fn resolve(
         &mut self,
-        rows: &'static [(NeedsId, RowId)],
+        rows: &[(NeedsId, RowId)],
         arguments: &[ExprId],
-    ) -> Result<Resolved, Mismatch> {
-        let mut tournament = Tournament::new(&self.facts, arguments);
-        let present = rows
+    ) -> Option<(Resolved, Rank)> {
+        let mut best: Option<(Resolved, [Rank; 2])> = None;
+        for &(needs, row) in rows {
+            if self.dialect.has(needs)
+                && let Some((resolved, costs)) = self.deduce_row(row, arguments)
+                && best.is_none_or(|best| costs < best.1)
+            {
+                best = Some((resolved, costs));
+                if costs == [0; 2] {
+                    break;
+                }
+            }
+        }
+        best.map(|(resolved, [_, of_arguments])| (resolved, of_arguments))
+    }
+
+    /// A type variable is the scalar that its arguments meet in, or the nearest that the row has.
+    /// Gives what that detour costs, and what the arguments' conversions do.
+    fn deduce_row(&mut self, id: RowId, arguments: &[ExprId]) -> Option<(Resolved, [Rank; 2])> {
+        let row = id.get();
+        let (mut instance, mut detour) = (self.b.guess(row, arguments)?, 0);
+        for (variable, scalar) in instance.scalars.iter_mut().enumerate() {
+            let bound = || {
+                arguments.iter().zip(row.parameter_sequence()).filter(|(_, it)| matches!(it.ty, Pattern::Numeric(ScalarPattern::Variable(own), _) if usize::from(own) == variable))
+            };
+            // Neither an image nor what is passed by reference can be converted.
+            let is_fixed =
+                variable == 0 && row.has_image() || bound().any(|(_, it)| it.mode == Mode::Ref);
+            let common = self
+                .common_scalar(bound().map(|(&argument, _)| argument))
+                .filter(|_| !is_fixed)
+                .unwrap_or(*scalar);
+            *scalar = match row.admits(variable, common) {
+                true => common,
+                false if is_fixed => return None,
+                false => nearest_scalar(common, |it| row.admits(variable, it))?,
+            };
+            detour += scalar_cost(common, *scalar);
+        }
+        let resolved = Resolved { row: id, instance };
+        let signature = self.b.signature(resolved, arguments)?;
+        let costs = signature
             .iter()
-            .filter(|row| self.dialect.has(row.0))
-            .map(|row| row.1);
-        self.b
-            .enter_builtins(&mut tournament, present, |resolved| resolved);
-        // Rows that tie are alike but for their types, and the first is the most usual.
-        tournament
-            .winner()
-            .or_else(|mismatch| tournament.leaders().next().ok_or(mismatch))
+            .zip(arguments)
+            .map(|(&(ty, direction), &argument)| {
+                self.facts
+                    .rank_argument(&self.b.unit, argument, ty, direction)
+            });
+        Some((resolved, [detour, costs.sum::<Option<Rank>>()?]))
     }
 
     pub(super) fn call_named(&mut self, call: &Call) -> ExprId {
@@ -85,13 +136,13 @@ impl Checker<'_> {
         }
         // A side of 1 does not matter to an intrinsic, unless the result has it too.
         let mut passed = Values::from(arguments);
-        let resolved = self.resolve(rows, arguments).or_else(|_| {
+        let resolved = self.resolve(rows, arguments).or_else(|| {
             passed
                 .iter_mut()
                 .for_each(|argument| *argument = self.without_unit_sides(*argument));
             self.resolve(rows, &passed)
         });
-        let Ok(resolved) = resolved else {
+        let Some((resolved, _)) = resolved else {
             return self.report_rows(rows, arguments, span);
         };
         let (mut before, mut copies_back) = (Steps::default(), Vec::new());
@@ -193,10 +244,11 @@ impl Checker<'_> {
                 candidate
             })
             .collect();
-        let tournament = Tournament::new(&self.facts, &arguments[usize::from(is_method)..]);
+
         self.b.mismatched_call(
             shown(name),
-            &tournament,
+            &self.facts,
+            &arguments[usize::from(is_method)..],
             Mismatch::NoneFits,
             &candidates,
             span,

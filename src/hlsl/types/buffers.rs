@@ -2,12 +2,12 @@
 
 use super::{Object, Typed, objects::Access};
 use crate::{
-    hlsl::Checker,
+    hlsl::{Checker, conventions::Naming},
     options::BufferLayout,
     source::Span,
     tree::{
-        Buffer, Flags, LayoutKey, Length, MatrixOrder, Member, Qualifiers, Shape, Storage, Struct,
-        StructId, Type, TypeId,
+        Buffer, Flags, LayoutKey, Length, MatrixOrder, Member, Qualifiers, Scalar, Shape, Storage,
+        Struct, StructId, Type, TypeId,
     },
 };
 
@@ -111,27 +111,17 @@ impl Checker<'_> {
             .iter_mut()
             .for_each(|member| member.qualifiers.flags |= qualifiers.flags & Flags::READ_ONLY);
         let name = self.b.type_name(contents);
-        let name = if self.dialect.is_dxc {
-            format!("type.{kind}.{name}")
-        } else {
-            name
+        let name = match self.conventions.naming {
+            Naming::Prefixed => format!("type.{kind}.{name}"),
+            Naming::AfterSource => name,
         };
         let block = self.add_block(&name, qualifiers, members, span);
         self.facts.objects.insert(block.1, Object::Block(contents));
         block
     }
 
-    pub(super) fn lone_member(
-        &mut self,
-        glslang_name: &str,
-        ty: TypeId,
-        qualifiers: Qualifiers,
-    ) -> Vec<Member> {
-        let name = self.intern(if self.dialect.is_dxc {
-            ""
-        } else {
-            glslang_name
-        });
+    pub(super) fn lone_member(&mut self, ty: TypeId, qualifiers: Qualifiers) -> Vec<Member> {
+        let name = self.intern(self.conventions.data_member);
         vec![Member {
             name,
             ty,
@@ -192,16 +182,16 @@ impl Checker<'_> {
         order: Option<MatrixOrder>,
         qualifiers: Qualifiers,
     ) -> StructId {
-        let name = match (kind, self.dialect.is_dxc) {
-            (BufferKind::Bytes(_), true) => format!("type.{}", kind.name()),
-            (BufferKind::Bytes(_), false) => kind.name().to_owned(),
-            (_, true) => format!("type.{}.{}", kind.name(), self.element_name(element)),
-            (_, false) => format!("{}<{}>", kind.name(), self.b.type_name(element)),
+        let name = match (kind, self.conventions.naming) {
+            (BufferKind::Bytes(_), Naming::Prefixed) => format!("type.{}", kind.name()),
+            (BufferKind::Bytes(_), Naming::AfterSource) => kind.name().to_owned(),
+            (_, Naming::Prefixed) => format!("type.{}.{}", kind.name(), self.element_name(element)),
+            (_, Naming::AfterSource) => format!("{}<{}>", kind.name(), self.b.type_name(element)),
         };
         let mut inner = Qualifiers::new(Storage::Buffer);
         (inner.flags, inner.matrix_order) = (qualifiers.flags, order);
         let array = self.b.unit.types.array(element, Length::Runtime);
-        let members = self.lone_member("@data", array, inner);
+        let members = self.lone_member(array, inner);
         self.add_block(&name, qualifiers, members, Span::NONE).0
     }
 
@@ -209,11 +199,8 @@ impl Checker<'_> {
         if let Some(known) = self.facts.counter_block {
             return known;
         }
-        let (name, member, ty) = if self.dialect.is_dxc {
-            ("type.ACSBuffer.counter", "counter", TypeId::INT)
-        } else {
-            ("@count", "@count", TypeId::UINT)
-        };
+        let [name, member] = self.conventions.counter_block;
+        let ty = TypeId::of(Scalar::integer(32, self.conventions.counter_is_signed));
         let members = vec![Member {
             name: self.intern(member),
             ty,
@@ -243,7 +230,7 @@ impl Checker<'_> {
                 },
             );
             let name = format!("vk::BufferPointer<{}>", this.b.type_name(pointee));
-            let members = this.lone_member("@data", pointee, Qualifiers::new(Storage::Buffer));
+            let members = this.lone_member(pointee, Qualifiers::new(Storage::Buffer));
             let (block, _) = this.add_block(&name, qualifiers, members, Span::NONE);
             this.b.unit.types.intern(Type::Reference(block))
         })

@@ -28,7 +28,7 @@ impl Checker<'_> {
         let (spelled, size) = match texel.numeric() {
             Some((Scalar::F64, _) | (_, Shape::Matrix { .. })) => return Err(WANTED),
             Some((scalar, shape)) => (scalar, shape.components()),
-            None if self.dialect.is_dxc => return Err(WANTED),
+            None if !self.conventions.allows_struct_texels => return Err(WANTED),
             None => self.struct_texel(texel).ok_or(WANTED)?,
         };
         let scalar = match spelled {
@@ -56,10 +56,10 @@ impl Checker<'_> {
             dim,
             arrayed: matches!(layers, Layers::Array | Layers::SampleArray),
             multisampled: matches!(layers, Layers::Samples | Layers::SampleArray),
-            depth: if self.dialect.is_dxc && access != Access::Combined {
-                2
-            } else {
+            depth: if access == Access::Combined {
                 0
+            } else {
+                self.conventions.image_depth
             },
             // Textures of different structs are different types.
             texel: self
@@ -100,7 +100,8 @@ impl Checker<'_> {
 
     fn implied_format(&self, scalar: Scalar, size: u8) -> ImageFormat {
         use ImageFormat as F;
-        let is_short = self.dialect.is_dxc && (scalar.bits() == 16 || scalar.is_relaxed());
+        let is_short = self.conventions.short_texels_have_short_formats
+            && (scalar.bits() == 16 || scalar.is_relaxed() || scalar == Scalar::Half32);
         let [one, two, four] = match (scalar.class(), scalar.bits(), is_short) {
             (Class::Signed, 64, _) => [F::R64i, F::Unknown, F::Unknown],
             (_, 64, _) => [F::R64ui, F::Unknown, F::Unknown],
@@ -114,7 +115,7 @@ impl Checker<'_> {
         match size {
             1 => one,
             2 => two,
-            3 if self.dialect.is_dxc => F::Unknown,
+            3 if !self.conventions.pads_three_component_formats => F::Unknown,
             _ => four,
         }
     }

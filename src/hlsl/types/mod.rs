@@ -61,9 +61,17 @@ pub struct Record {
     pub bases: usize,
     /// How deeply structs nest in it; none until its definition ends.
     pub depth: Option<u16>,
-    /// Its last member and the bits that are used of it, while that can take more bit-fields.
-    pub open_word: Option<(u32, u32)>,
+    /// Its last member, while that can take more bit-fields.
+    pub open_word: Option<OpenWord>,
     pub instance: Option<(TemplateId, Vec<Argument>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct OpenWord {
+    pub member: u32,
+    pub used: u32,
+    /// The bits in use as `sizeof` counts them, for which an `int` and a `uint` share a word.
+    pub used_in_size: u32,
 }
 
 #[derive(Clone, Copy)]

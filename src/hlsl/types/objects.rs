@@ -240,7 +240,7 @@ impl Checker<'_> {
     /// A type whose value is one number.
     pub(in crate::hlsl) fn indexed_object(&mut self, object: Object, name: Name) -> TypeId {
         self.remembering(object, None, |this| {
-            let members = this.lone_member("", TypeId::UINT, Qualifiers::default());
+            let members = this.lone_member(TypeId::UINT, Qualifiers::default());
             this.b
                 .unit
                 .types
