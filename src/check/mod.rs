@@ -14,7 +14,7 @@ pub mod fold;
 mod functions;
 mod literal;
 mod mismatch;
-mod nested_arrays;
+
 mod operators;
 mod overload;
 mod scope;

@@ -27,8 +27,7 @@ pub struct Globals {
     /// By whether the heap is of samplers, and the type that it is read as.
     pub(super) heaps: Vec<(bool, TypeId, VariableId)>,
     builtins: Vec<(BuiltIn, VariableId)>,
-    /// Arrays of resources that have more dimensions than the one that Vulkan allows.
-    pub(super) nested_arrays: Vec<VariableId>,
+
     /// The resources that are written in the order of rasterisation.
     pub ordered_views: Vec<VariableId>,
     /// The functions that name one of those.
@@ -354,7 +353,7 @@ impl Checker<'_> {
             }
             self.check_offsets(block);
         }
-        self.b.flatten_nested_arrays(&self.globals.nested_arrays);
+
         if self
             .b
             .unit

@@ -118,15 +118,7 @@ impl Checker<'_> {
         if self.dialect.options.hlsl.reflection_decorations {
             self.describe_for_reflection(variable);
         }
-        if self
-            .b
-            .unit
-            .types
-            .as_array(self.b.unit.types.part(ty, 0))
-            .is_some()
-        {
-            self.globals.nested_arrays.push(variable);
-        }
+
         variable
     }
 

@@ -39,12 +39,12 @@ pub struct Wiring {
     pub discard_if: Option<FunctionId>,
 }
 
-/// An operand that must be an input itself, and not a copy: of an interpolation, or at one vertex.
+/// The operand of a `GetAttributeAtVertex`, which must be an input itself, and not a copy.
 #[derive(Clone, Copy)]
 pub struct InputUse {
     pub function: FunctionId,
     pub node: ExprId,
-    pub vertex: Option<ExprId>,
+    pub vertex: ExprId,
 }
 
 impl Wiring {

@@ -1,7 +1,7 @@
 //! Points the uses of some parameters at the interface's own variables, where a copy will not do.
 //!
-//! Interpolation needs the input itself. The threads of a mesh shader share its outputs, so each
-//! must write only what the source does.
+//! Reading an input at a vertex changes the input's type, which linking must see. The threads of a
+//! mesh shader share its outputs, so each must write only what the source does.
 
 use super::{
     InputUse,
@@ -14,7 +14,7 @@ use crate::{
     tree::{ExprId, ExprKind, Flags, FunctionId, Scalar, TypeId, VariableId},
 };
 
-/// Calls that an input may be handed through on its way to an interpolation.
+/// Calls that an input may be handed through on its way to `GetAttributeAtVertex`.
 const HANDINGS: u32 = 16;
 
 impl Checker<'_> {
@@ -125,15 +125,14 @@ impl Checker<'_> {
         main: &Callee,
         reached: &[FunctionId],
     ) {
-        let mut uses: Vec<_> = self
+        let uses: Vec<_> = self
             .wiring
             .input_uses
             .iter()
             .copied()
             .filter(|used| reached.contains(&used.function))
             .collect();
-        // Reading at a vertex changes the variable's type, so those go first.
-        uses.sort_by_key(|used| used.vertex.is_none());
+
         for InputUse {
             function,
             node,
@@ -156,7 +155,7 @@ impl Checker<'_> {
                 );
                 continue;
             };
-            if vertex.is_some() && !self.b.unit[leaf.variable].qualifiers.has(Flags::PER_VERTEX) {
+            if !self.b.unit[leaf.variable].qualifiers.has(Flags::PER_VERTEX) {
                 let array = self
                     .b
                     .unit
@@ -166,12 +165,12 @@ impl Checker<'_> {
                 (variable.ty, variable.qualifiers.flags) =
                     (array, variable.qualifiers.flags | Flags::PER_VERTEX);
             }
-            leaf.is_arrayed = vertex.is_some();
+            leaf.is_arrayed = true;
             let input = self.leaf_place(
                 Port {
                     interface,
                     slot: &Slot::Leaf(leaf),
-                    vertex,
+                    vertex: Some(vertex),
                     span,
                 },
                 leaf,

@@ -65,12 +65,7 @@ impl Checker<'_> {
     pub(in crate::hlsl) fn require_writable(&mut self, target: ExprId) -> bool {
         let place = self.container(target).unwrap_or(target);
         // Until inputs are rewired, `GetAttributeAtVertex` stands as the place that it was given.
-        let is_input = |part| {
-            self.wiring
-                .input_uses
-                .iter()
-                .any(|used| used.node == part && used.vertex.is_some())
-        };
+        let is_input = |part| self.wiring.input_uses.iter().any(|used| used.node == part);
         if self.b.unit.access_path(place).any(is_input) {
             self.b.error(
                 self.b.span(target),

@@ -46,7 +46,7 @@ impl Checker<'_> {
             }
             (Clip, &[value]) => self.clip(value, span)?,
             (AttributeAtVertex, &[attribute, vertex]) => {
-                let vertex = Some(self.implicit(vertex, TypeId::UINT));
+                let vertex = self.implicit(vertex, TypeId::UINT);
                 self.demand(Stages::of(&[Stage::Fragment]), "GetAttributeAtVertex", span);
                 self.input_itself(attribute, vertex)
             }
@@ -125,7 +125,7 @@ impl Checker<'_> {
 
     /// A node that the entry point's wrapper will turn into the input that `attribute` is a copy
     /// of.
-    fn input_itself(&mut self, attribute: ExprId, vertex: Option<ExprId>) -> ExprId {
+    fn input_itself(&mut self, attribute: ExprId, vertex: ExprId) -> ExprId {
         let node = self.b.copy(attribute);
         self.wiring
             .input_uses
