@@ -30,6 +30,15 @@ impl Node {
             .chain(cases.iter_mut().map(|case| &mut case.body))
     }
 
+    /// What chooses among a construct's regions.
+    pub fn condition(&self) -> Option<Id> {
+        match self {
+            Self::If(branch) => Some(branch.condition),
+            Self::Switch(switch) => Some(switch.selector),
+            Self::Inst(_) | Self::Loop(_) => None,
+        }
+    }
+
     pub fn results(&self) -> &[Id] {
         match self {
             Self::Inst(_) => &[],
@@ -137,6 +146,16 @@ impl Switch {
 }
 
 impl Region {
+    /// The conditions of its own constructs and of its exit, and the value that it returns.
+    pub fn control_inputs(&self) -> impl Iterator<Item = Id> {
+        let of_exit = match self.exit {
+            Exit::RepeatIf { condition, .. } => Some(condition),
+            Exit::Return(value) => value,
+            _ => None,
+        };
+        self.nodes.iter().filter_map(Node::condition).chain(of_exit)
+    }
+
     /// Visits this region, then those inside it.
     pub fn for_each_region(&self, visit: &mut impl FnMut(&Region)) {
         visit(self);

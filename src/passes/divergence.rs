@@ -74,10 +74,8 @@ impl Divergence {
             .filter(|node| !matches!(node, Node::Inst(_)))
         {
             let construct = self.0.add_vertex();
-            match node {
-                Node::If(branch) => self.0.link(branch.condition, construct),
-                Node::Switch(switch) => self.0.link(switch.selector, construct),
-                _ => {}
+            if let Some(condition) = node.condition() {
+                self.0.link(condition, construct);
             }
             node.results()
                 .iter()

@@ -34,6 +34,7 @@ mod sroa;
 mod table;
 mod trip_count;
 mod unroll;
+mod vector_dce;
 
 use analyses::{Analyses, Effort};
 use inline::{Optional, Policy};
@@ -153,6 +154,10 @@ fn trim(
             break;
         }
         run_to_fixed_point(module, functions, &Analyses::new(module, Effort::Optimise));
+    }
+    let analyses = Analyses::new(module, Effort::Optimise);
+    if vector_dce::run(module, functions, &analyses.effects) {
+        dce::run(module, functions, &analyses);
     }
     global_dce::run(module, options);
     if options.optimisation == Optimisation::Size {

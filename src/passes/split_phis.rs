@@ -15,7 +15,7 @@ use crate::{
 /// An aggregate with more parts than this, at all depths together, stays whole.
 const MAX_PARTS: usize = 512;
 /// A longer array is a leaf, unless it holds handles.
-const MAX_ELEMENTS: u32 = 16;
+const MAX_ELEMENTS: u32 = 64;
 
 struct Leaf {
     phi: Id,

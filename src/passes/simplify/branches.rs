@@ -25,7 +25,9 @@ impl Simplifier<'_> {
 
     /// Takes out the arm that a constant chooses, or the one that goes on where the other leaves.
     fn arm_that_follows(&mut self, branch: &mut If) -> Outcome {
-        if let Some([condition]) = self.made_by(branch.condition, Op::LogicalNot) {
+        if let Some([condition]) = self.made_by(branch.condition, Op::LogicalNot)
+            && !self.is_conditional_discard(branch)
+        {
             branch.condition = condition;
             std::mem::swap(&mut branch.then, &mut branch.otherwise);
         }
@@ -42,6 +44,16 @@ impl Simplifier<'_> {
             _ => return Outcome::Done,
         };
         Outcome::unwrapped(arm, &mut branch.results)
+    }
+
+    /// Drivers know `if (condition) discard` by its shape, and need no branch for it.
+    fn is_conditional_discard(&self, branch: &If) -> bool {
+        branch.otherwise.is_empty()
+            && match branch.then.nodes[..] {
+                [] => matches!(branch.then.exit, Exit::Terminate(_)),
+                [Node::Inst(id)] => self.module[id].op == Op::DemoteToHelperInvocation,
+                _ => false,
+            }
     }
 
     fn finish_branch(&mut self, branch: Box<If>) {

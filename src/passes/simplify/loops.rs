@@ -1,9 +1,12 @@
-//! Simplifies loops: values that no trip changes, and loops that run once.
+//! Simplifies loops: values that no trip changes, and loops that run once or never.
 
 use std::mem::{replace, take};
 
 use super::{Simplifier, regions::Outcome};
-use crate::ir::{Exit, Id, Joins, Loop, Node, Region};
+use crate::{
+    ir::{Exit, Id, Joins, Loop, Node, Region},
+    passes::constants,
+};
 
 impl Simplifier<'_> {
     pub(super) fn repeat(&mut self, mut repeat: Box<Loop>) -> Outcome {
@@ -47,6 +50,7 @@ impl Simplifier<'_> {
             .any(|(param, value)| value.is_some() && self.replaced.get(param).is_none());
         self.needs_another_round |= has_new_invariant;
         let has_continues = replace(&mut self.jumps, jumps).continues > 0;
+        let has_continues = self.cut_after_first_test(&mut repeat).is_none() && has_continues;
         let always_leaves = !matches!(repeat.body.exit, Exit::Yield(_));
         let node = match (always_leaves || repeat.runs_once(self.module)) && !has_continues {
             true => self.straighten(*repeat),
@@ -54,6 +58,31 @@ impl Simplifier<'_> {
         };
         self.nodes.push(node);
         Outcome::Done
+    }
+
+    /// Drops the rest of a loop's body if its first test fails on the first trip.
+    fn cut_after_first_test(&mut self, repeat: &mut Loop) -> Option<()> {
+        let Loop { body, initial, .. } = repeat;
+        let [Node::Inst(test), Node::If(branch), ..] = &mut body.nodes[..] else {
+            return None;
+        };
+        if branch.condition != *test || !self.may_compute(*test) {
+            return None;
+        }
+        let outcome = constants::evaluate(self.module, *test, |operand| {
+            let position = body.params.iter().position(|&param| param == operand);
+            position.map_or(operand, |position| initial[position])
+        })?;
+        let taken = match self.module.constant_bits(outcome)? {
+            0 => &mut branch.otherwise,
+            _ => &mut branch.then,
+        };
+        if !taken.nodes.is_empty() || !matches!(taken.exit, Exit::Break(_)) {
+            return None;
+        }
+        body.exit = take(&mut taken.exit);
+        body.nodes.truncate(1);
+        Some(())
     }
 
     /// Each of the body's params, and its value if that is the same on every trip.
