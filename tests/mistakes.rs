@@ -26,7 +26,7 @@ fn check(header: &str, rows: &[(&str, &str, &str)]) {
         let (line, words) = expected.split_once(": ").unwrap();
         let is_right = said.starts_with(&format!("a:{line}: error")) && said.contains(words);
         assert!(
-            is_right && said.lines().count() == 1,
+            is_right && said.lines().filter(|it| !it.contains(": note: ")).count() == 1,
             "{before}{inside} gives {said}"
         );
     }

@@ -23,6 +23,9 @@ pub struct Diagnostic {
     pub place: Option<Place>,
     /// Other places that matter, such as an earlier declaration.
     pub labels: Vec<Label>,
+    /// The instantiations of templates that led to the place, innermost first. A long chain has
+    /// only its two ends, and one label for the rest.
+    pub instantiations: Vec<Label>,
     /// The name in the definition of each macro in whose use the place lies, innermost first.
     pub macros: Vec<Place>,
     /// The `#include` directives that led to the place, innermost first.
@@ -176,6 +179,7 @@ pub(super) fn resolve(
             source: main.clone(),
             place: place(diagnostic.span),
             labels: diagnostic.labels.iter().filter_map(label).collect(),
+            instantiations: diagnostic.instantiations.iter().filter_map(label).collect(),
             macros: files
                 .macros_around(diagnostic.span)
                 .filter_map(place)

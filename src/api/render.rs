@@ -5,7 +5,7 @@ use std::fmt::Write;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
 
-use super::{Diagnostic, Place, Severity};
+use super::{Diagnostic, Label, Place, Severity};
 
 /// A way to print diagnostics. The three tools' styles leave out [`Severity::Advice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,40 +97,60 @@ fn one_line(diagnostic: &Diagnostic) -> String {
         .join("; ")
 }
 
+/// The other places of a diagnostic, each with what it has to do with it.
+fn notes(diagnostic: &Diagnostic) -> impl Iterator<Item = (&Place, &str)> {
+    fn label(label: &Label) -> (&Place, &str) {
+        (&label.place, &label.text)
+    }
+    let macros = diagnostic.macros.iter();
+    (diagnostic.labels.iter().map(label))
+        .chain(macros.map(|place| (place, "expanded from this macro")))
+        .chain(diagnostic.instantiations.iter().map(label))
+}
+
+/// A log of one line for each entry has the notes of errors only.
+fn log_notes(diagnostic: &Diagnostic) -> impl Iterator<Item = (&Place, &str)> {
+    notes(diagnostic).filter(|_| diagnostic.severity == Severity::Error)
+}
+
 fn glslang(
     text: &mut String,
     diagnostic: &Diagnostic,
     columns: bool,
     numbered: bool,
 ) -> std::fmt::Result {
-    write!(text, "{}: ", diagnostic.severity.word().to_uppercase())?;
-    if let Some(place) = &diagnostic.place {
-        let file = if numbered && place.file == *diagnostic.source {
-            "0"
-        } else {
-            &place.file
-        };
-        let column = if columns {
-            format!("{}:", place.column)
-        } else {
-            String::new()
-        };
-        write!(text, "{file}:{}:{column} ", place.line)?;
-    }
-    writeln!(text, "{}", one_line(diagnostic))
+    let mut entry = |place: Option<&Place>, kind: &str, message: &str| {
+        write!(text, "{}: ", kind.to_uppercase())?;
+        if let Some(place) = place {
+            let is_numbered = numbered && place.file == *diagnostic.source;
+            let file = if is_numbered { "0" } else { &place.file };
+            write!(text, "{file}:{}:", place.line)?;
+            if columns {
+                write!(text, "{}:", place.column)?;
+            }
+            text.push(' ');
+        }
+        writeln!(text, "{message}")
+    };
+    entry(
+        diagnostic.place.as_ref(),
+        diagnostic.severity.word(),
+        &one_line(diagnostic),
+    )?;
+    log_notes(diagnostic).try_for_each(|(place, note)| entry(Some(place), "note", note))
 }
 
 fn glslc(text: &mut String, diagnostic: &Diagnostic) -> std::fmt::Result {
-    match &diagnostic.place {
-        Some(place) => write!(text, "{}:{}", place.file, place.line)?,
-        None => *text += &diagnostic.source,
-    }
-    writeln!(
-        text,
-        ": {}: {}",
+    let mut entry = |place: Option<&Place>, kind: &str, message: &str| match place {
+        Some(place) => writeln!(text, "{}:{}: {kind}: {message}", place.file, place.line),
+        None => writeln!(text, "{}: {kind}: {message}", diagnostic.source),
+    };
+    entry(
+        diagnostic.place.as_ref(),
         diagnostic.severity.word(),
-        one_line(diagnostic)
-    )
+        &one_line(diagnostic),
+    )?;
+    log_notes(diagnostic).try_for_each(|(place, note)| entry(Some(place), "note", note))
 }
 
 /// A longer line is generated, or is not text, and showing it would help nobody.
@@ -163,14 +183,7 @@ fn dxc(text: &mut String, diagnostic: &Diagnostic) -> std::fmt::Result {
         diagnostic.severity.word(),
         &message,
     )?;
-    diagnostic
-        .labels
-        .iter()
-        .try_for_each(|label| entry(Some(&label.place), "note", &label.text))?;
-    diagnostic
-        .macros
-        .iter()
-        .try_for_each(|place| entry(Some(place), "note", "expanded from this macro"))
+    notes(diagnostic).try_for_each(|(place, note)| entry(Some(place), "note", note))
 }
 
 fn with_excerpt<'a>(
@@ -208,15 +221,7 @@ fn human(diagnostic: &Diagnostic, colour: bool) -> String {
         ),
         None => title.element(Origin::path(&*diagnostic.source)),
     };
-    let labels = diagnostic
-        .labels
-        .iter()
-        .map(|label| (&label.place, label.text.as_str()));
-    let macros = diagnostic
-        .macros
-        .iter()
-        .map(|place| (place, "in the expansion of this macro"));
-    for (place, label) in labels.chain(macros) {
+    for (place, label) in notes(diagnostic) {
         group = with_excerpt(group, place, AnnotationKind::Context, Some(label));
     }
     // A file that includes itself is named once.
@@ -247,17 +252,15 @@ fn object(diagnostic: &Diagnostic) -> Value {
             "end": place.bytes.end,
         })
     };
-    let labels = diagnostic
-        .labels
-        .iter()
-        .map(|label| json!({ "place": place(&label.place), "text": label.text }));
+    let label = |label: &Label| json!({ "place": place(&label.place), "text": label.text });
     json!({
         "severity": diagnostic.severity.word(),
         "lint": diagnostic.lint.map(|lint| lint.name()),
         "message": diagnostic.message,
         "source": *diagnostic.source,
         "place": diagnostic.place.as_ref().map(place),
-        "labels": Value::from_iter(labels),
+        "labels": Value::from_iter(diagnostic.labels.iter().map(label)),
+        "instantiations": Value::from_iter(diagnostic.instantiations.iter().map(label)),
         "macros": Value::from_iter(diagnostic.macros.iter().map(place)),
         "includes": Value::from_iter(diagnostic.includes.iter().map(place)),
         "helps": diagnostic.helps,

@@ -154,7 +154,7 @@ impl Printer<'_> {
 
     fn last_line(&self, span: Span) -> Line {
         self.line(Span {
-            start: span.end.saturating_sub(1),
+            start: self.session.files.end_of(span).saturating_sub(1),
             ..span
         })
     }

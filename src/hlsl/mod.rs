@@ -12,8 +12,7 @@
 //! | `intrinsics` | The functions and methods that are more than a row of a table |
 //! | `entry` | The wrapper that connects an entry point's parameters to the pipeline |
 //!
-//! A function's body is checked after the declaration that holds it, so methods see the whole of
-//! their struct, and a template is never instantiated in the middle of another body.
+//! Declarations are checked in the order of the source; `declare::bodies` says when bodies are.
 
 mod conventions;
 mod declare;
@@ -62,15 +61,15 @@ pub fn check(
     let mut checker = Checker {
         orders: declare::MatrixOrders::new(source, options, session),
         facts: types::Facts::new(&dialect),
+        names: names::NameTable::new(&mut session.names),
         b: Builder::new(unit, session),
         ast: &ast,
         conventions: dialect.conventions,
         dialect,
         here: Site::at(names::ROOT),
-        names: Default::default(),
         settings: Default::default(),
         functions: Default::default(),
-        templates: Default::default(),
+        templates: templates::Templates::new(source.tokens.len()),
         globals: Default::default(),
         wiring: Default::default(),
         uncopied: Vec::new(),
@@ -79,6 +78,7 @@ pub fn check(
         checker.orders.start_item(item.end);
         checker.declare_outside_functions(item.declaration);
     }
+    checker.instantiate_requested_bodies();
     if !checker.b.session.diagnostics.has_errors() {
         checker.pass_by_reference();
         checker.wrap_entry_points(source.end);
@@ -93,7 +93,7 @@ struct Checker<'a> {
     dialect: dialect::Dialect<'a>,
     conventions: &'static conventions::Conventions,
     here: Site,
-    names: names::Environment,
+    names: names::NameTable,
     settings: Pool<modifiers::Setting>,
     facts: types::Facts,
     functions: declare::Functions,

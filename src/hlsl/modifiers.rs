@@ -49,12 +49,11 @@ bitflags::bitflags! {
         const ORDERED = 1 << 30;
         const VOLATILE = 1 << 31;
         const INLINE = 1 << 32;
+        /// DXC's `decltype` of an lvalue. Only a template can tell it from the plain type.
+        const REFERENCE = 1 << 33;
 
         /// What a template's argument keeps.
-        const OF_TYPE = Self::CONST.bits()
-            | Self::VOLATILE.bits()
-            | Self::ROW_MAJOR.bits()
-            | Self::COLUMN_MAJOR.bits();
+        const OF_TYPE = Self::CONST.bits() | Self::VOLATILE.bits() | Self::REFERENCE.bits();
 
         const INTERPOLATION = Self::LINEAR.bits()
             | Self::NO_INTERPOLATION.bits()

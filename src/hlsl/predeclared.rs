@@ -24,7 +24,7 @@ pub enum Predeclared {
     Unsupported(Feature),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Feature {
     WorkGraphs,
     SamplerFeedback,

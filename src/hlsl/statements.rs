@@ -25,11 +25,11 @@ impl<'a> Language<'a> for Checker<'a> {
     }
 
     fn enter_scope(&mut self) {
-        self.names.locals.enter();
+        self.names.enter_block(self.here.context);
     }
 
     fn leave_scope(&mut self) {
-        self.names.locals.leave();
+        self.names.leave_block(self.here.context);
     }
 
     fn expression(&mut self, expr: ast::ExprId) -> ExprId {
@@ -37,7 +37,7 @@ impl<'a> Language<'a> for Checker<'a> {
     }
 
     fn declaration(&mut self, declaration: ast::DeclarationId) -> Option<StmtKind> {
-        self.declare(declaration)
+        self.declare_local(declaration)
     }
 
     fn test(&mut self, value: ExprId) -> ExprId {
@@ -87,10 +87,11 @@ impl<'a> Language<'a> for Checker<'a> {
             && let Some(StmtKind::Declare(locals)) = repetition.start.map(|start| &unit[start].kind)
         {
             for local in &unit[*locals] {
-                self.names.locals.bind(
-                    unit[local.variable].name,
-                    (Meaning::Variable(local.variable), Span::NONE),
-                );
+                let name = ast::Name {
+                    symbol: unit[local.variable].name,
+                    span: Span::NONE,
+                };
+                (self.names).set(self.here.context, name, Meaning::Variable(local.variable));
             }
         }
     }

@@ -86,9 +86,16 @@ impl Preprocessor<'_> {
 
     /// Whether `more` tokens can still be made.
     fn check_budget(&mut self, more: usize, span: Span) -> bool {
-        let limit = limits::EXPANDED_TOKENS;
-        if self.expanded_tokens + self.scratch.len() + more > limit {
+        let live = self.output.tokens.len() + self.pending.len() + self.scratch.len() + more;
+        if live > limits::LIVE_TOKENS {
+            let limit = limits::LIVE_TOKENS;
             self.abandon(span, format!("macros expand to more than {limit} tokens"));
+        } else if self.expanded_tokens > limits::EXPANDED_TOKENS {
+            let limit = limits::EXPANDED_TOKENS;
+            self.abandon(
+                span,
+                format!("expanding macros takes more than {limit} steps"),
+            );
         }
         !self.is_abandoned()
     }
@@ -289,9 +296,9 @@ impl Preprocessor<'_> {
         )
     }
 
-    /// `#` and `##` can double one token's length at each step, so text counts as tokens do.
+    /// `#` and `##` can double one token's length at each step, so each byte is a step.
     fn charge_text(&mut self, text: &str, user: Span) {
-        self.expanded_tokens += text.len() / size_of::<Lexeme>();
+        self.expanded_tokens += text.len();
         self.check_budget(0, user);
     }
 

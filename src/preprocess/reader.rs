@@ -122,9 +122,15 @@ impl Preprocessor<'_> {
                 self.pending
                     .extend(self.input.lexer.plain_tokens(names, tokens, stands_for));
             }
-            let Some(Lexeme { kind, span, .. }) = self.next_expanded() else {
+            let Some(Lexeme { kind, mut span, .. }) = self.next_expanded() else {
                 return;
             };
+            if let [_, nested @ ..] = &self.expanding[..]
+                && !nested.is_empty()
+            {
+                let definitions = nested.iter().rev().map(|&(id, _)| self.macros[id].span);
+                span = self.session.files.through_macros(span, definitions);
+            }
             self.output.tokens.push(Token { kind, span });
         }
     }

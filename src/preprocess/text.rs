@@ -109,12 +109,13 @@ impl Printer<'_> {
         let mut column = 1;
         if !self.reach.contains(&token.span.start) {
             column = self.move_to(token.span);
+            let end = self.session.files.end_of(token.span);
             let rest = self.session.files.text(Span {
-                start: token.span.end,
+                start: end,
                 end: u32::MAX,
             });
             let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
-            self.reach = token.span.start + 1 - column..token.span.end + length as u32;
+            self.reach = token.span.start + 1 - column..end + length as u32;
         }
         self.append(token, column);
     }

@@ -63,6 +63,8 @@ pub struct Diagnostic {
     pub span: Span,
     /// Other places that matter, such as the earlier declaration.
     pub labels: Vec<(Span, String)>,
+    /// The instantiations of templates that led to it, innermost first.
+    pub instantiations: Vec<(Span, String)>,
     pub helps: Vec<String>,
 }
 
@@ -84,13 +86,15 @@ impl Diagnostic {
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
+    /// After a fatal error, how many diagnostics count.
+    closed_at: Option<usize>,
 }
 
 impl Diagnostics {
     #[cold]
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
         self.errors += 1;
-        if self.errors > limits::ERRORS {
+        if self.errors > limits::ERRORS && self.closed_at.is_none() {
             self.list.pop();
         }
         self.add(Severity::Error, span, message.into())
@@ -102,20 +106,31 @@ impl Diagnostics {
     }
 
     fn add(&mut self, severity: Severity, span: Span, message: String) -> &mut Diagnostic {
-        let (labels, helps) = Default::default();
+        let (labels, instantiations, helps) = Default::default();
+        self.list.truncate(self.len());
         let index = self.list.len();
         self.list.push(Diagnostic {
             severity,
             message,
             span,
             labels,
+            instantiations,
             helps,
         });
         &mut self.list[index]
     }
 
     pub fn len(&self) -> usize {
-        self.list.len()
+        self.closed_at.unwrap_or(self.list.len())
+    }
+
+    /// Makes the last error a fatal one: what follows from it is not shown.
+    pub fn close(&mut self) {
+        self.closed_at = Some(self.len());
+    }
+
+    pub fn after_mut(&mut self, len: usize) -> impl Iterator<Item = &mut Diagnostic> {
+        self.list.iter_mut().skip(len)
     }
 
     /// Takes back all but the first `len`.
@@ -148,10 +163,10 @@ impl Diagnostics {
 
     /// Whether a stage should stop looking for more.
     pub fn is_full(&self) -> bool {
-        self.errors >= limits::ERRORS
+        self.errors >= limits::ERRORS || self.closed_at.is_some()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.list.iter()
+        self.list[..self.len()].iter()
     }
 }

@@ -5,6 +5,9 @@ use std::{cell::OnceCell, ops::Index, sync::Arc};
 use super::{Arena, Handle};
 
 /// Bytes of some file. A token that a macro's body supplied has the span of the macro's use.
+///
+/// If that macro was used by another, `end` lies past all text and stands for a
+/// [`NestedExpansion`]. [`Files::end_of`] gives the offset either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
@@ -72,6 +75,17 @@ impl File {
     }
 }
 
+/// Where some tokens came from, inside one use of a macro.
+#[derive(PartialEq)]
+struct NestedExpansion {
+    /// The end of that use.
+    end: u32,
+    /// The names of the nested macros in their definitions, innermost first.
+    definitions: [Span; NESTED_MACROS_KEPT],
+}
+
+const NESTED_MACROS_KEPT: usize = 4;
+
 #[derive(Default)]
 pub struct Files {
     files: Arena<File>,
@@ -80,6 +94,8 @@ pub struct Files {
     end: u32,
     /// Each use of a macro in the text, with the macro's name in its definition.
     expansions: Arena<(Span, Span)>,
+    /// Numbered down from the largest offset.
+    nested: Vec<NestedExpansion>,
 }
 
 impl Files {
@@ -89,7 +105,7 @@ impl Files {
         let base = self.end + 1;
         self.end = base
             .checked_add(text.len().try_into().ok()?)
-            .filter(|&end| end < u32::MAX)?;
+            .filter(|&end| end < u32::MAX - self.nested.len() as u32)?;
         self.bases.push(base);
         let (marks, line_starts) = Default::default();
         Some(self.files.push(File {
@@ -114,15 +130,45 @@ impl Files {
         self.expansions.push((user, definition));
     }
 
-    /// The definitions of the macros in whose use a span lies, innermost first.
+    /// The span of a token that came through `macros`, innermost first, in the use at `user`.
+    pub fn through_macros(&mut self, user: Span, mut macros: impl Iterator<Item = Span>) -> Span {
+        let expansion = NestedExpansion {
+            end: user.end,
+            definitions: std::array::from_fn(|_| macros.next().unwrap_or(Span::NONE)),
+        };
+        if u32::MAX - self.nested.len() as u32 - 1 <= self.end {
+            return user;
+        }
+        if self.nested.last() != Some(&expansion) {
+            self.nested.push(expansion);
+        }
+        Span {
+            end: u32::MAX - self.nested.len() as u32,
+            ..user
+        }
+    }
+
+    fn nested_expansion(&self, span: Span) -> Option<&NestedExpansion> {
+        self.nested
+            .get((u32::MAX - span.end).checked_sub(1)? as usize)
+    }
+
+    pub fn end_of(&self, span: Span) -> u32 {
+        self.nested_expansion(span).map_or(span.end, |it| it.end)
+    }
+
+    /// The definitions of the macros that a span's text came through, innermost first.
     pub fn macros_around(&self, span: Span) -> impl Iterator<Item = Span> {
-        let around =
-            move |(user, _): &&(Span, Span)| user.start <= span.start && span.end <= user.end;
-        self.expansions
-            .iter()
-            .map(|(_, expansion)| expansion)
-            .filter(around)
-            .map(|&(_, definition)| definition)
+        let end = self.end_of(span);
+        let around = (self.expansions.iter().map(|(_, expansion)| expansion))
+            .filter(move |(user, _)| user.start <= span.start && end <= user.end)
+            .map(|&(_, definition)| definition);
+        let mut around = around.peekable();
+        let nested = self
+            .nested_expansion(span)
+            .filter(|_| around.peek().is_some());
+        let nested = nested.into_iter().flat_map(|it| it.definitions);
+        nested.filter(|it| !it.is_none()).chain(around)
     }
 
     pub fn file_at(&self, offset: u32) -> Option<FileId> {
@@ -135,7 +181,7 @@ impl Files {
         let Some(file) = self.file_at(span.start).map(|id| &self[id]) else {
             return "";
         };
-        let end = (span.end.saturating_sub(file.base) as usize).min(file.text.len());
+        let end = (self.end_of(span).saturating_sub(file.base) as usize).min(file.text.len());
         file.text
             .get((span.start - file.base) as usize..end)
             .unwrap_or_default()

@@ -24,11 +24,20 @@ pub const INSTRUCTIONS: usize = 4_194_303;
 /// Instructions that inlining or unrolling may add to make a module legal.
 pub const EXPANDED_INSTRUCTIONS: usize = 1 << 21;
 
+/// Instantiations of templates that each bring about the next. DXC allows 256.
+pub const INSTANTIATION_DEPTH: u32 = 1024;
+
+/// Instantiations and substitutions in a compile, beyond one for each of its tokens.
+pub const INSTANTIATIONS: usize = 100_000;
+
 /// Errors reported by one compile.
 pub const ERRORS: usize = 500;
 
 /// Tokens that all the macros of a compile read and make, counted at each step of expansion.
-pub const EXPANDED_TOKENS: usize = 12_000_000;
+pub const EXPANDED_TOKENS: usize = 100_000_000;
+
+/// Tokens that exist at once: the preprocessor's output, and the replacements on their way there.
+pub const LIVE_TOKENS: usize = 12_000_000;
 
 pub const MACRO_PARAMETERS: usize = 1024;
 

@@ -38,6 +38,12 @@ pub struct Item {
 }
 
 #[derive(Clone, Copy, Debug)]
+pub enum Node {
+    Expr(ExprId),
+    Type(TypeId),
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct Name {
     pub symbol: Symbol,
     pub span: Span,
@@ -258,6 +264,8 @@ pub enum DeclarationKind {
         path: TypeId,
         declaration: DeclarationId,
     },
+    /// `operator T()`, which nothing ever calls.
+    Conversion,
     /// The arguments of `static_assert`.
     Assertion(List<ExprId>),
 }
@@ -345,5 +353,34 @@ impl Ast {
             symbol,
             span: self[path].span,
         })
+    }
+
+    /// A name that has a `::` or template arguments.
+    pub fn as_path(&self, expr: ExprId) -> Option<TypeId> {
+        match self[expr].kind {
+            ExprKind::Type(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The `a` of `a[i][j]`, and `i` and `j`.
+    pub fn subscripts(&self, mut base: ExprId) -> (ExprId, SmallVec<[ExprId; 2]>) {
+        let mut indices = SmallVec::new();
+        while let ExprKind::Index(inner, index) = self[base].kind {
+            indices.push(index);
+            base = inner;
+        }
+        indices.reverse();
+        (base, indices)
+    }
+
+    /// The parts of a parameter.
+    pub fn single_variable(&self, declaration: DeclarationId) -> Option<(TypeId, Declarator)> {
+        match self[declaration].kind {
+            DeclarationKind::Variables { ty, declarators } => {
+                Some((ty, *self[declarators].first()?))
+            }
+            _ => None,
+        }
     }
 }

@@ -110,7 +110,8 @@ impl Mistake<'_> {
     /// The token after which a `;` is missing at the end of a line.
     fn lacks_semicolon(&self, files: &Files) -> Option<Token> {
         let line = |offset| files.locate(offset).map(|place| (place.file, place.line));
-        let ends_line = |token: Token, next: Token| line(token.span.end) != line(next.span.start);
+        let ends_line =
+            |token: Token, next: Token| line(files.end_of(token.span)) != line(next.span.start);
         match *self.before {
             _ if self.wanted() != "`;`" => None,
             [.., last] if ends_line(last, self.found?) => Some(last),

@@ -7,3 +7,4 @@ mod build;
 mod error;
 pub mod glsl;
 pub mod hlsl;
+mod walk;

@@ -1,4 +1,4 @@
-//! Functions and methods: their signatures now, and their bodies when their turn comes.
+//! The signatures of functions and methods.
 
 use std::{
     collections::VecDeque,
@@ -6,13 +6,14 @@ use std::{
 };
 
 use crate::{
-    check::{Overloads, statements},
+    check::Overloads,
     codes::Op,
     hlsl::{
-        Checker, Site,
+        Checker,
         modifiers::{Attribute, Keywords, Modifiers, Places},
-        names::{DeclContextId, Meaning, ROOT},
+        names::{ContextKind, DeclContextId, Meaning, Point, ROOT},
         suffixes::Suffixes,
+        templates::{FrameId, Instance},
     },
     options::Stages,
     source::{List, Span, Symbol},
@@ -35,8 +36,7 @@ pub struct FunctionFacts {
     pub modifiers: Modifiers,
     /// All but `this`.
     pub parameters: Vec<Parameter>,
-    /// 0 unless it is a template's instance; then higher for a template that takes more.
-    pub generality: usize,
+    pub instance: Option<Instance>,
     /// What it uses that only some stages have.
     pub demands: Vec<Demand>,
     /// Its strongest reason to have threads in quads.
@@ -45,12 +45,13 @@ pub struct FunctionFacts {
     pub builtins: Vec<VariableId>,
     /// The execution modes that it asks for.
     pub modes: Vec<Mode>,
-    /// Its first declaration. These are numbered in the order of the source.
-    pub declaration: Option<ast::DeclarationId>,
+    /// Where it is first declared.
+    pub point: Point,
     pub is_defined: bool,
     /// The definition whose body has not been checked.
-    pending: Option<ast::DeclarationId>,
-    is_needed: bool,
+    pub(super) pending: Option<ast::DeclarationId>,
+    /// Whether a call has asked for a body that is part of a template.
+    pub(super) is_requested: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +82,10 @@ pub struct Demand {
 pub struct Functions {
     pub overloads: Overloads,
     facts: Vec<FunctionFacts>,
-    queue: VecDeque<FunctionId>,
+    /// The bodies to check at the end of the declaration that holds them.
+    pub(super) scheduled: Vec<FunctionId>,
+    /// The bodies to instantiate at the end of the source, each with the call that asks for it.
+    pub(super) requested: VecDeque<(FunctionId, FrameId)>,
     /// The demands of the globals' initialisers.
     pub unowned: Vec<Demand>,
 }
@@ -107,15 +111,15 @@ impl FunctionFacts {
             has_this: false,
             modifiers,
             parameters,
-            generality: 0,
+            instance: None,
             demands,
             quads: None,
             builtins: Vec::new(),
             modes: Vec::new(),
-            declaration: None,
+            point: Point::START,
             is_defined: false,
             pending: None,
-            is_needed: false,
+            is_requested: false,
         }
     }
 }
@@ -129,16 +133,27 @@ fn value_flags(modifiers: Modifiers) -> Flags {
 }
 
 /// A function that has not been added to the unit.
-pub struct Head(Function, pub FunctionFacts);
+pub struct Head(Function, FunctionFacts);
 
 impl Head {
     /// All but that of `this`.
-    pub fn parameter_types(&self, unit: &Unit) -> impl Iterator<Item = TypeId> {
-        self.0
-            .parameters
-            .iter()
-            .skip(self.1.has_this.into())
-            .map(|&parameter| unit[parameter].ty)
+    pub fn parameter_types(&self, unit: &Unit) -> impl Iterator<Item = TypeId> + Clone {
+        let parameters = self.0.parameters.iter().skip(self.1.has_this.into());
+        parameters.map(|&parameter| unit[parameter].ty)
+    }
+
+    pub fn result(&self) -> TypeId {
+        self.0.result
+    }
+
+    pub(in crate::hlsl) fn has_signature_of(
+        &self,
+        function: FunctionId,
+        checker: &Checker,
+    ) -> bool {
+        let (unit, skipped) = (&checker.b.unit, checker.functions[function].has_this.into());
+        self.0.result == unit[function].result
+            && (self.parameter_types(unit)).eq(unit.parameter_types(function).skip(skipped))
     }
 }
 
@@ -152,6 +167,9 @@ impl Checker<'_> {
         }
         let key = if owner == ROOT {
             name.symbol
+        } else if self.names.contexts[owner].kind == ContextKind::Function {
+            // Each block of a function has its own.
+            self.intern(&format!("@{}.{}", owner.index(), name.span.start))
         } else {
             self.intern(&format!("{}@{}", self.b.name(name.symbol), owner.index()))
         };
@@ -169,34 +187,33 @@ impl Checker<'_> {
         self.templates.adopt(own, used);
     }
 
+    /// `int f(int);` in a block declares a function of the namespace around it.
+    pub(super) fn declare_local_prototype(&mut self, id: ast::DeclarationId, name: Name) {
+        let owner = self.names.enclosing_namespace(self.here.context);
+        self.declare_function(id, owner);
+        let [own, used] = [self.here.context, owner].map(|it| self.overload_key(it, name));
+        self.adopt_overloads(own, used);
+    }
+
     pub(super) fn declare_function(&mut self, id: ast::DeclarationId, owner: DeclContextId) {
-        let DeclarationKind::Function { name, .. } = self.ast[id].kind else {
+        let DeclarationKind::Function { name, body, .. } = self.ast[id].kind else {
             return;
         };
-        let (mut head, key) = (
+        let (head, key) = (
             self.function_head(id, owner),
             self.overload_key(owner, name),
         );
-        let earlier_with = |this: &Self, parameters: &[VariableId]| {
-            this.functions.overloads.exact(
-                &this.b.unit,
-                key,
-                parameters
-                    .iter()
-                    .map(|&parameter| this.b.unit[parameter].ty),
-            )
-        };
+        let (unit, overloads) = (&self.b.unit, &self.functions.overloads);
+        let types = head.0.parameters.iter().map(|&it| unit[it].ty);
+        let is_alike = |&earlier: &FunctionId| self.functions[earlier].has_this == head.1.has_this;
+        let is_static = |&earlier: &FunctionId| !self.functions[earlier].has_this;
         // A static method's definition does not say `static` again.
-        if head.1.has_this
-            && earlier_with(self, &head.0.parameters[1..])
-                .is_some_and(|earlier| !self.functions[earlier].has_this)
-        {
-            head.0.parameters.remove(0);
-            head.1.has_this = false;
-        }
-        let function = match earlier_with(self, &head.0.parameters)
-            .filter(|&earlier| self.functions[earlier].has_this == head.1.has_this)
-        {
+        let earlier = (overloads.exact(unit, key, types).filter(is_alike)).or_else(|| {
+            overloads
+                .exact(unit, key, head.parameter_types(unit))
+                .filter(is_static)
+        });
+        let function = match earlier {
             Some(earlier) => self.redeclare(earlier, head, name),
             None => {
                 let function = self.add_function(head);
@@ -204,50 +221,47 @@ impl Checker<'_> {
                 function
             }
         };
-        // A method of a template's instance is checked only if it is called.
-        if !self.names.contexts[self.here.context].is_in_template
-            || self.functions[function].is_needed
-        {
-            self.need_body(function);
+        if body.is_some() {
+            self.schedule_body(function);
         }
     }
 
     pub(in crate::hlsl) fn redeclare(
         &mut self,
         earlier: FunctionId,
-        Head(function, mut facts): Head,
+        Head(mut function, mut facts): Head,
         name: Name,
     ) -> FunctionId {
         let (known, span) = (&self.functions[earlier], self.b.unit[earlier].span);
         let results = [function.result, self.b.unit[earlier].result];
-        let is_overridable =
-            self.names.contexts[known.context].is_in_template && known.pending.is_some();
-        let problem = if facts.is_defined && known.is_defined && !is_overridable {
-            "is already defined"
-        } else if results[0] != results[1] && !results.contains(&TypeId::ERROR) {
-            "was declared with another result, and overloads must differ in their parameters"
-        } else {
-            facts
-                .parameters
-                .iter_mut()
-                .zip(&known.parameters)
-                .for_each(|(new, old)| new.default = new.default.or(old.default));
-            if facts.modifiers.settings.is_empty() {
-                facts.modifiers.settings = known.modifiers.settings;
-            }
-            if facts.is_defined || !known.is_defined {
-                (facts.is_needed, facts.generality, facts.declaration) =
-                    (known.is_needed, known.generality, known.declaration);
-                (self.b.unit[earlier], self.functions[earlier]) = (function, facts);
-            }
+        let is_specialisable =
+            self.names.contexts[known.context].is_in_template() && known.pending.is_some();
+        if facts.is_defined && known.is_defined && !is_specialisable {
+            self.report_name(name, "is already defined")
+                .label(span, "first here");
             return earlier;
-        };
-        self.b
-            .error(
-                name.span,
-                format!("`{}` {problem}", self.b.name(name.symbol)),
-            )
-            .label(span, "first here");
+        }
+        if results[0] != results[1] && !results.contains(&TypeId::ERROR) {
+            let problem =
+                "was declared with another result, and overloads must differ in their parameters";
+            self.report_name(name, problem).label(span, "first here");
+            return earlier;
+        }
+        if facts.has_this && !known.has_this {
+            function.parameters.remove(0);
+            facts.has_this = false;
+        }
+        for (new, old) in facts.parameters.iter_mut().zip(&known.parameters) {
+            new.default = new.default.or(old.default);
+        }
+        if facts.modifiers.settings.is_empty() {
+            facts.modifiers.settings = known.modifiers.settings;
+        }
+        if facts.is_defined || !known.is_defined {
+            (facts.is_requested, facts.point) = (known.is_requested, known.point);
+            facts.instance.clone_from(&known.instance);
+            (self.b.unit[earlier], self.functions[earlier]) = (function, facts);
+        }
         earlier
     }
 
@@ -313,13 +327,13 @@ impl Checker<'_> {
         };
         let mut facts = FunctionFacts {
             modifiers: self.modifiers(declaration, Places::FUNCTION),
-            declaration: Some(id),
+            point: self.names.point_of_member(owner),
             is_defined: body.is_some(),
             pending: body.map(|_| id),
             ..FunctionFacts::new(self.here.context)
         };
         let span = self.ast[result].span;
-        let mut result = self.declared_type(result, &mut facts.modifiers).ty;
+        let mut result = self.declared_type_lazily(result, &mut facts.modifiers).ty;
         if facts.modifiers.has(Keywords::AUTO) {
             self.b.error(
                 span,
@@ -390,9 +404,15 @@ impl Checker<'_> {
             *self.ast[declarators].first()?,
             self.modifiers(declaration, Places::PARAMETER),
         );
-        let (typed, name) = (self.declared_type(ty, &mut modifiers), declarator.name);
+        let (typed, name) = (
+            self.declared_type_lazily(ty, &mut modifiers),
+            declarator.name,
+        );
         if typed.ty == TypeId::VOID && count == 1 && self.b.name(name.symbol).is_empty() {
             return None;
+        }
+        if declarator.initialiser.is_some() || !declarator.dimensions.is_empty() {
+            self.instantiate_if_needed(typed.ty, name.span);
         }
         let ty = self.dimensioned(typed.ty, declarator.dimensions);
         let ty = match self.b.unit.types.as_array(ty) {
@@ -420,10 +440,9 @@ impl Checker<'_> {
             },
         );
         qualifiers.flags |= value_flags(modifiers);
-        qualifiers.flags.set(
-            Flags::IMMUTABLE,
-            modifiers.has(Keywords::CONST) && !self.b.unit.types.contains_resource(ty),
-        );
+        qualifiers
+            .flags
+            .set(Flags::IMMUTABLE, modifiers.has(Keywords::CONST));
         qualifiers.flags.set(
             Flags::LITERAL,
             self.setting(modifiers, Attribute::Literal).is_some(),
@@ -442,7 +461,7 @@ impl Checker<'_> {
         // A template's default need only suit the instances that are called without the argument.
         let default = declarator.initialiser.and_then(|default| {
             let check = |this: &mut Self| Some(this.initial_value(default, ty));
-            if self.names.contexts[self.here.context].is_in_template {
+            if self.is_in_template() {
                 self.sfinae(check)
             } else {
                 check(self)
@@ -460,55 +479,6 @@ impl Checker<'_> {
                 demand: self.functions.unowned.drain(earlier..).next(),
             },
         ))
-    }
-
-    /// Has a function's body checked, now or when it is defined.
-    pub(in crate::hlsl) fn need_body(&mut self, function: FunctionId) {
-        let facts = &mut self.functions[function];
-        facts.is_needed = true;
-        if facts.pending.is_some() {
-            self.functions.queue.push_back(function);
-        }
-    }
-
-    pub(super) fn check_bodies(&mut self) {
-        while let Some(function) = self.functions.queue.pop_front() {
-            let facts = &mut self.functions[function];
-            let this = facts.has_this.then(|| self.b.unit[function].parameters[0]);
-            if let Some(DeclarationKind::Function {
-                body: Some(body), ..
-            }) = facts
-                .pending
-                .take()
-                .map(|definition| self.ast[definition].kind)
-            {
-                let context = Site {
-                    function: Some(function),
-                    this,
-                    ..Site::at(facts.context)
-                };
-                self.within(context, |this| this.check_body(function, body));
-            }
-        }
-    }
-
-    fn check_body(&mut self, function: FunctionId, body: List<ast::StmtId>) {
-        self.names.locals.enter();
-        for index in 0..self.b.unit[function].parameters.len() {
-            let variable = self.b.unit[function].parameters[index];
-            let name = Name {
-                symbol: self.b.unit[variable].name,
-                span: self.b.unit[variable].span,
-            };
-            self.bind(name, Meaning::Variable(variable));
-        }
-        // glslang lets a local hide a parameter.
-        self.names.locals.enter();
-        let (ast, result) = (self.ast, self.b.unit[function].result);
-        self.b.unit[function].body = Body::Statements(statements::body(self, ast, body, result));
-        self.names.locals.leave();
-        self.names.locals.leave();
-        self.b.unit.items.push(Item::Function(function));
     }
 
     /// Notes that the function being checked uses what only `stages` have.

@@ -2,6 +2,7 @@
 
 mod bit_fields;
 mod blocks;
+mod bodies;
 mod functions;
 mod offsets;
 mod orders;
@@ -18,30 +19,59 @@ pub use variables::Declared;
 use super::{
     Checker, Site,
     modifiers::{Keywords, Places},
-    names::{DeclContextId, Meaning},
+    names::{ContextKind, DeclContextId, Meaning, ROOT},
     types::Typed,
 };
 use crate::{
-    source::{List, Span},
-    syntax::ast::{self, DeclarationKind, Name},
+    source::{Lint, List, Span},
+    syntax::ast::{self, DeclarationKind, Name, Node},
     tree::{ExprKind, StmtKind, TypeId},
 };
 
 impl Checker<'_> {
-    /// Declares what stands in a namespace, and checks the bodies in it.
+    /// Declares what stands in a namespace, and checks the bodies in it that are not templates'.
     pub(super) fn declare_outside_functions(&mut self, id: ast::DeclarationId) {
         if !self.b.session.diagnostics.is_full() {
+            self.names.advance();
             self.declare(id);
-            self.check_bodies();
+            self.check_bodies_after(0);
         }
     }
 
     /// None if it leaves nothing to run where it stands.
+    pub(super) fn declare_local(&mut self, id: ast::DeclarationId) -> Option<StmtKind> {
+        let scheduled = self.functions.scheduled_count();
+        let stmt = self.declare(id);
+        self.mark_dependent_names(id);
+        // The methods of a local struct can use the local types and constants around it.
+        self.check_bodies_after(scheduled);
+        stmt
+    }
+
+    /// Notes whether the types of the locals that a declaration has made are dependent.
+    fn mark_dependent_names(&mut self, id: ast::DeclarationId) {
+        let ast = self.ast;
+        if let DeclarationKind::Variables { ty, declarators }
+        | DeclarationKind::Alias { ty, declarators } = ast[id].kind
+            && self.is_in_template()
+        {
+            let is_auto = (ast.unqualified_name(Node::Type(ty)))
+                .is_some_and(|name| self.b.name(name) == "auto");
+            if is_auto || self.view().is_dependent(ast, Node::Type(ty)) {
+                let names = ast[declarators].iter().map(|it| it.name.symbol);
+                names.for_each(|name| self.names.mark_dependent(name));
+            }
+        }
+    }
+
     pub(super) fn declare(&mut self, id: ast::DeclarationId) -> Option<StmtKind> {
-        let (ast, declaration) = (self.ast, &self.ast[id]);
+        let declaration = &self.ast[id];
         match declaration.kind {
             DeclarationKind::Variables { ty, declarators } => {
                 return self.declare_variables(declaration, ty, declarators, None);
+            }
+            DeclarationKind::Function { name, .. } if self.is_local() => {
+                self.declare_local_prototype(id, name)
             }
             DeclarationKind::Function { .. } => self.declare_function(id, self.here.context),
             DeclarationKind::Block {
@@ -49,27 +79,16 @@ impl Checker<'_> {
                 members,
                 semantics,
                 ..
-            } => self.declare_block(declaration, name, members, semantics),
+            } => {
+                self.declare_block(declaration, name, members, semantics);
+                self.expose_block_members(members);
+            }
             DeclarationKind::Alias { ty, declarators } => {
                 self.declare_aliases(declaration, ty, declarators)
             }
             DeclarationKind::Using { path, is_namespace } => self.declare_using(path, is_namespace),
             DeclarationKind::Namespace { name, members } => {
-                let context = self.namespace(name);
-                if self
-                    .keywords(declaration.qualifiers)
-                    .contains(Keywords::INLINE)
-                    && context != self.here.context
-                {
-                    self.names.contexts[self.here.context]
-                        .inherited
-                        .push(context);
-                }
-                self.within(Site::at(context), |this| {
-                    ast[members]
-                        .iter()
-                        .for_each(|&member| this.declare_outside_functions(member))
-                });
+                self.declare_namespace(declaration, name, members)
             }
             DeclarationKind::Template {
                 parameters,
@@ -77,9 +96,14 @@ impl Checker<'_> {
             } => self.declare_template(parameters, declaration),
             DeclarationKind::Elsewhere { path, declaration } => {
                 let owner = self.owner_of(path)?;
-                self.within(Site::at(owner), |this| {
+                let context = self.names.add_out_of_line_context(self.here.context, owner);
+                self.within(Site::at(context), |this| {
                     this.define_member(declaration, owner)
                 });
+            }
+            DeclarationKind::Conversion => {
+                let message = "a conversion operator is never called: a cast converts the members";
+                (self.b.session.diagnostics).warn(Lint::Ignored, declaration.span, message);
             }
             DeclarationKind::Assertion(arguments) => self.assert(arguments, declaration.span),
             _ => {}
@@ -87,10 +111,44 @@ impl Checker<'_> {
         None
     }
 
+    fn declare_namespace(
+        &mut self,
+        declaration: &ast::Declaration,
+        name: Option<Name>,
+        members: List<ast::DeclarationId>,
+    ) {
+        let (ast, context) = (self.ast, self.namespace(name));
+        if self
+            .keywords(declaration.qualifiers)
+            .contains(Keywords::INLINE)
+        {
+            self.names.add_directive(self.here.context, context);
+        }
+        self.within(Site::at(context), |this| {
+            (ast[members].iter()).for_each(|&member| this.declare_outside_functions(member))
+        });
+    }
+
+    /// Up to HLSL 2021, the members of a `cbuffer` in a namespace can be named without it.
+    fn expose_block_members(&mut self, members: List<ast::DeclarationId>) {
+        if self.here.context == ROOT || self.dialect.year > 2021 {
+            return;
+        }
+        for &member in &self.ast[members] {
+            if let DeclarationKind::Variables { declarators, .. } = self.ast[member].kind {
+                for name in self.ast[declarators].iter().map(|it| it.name.symbol) {
+                    if let Some((meaning, _)) = self.declared_here(name) {
+                        self.names.set_fallback(name, meaning);
+                    }
+                }
+            }
+        }
+    }
+
     /// The `a::b` of `a::b::c`, where `c` is being defined.
-    pub(super) fn owner_of(&mut self, path: ast::TypeId) -> Option<DeclContextId> {
+    fn owner_of(&mut self, path: ast::TypeId) -> Option<DeclContextId> {
         match self.ast[path].kind {
-            ast::TypeKind::Scoped(scope, _) => self.find_space(scope),
+            ast::TypeKind::Scoped(scope, _) => self.find_context(scope),
             _ => {
                 self.b.error(
                     self.ast[path].span,
@@ -108,10 +166,6 @@ impl Checker<'_> {
             DeclarationKind::Variables { ty, declarators } => ast[declarators]
                 .iter()
                 .for_each(|declarator| self.define_static(declaration, ty, declarator, owner)),
-            DeclarationKind::Template {
-                parameters,
-                declaration,
-            } => self.define_member_template(parameters, declaration, owner),
             _ => self.declare_function(id, owner),
         }
     }
@@ -123,7 +177,7 @@ impl Checker<'_> {
         declarators: List<ast::Declarator>,
     ) {
         let (ast, mut modifiers) = (self.ast, self.modifiers(declaration, Places::all()));
-        let typed = self.declared_type(ty, &mut modifiers);
+        let typed = self.declared_type_lazily(ty, &mut modifiers);
         for declarator in &ast[declarators] {
             let ty = self.dimensioned(typed.ty, declarator.dimensions);
             let settings = self.attributes(declarator.semantics, Places::all());
@@ -137,19 +191,20 @@ impl Checker<'_> {
 
     fn declare_using(&mut self, path: ast::ExprId, is_namespace: bool) {
         if is_namespace {
-            let used = self.find_space(Some(path));
-            self.names.contexts[self.here.context]
-                .inherited
-                .extend(used);
+            match self.find_context(Some(path)) {
+                Some(used) if self.names.contexts[used].kind == ContextKind::Namespace => {
+                    self.names.add_directive(self.here.context, used)
+                }
+                Some(_) => _ = self.b.error(self.ast[path].span, "this is not a namespace"),
+                None => {}
+            }
         } else if let Some(found) = self.find(path) {
             match (self.declared_here(found.name.symbol), found.meaning) {
-                (Some((Meaning::Functions(own), _)), Meaning::Functions(used)) => {
-                    self.adopt_overloads(own, used)
-                }
-                (_, Meaning::Functions(used)) if !self.is_local() => {
+                (_, Meaning::Functions(used)) => {
                     let own = self.overload_key(self.here.context, found.name);
                     self.adopt_overloads(own, used);
                 }
+                (Some((earlier, _)), meaning) if earlier == meaning => {}
                 (_, meaning) => self.bind(found.name, meaning),
             }
         }

@@ -5,37 +5,38 @@ use crate::{
     hlsl::{
         Checker, Site,
         modifiers::{Attribute, Keywords, Modifiers, Places},
-        names::{DeclContextId, Meaning},
-        types::{Field, Object, Record, RecordId, Typed},
+        names::{ContextKind, DeclContextId, Meaning},
+        types::{Definition, Field, Object, Record, RecordId, Typed},
     },
     source::{List, Span, Symbol, limits},
-    syntax::ast::{self, DeclarationKind, Name},
+    syntax::ast::{self, DeclarationKind, Name, Node},
     tree::{LayoutKey, Length, Member, Number, Qualifiers, Struct, TypeId},
 };
 
 impl Checker<'_> {
-    pub(in crate::hlsl) fn declare_record(
-        &mut self,
-        path: Option<ast::ExprId>,
-        bases: List<ast::ExprId>,
-        members: Option<List<ast::DeclarationId>>,
-        span: Span,
-    ) -> TypeId {
+    pub(in crate::hlsl) fn declare_record(&mut self, written: ast::TypeId) -> TypeId {
+        let ast::TypeKind::Class {
+            name: path,
+            members,
+            ..
+        } = self.ast[written].kind
+        else {
+            return TypeId::ERROR;
+        };
         let name = path
             .and_then(|path| self.ast.last_name(path))
             .unwrap_or(Name {
                 symbol: self.b.session.names.empty(),
-                span,
+                span: self.ast[written].span,
             });
-        let earlier = match path.map(|path| (path, self.ast[path].kind)) {
-            Some((path, ast::ExprKind::Type(_))) => self.find(path).map(|found| found.meaning),
-            None => None,
-            _ => self.declared_here(name.symbol).map(|earlier| earlier.0),
+        let qualified = path.filter(|&path| self.ast.as_path(path).is_some());
+        let earlier = match qualified {
+            Some(path) => self.find(path).map(|found| found.meaning),
+            None => self.declared_here(name.symbol).map(|earlier| earlier.0),
         };
         let declared = match earlier {
-            Some(Meaning::Type(typed)) => self.facts.record_id(typed.ty).filter(|&id| {
-                members.is_none() || self.facts.records[id].depth.is_none() && !self.is_inside(id)
-            }),
+            Some(Meaning::Type(typed)) => (self.facts.record_id(typed.ty))
+                .filter(|&id| members.is_none() || self.facts.records[id].is_only_declared()),
             _ => None,
         };
         let record = declared.unwrap_or_else(|| {
@@ -43,23 +44,28 @@ impl Checker<'_> {
             self.bind(name, Meaning::Type(self.facts.records[record].ty.into()));
             record
         });
-        if let Some(members) = members {
-            self.define_record(record, bases, members);
+        let Record { ty, context, .. } = self.facts.records[record];
+        if members.is_none() {
+            return ty;
         }
-        self.facts.records[record].ty
-    }
-
-    fn is_inside(&self, record: RecordId) -> bool {
-        self.names
-            .outwards(self.here.context)
-            .any(|context| context == self.facts.records[record].context)
+        if let (Some(_), Some(owner)) =
+            (qualified.and(declared), self.names.contexts[context].parent)
+        {
+            let outer = self.names.add_out_of_line_context(self.here.context, owner);
+            self.names.move_into(context, outer);
+        }
+        // As a template's instance is, so a struct in it is instantiated only when it is needed.
+        if self.is_in_template() && self.here.function.is_none() {
+            self.facts.records[record].definition = Definition::Deferred(written);
+        } else {
+            self.define_record(record, written);
+        }
+        ty
     }
 
     /// A struct that is not yet defined. `shown` is its name with any template arguments.
     pub(in crate::hlsl) fn add_record(&mut self, name: Name, shown: Symbol) -> RecordId {
-        let context = self
-            .names
-            .add_context(self.here.context, self.b.name(shown));
+        let context = (self.names).add_context(ContextKind::Record, self.here.context, Some(shown));
         let (id, ty) = self.b.unit.types.add_struct(Struct {
             name: shown,
             members: Vec::new(),
@@ -75,48 +81,57 @@ impl Checker<'_> {
             depth: None,
             open_word: None,
             instance: None,
+            definition: Definition::Absent,
         });
         self.names.contexts[context].record = Some(record);
         self.names.set(context, name, Meaning::Type(ty.into()));
         record
     }
 
-    pub(in crate::hlsl) fn define_record(
-        &mut self,
-        record: RecordId,
-        bases: List<ast::ExprId>,
-        members: List<ast::DeclarationId>,
-    ) {
+    pub(in crate::hlsl) fn define_record(&mut self, record: RecordId, written: ast::TypeId) {
         let ast = self.ast;
+        let ast::TypeKind::Class {
+            bases,
+            members: Some(members),
+            ..
+        } = ast[written].kind
+        else {
+            return;
+        };
+        self.facts.records[record].definition = Definition::Started;
         ast[bases]
             .iter()
             .for_each(|&base| self.add_base(record, base));
-        self.within(
-            Site {
-                context: self.facts.records[record].context,
-                this: None,
-                ..self.here
-            },
-            |this| {
-                for &member in &ast[members] {
-                    match ast[member].kind {
-                        DeclarationKind::Variables { ty, declarators }
-                            if !this
-                                .keywords(ast[member].qualifiers)
-                                .contains(Keywords::STATIC) =>
-                        {
-                            this.add_fields(record, &ast[member], ty, declarators)
-                        }
-                        DeclarationKind::Namespace { .. } => {
-                            _ = this
-                                .b
-                                .error(ast[member].span, "a struct cannot hold a namespace")
-                        }
-                        _ => _ = this.declare(member),
-                    }
-                }
-            },
-        );
+        let site = Site {
+            context: self.facts.records[record].context,
+            this: None,
+            ..self.here
+        };
+        self.within(site, |this| {
+            (ast[members].iter()).for_each(|&member| this.declare_member(record, member))
+        });
+        self.finish_record(record);
+    }
+
+    fn declare_member(&mut self, record: RecordId, id: ast::DeclarationId) {
+        let member = &self.ast[id];
+        let is_static = self.keywords(member.qualifiers).contains(Keywords::STATIC);
+        match member.kind {
+            DeclarationKind::Variables { ty, declarators } if declarators.is_empty() => {
+                self.named_type(ty);
+            }
+            DeclarationKind::Variables { ty, declarators } if !is_static => {
+                self.add_fields(record, member, ty, declarators)
+            }
+            DeclarationKind::Namespace { .. } => {
+                self.b
+                    .error(member.span, "a struct cannot hold a namespace");
+            }
+            _ => _ = self.declare(id),
+        }
+    }
+
+    fn finish_record(&mut self, record: RecordId) {
         let (types, id) = (&self.b.unit.types, self.facts.records[record].id);
         let inner = types[id]
             .members
@@ -158,7 +173,8 @@ impl Checker<'_> {
             return;
         };
         let [own, inherited] = [record, base].map(|id| self.facts.records[id].context);
-        self.names.contexts[own].inherited.push(inherited);
+        let is_dependent = self.view().is_dependent(self.ast, Node::Expr(path));
+        self.names.add_base(own, inherited, is_dependent);
         let member = self.add_member(
             record,
             Member {
@@ -189,6 +205,16 @@ impl Checker<'_> {
     ) {
         let (ast, mut modifiers) = (self.ast, self.modifiers(declaration, Places::MEMBER));
         let typed = self.declared_type(ty, &mut modifiers);
+        // In DXC, `#pragma pack_matrix` does not reach a type that a template's parameter decides.
+        if !modifiers.has(Keywords::ROW_MAJOR | Keywords::COLUMN_MAJOR)
+            && self.b.unit.types.innermost(typed.ty).is_matrix()
+            && self.view().is_dependent(ast, Node::Type(ty))
+        {
+            modifiers.keywords |= match self.dialect.options.hlsl.row_major {
+                true => Keywords::ROW_MAJOR,
+                false => Keywords::COLUMN_MAJOR,
+            };
+        }
         for declarator in &ast[declarators] {
             self.add_field(record, typed.ty, modifiers, declarator);
         }
@@ -300,10 +326,8 @@ impl Checker<'_> {
                 .error(self.ast[written].span, "an enum's type must be an integer");
             ty = TypeId::INT;
         }
-        let context = self.names.add_context(
-            self.here.context,
-            name.map_or("", |name| self.b.name(name.symbol)),
-        );
+        let shown = name.map(|name| name.symbol);
+        let context = (self.names).add_context(ContextKind::Enum, self.here.context, shown);
         let ty = ty.tagged(context.index());
         let typed = Typed::from(ty);
         if let Some(name) = name {

@@ -24,6 +24,7 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> ExprId {
+        self.mark_used(function, span);
         let (mut before, mut copies_back, mut passed) =
             (Steps::default(), Vec::new(), Values::new());
         if self.functions[function].has_this {
@@ -79,6 +80,7 @@ impl Checker<'_> {
                     let value = self.implicit(argument, ty);
                     before.copy(&mut self.b, value)
                 }
+                _ if self.is_unchecked_argument(function, argument) => argument,
                 _ if !self.require_writable(argument) => self.b.poison(span),
                 Storage::ParameterOut | Storage::ParameterInOut
                     if self.is_copied_plainly(argument, ty) =>
@@ -95,7 +97,6 @@ impl Checker<'_> {
             });
         }
         if self.here.is_evaluated {
-            self.need_body(function);
             self.b.note_call(self.here.function, function, span);
         }
         let arguments = self.b.list(&passed);
@@ -108,6 +109,24 @@ impl Checker<'_> {
             span,
         );
         self.copying_back(before, call, copies_back)
+    }
+
+    /// DXC does not check that a method's `out` argument can be written. In `decltype` anything
+    /// will do, and a `const` parameter or local becomes writable.
+    fn is_unchecked_argument(&mut self, function: FunctionId, argument: ExprId) -> bool {
+        let is_method = self.names.contexts[self.functions[function].context]
+            .record
+            .is_some();
+        if is_method
+            && self.here.is_evaluated
+            && let Some(root) = self.b.unit.root_variable(argument)
+        {
+            let qualifiers = &mut self.b.unit[root].qualifiers;
+            if matches!(qualifiers.storage, Storage::Local | Storage::ParameterIn) {
+                qualifiers.flags -= Flags::IMMUTABLE;
+            }
+        }
+        is_method && !self.here.is_evaluated
     }
 
     /// Makes references of the parameters that cannot be copies, and of those passed to them.

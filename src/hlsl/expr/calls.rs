@@ -7,7 +7,7 @@ use crate::{
     hlsl::{
         Checker,
         intrinsics::Call,
-        names::{Found, Meaning},
+        names::{Found, Meaning, OverloadSet, ROOT},
     },
     source::{List, Span},
     syntax::ast::{self, Name},
@@ -59,37 +59,51 @@ impl Checker<'_> {
         if self.b.name(name.symbol) == "sizeof" {
             return self.size_of(written, span);
         }
+        self.call_path(callee, name, written, span)
+    }
+
+    /// A call of what a name or a path stands for.
+    fn call_path(
+        &mut self,
+        path: ast::ExprId,
+        name: Name,
+        written: List<ast::ExprId>,
+        span: Span,
+    ) -> ExprId {
         let arguments = self.values(written);
-        if let ast::ExprKind::Name(_) = self.ast[callee].kind
-            && let keys = self.overloads_in_sight(name.symbol, &arguments)
-            && !keys.is_empty()
-        {
-            return self.call_overloads(
-                &keys,
-                Callee::Unqualified,
-                &Call {
-                    name,
-                    template: None,
-                    arguments: &arguments,
-                    span,
-                },
-            );
-        }
-        let Some(found) = self.find(callee) else {
+        let (kind, template) = match self.ast.as_path(path) {
+            Some(path) => (self.ast[path].kind, self.ast[path].arguments),
+            None => (ast::TypeKind::Named(name.symbol), None),
+        };
+        let Some((qualifier, resolutions)) = self.look_up_path(kind, name.symbol) else {
             return self.b.poison(span);
         };
         let call = Call {
-            name: found.name,
-            template: found.arguments,
+            name,
+            template,
             arguments: &arguments,
             span,
         };
+        if let Some(mut sets) = self.overload_sets(&resolutions) {
+            if qualifier.is_none() {
+                self.add_associated_sets(&mut sets, &resolutions, name.symbol, written, &arguments);
+            }
+            if !sets.is_empty() {
+                let callee = match qualifier {
+                    Some(context) if context != ROOT => Callee::Qualified,
+                    _ => Callee::Unqualified,
+                };
+                return self.call_overloads(&sets, callee, &call);
+            }
+        }
+        let meaning = self.resolved(qualifier, name, &resolutions);
+        let found = self.with_arguments(Found {
+            meaning,
+            name,
+            arguments: template,
+        });
         match found.meaning {
             _ if self.has_error(&arguments) => self.b.poison(span),
-            Meaning::Functions(key) if self.is_qualified(callee) => {
-                self.call_overloads(&[key], Callee::Qualified, &call)
-            }
-            Meaning::Functions(key) => self.call_overloads(&[key], Callee::Unqualified, &call),
             Meaning::Intrinsic(intrinsic, symbol, needs) => self.call_intrinsic(
                 intrinsic,
                 needs,
@@ -106,10 +120,6 @@ impl Checker<'_> {
                 None => self.call_variable(found, &call),
             },
         }
-    }
-
-    fn is_qualified(&self, callee: ast::ExprId) -> bool {
-        matches!(self.ast[callee].kind, ast::ExprKind::Type(ty) if matches!(self.ast[ty].kind, ast::TypeKind::Scoped(Some(_), _)))
     }
 
     /// A variable may have an intrinsic's name, and not hide it from a call.
@@ -148,7 +158,9 @@ impl Checker<'_> {
             return self.call_object_method(object, call);
         };
         match self.find_in(record.context, call.name) {
-            Meaning::Functions(key) => self.call_overloads(&[key], Callee::Method(object), call),
+            Meaning::Functions(key) => {
+                self.call_overloads(&[OverloadSet::whole(key)], Callee::Method(object), call)
+            }
             Meaning::Error => self.b.poison(call.span),
             _ => {
                 let member = self.member(object, call.name);
@@ -180,7 +192,7 @@ impl Checker<'_> {
             return None;
         };
         Some(self.call_overloads(
-            &[key],
+            &[OverloadSet::whole(key)],
             callee,
             &Call {
                 name: Name { symbol, span },

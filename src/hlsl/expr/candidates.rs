@@ -6,30 +6,63 @@ use crate::{
     hlsl::{
         Checker,
         intrinsics::Call,
-        names::{Meaning, OverloadKeys, OverloadSet},
+        names::{ContextKind, OverloadSet, OverloadSets, Resolutions, associated_namespaces},
+        templates::{Rejection, TemplateId},
         types::Argument,
     },
-    source::{Span, Symbol},
+    source::{List, Symbol},
+    syntax::ast::{self, Node},
     tree::{ExprId, FunctionId},
 };
+
+/// How many rejected templates a message lists.
+const LISTED_TEMPLATES: usize = 8;
 
 #[derive(Default)]
 pub struct Candidates {
     /// The overloads that are visible, and the instances of the templates whose deduction succeeds.
     pub functions: SmallVec<[FunctionId; 4]>,
-    templates: Vec<Span>,
+    rejected: Vec<(TemplateId, Rejection)>,
 }
 
 impl Checker<'_> {
-    pub(super) fn overloads_in_sight(&self, name: Symbol, arguments: &[ExprId]) -> OverloadKeys {
-        let mut keys = OverloadKeys::new();
-        match self.lookup(name) {
-            Some(Meaning::Functions(key)) => keys.push(key),
-            Some(_) => return keys,
-            None => {}
+    /// None if the lookup has found something that is not a function.
+    pub(super) fn overload_sets(&self, found: &Resolutions) -> Option<OverloadSets> {
+        found
+            .iter()
+            .map(|&it| self.view().overload_set(it))
+            .collect()
+    }
+
+    /// Argument-dependent lookup, for an unqualified call whose ordinary lookup has `found` these.
+    /// If an argument's type is dependent, it sees what has been declared since the template.
+    pub(super) fn add_associated_sets(
+        &self,
+        sets: &mut OverloadSets,
+        found: &Resolutions,
+        name: Symbol,
+        written: List<ast::ExprId>,
+        arguments: &[ExprId],
+    ) {
+        let mut view = self.view();
+        let is_member = |context| self.names.contexts[context].kind == ContextKind::Record;
+        if found.iter().any(|it| is_member(it.context)) || !view.may_find_by_arguments(found, name)
+        {
+            return;
         }
-        self.add_farther_overloads(name, arguments, &mut keys);
-        keys
+        let is_dependent = |&argument| view.is_dependent(self.ast, Node::Expr(argument));
+        if self.ast[written].iter().any(is_dependent) {
+            view = view.at_instantiation();
+        }
+        let types = arguments.iter().map(|&argument| self.b.ty(argument));
+        let namespaces = associated_namespaces(&self.names, &self.facts, &self.b.unit.types, types);
+        for set in namespaces
+            .into_iter()
+            .filter_map(|it| view.functions_in(it, name))
+        {
+            sets.retain(|known| known.key != set.key);
+            sets.push(set);
+        }
     }
 
     /// A plain function whose parameters are exactly the arguments' types is the only candidate.
@@ -40,66 +73,60 @@ impl Checker<'_> {
         arguments: &[ExprId],
     ) -> Candidates {
         let mut found = Candidates::default();
-        let types = arguments.iter().map(|&argument| self.b.ty(argument));
-        if explicit.is_none()
-            && let Some(exact) = self.functions.overloads.exact(&self.b.unit, sets[0], types)
-            && !self.functions[exact].has_this
-            && self.is_visible(exact, arguments)
+        let types: SmallVec<[_; 6]> = arguments.iter().map(|&it| self.b.ty(it)).collect();
+        let (overloads, functions) = (&self.functions.overloads, &self.functions);
+        if let ([only], None) = (sets, explicit)
+            && let Some(exact) = overloads.exact(&self.b.unit, only.key, types.iter().copied())
+            && !functions[exact].has_this
+            && functions[exact].point <= only.horizon
         {
             found.functions = smallvec![exact];
             return found;
         }
-        for &key in sets {
-            if explicit.is_none() {
-                let named = self.functions.overloads.named(key);
-                found.functions.extend_from_slice(named);
-            }
-            let instances = self.function_instances(key, explicit.unwrap_or_default(), arguments);
-            found.functions.extend(instances);
-            found.templates.extend(self.template_spans(key));
+        for &set in sets.iter().filter(|_| explicit.is_none()) {
+            let named = overloads.named(set.key).iter().copied();
+            (found.functions).extend(named.filter(|&it| functions[it].point <= set.horizon));
         }
-        found
-            .functions
-            .retain(|function| self.is_visible(*function, arguments));
+        for &set in sets {
+            for template in self.templates.in_set(set) {
+                match self.deduce_call(
+                    template,
+                    explicit.unwrap_or_default(),
+                    &types,
+                    self.templates.name(template),
+                ) {
+                    Ok(instance) => found.functions.push(instance),
+                    Err(rejection) => found.rejected.push((template, rejection)),
+                }
+            }
+        }
         // `using` puts a function in a second set.
         found.functions.sort_unstable();
         found.functions.dedup();
         found
     }
 
-    /// A template does not see later functions, and scalars have no associated namespace.
-    fn is_visible(&self, function: FunctionId, arguments: &[ExprId]) -> bool {
-        let facts = &self.functions[function];
-        !(self.names.contexts[self.here.context].is_in_template
-            && self.names.contexts[facts.context].record.is_none()
-            && arguments.iter().all(|&it| self.b.ty(it).is_scalar())
-            && (self.here.function)
-                .is_some_and(|caller| self.functions[caller].declaration < facts.declaration))
-    }
-
-    /// Breaks a tie in a call of `count` arguments: a plain function beats a template's instance,
-    /// and templates are compared by partial ordering.
-    pub(super) fn most_specialised(
+    /// Breaks a tie in a call of `count` arguments.
+    pub(in crate::hlsl) fn most_specialised(
         &self,
         tied: impl Iterator<Item = FunctionId>,
-        _count: usize,
+        count: usize,
     ) -> Option<FunctionId> {
         let tied: SmallVec<[_; 4]> = tied.collect();
-        let generality = |&function: &FunctionId| self.functions[function].generality;
-        tied.iter().copied().min_by_key(generality).filter(|least| {
-            let mut others = tied.iter().filter(|&function| function != least);
-            others.all(|other| generality(other) > generality(least))
-        })
+        let beats = |a, b| a == b || self.is_more_specialised(a, b, count);
+        let best = (tied.iter().copied()).reduce(|a, b| if beats(b, a) { b } else { a })?;
+        tied.iter().all(|&other| beats(best, other)).then_some(best)
     }
 
     /// Adds to the last error why each template gave no candidate.
     pub(super) fn explain_rejected_templates(&mut self, candidates: &Candidates, _call: &Call) {
-        if let Some(error) = self.b.session.diagnostics.last_mut() {
-            for &span in &candidates.templates {
-                error.label(
-                    span,
-                    "this template's arguments do not follow from the call's",
-                );
+        if self.templates.is_in_sfinae() {
+            return;
+        }
+        for (template, rejection) in candidates.rejected.iter().take(LISTED_TEMPLATES) {
+            let (span, reason) = self.explain_rejection(*template, rejection);
+            if let Some(error) = self.b.session.diagnostics.last_mut() {
+                error.label(span, reason);
             }
         }
     }

@@ -26,7 +26,7 @@ use crate::{
     tree::{BinaryOp, ExprFlags, ExprId, Shape, TypeId},
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Intrinsic {
     /// The rows of its name.
     Rows,

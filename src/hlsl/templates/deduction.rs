@@ -1,259 +1,287 @@
-//! Finds the arguments of a template from a call, or from the pattern of a specialisation.
+//! Template argument deduction, and the partial ordering that is defined by it (C++ [temp.deduct],
+//! [temp.class.order]).
 
-use super::{Definition, Instance, TemplateId};
+use smallvec::{SmallVec, smallvec};
+
+use super::pattern::{Head, Pattern};
 use crate::{
+    codes::Op,
     hlsl::{
-        Checker, Site,
+        dialect::Dialect,
         modifiers::Keywords,
-        names::{DeclContextId, Meaning},
-        types::{Argument, Generic, Object, Typed},
+        types::{Access, Argument, Facts, Generic, Layers, Object, Typed},
     },
-    source::Symbol,
-    syntax::ast::{self, DeclarationKind, Name},
-    tree::{ExprFlags, ExprId, FunctionId, Opaque, Shape, Type, TypeId},
+    tree::{Image, ImageUse, Length, Opaque, Parametric, Shape, Type, TypeArgument, TypeId, Types},
 };
 
-/// What has been found of each parameter of a definition.
-type Deduced = Vec<(Symbol, Option<Argument>)>;
+/// What deduction needs to know of types.
+#[derive(Clone, Copy)]
+pub struct Deducer<'a> {
+    pub types: &'a Types,
+    pub facts: &'a Facts,
+    pub dialect: &'a Dialect<'a>,
+}
 
-const QUALIFIERS: Keywords = Keywords::CONST.union(Keywords::VOLATILE);
-/// A type's parts can double at each level.
-const PARTS_COMPARED: usize = 1024;
+/// What has been found for each parameter. It is a [`Pattern::Known`] except in partial ordering.
+#[derive(Clone)]
+pub struct Deduced(SmallVec<[Option<Pattern>; 4]>);
 
-impl Checker<'_> {
-    fn unknowns(&self, definition: Definition) -> Deduced {
-        self.ast[definition.parameters]
-            .iter()
-            .filter_map(|&parameter| Some((self.name_of(parameter)?.symbol, None)))
-            .collect()
+pub enum DeductionFailure {
+    Mismatch,
+    /// A parameter would be two things.
+    Conflict(usize, [Pattern; 2]),
+}
+
+type Outcome = Result<(), DeductionFailure>;
+type Parts = SmallVec<[Pattern; 3]>;
+
+impl Deduced {
+    pub fn new(count: usize, explicit: &[Argument]) -> Self {
+        let known = |index| explicit.get(index).copied().map(Pattern::Known);
+        Self((0..count).map(known).collect())
     }
 
-    /// How many parts the deduced arguments have. Of two patterns that match the same thing, the
-    /// more specialised leaves less to be deduced.
-    fn generality(&self, deduced: &[Argument]) -> usize {
-        let (mut pending, mut parts) = (deduced.to_vec(), 0);
-        while let Some(argument) = pending.pop().filter(|_| parts < PARTS_COMPARED) {
-            parts += 1;
-            if let Argument::Type(Typed { ty, keywords }) = argument {
-                parts += (keywords & QUALIFIERS).iter().count();
-                pending.extend(self.arguments_of(ty, ty.is_matrix()));
-            }
+    pub fn arguments(&self) -> SmallVec<[Option<Argument>; 4]> {
+        let known = |found: &Option<Pattern>| match found {
+            Some(Pattern::Known(argument)) => Some(*argument),
+            _ => None,
+        };
+        self.0.iter().map(known).collect()
+    }
+
+    fn set(&mut self, index: usize, value: Pattern) -> Outcome {
+        match self.0[index].get_or_insert_with(|| value.clone()) {
+            earlier if *earlier == value => Ok(()),
+            earlier => Err(DeductionFailure::Conflict(index, [earlier.clone(), value])),
         }
-        parts
     }
+}
 
-    /// The context in which a definition's pattern is `arguments`, and how general it is.
-    pub(super) fn matches(
-        &mut self,
-        definition: Definition,
-        arguments: &[Argument],
-    ) -> Option<(DeclContextId, usize)> {
-        let (ast, mut deduced) = (self.ast, self.unknowns(definition));
-        self.sfinae(|this| {
-            this.within(Site::at(definition.context), |this| {
-                for (&pattern, &argument) in ast[definition.pattern].iter().zip(arguments) {
-                    this.deduce(pattern, argument, &mut deduced);
-                }
-            });
-            let (context, all) =
-                this.bind_parameters(definition, deduced.iter().map(|found| found.1))?;
-            let stated =
-                this.within(Site::at(context), |this| this.arguments(definition.pattern))?;
-            let is_same = |pair: (&Argument, &Argument)| match pair {
-                (Argument::Type(a), Argument::Type(b)) => {
-                    a.ty == b.ty && a.keywords & QUALIFIERS == b.keywords & QUALIFIERS
-                }
-                (a, b) => a == b,
-            };
-            stated
-                .iter()
-                .zip(arguments)
-                .all(is_same)
-                .then(|| (context, this.generality(&all)))
+fn of(ty: TypeId) -> Pattern {
+    Pattern::Known(Argument::Type(ty.into()))
+}
+
+fn value(number: impl Into<i128>) -> Pattern {
+    Pattern::Known(Argument::Value(number.into()))
+}
+
+fn require(holds: bool) -> Outcome {
+    holds.then_some(()).ok_or(DeductionFailure::Mismatch)
+}
+
+impl Deducer<'_> {
+    /// Whether `general`, which has `count` parameters, matches all that `special` does.
+    pub fn is_at_least_as_specialised(
+        self,
+        special: &[Pattern],
+        general: &[Pattern],
+        count: usize,
+    ) -> bool {
+        let deduced = &mut Deduced::new(count, &[]);
+        // An argument that is left to its default says nothing more.
+        let at = |patterns: &[Pattern], index: usize| {
+            patterns
+                .get(index)
+                .cloned()
+                .unwrap_or(Pattern::NonDeduced(0))
+        };
+        (0..special.len().max(general.len())).all(|index| {
+            match (at(general, index), at(special, index)) {
+                (Pattern::NonDeduced(_), Pattern::Parameter(_)) => false,
+                (general, special) => self.deduce(&general, &special, deduced).is_ok(),
+            }
         })
     }
 
-    fn deduce(&mut self, pattern: ast::ExprId, actual: Argument, deduced: &mut Deduced) {
-        match (self.ast[pattern].kind, actual) {
-            (ast::ExprKind::Name(name), _) => deduced
-                .iter_mut()
-                .filter(|unknown| unknown.0 == name)
-                .for_each(|unknown| _ = unknown.1.get_or_insert(actual)),
-            (ast::ExprKind::Type(pattern), Argument::Type(typed)) => {
-                self.deduce_type(pattern, typed.ty, deduced)
-            }
-            (ast::ExprKind::Index(element, size), Argument::Type(typed))
-                if let Some(element_type) = self.deduce_size(size, typed.ty, deduced) =>
+    /// Deduces from a call's argument, which may derive from what the pattern names.
+    pub fn deduce_from_call(self, pattern: &Pattern, ty: TypeId, deduced: &mut Deduced) -> Outcome {
+        let before = deduced.clone();
+        let failure = match self.deduce(pattern, &of(ty), deduced) {
+            Ok(()) => return Ok(()),
+            Err(failure) => failure,
+        };
+        let record = self.facts.record(ty);
+        let bases = record.map_or(&[][..], |record| &record.fields[..record.bases]);
+        let contents = self.facts.contents(ty);
+        for base in contents.into_iter().chain(bases.iter().map(|base| base.ty)) {
+            deduced.clone_from(&before);
+            if matches!(pattern, Pattern::Apply(..))
+                && self.deduce_from_call(pattern, base, deduced).is_ok()
             {
-                self.deduce(element, Argument::Type(element_type.into()), deduced)
+                return Ok(());
             }
-            _ => {}
+        }
+        Err(failure)
+    }
+
+    pub fn deduce(self, pattern: &Pattern, actual: &Pattern, deduced: &mut Deduced) -> Outcome {
+        use Pattern::{Apply, Array, Known, NonDeduced, Parameter, Qualified};
+        match (pattern, actual) {
+            (NonDeduced(_), _) => Ok(()),
+            (&Parameter(index), _) => deduced.set(index, actual.clone()),
+            // A negative value wraps where its parameter is unsigned.
+            (&Known(Argument::Value(wanted @ ..0)), &Known(Argument::Value(value))) => {
+                require(matches!(
+                    value - wanted,
+                    0 | 0x1_0000 | 0x1_0000_0000 | 0x1_0000_0000_0000_0000
+                ))
+            }
+            (Known(wanted), Known(actual)) => require(wanted == actual),
+            (&Qualified(wanted, ref plain), &Known(Argument::Type(Typed { ty, keywords }))) => {
+                require(keywords.contains(wanted) && !keywords.contains(Keywords::REFERENCE))?;
+                let keywords = keywords - wanted;
+                self.deduce(
+                    plain,
+                    &Known(Argument::Type(Typed { ty, keywords })),
+                    deduced,
+                )
+            }
+            (&Qualified(wanted, ref plain), &Qualified(keywords, ref actual)) => {
+                require(keywords.contains(wanted))?;
+                self.deduce(plain, actual, deduced)
+            }
+            (Array(parts), Array(actual)) => self.deduce_each(&parts[..], &actual[..], deduced),
+            (Array(parts), &Known(Argument::Type(typed))) => {
+                self.deduce_each(&parts[..], &self.array_parts(typed)?, deduced)
+            }
+            (&Apply(head, ref parts), &Apply(its_head, ref actual)) => {
+                Self::deduce_head(head, its_head, deduced)?;
+                self.deduce_each(parts, actual, deduced)
+            }
+            (&Apply(head, ref parts), &Known(Argument::Type(typed))) => {
+                require(typed.keywords.is_empty())?;
+                let actual = self.arguments_of(head, typed.ty, deduced)?;
+                self.deduce_each(parts, &actual, deduced)
+            }
+            // The operands of a `vk::SpirvType` have no types of their own to compare.
+            (&Known(Argument::Type(typed)), Apply(..))
+                if let Some(wrapper) = self.types.parametric(typed.ty) =>
+            {
+                require(wrapper.op == Op::Nop && operand(wrapper.arguments[0]) == *actual)
+            }
+            _ => Err(DeductionFailure::Mismatch),
         }
     }
 
-    /// Gives the array's element.
-    fn deduce_size(
-        &mut self,
-        size: ast::ExprId,
-        array: TypeId,
+    pub fn deduce_each(
+        self,
+        patterns: &[Pattern],
+        actual: &[Pattern],
         deduced: &mut Deduced,
-    ) -> Option<TypeId> {
-        let ((element, _), count) = (
-            self.b.unit.types.as_array(array)?,
-            self.b.unit.types.part_count(array),
-        );
-        count
-            .into_iter()
-            .for_each(|count| self.deduce(size, Argument::Value(count.into()), deduced));
-        Some(element)
+    ) -> Outcome {
+        let mut pairs = patterns.iter().zip(actual);
+        pairs.try_for_each(|(pattern, actual)| self.deduce(pattern, actual, deduced))
     }
 
-    fn deduce_type(&mut self, pattern: ast::TypeId, actual: TypeId, deduced: &mut Deduced) {
-        let (ast, written) = (self.ast, self.ast[pattern]);
-        match (written.kind, written.arguments) {
-            (ast::TypeKind::Qualified(_, plain), _) => self.deduce_type(plain, actual, deduced),
-            (ast::TypeKind::Named(name), None) => deduced
-                .iter_mut()
-                .filter(|unknown| unknown.0 == name)
-                .for_each(|unknown| _ = unknown.1.get_or_insert(Argument::Type(actual.into()))),
-            (ast::TypeKind::Named(symbol) | ast::TypeKind::Scoped(_, symbol), Some(patterns)) => {
-                if let Some(template) = self.facts.template_of(actual)
-                    && let Some(unknown) = deduced.iter_mut().find(|unknown| unknown.0 == symbol)
-                {
-                    unknown.1.get_or_insert(Argument::Template(template));
-                }
-                let is_matrix = matches!(written.kind, ast::TypeKind::Named(_))
-                    && matches!(
-                        self.predeclared(Name {
-                            symbol,
-                            span: written.span
-                        }),
-                        Some(Meaning::Generic(Generic::Matrix))
-                    );
-                for (&pattern, argument) in ast[patterns]
-                    .iter()
-                    .zip(self.arguments_of(actual, is_matrix))
-                {
-                    self.deduce(pattern, argument, deduced);
-                }
+    fn deduce_head(head: Head, actual: Head, deduced: &mut Deduced) -> Outcome {
+        match (head, actual) {
+            (Head::Parameter(index), Head::Template(template)) => {
+                deduced.set(index, Pattern::Known(Argument::Template(template)))
             }
-            _ => {}
+            (Head::Parameter(index), Head::Parameter(its)) => {
+                deduced.set(index, Pattern::Parameter(its))
+            }
+            _ => require(head == actual),
         }
     }
 
-    /// What a type's own template was given.
-    fn arguments_of(&self, ty: TypeId, wants_matrix: bool) -> Vec<Argument> {
-        let (of, value) = (
-            |ty: TypeId| Argument::Type(ty.into()),
-            |number: u32| Argument::Value(number.into()),
-        );
-        match (self.b.unit.types.get(ty), self.facts.object(ty)) {
-            (Type::Numeric(scalar, Shape::Vector(size)), _) if !wants_matrix => {
-                vec![of(TypeId::of(scalar)), value(size.into())]
-            }
-            (Type::Numeric(scalar, Shape::Matrix { columns, rows }), _) if wants_matrix => vec![
-                of(TypeId::of(scalar)),
-                value(columns.into()),
-                value(rows.into()),
-            ],
-            (Type::Image(image), _) => vec![of(self.as_declared(image.texel))],
-            (Type::Opaque(Opaque::FlaggedRayQuery(flags)), _) => vec![value(flags)],
-            (Type::Array(point, _), _) => vec![
-                of(point),
-                value(self.b.unit.types.part_count(ty).unwrap_or(0)),
-            ],
-            (_, Some(Object::Buffer(_, element) | Object::Stream(_, element))) => vec![of(element)],
-            (_, Some(Object::Pointer { pointee, alignment })) => {
-                vec![of(pointee), value(alignment)]
-            }
-            (_, Some(Object::Record(record))) => self.facts.records[record]
-                .instance
-                .clone()
-                .map_or(Vec::new(), |instance| instance.1),
-            _ => Vec::new(),
-        }
-    }
-
-    /// The instances of the function templates under `key` that a call could mean. Only their
-    /// signatures are checked.
-    pub(in crate::hlsl) fn function_instances(
-        &mut self,
-        key: Symbol,
-        stated: &[Argument],
-        arguments: &[ExprId],
-    ) -> Vec<FunctionId> {
-        self.templates
-            .of_function(key)
-            .into_iter()
-            .filter_map(|template| self.function_instance(template, stated, arguments))
-            .collect()
-    }
-
-    fn function_instance(
-        &mut self,
-        template: TemplateId,
-        stated: &[Argument],
-        arguments: &[ExprId],
-    ) -> Option<FunctionId> {
-        let (ast, definition) = (self.ast, self.templates.all[template].primary);
-        let DeclarationKind::Function { parameters, .. } = ast[definition.declaration].kind else {
-            return None;
+    fn array_parts(self, array: Typed) -> Result<[Pattern; 2], DeductionFailure> {
+        let (ty, length) = (self.types.as_array(array.ty)).ok_or(DeductionFailure::Mismatch)?;
+        let length = match length {
+            Length::Known(extent) => value(extent.value),
+            _ => Pattern::NonDeduced(0),
         };
-        let patterns = || {
-            ast[parameters]
-                .iter()
-                .filter_map(|&parameter| match ast[parameter].kind {
-                    DeclarationKind::Variables { ty, declarators } => {
-                        Some((ty, ast[declarators][0].dimensions))
-                    }
-                    _ => None,
-                })
-        };
-        let mut deduced = Some(self.unknowns(definition)).filter(|unknowns| {
-            stated.len() <= unknowns.len() && arguments.len() <= parameters.len()
-        })?;
-        deduced
-            .iter_mut()
-            .zip(stated)
-            .for_each(|(unknown, &argument)| unknown.1 = Some(argument));
-        // A literal says least, so it is asked last.
-        let mut pairs: Vec<_> = patterns().zip(arguments).collect();
-        pairs.sort_by_key(|&(_, &argument)| {
-            self.b.unit[argument].flags.contains(ExprFlags::LITERAL)
-        });
-        for ((pattern, dimensions), &argument) in pairs {
-            let element = ast[dimensions]
-                .iter()
-                .try_fold(self.b.ty(argument), |array, &size| {
-                    self.deduce_size(size, array, &mut deduced)
-                })?;
-            self.deduce_type(pattern, element, &mut deduced);
+        Ok([
+            Pattern::Known(Argument::Type(Typed { ty, ..array })),
+            length,
+        ])
+    }
+
+    /// The arguments with which `head` gives the type.
+    fn arguments_of(
+        self,
+        head: Head,
+        ty: TypeId,
+        deduced: &mut Deduced,
+    ) -> Result<Parts, DeductionFailure> {
+        if let Head::Generic(generic) = head {
+            return (self.generic_arguments(generic, ty)).ok_or(DeductionFailure::Mismatch);
         }
-        let complete: Option<Vec<_>> = deduced.iter().map(|found| found.1).collect();
-        if let Some(&Instance::Function(known)) =
-            complete.and_then(|all| self.templates.all[template].instances.get(&all))
-        {
-            return known;
+        let instance = self.facts.instance(ty).ok_or(DeductionFailure::Mismatch)?;
+        Self::deduce_head(head, Head::Template(instance.template), deduced)?;
+        Ok(instance
+            .arguments
+            .iter()
+            .copied()
+            .map(Pattern::Known)
+            .collect())
+    }
+
+    fn generic_arguments(self, generic: Generic, ty: TypeId) -> Option<Parts> {
+        Some(match (generic, self.types.get(ty), self.facts.object(ty)) {
+            (Generic::Vector, Type::Numeric(scalar, Shape::Vector(size)), _) => {
+                smallvec![of(TypeId::of(scalar)), value(size)]
+            }
+            (Generic::Matrix, Type::Numeric(scalar, Shape::Matrix { columns, rows }), _) => {
+                smallvec![of(TypeId::of(scalar)), value(columns), value(rows)]
+            }
+            (Generic::Image(access, dim, layers), Type::Image(image), _)
+                if image.dim == dim && is_of_kind(image, access, layers) =>
+            {
+                let (scalar, shape) = image.texel.numeric()?;
+                smallvec![of(TypeId::new(self.dialect.scalar(scalar)?, shape))]
+            }
+            (Generic::RayQuery, Type::Opaque(Opaque::FlaggedRayQuery(flags)), _) => {
+                smallvec![value(flags)]
+            }
+            (Generic::Patch(_), ..) => self.array_parts(ty.into()).ok()?.into_iter().collect(),
+            (Generic::Buffer(kind), _, Some(Object::Buffer(its, element))) if kind == its => {
+                smallvec![of(element)]
+            }
+            (Generic::Stream(mode), _, Some(Object::Stream(its, vertex))) if mode == its => {
+                smallvec![of(vertex)]
+            }
+            (Generic::BufferPointer, _, Some(Object::Pointer { pointee, alignment })) => {
+                smallvec![of(pointee), value(alignment)]
+            }
+            _ => spirv_type_arguments(generic, self.types.parametric(ty)?)?,
+        })
+    }
+}
+
+fn is_of_kind(image: Image, access: Access, layers: Layers) -> bool {
+    (image.usage == ImageUse::Storage) == matches!(access, Access::Write | Access::Ordered)
+        && image.arrayed == matches!(layers, Layers::Array | Layers::SampleArray)
+        && image.multisampled == matches!(layers, Layers::Samples | Layers::SampleArray)
+}
+
+fn spirv_type_arguments(generic: Generic, ty: &Parametric) -> Option<Parts> {
+    let mut parts: Parts = match (generic, ty.footprint) {
+        _ if ty.op == Op::Nop => {
+            return match operand(ty.arguments[0]) {
+                Pattern::Apply(head, parts) if head == Head::Generic(generic) => {
+                    Some(parts.iter().cloned().collect())
+                }
+                _ => None,
+            };
         }
-        let (context, all) = self
-            .sfinae(|this| this.bind_parameters(definition, deduced.iter().map(|found| found.1)))?;
-        if let Some(&Instance::Function(known)) = self.templates.all[template].instances.get(&all) {
-            return known;
+        (Generic::SpirvType, Some((size, alignment))) => {
+            smallvec![value(ty.op.0), value(size), value(alignment)]
         }
-        let head = self.nested(definition.name.span, |this| {
-            this.sfinae(|this| {
-                Some(this.within(Site::at(context), |this| {
-                    this.function_head(definition.declaration, definition.context)
-                }))
-            })
-        });
-        let function = head.map(|mut head| {
-            head.1.generality = 1 + self.generality(&all);
-            self.add_function(head)
-        });
-        self.templates.all[template]
-            .instances
-            .insert(all, Instance::Function(function));
-        function
+        (Generic::SpirvOpaqueType, None) => smallvec![value(ty.op.0)],
+        _ => return None,
+    };
+    parts.extend(ty.arguments.iter().copied().map(operand));
+    Some(parts)
+}
+
+/// How the source spells an operand of a `vk::SpirvType`.
+fn operand(argument: TypeArgument) -> Pattern {
+    let apply = |generic, parts: &[Pattern]| Pattern::Apply(Head::Generic(generic), parts.into());
+    let constant = |ty, number: u32| apply(Generic::IntegralConstant, &[of(ty), value(number)]);
+    match argument {
+        TypeArgument::Type(ty) => of(ty),
+        TypeArgument::Constant(scalar, extent) => constant(TypeId::of(scalar), extent.value),
+        TypeArgument::Literal(word) => apply(Generic::Literal, &[constant(TypeId::UINT, word)]),
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     tree::{Class, Image, ImageUse, Scalar, Shape, Type, TypeId},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layers {
     One,
     Array,

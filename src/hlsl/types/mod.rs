@@ -1,8 +1,9 @@
-//! Types as the source writes them, and what HLSL knows of a type beyond what the tree does.
+//! What HLSL knows of a type beyond what the tree does.
 
 mod buffers;
 mod images;
 mod objects;
+mod resolve;
 mod spelled;
 
 use rustc_hash::FxHashMap;
@@ -12,17 +13,16 @@ pub use images::Layers;
 pub use objects::{Access, Generic};
 
 use super::{
-    Checker,
     dialect::Dialect,
     modifiers::{Keywords, Modifiers, Setting},
-    names::{DeclContextId, Found, Meaning},
-    templates::TemplateId,
+    names::DeclContextId,
+    templates::{Instance, TemplateId},
 };
 use crate::{
     codes::ExecutionMode,
-    source::{Arena, Handle, List, Span, limits},
-    syntax::ast::{self, Name},
-    tree::{ExprId, Length, MatrixOrder, Scalar, StructId, TypeId},
+    source::{Arena, Handle, List},
+    syntax::ast,
+    tree::{ExprId, MatrixOrder, StructId, TypeId},
 };
 
 /// A type with what its spelling says beside it.
@@ -38,6 +38,16 @@ impl From<TypeId> for Typed {
             ty,
             keywords: Keywords::empty(),
         }
+    }
+}
+
+impl Typed {
+    /// As in DXC, a template's argument loses `row_major` and the like.
+    pub fn as_argument(self) -> Argument {
+        Argument::Type(Self {
+            keywords: self.keywords & Keywords::OF_TYPE,
+            ..self
+        })
     }
 }
 
@@ -63,7 +73,27 @@ pub struct Record {
     pub depth: Option<u16>,
     /// Its last member, while that can take more bit-fields.
     pub open_word: Option<OpenWord>,
-    pub instance: Option<(TemplateId, Vec<Argument>)>,
+    pub instance: Option<Instance>,
+    pub definition: Definition,
+}
+
+/// Where a struct's members are to come from.
+#[derive(Clone, Copy)]
+pub enum Definition {
+    /// A later declaration.
+    Absent,
+    /// Its template, when they are needed.
+    FromTemplate,
+    /// This text in a template's instance, when they are needed.
+    Deferred(ast::TypeId),
+    /// They have come, or are coming now.
+    Started,
+}
+
+impl Record {
+    pub fn is_only_declared(&self) -> bool {
+        !matches!(self.definition, Definition::Started)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -118,6 +148,19 @@ pub enum Object {
     HeapEntry {
         is_sampler: bool,
     },
+}
+
+impl Object {
+    /// The type between its `<` and `>`.
+    pub fn element(self) -> Option<TypeId> {
+        match self {
+            Self::Block(ty)
+            | Self::Buffer(_, ty)
+            | Self::Stream(_, ty)
+            | Self::Pointer { pointee: ty, .. } => Some(ty),
+            Self::Record(_) | Self::HeapEntry { .. } => None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -181,257 +224,11 @@ impl Facts {
         self.record_id(ty).map(|id| &self.records[id])
     }
 
-    pub fn template_of(&self, ty: TypeId) -> Option<TemplateId> {
-        Some(self.record(ty)?.instance.as_ref()?.0)
-    }
-}
-
-impl Checker<'_> {
-    pub(super) fn resolve_type(&mut self, id: ast::TypeId) -> Typed {
-        let written = self.ast[id];
-        let mut typed = match written.kind {
-            ast::TypeKind::Named(symbol) | ast::TypeKind::Scoped(_, symbol) => {
-                let found = self.find_written(
-                    id,
-                    Name {
-                        symbol,
-                        span: written.span,
-                    },
-                );
-                self.as_type(found).unwrap_or_else(|| {
-                    self.b.error(
-                        written.span,
-                        format!("`{}` is not a type", self.b.name(symbol)),
-                    );
-                    TypeId::ERROR.into()
-                })
-            }
-            ast::TypeKind::Qualified(qualifiers, plain) => {
-                let (typed, keywords) = (self.resolve_type(plain), self.keywords(qualifiers));
-                with_keywords(typed, keywords)
-            }
-            ast::TypeKind::Class {
-                name,
-                bases,
-                members,
-            } => self
-                .declare_record(name, bases, members, written.span)
-                .into(),
-            ast::TypeKind::Enum {
-                name,
-                is_scoped,
-                underlying,
-                values,
-            } => self.declare_enum(name, is_scoped, underlying, values),
-            _ => {
-                self.b.error(written.span, "expected a type");
-                TypeId::ERROR.into()
-            }
-        };
-        typed.ty = self.dimensioned(typed.ty, written.dimensions);
-        typed
-    }
-
-    /// The type of a declaration, whose own keywords and the type's become one set.
-    pub(super) fn declared_type(&mut self, id: ast::TypeId, modifiers: &mut Modifiers) -> Typed {
-        let typed = with_keywords(self.resolve_type(id), modifiers.keywords);
-        modifiers.keywords = typed.keywords;
-        typed
-    }
-
-    /// None if what was found is not a type.
-    pub(super) fn as_type(&mut self, found: Found) -> Option<Typed> {
-        match found.meaning {
-            Meaning::Type(typed) => Some(typed),
-            Meaning::Generic(generic) => Some(self.generic_type(generic, List::EMPTY, found.name)),
-            Meaning::Template(template) => {
-                let meaning = self.instantiate_written(template, List::EMPTY, found.name);
-                self.as_type(Found { meaning, ..found })
-            }
-            Meaning::Error => Some(TypeId::ERROR.into()),
+    /// The template and the arguments that made this very struct.
+    pub fn instance(&self, ty: TypeId) -> Option<&Instance> {
+        match self.object(ty)? {
+            Object::Record(id) => self.records[id].instance.as_ref(),
             _ => None,
         }
     }
-
-    pub(super) fn dimensioned(&mut self, element: TypeId, dimensions: List<ast::ExprId>) -> TypeId {
-        let ast = self.ast;
-        ast[dimensions]
-            .iter()
-            .rfold(element, |element, &dimension| {
-                self.array_of(element, dimension)
-            })
-    }
-
-    fn array_of(&mut self, element: TypeId, dimension: ast::ExprId) -> TypeId {
-        let (span, types) = (self.ast[dimension].span, &self.b.unit.types);
-        let mut inner = std::iter::successors(types.as_array(element), |&(element, _)| {
-            types.as_array(element)
-        });
-        let problem = match inner.next() {
-            _ if element == TypeId::VOID => "an array cannot hold `void`".to_owned(),
-            Some((_, Length::Implicit)) => {
-                "only the first size of an array can be left out".to_owned()
-            }
-            _ if inner.count() >= limits::NESTING.into() => {
-                format!("an array can have {} dimensions", limits::NESTING)
-            }
-            _ if matches!(self.ast[dimension].kind, ast::ExprKind::Absent) => {
-                return self.b.unit.types.array(element, Length::Implicit);
-            }
-            _ => {
-                let size = self.expression(dimension);
-                let size = if self.b.unit.constant(size).is_some() && self.b.ty(size).is_scalar() {
-                    self.b.convert(size, TypeId::of(Scalar::I64))
-                } else {
-                    size
-                };
-                match self.b.extent(size) {
-                    Some(extent) if extent.value > 0 => {
-                        return self.b.unit.types.array(element, Length::Known(extent));
-                    }
-                    _ if self.b.is_error(size) => return TypeId::ERROR,
-                    _ => "an array's size must be a constant integer above 0".to_owned(),
-                }
-            }
-        };
-        self.b.error(span, problem);
-        TypeId::ERROR
-    }
-
-    /// An expression that names a type, as the argument of a template or of `sizeof` may. Else its
-    /// value.
-    pub(super) fn type_or_value(&mut self, expr: ast::ExprId) -> Result<Typed, ExprId> {
-        match self.ast[expr].kind {
-            ast::ExprKind::Type(ty)
-                if matches!(self.ast[ty].kind, ast::TypeKind::Qualified(..)) =>
-            {
-                Ok(self.resolve_type(ty))
-            }
-            ast::ExprKind::Index(..) => {
-                let mut dimensions = Vec::new();
-                let mut base = expr;
-                while let ast::ExprKind::Index(inner, dimension) = self.ast[base].kind {
-                    dimensions.push(dimension);
-                    base = inner;
-                }
-                match self.find(base).and_then(|found| self.as_type(found)) {
-                    Some(typed) => Ok(Typed {
-                        ty: dimensions
-                            .into_iter()
-                            .fold(typed.ty, |element, size| self.array_of(element, size)),
-                        ..typed
-                    }),
-                    None => Err(self.expression(expr)),
-                }
-            }
-            _ => match self.find(expr) {
-                Some(found) => self.as_type(found).ok_or_else(|| self.value_of(found)),
-                None => Err(self.expression(expr)),
-            },
-        }
-    }
-
-    /// None after an error.
-    pub(super) fn argument(&mut self, expr: ast::ExprId) -> Option<Argument> {
-        if let Some(template) = self.named_template(expr) {
-            return Some(Argument::Template(template));
-        }
-        match self.type_or_value(expr) {
-            Ok(typed) => (typed.ty != TypeId::ERROR).then_some(Argument::Type(typed)),
-            Err(value) => {
-                let number = self.b.unit.number(value);
-                if number.is_none() && !self.b.is_error(value) {
-                    self.b.error(
-                        self.b.span(value),
-                        "a template's argument must be a type or a constant",
-                    );
-                }
-                Some(Argument::Value(number?.to_int()))
-            }
-        }
-    }
-
-    /// A template's name with no arguments after it.
-    fn named_template(&mut self, expr: ast::ExprId) -> Option<TemplateId> {
-        let meaning = match self.ast[expr].kind {
-            ast::ExprKind::Name(name) => self.lookup(name)?,
-            ast::ExprKind::Type(path) if self.ast[path].arguments.is_none() => {
-                self.sfinae(|this| this.find(expr))?.meaning
-            }
-            _ => return None,
-        };
-        if let Meaning::Template(template) = meaning {
-            Some(template)
-        } else {
-            None
-        }
-    }
-
-    pub(super) fn arguments(&mut self, written: List<ast::ExprId>) -> Option<Vec<Argument>> {
-        let ast = self.ast;
-        ast[written]
-            .iter()
-            .map(|&argument| self.argument(argument))
-            .collect()
-    }
-
-    /// The type, if a value can have it; else an error about `subject`.
-    pub(super) fn complete(&mut self, ty: TypeId, subject: Name) -> TypeId {
-        let innermost = self.b.unit.types.innermost(ty);
-        let problem = match self.facts.object(innermost) {
-            _ if innermost == TypeId::VOID => "cannot be `void`".to_owned(),
-            _ if innermost == TypeId::STRING => {
-                "cannot hold a string; only a plain variable can".to_owned()
-            }
-            Some(Object::Record(id)) if self.facts.records[id].depth.is_none() => format!(
-                "is a `{}`, which is not yet defined",
-                self.b.type_name(innermost)
-            ),
-            _ => return ty,
-        };
-        self.b.error(
-            subject.span,
-            format!("`{}` {problem}", self.b.name(subject.symbol)),
-        );
-        TypeId::ERROR
-    }
-
-    /// The order that a member must state, if it holds a matrix.
-    pub(super) fn matrix_order(
-        &mut self,
-        ty: TypeId,
-        keywords: Keywords,
-        span: Span,
-    ) -> Option<MatrixOrder> {
-        self.b
-            .unit
-            .types
-            .innermost(ty)
-            .is_matrix()
-            .then(|| match keywords {
-                _ if keywords.contains(Keywords::ROW_MAJOR) => MatrixOrder::Column,
-                _ if keywords.contains(Keywords::COLUMN_MAJOR) => MatrixOrder::Row,
-                _ => self.orders.at(span),
-            })
-    }
-}
-
-fn with_keywords(mut typed: Typed, keywords: Keywords) -> Typed {
-    if let Some((scalar, shape)) = typed
-        .ty
-        .numeric()
-        .filter(|(scalar, _)| keywords.contains(Keywords::UNSIGNED) && scalar.is_integer())
-    {
-        let unsigned = if scalar.is_relaxed() {
-            Scalar::Min16Uint
-        } else {
-            Scalar::integer(scalar.bits(), false)
-        };
-        typed.ty = TypeId::new(unsigned, shape);
-    }
-    if keywords.intersects(Keywords::ROW_MAJOR | Keywords::COLUMN_MAJOR) {
-        typed.keywords -= Keywords::ROW_MAJOR | Keywords::COLUMN_MAJOR;
-    }
-    typed.keywords |= keywords - Keywords::UNSIGNED;
-    typed
 }

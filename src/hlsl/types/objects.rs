@@ -14,7 +14,7 @@ use crate::{
     tree::{Length, MatrixOrder, Member, Opaque, Qualifiers, Scalar, Shape, Struct, Type, TypeId},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Generic {
     Void,
     String,
@@ -291,6 +291,7 @@ impl Checker<'_> {
                 .set(context, name, Meaning::Field(record, member));
         }
         self.facts.records[record].depth = Some(1);
+        self.facts.records[record].definition = super::Definition::Started;
         self.facts.structs.push((generic, ty));
         ty
     }

@@ -56,6 +56,10 @@ impl<'a> Context<'a> {
         self.in_template.set(true);
     }
 
+    pub fn end_template(&self) {
+        self.in_template.set(false);
+    }
+
     pub fn declare(&self, builder: &Builder, name: Name, is_type: bool) -> Name {
         let is_template = self.in_template.take();
         if is_type || is_template {
@@ -73,7 +77,7 @@ impl<'a> Context<'a> {
             ExprKind::Name(_) => {
                 _ = self.declare(builder, builder.last_name(path, self.nameless), is_type)
             }
-            _ => self.in_template.set(false),
+            _ => self.end_template(),
         }
         path
     }
@@ -229,5 +233,11 @@ impl Builder<'_> {
     pub(super) fn dimensioned(&mut self, ty: TypeId, dimensions: List<ExprId>) -> TypeId {
         self.ast.types[ty].dimensions = dimensions;
         ty
+    }
+
+    /// A type where an expression could stand.
+    pub(super) fn type_operand(&mut self, ty: TypeId, dimensions: List<ExprId>) -> ExprId {
+        let ty = self.dimensioned(ty, dimensions);
+        self.expr(ExprKind::Type(ty), self.ast[ty].span)
     }
 }

@@ -18,6 +18,8 @@ pub enum Token {
     Layout(Symbol),
     Block(Symbol),
     TypeOf(Symbol),
+    /// One that no `(` follows.
+    SizeOf(Symbol),
     Number(Symbol),
     String(Symbol),
     Bool(bool),
@@ -36,6 +38,8 @@ pub enum Token {
     ArgumentsOpen,
     ArgumentsClose,
     Case,
+    /// The `operator` before a type.
+    Conversion,
     Default,
     Do,
     Else,
@@ -74,6 +78,7 @@ enum Word {
     Layout,
     Access,
     TypeOf,
+    SizeOf,
     Technique,
     States,
     /// The type of a declaration that is skipped.
@@ -102,8 +107,12 @@ pub struct Stream<'a> {
     /// Whether a `struct` or an `enum` awaits its `{`.
     in_type_head: bool,
     parentheses: u32,
-    /// How many parentheses were open at each open `<`.
-    angles: Vec<u32>,
+    /// How many parentheses were open at each open `<`, and whether it follows `template`.
+    angles: Vec<(u32, bool)>,
+    /// How many were open before each open `decltype(`.
+    decltypes: Vec<u32>,
+    /// Whether a `::` here would follow a scope.
+    after_scope: bool,
 }
 
 impl<'a> Stream<'a> {
@@ -127,6 +136,8 @@ impl<'a> Stream<'a> {
             in_type_head: false,
             parentheses: 0,
             angles: Vec::new(),
+            decltypes: Vec::new(),
+            after_scope: false,
         }
     }
 
@@ -224,14 +235,23 @@ impl<'a> Stream<'a> {
 
     /// Whether a type, a `)` and an operand follow.
     fn is_cast(&mut self, mut at: usize) -> Option<bool> {
-        while matches!(
-            self.word(self.name_at(at)?),
-            Word::Qualifier | Word::SoftQualifier | Word::Signedness | Word::Typename
-        ) && self.name_at(at + 1).is_some()
+        while let Some(name) = self.name_at(at)
+            && match self.word(name) {
+                Word::Typename => true,
+                Word::Qualifier | Word::SoftQualifier | Word::Signedness => {
+                    self.name_at(at + 1).is_some()
+                }
+                _ => false,
+            }
         {
             at += 1;
         }
-        let (mut name, mut is_scoped) = (self.name_at(at)?, false);
+        let mut is_scoped = self.is(at, Punct::ColonColon);
+        at += usize::from(is_scoped);
+        let mut name = self.name_at(at)?;
+        if self.word(name) == Word::TypeOf {
+            at = self.after_brackets(at + 1)? - 1;
+        }
         loop {
             at += 1;
             if self.is(at, Punct::Less) && self.is_template(name, is_scoped) {
@@ -313,19 +333,23 @@ impl<'a> Stream<'a> {
                 return None;
             }
             Word::Template => Token::Template,
-            Word::TypeOf if self.is(self.at, Punct::LeftParen) => Token::TypeOf(symbol),
+            Word::TypeOf if self.is(self.at, Punct::LeftParen) => {
+                self.decltypes.push(self.parentheses);
+                Token::TypeOf(symbol)
+            }
+            Word::SizeOf if !self.is(self.at, Punct::LeftParen) => Token::SizeOf(symbol),
             Word::StateObject
                 if next.is_some() && self.starts_declaration() && !self.is_type(symbol, false) =>
             {
                 self.at += effects::through_declaration(&self.tokens[self.at..]);
                 return None;
             }
-            Word::Typename
-                if self.is(self.at + 1, Punct::ColonColon) || self.is(self.at + 1, Punct::Less) =>
-            {
+            Word::Typename if self.is_at_qualified_name() => {
+                self.after_scope = false;
                 return None;
             }
             Word::Typename => Token::Typename,
+            Word::Operator if next.is_some() && !is_member => Token::Conversion,
             Word::Operator => Token::Identifier(self.operator_name().unwrap_or(symbol)),
             Word::Layout
                 if self.is(self.at, Punct::LeftParen)
@@ -360,6 +384,15 @@ impl<'a> Stream<'a> {
         })
     }
 
+    /// Whether a name with a `::` in it comes next, so that a `typename` declares no parameter.
+    fn is_at_qualified_name(&self) -> bool {
+        self.is(self.at, Punct::ColonColon)
+            || self.name_at(self.at).is_some()
+                && [Punct::ColonColon, Punct::Less, Punct::LeftParen]
+                    .into_iter()
+                    .any(|punct| self.is(self.at + 1, punct))
+    }
+
     fn starts_declaration(&self) -> bool {
         matches!(
             self.previous,
@@ -385,9 +418,9 @@ impl<'a> Stream<'a> {
     }
 
     fn closes_arguments(&mut self) -> bool {
-        self.angles
-            .pop_if(|depth| *depth == self.parentheses)
-            .is_some()
+        let closed = self.angles.pop_if(|open| open.0 == self.parentheses);
+        self.after_scope = closed.is_some_and(|(_, is_header)| !is_header);
+        closed.is_some()
     }
 
     /// None for what is skipped.
@@ -395,6 +428,7 @@ impl<'a> Stream<'a> {
         use Punct::*;
         let rest = &self.tokens[self.at - 1..];
         let after_name = matches!(self.previous, Token::Identifier(_) | Token::ArgumentsClose);
+        let after_scope = std::mem::take(&mut self.after_scope);
         Some(match punct {
             LeftParen => {
                 self.parentheses += 1;
@@ -417,13 +451,18 @@ impl<'a> Stream<'a> {
             }
             RightParen => {
                 self.parentheses = self.parentheses.saturating_sub(1);
+                self.after_scope = self
+                    .decltypes
+                    .pop_if(|open| *open == self.parentheses)
+                    .is_some();
                 Token::Punct(punct)
             }
             Less if self.previous == Token::Template
                 || std::mem::take(&mut self.after_template_name)
                     && self.after_arguments(self.at - 1).is_some() =>
             {
-                self.angles.push(self.parentheses);
+                self.angles
+                    .push((self.parentheses, self.previous == Token::Template));
                 Token::ArgumentsOpen
             }
             Less if let Some(length) = effects::annotations(rest) => {
@@ -453,7 +492,7 @@ impl<'a> Stream<'a> {
                 self.in_type_head = false;
                 Token::Punct(punct)
             }
-            ColonColon if !after_name => Token::Root,
+            ColonColon if !after_scope => Token::Root,
             Plus | Minus => Token::Sign(punct),
             Bang | Tilde => Token::Negation(punct),
             PlusPlus | MinusMinus => Token::Step(punct),
@@ -525,6 +564,9 @@ impl Iterator for Stream<'_> {
                 TokenKind::Stray(_) => Some(Token::Stray),
             };
             if let Some(token) = token {
+                if !matches!(kind, TokenKind::Punct(_)) {
+                    self.after_scope = matches!(token, Token::Identifier(_));
+                }
                 self.previous = token;
                 return Some((span.start, token, span.end));
             }

@@ -1,0 +1,138 @@
+//! Checks the bodies of functions, each when its turn comes.
+//!
+//! A plain function's turn is at the end of the declaration that holds it, so that a method sees
+//! the whole of its struct. A template's is at the end of the source, as in DXC, and only if
+//! something calls it.
+
+use super::Functions;
+use crate::{
+    check::statements,
+    hlsl::{
+        Checker, Site,
+        names::{ContextKind, Meaning},
+        templates::Subject,
+    },
+    source::{List, Span},
+    syntax::ast::{self, DeclarationKind, Name},
+    tree::{Body, Flags, FunctionId, Item},
+};
+
+impl Functions {
+    pub(super) fn scheduled_count(&self) -> usize {
+        self.scheduled.len()
+    }
+}
+
+impl Checker<'_> {
+    /// Hears of a definition of the function.
+    pub(in crate::hlsl) fn schedule_body(&mut self, function: FunctionId) {
+        let is_in_local_struct = self.here.function.is_some();
+        if !self.is_in_template() || is_in_local_struct {
+            self.functions.scheduled.push(function);
+        }
+    }
+
+    /// Hears of a call of the function.
+    pub(in crate::hlsl) fn mark_used(&mut self, function: FunctionId, span: Span) {
+        self.instantiate_signature_types(function, span);
+        let facts = &mut self.functions[function];
+        if self.here.is_evaluated
+            && self.names.contexts[facts.context].is_in_template()
+            && !std::mem::replace(&mut facts.is_requested, true)
+        {
+            let frame = self.add_frame(Subject::Body(function), span);
+            self.functions.requested.push_back((function, frame));
+        }
+    }
+
+    /// A signature only names its structs; a call and a body need their members.
+    fn instantiate_signature_types(&mut self, function: FunctionId, span: Span) {
+        self.instantiate_if_needed(self.b.unit[function].result, span);
+        for index in 0..self.b.unit[function].parameters.len() {
+            let parameter = self.b.unit[function].parameters[index];
+            let ty = self.b.unit[parameter].ty;
+            self.instantiate_if_needed(ty, span);
+            // `const` does not keep a shader from writing through a resource.
+            if self.b.unit[parameter].qualifiers.has(Flags::IMMUTABLE)
+                && self.b.unit.types.contains_resource(ty)
+            {
+                self.b.unit[parameter].qualifiers.flags -= Flags::IMMUTABLE;
+            }
+        }
+    }
+
+    /// Checks the scheduled bodies but for the first `count`.
+    pub(super) fn check_bodies_after(&mut self, count: usize) {
+        let end = self.functions.scheduled.len();
+        for index in count..end {
+            self.check_pending_body(self.functions.scheduled[index]);
+        }
+        self.functions.scheduled.truncate(count);
+    }
+
+    pub(in crate::hlsl) fn instantiate_requested_bodies(&mut self) {
+        while let Some((function, frame)) = self.functions.requested.pop_front()
+            && !self.b.session.diagnostics.is_full()
+        {
+            // An explicit specialisation may have taken its place.
+            if self.names.contexts[self.functions[function].context].is_in_template() {
+                self.in_frame(frame, |this| {
+                    this.adopt_definition(function);
+                    this.check_pending_body(function);
+                });
+            }
+        }
+    }
+
+    fn check_pending_body(&mut self, function: FunctionId) {
+        let facts = &mut self.functions[function];
+        let Some(DeclarationKind::Function {
+            parameters,
+            body: Some(body),
+            ..
+        }) = facts.pending.take().map(|it| self.ast[it].kind)
+        else {
+            return;
+        };
+        let context = (self.names).add_context(ContextKind::Function, facts.context, None);
+        let site = Site {
+            function: Some(function),
+            this: facts.has_this.then(|| self.b.unit[function].parameters[0]),
+            ..Site::at(context)
+        };
+        self.instantiate_signature_types(function, self.b.unit[function].span);
+        self.within(site, |this| {
+            this.names.enter_block(context);
+            this.bind_function_parameters(function, parameters);
+            // glslang lets a local hide a parameter.
+            this.names.enter_block(context);
+            let (ast, result) = (this.ast, this.b.unit[function].result);
+            this.b.unit[function].body =
+                Body::Statements(statements::body(this, ast, body, result));
+            this.names.leave_block(context);
+            this.names.leave_block(context);
+        });
+        self.b.unit.items.push(Item::Function(function));
+    }
+
+    fn bind_function_parameters(
+        &mut self,
+        function: FunctionId,
+        written: List<ast::DeclarationId>,
+    ) {
+        for index in 0..self.b.unit[function].parameters.len() {
+            let variable = self.b.unit[function].parameters[index];
+            let name = Name {
+                symbol: self.b.unit[variable].name,
+                span: self.b.unit[variable].span,
+            };
+            self.bind(name, Meaning::Variable(variable));
+        }
+        if let Some(this) = self.here.this.filter(|_| self.is_in_template()) {
+            self.names.mark_dependent(self.b.unit[this].name);
+        }
+        for &parameter in &self.ast[written] {
+            self.mark_dependent_names(parameter);
+        }
+    }
+}
