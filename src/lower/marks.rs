@@ -7,11 +7,25 @@ use super::{
 use crate::{
     codes::Op,
     ir::{self, Id},
-    tree::{ExprFlags, ExprId, Flags, Type, TypeId},
+    tree::{ExprFlags, ExprId, Flags, Type, TypeId, Types},
 };
 
 pub const COHERENT: Flags = Flags::ANY_COHERENT.union(Flags::VOLATILE);
 pub const MARKED: Flags = COHERENT.union(Flags::PRECISE);
+
+/// A larger struct is marked as a whole, since it may double with each level of nesting.
+const MAX_MEMBERS: usize = 256;
+
+fn has_members_within(types: &Types, ty: TypeId, budget: &mut usize) -> bool {
+    types
+        .as_struct(ty)
+        .iter()
+        .flat_map(|it| &it.members)
+        .all(|member| {
+            *budget = budget.saturating_sub(1);
+            *budget > 0 && has_members_within(types, member.ty, budget)
+        })
+}
 
 impl Place {
     /// The qualifiers of the value that it holds. Those of a buffer are about the memory itself.
@@ -68,7 +82,12 @@ impl Lowering<'_> {
         let has = |wanted: Flags| flags.intersects(wanted) || of_members(wanted);
         let holds_resource = types.contains_resource(ty);
         match types.as_struct(ty) {
-            Some(definition) if definition.block.is_none() => {
+            // A mark that stays until after legalisation must not hide a resource.
+            Some(definition)
+                if definition.block.is_none()
+                    && (has_members_within(types, ty, &mut { MAX_MEMBERS })
+                        || holds_resource && has(Flags::PRECISE)) =>
+            {
                 let members = definition.members.iter().zip(0..);
                 members.fold(value, |whole, (member, index)| {
                     let flags = flags | member.qualifiers.flags;
