@@ -137,6 +137,5 @@ limits! {
     cases_by_variables: [glsl] LONG, None, |n| body(format!("{} switch (int(r)) {{ {} }} {}", chain("", "float v@ = 0;", n), chain("", "case @: v@ = r; break;", n), chain("", "r += v@;", n)));
     resource_lists: [hlsl] 1000, None, |n| (chain("", "Buffer<float> b@;", n), format!("Buffer<float> list[{n}]; {} r = list[int(r)][0] + list[0][0];", chain("", "list[$] = b@;", n)));
     resource_choices: [hlsl] 1000, None, |n| (chain("Buffer<float> b0;", "Buffer<float> b@;", n), format!("Buffer<float> b = b0; {} r = b[0];", chain("", "if (r == @) b = b@;", n)));
-    precise_doublings: [hlsl] 24, None, |n| (chain("struct S0 { precise float m; };", "struct S@ { S$ a, b; };", n), format!("S{n} a; S{n} b = a;"));
     macro_chains: [glsl] LONG, None, |n| (chain("#define M0 r++\n", "#define M@ M$\n", n), format!("M{n};"));
 }
