@@ -2,9 +2,9 @@
 Texture2D first;
 SamplerState linear_sampler;
 
-float4 main(float2 uv : UV, nointerpolation int2 offset : OFFSET) : SV_Target {
+float4 main(float2 uv : UV) : SV_Target {
     Texture2D neither;
     float4 sum = neither.Sample(linear_sampler, uv);
     sum.xy += EvaluateAttributeCentroid(uv * 2);
-    return sum + first.Sample(linear_sampler, uv, offset);
+    return sum + first.Sample(linear_sampler, uv);
 }

@@ -26,5 +26,6 @@ mod source;
 mod spirv;
 mod syntax;
 mod tree;
+mod verify;
 
 pub use api::*;

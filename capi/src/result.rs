@@ -49,6 +49,7 @@ impl CompilationResult {
         let status = match build.failure {
             None => Status::Success,
             Some(_) if kind == ShaderKind::SpirvAssembly => Status::InvalidAssembly,
+            Some(Failure::Internal) => Status::InternalError,
             Some(Failure::Stage) => Status::InvalidStage,
             Some(_) => Status::CompilationError,
         };

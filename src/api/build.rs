@@ -93,6 +93,8 @@ pub enum Failure {
     Compile,
     /// The sources do not fit together, or lack an entry point.
     Link,
+    /// The compiler has a bug, and has caught it. The diagnostics ask for a report.
+    Internal,
 }
 
 /// A SPIR-V module.

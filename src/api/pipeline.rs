@@ -1,6 +1,10 @@
 //! The one way through the compiler. Each stage of a program has a session of its own.
 
-use std::sync::Arc;
+use std::{
+    any::Any,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 use indexmap::IndexSet;
 
@@ -9,12 +13,13 @@ use super::{
 };
 use crate::{
     dump, glsl, hlsl, link, lower,
-    options::{HlslDialect, Language, Options, PreprocessOptions, Stage},
+    options::{BufferLayout, HlslDialect, Language, Options, PreprocessOptions, Stage},
     passes,
     preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},
     source::{FileId, Session, Span},
     spirv,
     tree::Unit,
+    verify::{self, BlockRules, InternalError},
 };
 
 impl Compiler {
@@ -53,7 +58,10 @@ impl Compiler {
             build: Build::default(),
             parts: Vec::new(),
         };
-        pipeline.build.failure = pipeline.run(sources).err();
+        pipeline.build.failure = match catch_unwind(AssertUnwindSafe(|| pipeline.run(sources))) {
+            Ok(outcome) => outcome.err(),
+            Err(payload) => Some(pipeline.crashed(sources.first(), &*payload)),
+        };
         pipeline.finish()
     }
 }
@@ -64,6 +72,62 @@ struct Part {
     stage: Option<Stage>,
     session: Session,
     units: Vec<Unit>,
+}
+
+impl Part {
+    fn new(name: Arc<str>, stage: Option<Stage>) -> Self {
+        Self {
+            name,
+            stage,
+            session: Session::default(),
+            units: Vec::new(),
+        }
+    }
+
+    /// Takes the linked unit to a module, unless that brings errors.
+    fn generate(&mut self, options: &Options) -> Result<Option<Module>, InternalError> {
+        let language = self.units[0].origin.language;
+        let codegen = &mut options.codegen.clone();
+        if language == Language::Hlsl {
+            options.hlsl.adjust(codegen);
+        }
+        let mut module = lower::lower(&self.units[0], options, &mut self.session);
+        self.units.clear();
+        let Session {
+            diagnostics, files, ..
+        } = &mut self.session;
+        if !diagnostics.has_errors() {
+            verify::before_passes(&module, diagnostics)?;
+        }
+        if !diagnostics.has_errors() {
+            verify::after_pass(&module, &module.functions, "lowering");
+            passes::run(&mut module, codegen, diagnostics);
+        }
+        if !diagnostics.has_errors() {
+            verify::run(&module, block_rules(language, options), diagnostics)?;
+        }
+        Ok((!diagnostics.has_errors()).then(|| Module {
+            stage: self.stage,
+            words: spirv::write(&module, codegen, files, diagnostics),
+        }))
+    }
+}
+
+/// The layout of blocks that the flags promise the device has.
+fn block_rules(language: Language, options: &Options) -> BlockRules {
+    match (language, options.hlsl.dialect, options.hlsl.layout) {
+        // GLSL chooses the layout block by block, and has rules of its own for offsets.
+        (Language::Glsl, ..) | (_, _, BufferLayout::Scalar) => BlockRules::Scalar,
+        (_, HlslDialect::Glslang, _) | (_, _, BufferLayout::DirectX) => BlockRules::Direct3D,
+        (_, _, BufferLayout::Relaxed | BufferLayout::OpenGl) => BlockRules::Relaxed,
+    }
+}
+
+fn report_bug(session: &mut Session, span: Span, message: &str) {
+    session
+        .diagnostics
+        .error(span, format!("internal compiler error: {message}"))
+        .help("this is a bug in shaderc-rs; please report it, with the shader and its options");
 }
 
 struct Pipeline<'a> {
@@ -84,7 +148,7 @@ impl Pipeline<'_> {
             self.link()?;
         }
         if self.goal == Goal::Spirv {
-            self.generate();
+            self.generate()?;
         }
         self.stop_at_errors(Failure::Compile)
     }
@@ -115,12 +179,7 @@ impl Pipeline<'_> {
         let index = joined.unwrap_or(self.parts.len());
         if joined.is_none() {
             let stage = stage.clone().unwrap_or_default();
-            self.parts.push(Part {
-                name: source.name.clone(),
-                stage,
-                session: Session::default(),
-                units: Vec::new(),
-            });
+            self.parts.push(Part::new(source.name.clone(), stage));
         }
         let Part { session, units, .. } = &mut self.parts[index];
         let stage = stage.map_err(|message| {
@@ -226,32 +285,27 @@ impl Pipeline<'_> {
         self.stop_at_errors(Failure::Link)
     }
 
-    fn generate(&mut self) {
-        for Part {
-            stage,
-            session,
-            units,
-            ..
-        } in &mut self.parts
-        {
-            let codegen = &mut self.options.codegen.clone();
-            if units[0].origin.language == Language::Hlsl {
-                self.options.hlsl.adjust(codegen);
-            }
-            let mut module = lower::lower(&units[0], self.options, session);
-            units.clear();
-            if !session.diagnostics.has_errors() {
-                passes::run(&mut module, codegen, &mut session.diagnostics);
-            }
-            if !session.diagnostics.has_errors() {
-                let words =
-                    spirv::write(&module, codegen, &session.files, &mut session.diagnostics);
-                self.build.modules.push(Module {
-                    stage: *stage,
-                    words,
-                });
+    fn generate(&mut self) -> Result<(), Failure> {
+        for part in &mut self.parts {
+            match part.generate(self.options) {
+                Ok(module) => self.build.modules.extend(module),
+                Err(InternalError { message, span }) => {
+                    report_bug(&mut part.session, span, &message);
+                    return Err(Failure::Internal);
+                }
             }
         }
+        Ok(())
+    }
+
+    /// Turns a panic into a failure, so that none unwinds into the caller.
+    fn crashed(&mut self, source: Option<&Source>, payload: &dyn Any) -> Failure {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let message = text.or(payload.downcast_ref::<&str>().copied());
+        let mut part = Part::new(source.map_or("".into(), |it| it.name.clone()), None);
+        report_bug(&mut part.session, Span::NONE, message.unwrap_or("a panic"));
+        self.parts.push(part);
+        Failure::Internal
     }
 
     fn finish(self) -> Build {

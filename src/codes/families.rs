@@ -1,6 +1,6 @@
 //! Families of opcodes and enumerants that the specification's rules speak of.
 
-use super::{BuiltIn, Op, StorageClass};
+use super::{BuiltIn, Capability, Kind, Op, StorageClass};
 
 impl Op {
     fn within(self, first: Op, last: Op) -> bool {
@@ -14,6 +14,84 @@ impl Op {
                 Op::ConstantCompositeReplicateEXT,
                 Op::SpecConstantCompositeReplicateEXT,
             )
+    }
+
+    /// Whether it declares a type: it has a result, which is neither a value nor a text.
+    pub fn makes_type(self) -> bool {
+        let first = self.entry().and_then(|entry| entry.slots().first());
+        first.is_some_and(|slot| slot.kind == Kind::IdResult)
+            && !matches!(
+                self,
+                Op::String | Op::ExtInstImport | Op::Label | Op::DecorationGroup
+            )
+    }
+
+    /// Whether a shader's `OpSpecConstantOp` can name it.
+    pub fn specialises(self, has_spirv_1_4: bool) -> bool {
+        match self {
+            Op::UConvert => has_spirv_1_4,
+            Op::SConvert
+            | Op::FConvert
+            | Op::QuantizeToF16
+            | Op::SNegate
+            | Op::IAdd
+            | Op::ISub
+            | Op::IMul
+            | Op::UDiv
+            | Op::SDiv
+            | Op::UMod
+            | Op::SRem
+            | Op::SMod
+            | Op::VectorShuffle
+            | Op::CompositeExtract
+            | Op::CompositeInsert
+            | Op::CooperativeMatrixLengthKHR
+            | Op::CooperativeMatrixLengthNV => true,
+            _ => {
+                self.within(Op::LogicalEqual, Op::SLessThanEqual)
+                    || self.within(Op::ShiftRightLogical, Op::Not)
+            }
+        }
+    }
+
+    pub fn gathers(self) -> bool {
+        matches!(
+            self,
+            Op::ImageGather
+                | Op::ImageDrefGather
+                | Op::ImageSparseGather
+                | Op::ImageSparseDrefGather
+                | Op::ImageGatherQCOM
+        )
+    }
+
+    /// Whether it reduces or scans the values of a subgroup.
+    pub fn is_subgroup_arithmetic(self) -> bool {
+        self.within(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor)
+    }
+
+    /// Whether its second operand chooses the candidate or the committed intersection.
+    pub fn reads_ray_query_intersection(self) -> bool {
+        self == Op::RayQueryGetIntersectionTypeKHR
+            || self.within(
+                Op::RayQueryGetIntersectionTKHR,
+                Op::RayQueryGetIntersectionFrontFaceKHR,
+            )
+            || self.within(
+                Op::RayQueryGetIntersectionObjectRayDirectionKHR,
+                Op::RayQueryGetIntersectionObjectRayOriginKHR,
+            )
+            || self.within(
+                Op::RayQueryGetIntersectionObjectToWorldKHR,
+                Op::RayQueryGetIntersectionWorldToObjectKHR,
+            )
+    }
+
+    pub fn uses_hit_object(self) -> bool {
+        self.within(Op::HitObjectRecordHitMotionNV, Op::HitObjectIsMissNV)
+            || self.within(Op::HitObjectRecordFromQueryEXT, Op::HitObjectGetRayTMaxEXT)
+            || self.within(Op::HitObjectGetClusterIdNV, Op::HitObjectIsMissEXT)
+            || self.within(Op::HitObjectGetSpherePositionNV, Op::HitObjectIsLSSHitNV)
     }
 
     pub fn takes_derivatives(self) -> bool {
@@ -61,6 +139,17 @@ impl BuiltIn {
             self,
             Self::HelperInvocation | Self::RayTmaxKHR | Self::HitTNV
         ) || is_repacked && of_subgroup
+    }
+}
+
+impl Capability {
+    /// Whether only OpenCL has it.
+    pub fn is_for_kernels(self) -> bool {
+        let implied = Kind::Capability
+            .entry(self.0)
+            .map(|entry| entry.capabilities());
+        matches!(self, Self::Kernel | Self::Addresses)
+            || matches!(implied, Some(&[one]) if one.is_for_kernels())
     }
 }
 

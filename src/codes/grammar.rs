@@ -136,9 +136,19 @@ impl Kind {
         self.entry(names[found.ok()?].1)
     }
 
-    /// The entries that an operand of this kind names: its value, or each of its bits from the
-    /// lowest.
+    /// The specification's name of a number, for messages.
+    pub fn spelling(self, number: impl Into<u32>) -> &'static str {
+        self.entry(number.into()).map_or("?", Entry::name)
+    }
+
+    /// The entries that an operand of this kind names.
     pub fn entries_in(self, word: u32) -> impl DoubleEndedIterator<Item = Option<&'static Entry>> {
+        self.numbers_in(word).map(move |number| self.entry(number))
+    }
+
+    /// The numbers that an operand of this kind names: its value, or each of its bits from the
+    /// lowest.
+    pub fn numbers_in(self, word: u32) -> impl DoubleEndedIterator<Item = u32> {
         let is_mask = self.category() == Category::Mask && word != 0;
         let bits = if is_mask {
             word.trailing_zeros()..32 - word.leading_zeros()
@@ -147,7 +157,6 @@ impl Kind {
         };
         let bits = bits.map(|bit| 1 << bit).filter(move |bit| word & bit != 0);
         bits.chain((!is_mask).then_some(word))
-            .map(move |number| self.entry(number))
     }
 }
 

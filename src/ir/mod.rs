@@ -11,6 +11,7 @@ mod body;
 mod debug;
 mod edit;
 mod inst;
+mod print;
 mod query;
 mod types;
 mod walk;
@@ -53,7 +54,8 @@ pub struct Module {
     /// rest.
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<Text>,
-
+    /// The source spells out opcodes, types or decorations, and so can make a module ill-formed.
+    pub has_inline_spirv: bool,
     /// Legalisation must find every instruction that takes derivatives to be dead.
     pub forbids_derivatives: bool,
     pub debug: Option<Debug>,

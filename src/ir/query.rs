@@ -5,7 +5,7 @@ use crate::codes::{
     Decoration, Dim, FpEncoding, Glsl450, ImageFormat, ImageOperands, Kind, Op, StorageClass,
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct ImageType {
     pub texel: Id,
     pub dim: Dim,

@@ -67,7 +67,7 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     module.target = options.target.unwrap_or_default();
     module.vulkan_memory_model = unit.vulkan_memory_model || options.codegen.vulkan_memory_model;
     module.forbids_derivatives = unit.has_stray_derivatives;
-
+    module.has_inline_spirv = has_inline_spirv(unit);
     module.capabilities.clone_from(&unit.capabilities);
     module.extensions = unit
         .spirv_extensions
@@ -105,6 +105,21 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
         .iter()
         .for_each(|&function| lowering.export(function));
     lowering.module
+}
+
+fn has_inline_spirv(unit: &Unit) -> bool {
+    let is_spelled = |it: &tree::Qualifiers| {
+        !it.annotations.is_empty() || matches!(it.storage, tree::Storage::Class(_))
+    };
+    let mut members = unit.types.structs.iter().flat_map(|(_, it)| &it.members);
+    unit.types.has_parametric()
+        || !unit.spirv_extensions.is_empty()
+        || (unit.functions.iter()).any(|(_, it)| matches!(it.body, tree::Body::Instruction { .. }))
+        || unit
+            .variables
+            .iter()
+            .any(|(_, it)| is_spelled(&it.qualifiers))
+        || members.any(|it| is_spelled(&it.qualifiers))
 }
 
 fn source_language(unit: &Unit) -> SourceLanguage {

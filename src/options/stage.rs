@@ -120,6 +120,14 @@ impl Stage {
         STAGES[self as usize].2
     }
 
+    pub(crate) fn of_model(model: ExecutionModel) -> Option<Stage> {
+        match model {
+            ExecutionModel::TaskNV => Some(Self::Task),
+            ExecutionModel::MeshNV => Some(Self::Mesh),
+            _ => Self::all().find(|stage| stage.execution_model() == model),
+        }
+    }
+
     pub(crate) fn execution_model(self) -> ExecutionModel {
         STAGES[self as usize].3
     }

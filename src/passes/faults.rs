@@ -2,8 +2,9 @@
 
 use super::place::{self, OpaqueTypes};
 use crate::{
-    codes::{Decoration, GroupOperation, ImageOperands, Kind, Op, StorageClass},
+    codes::{Decoration, Op, StorageClass},
     ir::{Function, Id, Module},
+    verify,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,8 +13,8 @@ pub enum Fault {
     Unassigned,
     /// It uses a resource that is not known to be one descriptor or one array's element.
     Undetermined,
-    /// This operand must be a constant.
-    NotConstant(&'static str),
+    /// An operand must be a constant.
+    NeedsConstant,
     /// It takes derivatives, which the stage does not have.
     Derivative,
     /// It interpolates something else than an input that the source declares.
@@ -58,7 +59,7 @@ pub fn find(module: &Module, functions: &[Function], opaque: &OpaqueTypes) -> Ve
                 {
                     Some(Fault::Interpolant)
                 }
-                None => variable_operand(module, id).map(Fault::NotConstant),
+                None => verify::non_constant_operand(module, id).map(|_| Fault::NeedsConstant),
             };
             faults.extend(fault.map(|fault| (fault, id)));
         });
@@ -107,63 +108,4 @@ fn is_legal_call(module: &Module, call: Id, opaque: &OpaqueTypes) -> bool {
         && arguments.into_iter().all(|(argument, ty)| {
             module.type_of(argument) == ty && !matches!(module[argument].op, Op::AccessChain)
         })
-}
-
-/// Names an operand that must be a constant and is not.
-pub fn variable_operand(module: &Module, id: Id) -> Option<&'static str> {
-    let op = module[id].op;
-    let varies = |value: Id| !module[value].op.makes_constant();
-    let at = |index: usize| {
-        module
-            .operands(id)
-            .get(index)
-            .and_then(|operand| operand.id())
-            .is_some_and(varies)
-    };
-    let image = |which| {
-        module
-            .image_operand(id, which)
-            .is_some_and(|(_, value)| varies(value))
-    };
-    let is_gather = matches!(
-        op,
-        Op::ImageGather
-            | Op::ImageDrefGather
-            | Op::ImageSparseGather
-            | Op::ImageSparseDrefGather
-            | Op::ImageGatherQCOM
-    );
-    let is_clustered =
-        module.operands(id).get(1) == Some(&GroupOperation::ClusteredReduce.0.into());
-    Some(match op {
-        _ if image(ImageOperands::ConstOffset) || image(ImageOperands::ConstOffsets) => {
-            "a texel offset"
-        }
-        _ if !is_gather && image(ImageOperands::Offset) => "a texel offset",
-        Op::ImageGather | Op::ImageSparseGather if at(2) => "the gathered component",
-        Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast
-            if at(2) && !module.target.has_spirv(5) =>
-        {
-            "before SPIR-V 1.5, the lane of a broadcast"
-        }
-        Op::GroupNonUniformQuadSwap if at(2) => "the direction of a swap",
-        _ if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op)
-            && is_clustered
-            && at(3) =>
-        {
-            "the size of a cluster"
-        }
-        _ if op >= Op::ControlBarrier => {
-            let slots = op
-                .entry()?
-                .slots()
-                .iter()
-                .filter(|slot| !matches!(slot.kind, Kind::IdResultType | Kind::IdResult));
-            slots.zip(0..).find(|&(slot, index)| {
-                matches!(slot.kind, Kind::IdScope | Kind::IdMemorySemantics) && at(index)
-            })?;
-            "a scope or a set of memory semantics"
-        }
-        _ => return None,
-    })
 }

@@ -61,7 +61,7 @@ fn needs_legalising(module: &Module, id: Id, opaque: &OpaqueTypes) -> bool {
             .and_then(local_pointee)
             .is_some(),
         Op::ExtInst => misplaced_address(module, id).is_some(),
-        op if op.has_image_operands() => faults::variable_operand(module, id).is_some(),
+        op if op.has_image_operands() => crate::verify::non_constant_operand(module, id).is_some(),
         _ => false,
     }
 }
@@ -204,23 +204,12 @@ fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics
             Fault::Unassigned => {
                 diagnostics.error(span, "this uses a resource that has not been assigned")
             }
-            Fault::Derivative => diagnostics
-                .error(
-                    span,
-                    "this needs derivatives, which the shader's stage does not have",
-                )
-                .help("to sample a texture here, state the level with `SampleLevel`"),
+            // The verifier reports these, in any module.
+            Fault::Derivative | Fault::LocalAtomic | Fault::NeedsConstant => continue,
             Fault::Interpolant => diagnostics.error(
                 span,
                 "this must be an input of the shader, and not a system value or a computed value",
             ),
-            Fault::LocalAtomic => diagnostics.error(
-                span,
-                "an atomic works only on a buffer, an image or shared memory",
-            ),
-            Fault::NotConstant(what) => {
-                diagnostics.error(span, format!("{what} must be a constant"))
-            }
             Fault::Undetermined | Fault::Carries => diagnostics
                 .error(
                     span,

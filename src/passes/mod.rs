@@ -48,12 +48,21 @@ use crate::{
 /// Most modules reach the fixed point in one round. The bound keeps the time linear for those that do not.
 const MAX_ROUNDS: usize = 12;
 
+/// Runs a pass. A debug build then checks that the module is still well-formed.
+macro_rules! verified {
+    ($($pass:ident)::+($module:ident, $functions:ident $(, $argument:expr)*)) => {{
+        let outcome = $($pass)::+($module, $functions $(, $argument)*);
+        crate::verify::after_pass($module, $functions, concat!($(stringify!($pass), "::"),+).trim_end_matches("::run::"));
+        outcome
+    }};
+}
+
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {
-    let mut functions = std::mem::take(&mut module.functions);
-    flatten_arrays::run(module, &mut functions, diagnostics);
+    let functions = &mut std::mem::take(&mut module.functions);
+    verified!(flatten_arrays::run(module, functions, diagnostics));
     let legalises = legalise::is_needed(module);
     if options.keep_uncalled {
-        keep_uncalled(module, &functions, legalises);
+        keep_uncalled(module, functions, legalises);
     }
     let (optional, effort) = match options.optimisation {
         Optimisation::None => (Optional::None, Effort::Handles),
@@ -65,22 +74,28 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
         legalises,
     };
     if legalises {
-        legalise::load_addressed_operands(module, &mut functions);
+        legalise::load_addressed_operands(module, functions);
     }
-    spread_coherence(module, &mut functions, legalises);
+    spread_coherence(module, functions, legalises);
     if legalises {
-        legalise::run(module, &mut functions, policy, effort, diagnostics);
+        verified!(legalise::run(
+            module,
+            functions,
+            policy,
+            effort,
+            diagnostics
+        ));
     } else if effort == Effort::Optimise {
-        inline_and_simplify(module, &mut functions, policy, effort);
+        inline_and_simplify(module, functions, policy, effort);
     }
-    let had_marks = qualifiers::precise::run(module, &mut functions);
+    let had_marks = verified!(qualifiers::precise::run(module, functions));
     if effort == Effort::Optimise && !diagnostics.has_errors() {
-        trim(module, &mut functions, options, had_marks);
+        trim(module, functions, options, had_marks);
     }
-    qualifiers::non_uniform::run(module, &mut functions);
+    verified!(qualifiers::non_uniform::run(module, functions));
     atomic_scope::run(module);
-    narrow::run(module, &mut functions);
-    module.functions = functions;
+    verified!(narrow::run(module, functions));
+    module.functions = std::mem::take(functions);
 }
 
 fn spread_coherence(module: &mut Module, functions: &mut Vec<Function>, legalises: bool) {
@@ -95,7 +110,7 @@ fn spread_coherence(module: &mut Module, functions: &mut Vec<Function>, legalise
         };
         inline_and_simplify(module, functions, policy, Effort::Handles);
     }
-    qualifiers::coherent::run(module, functions);
+    verified!(qualifiers::coherent::run(module, functions));
 }
 
 /// Lists the functions that nothing calls, but for those that could only be legal once inlined.
@@ -118,9 +133,9 @@ fn inline_and_simplify(
     policy: Policy,
     effort: Effort,
 ) -> Analyses {
-    inline::run(module, functions, policy);
+    verified!(inline::run(module, functions, policy));
     let analyses = Analyses::new(module, effort);
-    private_to_local::run(module, functions, &analyses);
+    verified!(private_to_local::run(module, functions, &analyses));
     run_to_fixed_point(module, functions, &analyses);
     analyses
 }
@@ -129,14 +144,14 @@ fn inline_and_simplify(
 fn run_to_fixed_point(module: &mut Module, functions: &mut [Function], analyses: &Analyses) {
     let mut needs_another_round = true;
     for _ in 0..MAX_ROUNDS {
-        needs_another_round |= sroa::run(module, functions, analyses);
-        needs_another_round |= mem2reg::run(module, functions, analyses);
+        needs_another_round |= verified!(sroa::run(module, functions, analyses));
+        needs_another_round |= verified!(mem2reg::run(module, functions, analyses));
         if !needs_another_round {
             break;
         }
-        needs_another_round = simplify::run(module, functions, analyses);
-        dce::run(module, functions, analyses);
-        needs_another_round |= split_phis::run(module, functions, analyses);
+        needs_another_round = verified!(simplify::run(module, functions, analyses));
+        verified!(dce::run(module, functions, analyses));
+        needs_another_round |= verified!(split_phis::run(module, functions, analyses));
     }
 }
 
@@ -149,18 +164,18 @@ fn trim(
 ) {
     // Each round may show that a copy of a copy is one of the original.
     for _ in 0..MAX_ROUNDS {
-        has_changed |= array_copy_prop::run(module, functions);
+        has_changed |= verified!(array_copy_prop::run(module, functions));
         if !std::mem::take(&mut has_changed) {
             break;
         }
         run_to_fixed_point(module, functions, &Analyses::new(module, Effort::Optimise));
     }
     let analyses = Analyses::new(module, Effort::Optimise);
-    if vector_dce::run(module, functions, &analyses.effects) {
-        dce::run(module, functions, &analyses);
+    if verified!(vector_dce::run(module, functions, &analyses.effects)) {
+        verified!(dce::run(module, functions, &analyses));
     }
     global_dce::run(module, options);
     if options.optimisation == Optimisation::Size {
-        dead_members::run(module, functions);
+        verified!(dead_members::run(module, functions));
     }
 }

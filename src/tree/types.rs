@@ -247,6 +247,10 @@ pub struct Types {
 }
 
 impl Types {
+    pub fn has_parametric(&self) -> bool {
+        !self.parametrics.is_empty()
+    }
+
     pub fn intern(&mut self, ty: Type) -> TypeId {
         match ty {
             Type::Error => TypeId::ERROR,

@@ -212,6 +212,7 @@ impl CompilationArtifact {
         match build.failure {
             None => Ok(Self { build }),
             Some(_) if kind == ShaderKind::SpirvAssembly => Err(Error::InvalidAssembly(text())),
+            Some(Failure::Internal) => Err(Error::InternalError(text())),
             Some(Failure::Stage) => Err(Error::InvalidStage(text())),
             Some(_) => Err(Error::CompilationError(
                 build.count(Severity::Error),

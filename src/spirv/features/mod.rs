@@ -31,8 +31,6 @@ pub struct Features<'a> {
     set: (Option<Id>, Option<Kind>),
     decorated: rules::Decorated,
     narrow: narrow::Types,
-    /// Where a rectangle texture is declared.
-    rectangle: Option<Span>,
     /// The place of the instruction in hand, or of the latest one that had a place.
     span: Span,
 }
@@ -67,7 +65,6 @@ impl<'a> Features<'a> {
             set: (None, None),
             decorated: rules::Decorated::new(module),
             narrow: narrow::Types::default(),
-            rectangle: None,
             span: Span::NONE,
         };
         features.require(Capability::Shader);

@@ -165,11 +165,6 @@ impl Environment<'_> {
 impl<'a> Features<'a> {
     pub fn resolve(&mut self, allowed: &[String], diagnostics: &mut Diagnostics) -> Declared<'a> {
         self.closing_rules();
-        if let Some(span) = self.rectangle.filter(|_| self.module.target.is_vulkan()) {
-            diagnostics
-                .error(span, "Vulkan has no rectangle textures")
-                .help("use a 2D one, with a sampler of unnormalised coordinates");
-        }
         let environment = Environment {
             target: self.module.target,
             allowed,

@@ -3,7 +3,7 @@
 use super::Features;
 use crate::{
     codes::{
-        BuiltIn, Capability, Decoration, Dim, ExecutionModel, Expected, Extension, FpEncoding,
+        BuiltIn, Capability, Decoration, ExecutionModel, Expected, Extension, FpEncoding,
         GroupOperation, ImageOperands, Kind, Op, Scope, StorageClass,
     },
     ir::{Flags, Id, Module, Operand},
@@ -58,7 +58,10 @@ impl Features<'_> {
         let literal = |index: usize| operands.get(index).and_then(|operand| operand.literal());
         match module[id].op {
             Op::TypeInt | Op::TypeFloat => self.scalar_type(id),
-            Op::TypeVector => self.require_if(literal(1) > Some(4), Capability::LongVectorEXT),
+            Op::TypeVector => self.require_if(
+                !matches!(literal(1), Some(2..=4)),
+                Capability::LongVectorEXT,
+            ),
             Op::TypeImage => self.image_type(id),
             Op::TypeCooperativeMatrixKHR => {
                 match first.and_then(|component| module.float_encoding(component)) {
@@ -138,7 +141,7 @@ impl Features<'_> {
                 self.require(Capability::GroupNonUniform)
             }
             op if op.is_atomic() => self.atomic(op, first),
-            op if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) => {
+            op if op.is_subgroup_arithmetic() => {
                 self.require_if(
                     literal(1) <= Some(GroupOperation::ExclusiveScan.0),
                     Capability::GroupNonUniformArithmetic,
@@ -266,10 +269,6 @@ impl Features<'_> {
                 );
             }
             _ if class.holds_descriptors() => {
-                let image = module.image(module.innermost_element(pointee));
-                if image.is_some_and(|image| image.dim == Dim::DimRect) {
-                    self.rectangle = Some(module[id].span);
-                }
                 self.require_if(
                     module[pointee].op == Op::TypeRuntimeArray,
                     Capability::RuntimeDescriptorArray,

@@ -27,8 +27,6 @@ pub struct State<'a> {
     /// The operands of a target's `OpDecorateId`s, which must be declared before it.
     decorated_with: FxHashMap<Id, Vec<Id>>,
     texts: FxHashMap<(Op, &'a str), u32>,
-    /// The global variables, as they were written.
-    pub variables: Vec<Id>,
 }
 
 impl State<'_> {
@@ -139,9 +137,6 @@ impl<'a> Writer<'a> {
         };
         if number.is_some() {
             self.instruction(Section::Declarations, id, number, module.operands(id));
-        }
-        if module.global_class(id).is_some() {
-            self.declarations.variables.push(id);
         }
         if module[id].op == Op::TypeStruct {
             self.declarations.open_structs -= 1;

@@ -11,9 +11,8 @@ use crate::{
     spirv::words::{self, push_instruction, push_string, push_with_string},
 };
 
-/// SPIR-V's universal limits (2.17).
+/// SPIR-V's universal limit (2.17).
 const LARGEST_BOUND: u32 = 0x3f_ffff;
-const GLOBAL_VARIABLES: usize = 0xffff;
 
 impl Writer<'_> {
     pub(super) fn finish(&mut self) -> Vec<u32> {
@@ -48,12 +47,6 @@ impl Writer<'_> {
         }
         if self.bound > LARGEST_BOUND {
             self.past_limit(Span::NONE, "the module has more than 4,194,303 ids");
-        }
-        if let Some(&surplus) = self.declarations.variables.get(GLOBAL_VARIABLES) {
-            self.past_limit(
-                module[surplus].span,
-                "the module has more than 65,535 global variables",
-            );
         }
         self.join()
     }

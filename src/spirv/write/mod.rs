@@ -19,10 +19,10 @@ use super::{
     words::{self, LONGEST_INSTRUCTION, push_instruction},
 };
 use crate::{
-    codes::{Decoration, ExecutionMode, ImageOperands, Op},
+    codes::{Decoration, ImageOperands, Op},
     ir::{Flags, Function, Id, Module, Operand},
     options::CodegenOptions,
-    source::{Diagnostics, Files, Span, limits},
+    source::{Diagnostics, Files, Span},
 };
 
 /// The words are a valid module only if no error was reported.
@@ -191,9 +191,6 @@ impl<'a> Writer<'a> {
                 _ => self.note_use(operand),
             }
         }
-        if module[id].op == Op::SetMeshOutputsEXT {
-            self.check_mesh_counts(id);
-        }
         self.mark_line(module[id].span);
         let result = module[id].ty.map(|_| self.define(id));
         match module.image_operand(id, ImageOperands::Offset) {
@@ -210,33 +207,6 @@ impl<'a> Writer<'a> {
         }
         if let Some(debug) = module.debug.as_ref().filter(|_| result.is_some()) {
             self.describe_local(debug, id);
-        }
-    }
-
-    /// A count may have become constant only in the passes, so this is the first place to know.
-    fn check_mesh_counts(&mut self, id: Id) {
-        let module = self.module;
-        let limits = [
-            ExecutionMode::OutputVertices,
-            ExecutionMode::OutputPrimitivesEXT,
-        ];
-        for (count, limit) in module.id_operands(id).zip(limits) {
-            let modes = module
-                .entry_points
-                .iter()
-                .flat_map(|entry_point| &entry_point.modes);
-            let stated = modes.filter_map(|&mode| match *module.operands(mode) {
-                [_, Operand::Literal(mode), Operand::Literal(most)] if mode == limit.0 => {
-                    Some(most)
-                }
-                _ => None,
-            });
-            if let Some((count, most)) = module.constant_word(count).zip(stated.max())
-                && count > most
-            {
-                let message = format!("this sets {count} outputs, and the shader declares {most}");
-                self.diagnostics.error(module[id].span, message);
-            }
         }
     }
 
@@ -272,19 +242,8 @@ impl<'a> Writer<'a> {
         let words = self.section(section);
         let length = words.len() - start;
         words[start] = words::first_word(op, length);
-        // SPIR-V's universal limits (2.17), as lengths of instructions.
-        let (longest, what) = match op {
-            _ if length < 256 => return,
-            Op::TypeFunction => (3 + 255, "a function has more than 255 parameters"),
-            Op::TypeStruct => (2 + limits::MEMBERS, "a struct has more than 16,383 members"),
-            Op::AccessChain => (4 + 255, "an access has more than 255 indices"),
-            _ => (
-                LONGEST_INSTRUCTION,
-                "a value or a name takes more than 65,535 words",
-            ),
-        };
-        if length > longest {
-            self.past_limit(span, what);
+        if length > LONGEST_INSTRUCTION {
+            self.past_limit(span, "a value or a name takes more than 65,535 words");
         }
     }
 

@@ -1,0 +1,299 @@
+//! The variables of one entry point: which storage its stage has, and its inputs and outputs.
+
+use super::{Entry, Global, built_ins, locations::Locations};
+use crate::{
+    codes::{BuiltIn, Decoration as D, Kind, Op, StorageClass as S},
+    ir::Id,
+    options::{Stage::*, Stages},
+    verify::{
+        decorations::Decorated,
+        facts::{Class, Contents},
+        violation::{
+            Rule::{self, *},
+            Verdict, Violations, ensure, prohibit,
+        },
+    },
+};
+
+/// The stages that have a storage class, with the rule that says so and what it holds.
+fn stages(class: S) -> Option<(Stages, Rule, &'static str)> {
+    let of = Stages::of;
+    Some(match class {
+        S::Output => (
+            of(&[
+                Vertex,
+                TessControl,
+                TessEvaluation,
+                Geometry,
+                Fragment,
+                Task,
+                Mesh,
+            ]),
+            Standalone("None-04644"),
+            "outputs",
+        ),
+        S::Workgroup => (Stages::WORKGROUP, Standalone("None-04645"), "shared memory"),
+        S::TaskPayloadWorkgroupEXT => (of(&[Task, Mesh]), Spirv, "task payload"),
+        S::TileImageEXT => (of(&[Fragment]), Standalone("None-08720"), "tile images"),
+        S::RayPayloadKHR => (
+            of(&[RayGeneration, ClosestHit, Miss]),
+            Standalone("RayPayloadKHR-04698"),
+            "outgoing ray payload",
+        ),
+        S::IncomingRayPayloadKHR => (
+            of(&[AnyHit, ClosestHit, Miss]),
+            Standalone("IncomingRayPayloadKHR-04699"),
+            "incoming ray payload",
+        ),
+        S::HitAttributeKHR => (
+            of(&[Intersection, AnyHit, ClosestHit]),
+            Standalone("HitAttributeKHR-04701"),
+            "hit attributes",
+        ),
+        S::CallableDataKHR => (
+            of(&[RayGeneration, ClosestHit, Miss, Callable]),
+            Standalone("CallableDataKHR-04704"),
+            "outgoing callable data",
+        ),
+        S::IncomingCallableDataKHR => (
+            of(&[Callable]),
+            Standalone("IncomingCallableDataKHR-04705"),
+            "incoming callable data",
+        ),
+        S::ShaderRecordBufferKHR => (
+            Stages::RAY,
+            Standalone("ShaderRecordBufferKHR-07119"),
+            "shader record",
+        ),
+        S::HitObjectAttributeNV | S::HitObjectAttributeEXT => {
+            (of(&[RayGeneration, ClosestHit, Miss]), Spirv, "hit objects")
+        }
+        _ => return None,
+    })
+}
+
+/// The classes of which an entry point has one variable at most, with the rule and what that holds.
+fn only_one(entry: &Entry, class: S) -> Option<(Rule, &'static str)> {
+    let has_banks = || {
+        entry
+            .context
+            .module
+            .decorations()
+            .any(|it| it.decoration == D::BankNV)
+    };
+    Some(match class {
+        S::PushConstant if !has_banks() => {
+            (Standalone("OpEntryPoint-06674"), "block of push constants")
+        }
+        S::IncomingRayPayloadKHR => (
+            Standalone("IncomingRayPayloadKHR-04700"),
+            "incoming ray payload",
+        ),
+        S::HitAttributeKHR => (
+            Standalone("HitAttributeKHR-04702"),
+            "variable of hit attributes",
+        ),
+        S::IncomingCallableDataKHR => (
+            Standalone("IncomingCallableDataKHR-04706"),
+            "variable of incoming callable data",
+        ),
+        S::TaskPayloadWorkgroupEXT => (Spirv, "task payload"),
+        _ => return None,
+    })
+}
+
+/// An input or an output, or a member of a block of them.
+#[derive(Clone, Copy)]
+pub(super) struct Varying<'a> {
+    pub entry: &'a Entry<'a>,
+    pub variable: Id,
+    pub class: S,
+    pub is_used: bool,
+    /// Without any array that has an element for each vertex or primitive.
+    pub ty: Id,
+    /// The block, and the member's index.
+    pub member: Option<(Id, usize)>,
+}
+
+impl<'a> Varying<'a> {
+    pub fn name(self) -> String {
+        match self.member {
+            Some((block, index)) => self.entry.context.name(block, Some(index)),
+            None => self.entry.context.name(self.variable, None),
+        }
+    }
+
+    pub fn decorated(self) -> Decorated<'a> {
+        let decorations = &self.entry.context.decorations;
+        match self.member {
+            Some((block, index)) => decorations.of_member(block, index),
+            None => decorations.of(self.variable),
+        }
+    }
+
+    /// Its own, or its block's.
+    pub fn has(self, decoration: D) -> bool {
+        self.decorated().has(decoration)
+            || self
+                .entry
+                .context
+                .decorations
+                .of(self.variable)
+                .has(decoration)
+    }
+
+    /// Those of a struct, or of an array of them.
+    pub fn members(self) -> impl Iterator<Item = Self> {
+        let module = self.entry.context.module;
+        let block = module.innermost_element(self.ty);
+        let types = (module[block].op == Op::TypeStruct).then(|| module.id_operands(block));
+        types
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .map(move |(index, ty)| Self {
+                ty,
+                member: Some((block, index)),
+                ..self
+            })
+    }
+
+    /// Whether the variable has an element for each vertex or primitive.
+    fn is_arrayed(self) -> bool {
+        let has = |decoration| {
+            self.has(decoration) || self.members().next().is_some_and(|it| it.has(decoration))
+        };
+        match (self.entry.stage, self.class) {
+            (TessControl, _) | (TessEvaluation, S::Input) => !has(D::Patch),
+            (Geometry, S::Input) | (Mesh, S::Output) => true,
+            (Fragment, S::Input) => has(D::PerVertexKHR),
+            _ => false,
+        }
+    }
+}
+
+/// What the variables so far have taken.
+#[derive(Default)]
+struct Taken {
+    classes: Vec<S>,
+    built_ins: Vec<(S, BuiltIn)>,
+    locations: Locations,
+    /// Whether shared memory is in blocks.
+    has_shared_blocks: Option<bool>,
+}
+
+pub(super) fn check(entry: &Entry, globals: &[Global], violations: &mut Violations) {
+    let mut taken = Taken::default();
+    for &global in globals {
+        violations.check(entry.place_of(global), || {
+            variable(entry, global, &mut taken)
+        });
+    }
+}
+
+fn variable(entry: &Entry, global: Global, taken: &mut Taken) -> Verdict {
+    let (context, module) = (entry.context, entry.context.module);
+    let Some((class, ty)) = module.pointer(module.type_of(global.id)) else {
+        return Ok(());
+    };
+    let name = || context.name(global.id, None);
+    if let Some((stages, rule, what)) = stages(class).filter(|_| global.user.is_some()) {
+        ensure!(
+            stages.contains(entry.stage),
+            rule,
+            "a {} shader has no {what}, and cannot use {}",
+            entry.stage.name(),
+            name()
+        );
+    }
+    if let Some((rule, what)) = only_one(entry, class) {
+        ensure!(
+            !taken.classes.contains(&class),
+            rule,
+            "a shader can use only one {what}, and {} is a second",
+            name()
+        );
+        taken.classes.push(class);
+    }
+    match class {
+        S::Workgroup => {
+            let is_block = context.facts(ty).holds(Contents::BLOCK);
+            ensure!(
+                *taken.has_shared_blocks.get_or_insert(is_block) == is_block,
+                Spirv,
+                "either all shared variables are blocks or none is, and {} differs from the others",
+                name()
+            );
+            Ok(())
+        }
+        S::Input | S::Output if module.target.is_vulkan() => {
+            let whole = Varying {
+                entry,
+                variable: global.id,
+                is_used: global.user.is_some(),
+                class,
+                ty,
+                member: None,
+            };
+            input_or_output(whole, taken)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
+    let module = whole.entry.context.module;
+    let built_in = whole.decorated().built_in();
+    prohibit! {
+        whole.has(D::PerVertexKHR) && (whole.entry.stage, whole.class) != (Fragment, S::Input) => "PerVertexKHR-06777",
+            "only an input of a fragment shader can be read for each vertex, and {} is none", whole.name();
+        whole.has(D::PerVertexKHR) && !module.is_array(whole.ty) => "Input-06778",
+            "{} has a value for each vertex, and must be an array", whole.name();
+    }
+    if module.is_array(whole.ty)
+        && whole.is_arrayed()
+        && built_in.is_none_or(built_ins::may_be_arrayed)
+    {
+        whole.ty = module.operand(whole.ty, 0);
+    }
+    let mut is_built_in = false;
+    for part in std::iter::once(whole).chain(whole.members()) {
+        interpolation(part)?;
+        let Some(built_in) = part.decorated().built_in() else {
+            continue;
+        };
+        is_built_in = true;
+        built_ins::check(part, built_in)?;
+        let (is_repeated, name) = (taken.built_ins.contains(&(part.class, built_in)), || {
+            Kind::BuiltIn.spelling(built_in)
+        });
+        prohibit! {
+            is_repeated && part.class == S::Input => "OpEntryPoint-09658", "the built-in `{}` is an input twice", name();
+            is_repeated => "OpEntryPoint-09659", "the built-in `{}` is an output twice", name();
+            part.has(D::Location) || part.has(D::Component) => "Location-04915", "the built-in `{}` cannot have a location", name();
+        }
+        taken.built_ins.push((part.class, built_in));
+    }
+    match is_built_in {
+        true => Ok(()),
+        false => taken.locations.add(whole),
+    }
+}
+
+fn interpolation(part: Varying) -> Verdict {
+    let facts = part.entry.context.facts(part.ty);
+    let has = |decoration| part.decorated().has(decoration);
+    let is_qualified = has(D::Flat) || has(D::NoPerspective) || has(D::Sample) || has(D::Centroid);
+    let place = (part.entry.stage, part.class);
+    let is_discrete =
+        facts.holds(Contents::DISCRETE) && facts.is(Class::NUMBER) && part.member.is_none();
+    prohibit! {
+        is_qualified && place == (Fragment, S::Output) => "Flat-06201",
+            "{} is an output of a fragment shader, and is not interpolated", part.name();
+        is_qualified && place == (Vertex, S::Input) => "Flat-06202",
+            "{} is an input of a vertex shader, and is not interpolated", part.name();
+        is_discrete && place == (Fragment, S::Input) && !has(D::Flat) && !has(D::PerVertexKHR) => "Flat-04744",
+            "{} is an integer or a double, and must be flat", part.name();
+    }
+    Ok(())
+}

@@ -1,0 +1,192 @@
+//! What the rules ask of a type or a value, packed so that each question is a test of bits.
+
+use super::decorations::Decorations;
+use crate::{
+    codes::{Decoration, Op, StorageClass},
+    ir::{Id, Module},
+};
+
+bitflags::bitflags! {
+    /// A type has one kind. One of numbers or booleans also has one shape, and one of numbers a
+    /// width. So a set of these bits is a set of types.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Class: u32 {
+        const BOOL = 1;
+        const SIGNED = 1 << 1;
+        const UNSIGNED = 1 << 2;
+        const FLOAT = 1 << 3;
+        /// A float in another encoding than IEEE 754's, which is stored and converted only.
+        const ENCODED_FLOAT = 1 << 4;
+        const VOID = 1 << 5;
+        const POINTER = 1 << 6;
+        const STRUCT = 1 << 7;
+        const ARRAY = 1 << 8;
+        const IMAGE = 1 << 9;
+        const SAMPLER = 1 << 10;
+        const SAMPLED_IMAGE = 1 << 11;
+        const ACCELERATION_STRUCTURE = 1 << 12;
+        const RAY_QUERY = 1 << 13;
+        const HIT_OBJECT = 1 << 14;
+        const OTHER = 1 << 15;
+        const KINDS = 0xffff;
+        const INTEGER = Self::SIGNED.bits() | Self::UNSIGNED.bits();
+        const NUMBER = Self::INTEGER.bits() | Self::FLOAT.bits() | Self::ENCODED_FLOAT.bits();
+
+        const SCALAR = 1 << 16;
+        const VECTOR2 = 1 << 17;
+        const VECTOR3 = 1 << 18;
+        const VECTOR4 = 1 << 19;
+        /// Of any other length, or of a specialised one.
+        const LONG_VECTOR = 1 << 20;
+        const MATRIX = 1 << 21;
+        const COOPERATIVE_MATRIX = 1 << 22;
+        const VECTOR = 0xf << 17;
+        const SHAPES = 0x7f << 16;
+
+        const BITS8 = 1 << 23;
+        const BITS16 = 1 << 24;
+        const BITS32 = 1 << 25;
+        const BITS64 = 1 << 26;
+        /// Narrower than a byte.
+        const BITS_FEW = 1 << 27;
+        const WIDTHS = 0x1f << 23;
+    }
+
+    /// What a type is or holds, not counting what its pointers point to.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Contents: u16 {
+        const BOOL = 1;
+        /// An integer or a double, which cannot be interpolated.
+        const DISCRETE = 1 << 1;
+        const BITS64 = 1 << 2;
+        const ENCODED_FLOAT = 1 << 3;
+        const LONG_VECTOR = 1 << 4;
+        const COOPERATIVE = 1 << 5;
+        /// An image, a sampler or an acceleration structure.
+        const RESOURCE = 1 << 6;
+        /// A ray query or a hit object.
+        const RAY_STATE = 1 << 7;
+        const LOGICAL_POINTER = 1 << 8;
+        const PHYSICAL_POINTER = 1 << 9;
+        const RUNTIME_ARRAY = 1 << 10;
+        /// An offset or a stride.
+        const EXPLICIT_LAYOUT = 1 << 11;
+        const BLOCK = 1 << 12;
+        const BITS32 = 1 << 13;
+    }
+}
+
+/// What an id stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// Not met so far, or out of sight again.
+    #[default]
+    Unseen,
+    Local,
+    Constant,
+    Global,
+    Function,
+    Type,
+    /// A string or an instruction set.
+    Text,
+}
+
+/// A value has the facts of its type, but for the role.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Facts {
+    pub class: Class,
+    pub contents: Contents,
+    pub role: Role,
+}
+
+impl Facts {
+    pub fn is(self, any: Class) -> bool {
+        self.class.intersects(any)
+    }
+
+    pub fn holds(self, any: Contents) -> bool {
+        self.contents.intersects(any)
+    }
+
+    /// Those of a type whose parts are `known`.
+    pub fn of_type(module: &Module, decorations: &Decorations, known: &[Self], ty: Id) -> Self {
+        let part = || known[module.operand(ty, 0).index()];
+        let shaped = |shape| (part().class - Class::SHAPES) | shape;
+        let (class, contents) = match module[ty].op {
+            Op::TypeBool => (Class::BOOL | Class::SCALAR, Contents::BOOL),
+            Op::TypeInt | Op::TypeFloat => number(module, ty),
+            Op::TypeVector | Op::TypeVectorIdEXT => {
+                let (shape, contents) = match module.part_count(ty) {
+                    Some(2) => (Class::VECTOR2, Contents::empty()),
+                    Some(3) => (Class::VECTOR3, Contents::empty()),
+                    Some(4) => (Class::VECTOR4, Contents::empty()),
+                    _ => (Class::LONG_VECTOR, Contents::LONG_VECTOR),
+                };
+                (shaped(shape), part().contents | contents)
+            }
+            Op::TypeMatrix => (shaped(Class::MATRIX), part().contents),
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => (
+                shaped(Class::COOPERATIVE_MATRIX),
+                part().contents | Contents::COOPERATIVE,
+            ),
+            Op::TypeArray | Op::TypeRuntimeArray => {
+                let mut contents = part().contents;
+                if module[ty].op == Op::TypeRuntimeArray {
+                    contents |= Contents::RUNTIME_ARRAY;
+                }
+                if decorations.of(ty).has(Decoration::ArrayStride) {
+                    contents |= Contents::EXPLICIT_LAYOUT;
+                }
+                (Class::ARRAY, contents)
+            }
+            Op::TypeStruct => {
+                let members = module.id_operands(ty);
+                let mut contents: Contents = members.map(|it| known[it.index()].contents).collect();
+                if decorations.of_member(ty, 0).has(Decoration::Offset) {
+                    contents |= Contents::EXPLICIT_LAYOUT;
+                }
+                if decorations.of(ty).is_block() {
+                    contents |= Contents::BLOCK;
+                }
+                (Class::STRUCT, contents)
+            }
+            Op::TypePointer | Op::TypeUntypedPointerKHR => {
+                match module.operands(ty)[0] == StorageClass::PhysicalStorageBuffer.0.into() {
+                    true => (Class::POINTER, Contents::PHYSICAL_POINTER),
+                    false => (Class::POINTER, Contents::LOGICAL_POINTER),
+                }
+            }
+            Op::TypeVoid => (Class::VOID, Contents::empty()),
+            Op::TypeImage => (Class::IMAGE, Contents::RESOURCE),
+            Op::TypeSampler => (Class::SAMPLER, Contents::RESOURCE),
+            Op::TypeSampledImage => (Class::SAMPLED_IMAGE, Contents::RESOURCE),
+            Op::TypeAccelerationStructureKHR => (Class::ACCELERATION_STRUCTURE, Contents::RESOURCE),
+            Op::TypeTensorARM | Op::TypeBufferEXT => (Class::OTHER, Contents::RESOURCE),
+            Op::TypeRayQueryKHR => (Class::RAY_QUERY, Contents::RAY_STATE),
+            Op::TypeHitObjectNV | Op::TypeHitObjectEXT => (Class::HIT_OBJECT, Contents::RAY_STATE),
+            _ => (Class::OTHER, Contents::empty()),
+        };
+        Self {
+            class,
+            contents,
+            role: Role::Type,
+        }
+    }
+}
+
+fn number(module: &Module, ty: Id) -> (Class, Contents) {
+    let (kind, kind_contents) = match module.integer(ty) {
+        Some((_, true)) => (Class::SIGNED, Contents::DISCRETE),
+        Some((_, false)) => (Class::UNSIGNED, Contents::DISCRETE),
+        None if module.operands(ty).len() > 1 => (Class::ENCODED_FLOAT, Contents::ENCODED_FLOAT),
+        None => (Class::FLOAT, Contents::empty()),
+    };
+    let (width, width_contents) = match module.width(ty) {
+        8 => (Class::BITS8, Contents::empty()),
+        16 => (Class::BITS16, Contents::empty()),
+        32 => (Class::BITS32, Contents::BITS32),
+        64 => (Class::BITS64, Contents::BITS64 | Contents::DISCRETE),
+        _ => (Class::BITS_FEW, Contents::empty()),
+    };
+    (kind | Class::SCALAR | width, kind_contents | width_contents)
+}

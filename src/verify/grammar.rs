@@ -1,0 +1,281 @@
+//! Holds instructions against SPIR-V's grammar: their results, and the number and kinds of their
+//! operands. Every later stage takes that for granted.
+
+use rustc_hash::FxHashSet;
+
+use super::violation::{Rule::*, Verdict, Violations, ensure, fail};
+use crate::{
+    codes::{Capability, Category, Decoration, Entry, Expected, Extension, Kind, Op, Slot},
+    ir::{Id, Module, Operand},
+    source::Span,
+};
+
+/// The slots of an instruction's operands, without those of its result.
+fn operand_slots(entry: &Entry) -> &'static [Slot] {
+    let is_result = |slot: &&Slot| matches!(slot.kind, Kind::IdResultType | Kind::IdResult);
+    &entry.slots()[entry.slots().iter().take_while(is_result).count()..]
+}
+
+fn is_enumerated(kind: Kind) -> bool {
+    matches!(kind.category(), Category::Value | Category::Mask)
+}
+
+/// Each operand with its kind, as far as the grammar knows them.
+pub fn operand_kinds(module: &Module, id: Id) -> impl Iterator<Item = (Kind, Operand)> {
+    let mut expected = Expected::default();
+    expected.push(module[id].op.entry().map_or(&[], operand_slots));
+    module.operands(id).iter().map_while(move |&operand| {
+        let kind = expected.take()?;
+        if let Some(word) = operand.literal().filter(|_| is_enumerated(kind)) {
+            let entries = kind.entries_in(word).rev().flatten();
+            entries.for_each(|entry| expected.push(entry.slots()));
+        }
+        Some((kind, operand))
+    })
+}
+
+struct Grammar<'a> {
+    module: &'a Module,
+    /// The source asks for an extension that we do not know, which may define any number.
+    is_open: bool,
+}
+
+pub fn check(module: &Module) -> Violations {
+    let is_unknown = |&name| Extension::find(module.text(name)).is_none();
+    let grammar = Grammar {
+        module,
+        is_open: module.extensions.iter().any(is_unknown),
+    };
+    let mut violations = Violations::default();
+    for &capability in &module.capabilities {
+        violations.check(Span::NONE, || {
+            grammar.entry(Kind::Capability, capability.0).map(drop)
+        });
+    }
+    for function in &module.functions {
+        function.body.for_each_inst(&mut |id| {
+            violations.check(module[id].span, || operation(module, id));
+        });
+    }
+    let mut span = Span::NONE;
+    for id in module.ids() {
+        // What has no place was made for the latest thing that has.
+        span = Some(module[id].span)
+            .filter(|it| !it.is_none())
+            .unwrap_or(span);
+        violations.check(span, || grammar.instruction(id));
+    }
+    let mut seen = FxHashSet::default();
+    for found in module.decorations() {
+        violations.check(module[found.target].span, || {
+            let is_new = seen.insert((found.target, found.member, found.decoration));
+            let name = Kind::Decoration.spelling(found.decoration);
+            ensure!(
+                is_new || may_repeat(found.decoration),
+                WellFormed,
+                "the decoration `{name}` is given twice"
+            );
+            ensure!(
+                suits(
+                    found.decoration,
+                    module[found.target].op,
+                    found.member.is_some()
+                ),
+                WellFormed,
+                "the decoration `{name}` does not apply to this"
+            );
+            Ok(())
+        });
+    }
+    violations
+}
+
+/// Control flow and the sections of a module are the writer's alone.
+fn operation(module: &Module, id: Id) -> Verdict {
+    let op = module[id].op;
+    let is_structural = op.makes_type()
+        || matches!(
+            op,
+            Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Variable
+        )
+        || (Op::SourceContinued..=Op::Capability).contains(&op) && op != Op::ExtInst
+        || (Op::Decorate..=Op::GroupMemberDecorate).contains(&op)
+        || (Op::Phi..=Op::Unreachable).contains(&op) && op != Op::Kill
+        || (Op::ModuleProcessed..=Op::DecorateId).contains(&op);
+    ensure!(
+        !is_structural,
+        WellFormed,
+        "`Op{}` cannot stand for a call",
+        Kind::Op.spelling(op)
+    );
+    Ok(())
+}
+
+impl Grammar<'_> {
+    /// None for a number that an unknown extension may define.
+    fn entry(&self, kind: Kind, number: u32) -> Verdict<Option<&'static Entry>> {
+        let Some(entry) = kind.entry(number) else {
+            ensure!(
+                self.is_open,
+                WellFormed,
+                "{number} is no known `{}` of SPIR-V; if an extension adds it, name that",
+                kind.name()
+            );
+            return Ok(None);
+        };
+        let is_for_kernels = match kind {
+            Kind::Capability => Capability(number).is_for_kernels(),
+            _ => {
+                let enablers = entry.capabilities();
+                !enablers.is_empty() && enablers.iter().all(|it| it.is_for_kernels())
+            }
+        };
+        ensure!(
+            !is_for_kernels,
+            WellFormed,
+            "`{}` is for OpenCL kernels, not for shaders",
+            entry.name()
+        );
+        Ok(Some(entry))
+    }
+
+    fn instruction(&self, id: Id) -> Verdict {
+        let module = self.module;
+        let (op, mut operands) = (module[id].op, module.operands(id));
+        // Phis get their operands from the writer, and this `OpExtInst` is a description.
+        if op == Op::Phi || op == Op::ExtInst && module[id].ty.is_none() {
+            return Ok(());
+        }
+        let Some(mut entry) = self.entry(Kind::Op, op.into())? else {
+            return Ok(());
+        };
+        let has_type = entry
+            .slots()
+            .first()
+            .is_some_and(|slot| slot.kind == Kind::IdResultType);
+        ensure!(
+            has_type == module[id].ty.is_some(),
+            WellFormed,
+            "`Op{}` has {} result",
+            entry.name(),
+            if has_type { "a" } else { "no" }
+        );
+        let named = match (op, operands) {
+            (Op::ExtInst, &[Operand::Id(import), Operand::Literal(number), ..]) => {
+                let name = module.set_name(import).unwrap_or_default();
+                let set = Kind::set(name).filter(|set| set.name() != "OpenCL.std");
+                match set {
+                    _ if name.starts_with("NonSemantic.") => return Ok(()),
+                    Some(set) => Some((set, number, 2)),
+                    None if self.is_open => return Ok(()),
+                    None => fail!(
+                        WellFormed,
+                        "`{name}` is no known instruction set for shaders"
+                    ),
+                }
+            }
+            (Op::SpecConstantOp, &[Operand::Literal(number), ..]) => Some((Kind::Op, number, 1)),
+            _ => None,
+        };
+        if let Some((kind, number, skipped)) = named {
+            let Some(inner) = self.entry(kind, number)? else {
+                return Ok(());
+            };
+            (entry, operands) = (inner, &operands[skipped..]);
+        }
+        self.operands(entry, operands)
+    }
+
+    fn operands(&self, entry: &Entry, operands: &[Operand]) -> Verdict {
+        let name = entry.name();
+        let mut expected = Expected::default();
+        expected.push(operand_slots(entry));
+        for (&operand, position) in operands.iter().zip(1..) {
+            let Some(kind) = expected.take() else {
+                fail!(WellFormed, "`{name}` takes no operand {position}");
+            };
+            let (fits, due) = match kind {
+                Kind::LiteralString => (matches!(operand, Operand::Text(_)), "a literal string"),
+                _ if kind.category() == Category::Id => {
+                    (operand.id().is_some(), "a value, not a literal")
+                }
+                _ => (operand.literal().is_some(), "a literal number"),
+            };
+            ensure!(
+                fits,
+                WellFormed,
+                "operand {position} of `{name}` must be {due}"
+            );
+            match operand {
+                // Its type says how many words it has.
+                _ if kind == Kind::LiteralContextDependentNumber => return Ok(()),
+                Operand::Literal(word) if is_enumerated(kind) => {
+                    for number in kind.numbers_in(word).rev() {
+                        match self.entry(kind, number)? {
+                            Some(enumerant) => expected.push(enumerant.slots()),
+                            None => return Ok(()),
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        match expected.missing() {
+            Some(kind) => fail!(
+                WellFormed,
+                "`{name}` lacks an operand of kind `{}`",
+                kind.name()
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+fn may_repeat(decoration: Decoration) -> bool {
+    decoration == Decoration::UserSemantic
+        || Kind::Decoration
+            .entry(decoration.0)
+            .is_none_or(|it| it.slots().is_empty())
+}
+
+/// Whether a decoration can be put on what `op` declares, or on a member of it.
+fn suits(decoration: Decoration, op: Op, is_member: bool) -> bool {
+    use Decoration as D;
+    let is_variable = matches!(op, Op::Variable | Op::UntypedVariableKHR);
+    let is_memory = is_variable || op == Op::FunctionParameter || op == Op::BufferPointerEXT;
+    match decoration {
+        D::SpecId => {
+            (Op::SpecConstantTrue..=Op::SpecConstant).contains(&op) || op == Op::SpecConstantDataKHR
+        }
+        D::Block | D::BufferBlock => op == Op::TypeStruct && !is_member,
+        D::GLSLShared | D::GLSLPacked => false,
+        D::ArrayStride => op.makes_type() && op != Op::TypeStruct,
+        D::RowMajor | D::ColMajor | D::MatrixStride => is_member,
+        D::BuiltIn => is_member || is_variable || op.makes_constant(),
+        D::Binding | D::DescriptorSet | D::InputAttachmentIndex | D::Index => is_variable,
+        D::Location | D::Invariant | D::Offset => is_member || is_variable,
+        D::Aliased | D::AliasedPointer | D::RestrictPointer => is_memory,
+        D::NoPerspective
+        | D::Flat
+        | D::Patch
+        | D::Centroid
+        | D::Sample
+        | D::Component
+        | D::Stream
+        | D::XfbBuffer
+        | D::XfbStride
+        | D::Restrict
+        | D::Volatile
+        | D::Coherent
+        | D::NonWritable
+        | D::NonReadable => is_member || is_memory,
+        D::LinkageAttributes => is_variable || op == Op::Function,
+        D::FPRoundingMode => op == Op::FConvert,
+        D::NoSignedWrap | D::NoUnsignedWrap => matches!(
+            op,
+            Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical | Op::SNegate | Op::ExtInst
+        ),
+        D::RelaxedPrecision | D::Uniform | D::UniformId => is_member || !op.makes_type(),
+        _ => true,
+    }
+}

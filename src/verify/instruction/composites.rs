@@ -1,0 +1,251 @@
+//! Instructions whose types must fit part by part.
+
+use crate::{
+    codes::{Op, StorageClass},
+    ir::{Id, Module},
+    verify::{
+        context::Context,
+        facts::{Class, Contents},
+        violation::{Rule::*, Verdict, ensure, fail},
+    },
+};
+
+/// The type of a composite type's part. `index` is none if it is not a constant.
+#[inline]
+pub fn part(context: &Context, ty: Id, index: Option<u32>) -> Verdict<Id> {
+    let (module, facts) = (context.module, context.facts(ty));
+    let position = match (facts.is(Class::STRUCT), index) {
+        (true, Some(index)) => index as usize,
+        (true, None) => fail!(WellFormed, "a struct's member must be chosen by a constant"),
+        (false, _) => 0,
+    };
+    let has_parts = facts.is(Class::STRUCT | Class::ARRAY | (Class::SHAPES - Class::SCALAR));
+    match module.operands(ty).get(position).and_then(|it| it.id()) {
+        Some(part) if has_parts => Ok(part),
+        _ => fail!(WellFormed, "`{}` has no such part", module.type_name(ty)),
+    }
+}
+
+/// The type that the literals of `id` from `first` on lead to, inside `ty`.
+fn indexed(context: &Context, id: Id, first: usize, mut ty: Id) -> Verdict<Id> {
+    let module = context.module;
+    let indices = &module.operands(id)[first..];
+    ensure!(!indices.is_empty(), WellFormed, "an index is missing");
+    for index in indices.iter().map(|index| index.literal()) {
+        ensure!(
+            module
+                .part_count(ty)
+                .is_none_or(|count| index < Some(count))
+                && module[ty].op != Op::TypeRuntimeArray,
+            WellFormed,
+            "an index is past the end of `{}`",
+            module.type_name(ty)
+        );
+        ty = part(context, ty, index)?;
+    }
+    Ok(ty)
+}
+
+fn ensure_type(module: &Module, value: Id, due: Id) -> Verdict {
+    ensure!(
+        module[value].ty == Some(due),
+        WellFormed,
+        "a part of a composite must be of type `{}`",
+        module.type_name(due)
+    );
+    Ok(())
+}
+
+pub fn extract(context: &Context, id: Id) -> Verdict {
+    let due = indexed(context, id, 1, context.operand_type(id, 0))?;
+    ensure_type(context.module, id, due)
+}
+
+pub fn insert(context: &Context, id: Id) -> Verdict {
+    let due = indexed(context, id, 2, context.operand_type(id, 1))?;
+    ensure_type(context.module, context.module.operand(id, 0), due)
+}
+
+/// `OpCompositeConstruct`, and the composite constants.
+pub fn check_construct(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let ty = module.type_of(id);
+    let takes_vectors =
+        module[id].op == Op::CompositeConstruct && context.facts(ty).is(Class::VECTOR);
+    let mut count = Some(0);
+    for (value, index) in module.id_operands(id).zip(0..) {
+        let due = part(context, ty, Some(index))?;
+        let added = match module[value].ty {
+            Some(given)
+                if takes_vectors
+                    && given != due
+                    && context.facts(given).is(Class::VECTOR)
+                    && context.scalar(given) == due =>
+            {
+                context.components(given)
+            }
+            _ => ensure_type(module, value, due).map(|()| Some(1))?,
+        };
+        count = count.zip(added).map(|(count, added)| count + added);
+    }
+    let due = match context.facts(ty).is(Class::COOPERATIVE_MATRIX) {
+        true => Some(1),
+        false => module.part_count(ty),
+    };
+    ensure!(
+        due.zip(count).is_none_or(|(due, count)| due == count),
+        WellFormed,
+        "`{}` is made of the wrong number of parts",
+        module.type_name(ty)
+    );
+    Ok(())
+}
+
+pub fn shuffle(context: &Context, id: Id) -> Verdict {
+    const UNDEFINED: u32 = u32::MAX;
+    let module = context.module;
+    let ty = module.type_of(id);
+    let mut available = 0_u32;
+    for source in [0, 1].map(|index| context.operand_type(id, index)) {
+        ensure!(
+            module.operand(source, 0) == module.operand(ty, 0),
+            WellFormed,
+            "a shuffle cannot change the type of the components"
+        );
+        available = available.saturating_add(module.part_count(source).unwrap_or(u32::MAX));
+    }
+    let chosen = &module.operands(id)[2..];
+    ensure!(
+        module.part_count(ty) == Some(chosen.len() as u32)
+            && (chosen.iter().filter_map(|it| it.literal()))
+                .all(|it| it < available || it == UNDEFINED),
+        WellFormed,
+        "a shuffle must choose one component of its operands for each of its result"
+    );
+    Ok(())
+}
+
+pub fn select(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let (condition, result) = (context.facts(module.operand(id, 0)), context.facts(id));
+    let has_same_shape = !(condition.class ^ result.class).intersects(Class::SHAPES);
+    let chooses_whole =
+        condition.is(Class::SCALAR) && (module.target.has_spirv(4) || result.is(Class::POINTER));
+    let is_opaque =
+        result.holds(Contents::RESOURCE | Contents::LOGICAL_POINTER | Contents::RAY_STATE);
+    ensure!(
+        !is_opaque && (has_same_shape || chooses_whole),
+        WellFormed,
+        "`OpSelect` cannot choose a `{}` by this condition",
+        module.type_name(module.type_of(id))
+    );
+    Ok(())
+}
+
+pub fn bitcast(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let (to, from) = (module.type_of(id), context.operand_type(id, 0));
+    let bits = |ty: Id| match context.facts(ty).is(Class::POINTER) {
+        true if context.storage_class(ty) == StorageClass::PhysicalStorageBuffer => Some(64),
+        true => Some(0),
+        false => Some(
+            context
+                .components(ty)?
+                .saturating_mul(module.width(context.scalar(ty))),
+        ),
+    };
+    let both = context.facts(to).class | context.facts(from).class;
+    ensure!(
+        bits(to)
+            .zip(bits(from))
+            .is_none_or(|(to, from)| to == from && to != 0)
+            && !both.contains(Class::POINTER | Class::FLOAT)
+            && context.facts(to).is(Class::COOPERATIVE_MATRIX)
+                == context.facts(from).is(Class::COOPERATIVE_MATRIX),
+        WellFormed,
+        "the bits of `{}` do not make a `{}`",
+        module.type_name(from),
+        module.type_name(to)
+    );
+    Ok(())
+}
+
+/// The products of linear algebra, and `OpTranspose`.
+pub fn matrix_product(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    // Rows and columns. A vector is a column.
+    let extents = |ty: Id| match context.facts(ty).is(Class::MATRIX) {
+        true => (
+            module.part_count(module.operand(ty, 0)),
+            module.part_count(ty),
+        ),
+        false => (module.part_count(ty), Some(1)),
+    };
+    let transposed = |ty: Id| (extents(ty).1, extents(ty).0);
+    let (result, first) = (module.type_of(id), context.operand_type(id, 0));
+    let second = context
+        .optional(id, 1)
+        .map_or(first, |it| module.type_of(it));
+    let multiplies =
+        |left: (_, _), right: (_, _), product| left.1 == right.0 && (left.0, right.1) == product;
+    let fits = match module[id].op {
+        Op::Transpose => transposed(first) == extents(result),
+        Op::VectorTimesMatrix => multiplies(transposed(first), extents(second), transposed(result)),
+        Op::OuterProduct => multiplies(extents(first), transposed(second), extents(result)),
+        _ => multiplies(extents(first), extents(second), extents(result)),
+    };
+    ensure!(
+        fits && [first, second]
+            .iter()
+            .all(|&ty| context.scalar(ty) == context.scalar(result)),
+        WellFormed,
+        "these operands do not give a `{}`",
+        module.type_name(result)
+    );
+    Ok(())
+}
+
+/// A result that is a struct of a `first` and either another, or as many integers.
+pub fn pair(context: &Context, id: Id, first: Id, are_alike: bool) -> Verdict {
+    let module = context.module;
+    let mut members = module.id_operands(module.type_of(id));
+    let is_second = |ty: Id| match are_alike {
+        true => ty == first,
+        false => {
+            context.facts(ty).is(Class::INTEGER)
+                && context.components(ty) == context.components(first)
+        }
+    };
+    ensure!(
+        members.next() == Some(first)
+            && members.next().is_some_and(is_second)
+            && members.next().is_none(),
+        WellFormed,
+        "the result must be a struct of two members, the first a `{}`",
+        module.type_name(first)
+    );
+    Ok(())
+}
+
+pub fn copy_logical(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let (to, from) = (module.type_of(id), context.operand_type(id, 0));
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut pending = vec![(to, from)];
+    let mut matches = to != from;
+    while let Some((ours, theirs)) = pending.pop().filter(|_| matches) {
+        if ours != theirs && seen.insert((ours, theirs)) {
+            matches = module.is_aggregate(ours)
+                && module[ours].op == module[theirs].op
+                && module.part_count(ours) == module.part_count(theirs);
+            let parts = module.id_operands(ours).zip(module.id_operands(theirs));
+            pending.extend(parts.take(if module.is_array(ours) { 1 } else { usize::MAX }));
+        }
+    }
+    ensure!(
+        matches,
+        WellFormed,
+        "`OpCopyLogical` needs two types that differ in their decorations alone"
+    );
+    Ok(())
+}

@@ -1,0 +1,299 @@
+//! Instructions that take pointers.
+
+use super::{INT, Restrict, composites::part, scopes};
+use crate::{
+    codes::{Decoration, ImageFormat, MemoryAccess, Op, StorageClass},
+    ir::{Id, Operand},
+    verify::{
+        context::Context,
+        entry::Restriction,
+        facts::{Class, Contents},
+        violation::{Rule::*, Verdict, ensure, fail},
+    },
+};
+
+/// SPIR-V's universal limit (2.17).
+const MOST_INDICES: usize = 255;
+
+#[inline]
+pub fn load(context: &Context, id: Id, restrict: Restrict) -> Verdict {
+    let class = context.storage_class(context.operand_type(id, 0));
+    if class == StorageClass::Output {
+        restrict(Restriction::OutputRead);
+    }
+    ensure!(
+        !context.facts(id).holds(Contents::RUNTIME_ARRAY),
+        Spirv,
+        "an array of unknown length cannot be copied"
+    );
+    access_operands(context, id, 1, class, restrict)
+}
+
+#[inline]
+pub fn store(context: &Context, id: Id, restrict: Restrict) -> Verdict {
+    let module = context.module;
+    let class = write(context, module.operand(id, 0), restrict)?;
+    ensure!(
+        !context
+            .facts(module.operand(id, 1))
+            .holds(Contents::RESOURCE),
+        Standalone("OpTypeImage-06924"),
+        "a texture, a sampler or an acceleration structure cannot be assigned"
+    );
+    access_operands(context, id, 2, class, restrict)
+}
+
+pub fn copy(context: &Context, id: Id, restrict: Restrict) -> Verdict {
+    let module = context.module;
+    let [to, from] = [0, 1].map(|index| module.pointer(context.operand_type(id, index)));
+    ensure!(
+        to.zip(from).is_none_or(|(to, from)| to.1 == from.1),
+        WellFormed,
+        "`OpCopyMemory` needs pointers to one type"
+    );
+    write(context, module.operand(id, 0), restrict).map(drop)
+}
+
+/// Checks that memory may be written, and gives its storage class.
+#[inline]
+fn write(context: &Context, pointer: Id, restrict: Restrict) -> Verdict<StorageClass> {
+    let module = context.module;
+    let class = context.storage_class(module.type_of(pointer));
+    match class {
+        StorageClass::UniformConstant
+        | StorageClass::Input
+        | StorageClass::PushConstant
+        | StorageClass::ShaderRecordBufferKHR => fail!(Spirv, "this writes to read-only memory"),
+        StorageClass::Uniform => ensure!(
+            !is_in_uniform_block(context, pointer),
+            Standalone("Uniform-06925"),
+            "a uniform buffer cannot be written"
+        ),
+        StorageClass::HitAttributeKHR => restrict(Restriction::HitAttributeWrite),
+        _ => {}
+    }
+    Ok(class)
+}
+
+/// Before SPIR-V 1.3, storage buffers are in the `Uniform` class too.
+fn is_in_uniform_block(context: &Context, pointer: Id) -> bool {
+    let module = context.module;
+    let root = module.pointer(module.type_of(context.root(pointer)));
+    root.is_some_and(|(_, ty)| {
+        let block = context.decorations.of(module.innermost_element(ty));
+        block.has(Decoration::Block)
+    })
+}
+
+/// The `MemoryAccess` mask at `position`, and what follows it.
+#[inline]
+fn access_operands(
+    context: &Context,
+    id: Id,
+    position: usize,
+    class: StorageClass,
+    restrict: Restrict,
+) -> Verdict {
+    let mask = context.literal(id, position).unwrap_or(0);
+    if mask == 0 && class != StorageClass::PhysicalStorageBuffer {
+        return Ok(());
+    }
+    let module = context.module;
+    let has = |bit: MemoryAccess| mask & bit.0 != 0;
+    let alignment = context
+        .literal(id, position + 1)
+        .filter(|_| has(MemoryAccess::Aligned));
+    ensure!(
+        alignment.is_none_or(u32::is_power_of_two),
+        Spirv,
+        "an alignment must be a power of two"
+    );
+    let (own, other) = match module[id].op {
+        Op::Load => (
+            MemoryAccess::MakePointerVisible,
+            MemoryAccess::MakePointerAvailable,
+        ),
+        _ => (
+            MemoryAccess::MakePointerAvailable,
+            MemoryAccess::MakePointerVisible,
+        ),
+    };
+    let is_shared = !matches!(
+        class,
+        StorageClass::Function
+            | StorageClass::Private
+            | StorageClass::Input
+            | StorageClass::UniformConstant
+            | StorageClass::PushConstant
+    );
+    ensure!(
+        !has(other)
+            && if has(MemoryAccess::NonPrivatePointer) {
+                is_shared
+            } else {
+                !has(own)
+            },
+        WellFormed,
+        "the memory operands do not suit the access"
+    );
+    if has(own) {
+        scopes::check(context, id, restrict)?;
+    }
+    if class == StorageClass::PhysicalStorageBuffer {
+        let Some(alignment) = alignment else {
+            fail!(
+                Standalone("PhysicalStorageBuffer64-04708"),
+                "an access through an address must state its alignment"
+            );
+        };
+        let value = context.facts(
+            context
+                .optional(id, 1)
+                .filter(|_| position == 2)
+                .unwrap_or(id),
+        );
+        let widest = match value.class & Class::WIDTHS {
+            _ if value.holds(Contents::BITS64 | Contents::PHYSICAL_POINTER) => 8,
+            _ if value.holds(Contents::BITS32) => 4,
+            Class::BITS16 => 2,
+            _ => 1,
+        };
+        ensure!(
+            alignment >= widest,
+            Standalone("PhysicalStorageBuffer64-06314"),
+            "this is aligned to {alignment} bytes, and holds a scalar of {widest}"
+        );
+    }
+    Ok(())
+}
+
+/// The indices start at operand `first`.
+#[inline]
+pub fn access_chain(context: &Context, id: Id, first: usize) -> Verdict {
+    let module = context.module;
+    let Some((class, mut ty)) = module.pointer(context.operand_type(id, 0)) else {
+        fail!(WellFormed, "`OpAccessChain` needs a typed pointer");
+    };
+    let indices = &module.operands(id)[first..];
+    ensure!(
+        indices.len() <= MOST_INDICES,
+        Spirv,
+        "an access has more than 255 indices, which is past SPIR-V's limit"
+    );
+    for index in indices.iter().filter_map(|index| index.id()) {
+        ensure!(
+            INT.admits(context.facts(index)),
+            WellFormed,
+            "an index must be an integer"
+        );
+        ty = part(context, ty, module.constant_word(index))?;
+    }
+    let result = module.pointer(module.type_of(id));
+    ensure!(
+        result == Some((class, ty)),
+        WellFormed,
+        "an access chain must give a pointer to `{}` in the storage of its base",
+        module.type_name(ty)
+    );
+    ensure!(
+        first == 1
+            || matches!(
+                class,
+                StorageClass::Workgroup
+                    | StorageClass::StorageBuffer
+                    | StorageClass::PhysicalStorageBuffer
+            ),
+        Standalone("Base-07650"),
+        "only a pointer to a buffer or to shared memory can be offset"
+    );
+    Ok(())
+}
+
+pub fn array_length(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let pointer = module.operand(id, 0);
+    let members = module.operands(module.pointee(pointer));
+    let last = members.last().and_then(|member| member.id());
+    ensure!(
+        module.operands(id)[1] == Operand::Literal(members.len().wrapping_sub(1) as u32)
+            && last.is_some_and(|last| module[last].op == Op::TypeRuntimeArray),
+        WellFormed,
+        "`OpArrayLength` needs the runtime array that ends a struct"
+    );
+    ensure!(
+        context.storage_class(module.type_of(pointer)) != StorageClass::Uniform
+            || !is_in_uniform_block(context, pointer),
+        Standalone("OpArrayLength-11805"),
+        "the length of an unsized array in a uniform buffer is not known"
+    );
+    Ok(())
+}
+
+pub fn atomic(context: &Context, id: Id, restrict: Restrict) -> Verdict {
+    let module = context.module;
+    let pointer = module.operand(id, 0);
+    let class = context.storage_class(module.type_of(pointer));
+    let is_shared = matches!(
+        class,
+        StorageClass::Uniform
+            | StorageClass::Workgroup
+            | StorageClass::Image
+            | StorageClass::StorageBuffer
+            | StorageClass::PhysicalStorageBuffer
+            | StorageClass::TaskPayloadWorkgroupEXT
+            | StorageClass::AtomicCounter
+    );
+    ensure!(
+        is_shared,
+        if module.target.is_vulkan() {
+            Standalone("None-04686")
+        } else {
+            Spirv
+        },
+        "an atomic works only on a buffer, an image or shared memory"
+    );
+    if module[id].op != Op::AtomicLoad {
+        write(context, pointer, restrict)?;
+    }
+    if module[pointer].op == Op::ImageTexelPointer
+        && let Some((_, image)) = module.pointer(context.operand_type(pointer, 0))
+        && let Some(image) = module.image(image)
+    {
+        use ImageFormat as F;
+        let is_half_vector = context.facts(module.pointee(pointer)).is(Class::VECTOR);
+        ensure!(
+            matches!(
+                image.format,
+                F::R32f | F::R32i | F::R32ui | F::R64i | F::R64ui
+            ) || is_half_vector && matches!(image.format, F::Rg16f | F::Rgba16f),
+            Standalone("OpImageTexelPointer-04658"),
+            "an atomic needs an image of format r32i, r32ui, r32f, r64i or r64ui"
+        );
+    }
+    Ok(())
+}
+
+/// An instruction that passes its last operand on to another stage.
+pub fn payload(context: &Context, id: Id) -> Verdict {
+    use StorageClass as S;
+    let module = context.module;
+    let (position, classes) = match module[id].op {
+        Op::EmitMeshTasksEXT => (3, [S::TaskPayloadWorkgroupEXT; 2]),
+        Op::ExecuteCallableKHR => (1, [S::CallableDataKHR, S::IncomingCallableDataKHR]),
+        _ => (
+            module.operands(id).len() - 1,
+            [S::RayPayloadKHR, S::IncomingRayPayloadKHR],
+        ),
+    };
+    let is_payload = |it| {
+        module
+            .global_class(it)
+            .is_some_and(|class| classes.contains(&class))
+    };
+    ensure!(
+        context.optional(id, position).is_none_or(is_payload),
+        Spirv,
+        "a payload must be a whole variable that is declared as one"
+    );
+    Ok(())
+}

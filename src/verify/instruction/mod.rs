@@ -1,0 +1,270 @@
+//! The rules about one instruction of a function: its signature, then those of its family.
+
+mod composites;
+mod constant_operands;
+mod cooperative;
+mod images;
+mod memory;
+mod pattern;
+mod scopes;
+mod signatures;
+
+pub use composites::check_construct;
+pub use constant_operands::non_constant_operand;
+pub use pattern::Pattern;
+pub use signatures::{BOOL, F32, I32, INT};
+
+use super::{
+    context::Context,
+    entry::Restriction,
+    facts::{Class, Contents},
+    violation::{Rule::*, Verdict, ensure, fail},
+};
+use crate::{
+    codes::{Glsl450, Kind, Op, StorageClass},
+    ir::{Id, Operand},
+};
+use pattern::Anchor;
+use signatures::Signature;
+
+/// Takes note that only some entry points may run the instruction in hand.
+pub type Restrict<'a> = &'a mut dyn FnMut(Restriction);
+
+#[inline]
+pub fn check(context: &Context, id: Id, restrict: Restrict) -> Verdict {
+    let module = context.module;
+    let op = module[id].op;
+    if context.precedes_legalisation && awaits_legalisation(context, id) {
+        return Ok(());
+    }
+    if op == Op::ExtInst {
+        return extended(context, id, restrict);
+    }
+    check_signature(context, id, signatures::of_opcode(op), module.operands(id))?;
+    match op {
+        Op::Load => memory::load(context, id, restrict),
+        Op::Store => memory::store(context, id, restrict),
+        Op::AccessChain | Op::InBoundsAccessChain => memory::access_chain(context, id, 1),
+        Op::FunctionCall => call(context, id),
+        Op::VectorShuffle => composites::shuffle(context, id),
+        Op::CompositeConstruct => check_construct(context, id),
+        Op::CompositeExtract => composites::extract(context, id),
+        Op::CompositeInsert => composites::insert(context, id),
+        Op::Select => composites::select(context, id),
+        Op::Bitcast => composites::bitcast(context, id),
+        Op::Transpose
+        | Op::VectorTimesMatrix
+        | Op::MatrixTimesVector
+        | Op::MatrixTimesMatrix
+        | Op::OuterProduct => composites::matrix_product(context, id),
+        _ if (Op::ConvertFToU..=Op::Dot).contains(&op) => Ok(()),
+        _ if (Op::Any..=Op::Not).contains(&op) => Ok(()),
+        _ => uncommon(context, id, restrict),
+    }
+}
+
+/// Until legalisation, a handle may be a value of another type than its descriptor's, and a pointer
+/// may be one to a copy.
+fn awaits_legalisation(context: &Context, id: Id) -> bool {
+    let module = context.module;
+    let is_address = matches!(module[id].op, Op::Load | Op::Store);
+    let handles = match is_address {
+        true => Contents::RESOURCE,
+        false => Contents::RESOURCE | Contents::LOGICAL_POINTER,
+    };
+    // A pass that replaces a variable leaves its chains for the simplifier to retype.
+    module[id].op == Op::AccessChain
+        || module.interpolant(id).is_some()
+        || module
+            .id_operands(id)
+            .chain([id])
+            .any(|it| context.facts(it).holds(handles))
+}
+
+#[inline(never)]
+fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
+    let op = context.module[id].op;
+    Restriction::of_opcode(op)
+        .into_iter()
+        .for_each(&mut *restrict);
+    if let Some(what) = non_constant_operand(context.module, id) {
+        fail!(Spirv, "{what} must be a constant");
+    }
+    match op {
+        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => memory::access_chain(context, id, 2),
+        Op::ArrayLength => memory::array_length(context, id),
+        Op::CopyMemory => memory::copy(context, id, restrict),
+        Op::CopyLogical => composites::copy_logical(context, id),
+        Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => {
+            composites::pair(context, id, context.operand_type(id, 0), true)
+        }
+        Op::BitFieldInsert
+        | Op::BitFieldSExtract
+        | Op::BitFieldUExtract
+        | Op::BitReverse
+        | Op::BitCount => {
+            ensure!(
+                context
+                    .facts(context.module.operand(id, 0))
+                    .is(Class::BITS32),
+                Runtime("None-10824"),
+                "Vulkan has this bit operation only for 32-bit integers"
+            );
+            Ok(())
+        }
+        Op::TraceRayKHR | Op::TraceRayMotionNV | Op::ExecuteCallableKHR | Op::EmitMeshTasksEXT => {
+            memory::payload(context, id)
+        }
+        Op::CooperativeMatrixMulAddKHR | Op::CooperativeMatrixMulAddNV => {
+            cooperative::multiply_add(context, id)
+        }
+        Op::CooperativeMatrixLoadKHR
+        | Op::CooperativeMatrixStoreKHR
+        | Op::CooperativeMatrixLoadNV
+        | Op::CooperativeMatrixStoreNV
+        | Op::CooperativeMatrixLoadTensorNV
+        | Op::CooperativeMatrixStoreTensorNV
+        | Op::CooperativeVectorLoadNV
+        | Op::CooperativeVectorStoreNV => cooperative::access(context, id),
+        _ if op.is_atomic() => {
+            memory::atomic(context, id, restrict)?;
+            scopes::check(context, id, restrict)
+        }
+        _ if images::is_image_instruction(op) => images::check(context, id, restrict),
+        _ => scopes::check(context, id, restrict),
+    }
+}
+
+#[inline]
+fn check_signature(
+    context: &Context,
+    id: Id,
+    signature: Signature,
+    operands: &[Operand],
+) -> Verdict {
+    let module = context.module;
+    let Some((result, patterns)) = signature.split_first() else {
+        return Ok(());
+    };
+    let values = || operands.iter().filter_map(|operand| operand.id());
+    let anchor_type = |anchor| match anchor {
+        Anchor::Result => module[id].ty,
+        Anchor::Operand(index) => module[values().nth(index.into())?].ty,
+    };
+    for ((&pattern, value), index) in patterns.iter().zip(values()).zip(0..) {
+        let ty = module[value].ty;
+        if !ty.is_some_and(|ty| pattern.matches(context, ty, anchor_type))
+            && !pattern.is_unchecked()
+        {
+            return mismatch(context, id, Anchor::Operand(index), pattern, ty);
+        }
+    }
+    match module[id].ty {
+        Some(ty) if !result.matches(context, ty, anchor_type) => {
+            mismatch(context, id, Anchor::Result, *result, Some(ty))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cold]
+fn mismatch(context: &Context, id: Id, what: Anchor, due: Pattern, found: Option<Id>) -> Verdict {
+    let module = context.module;
+    let name = match module.glsl450(id) {
+        Some(code) => Kind::GLSLstd450.spelling(code).to_owned(),
+        None => format!("Op{}", Kind::Op.spelling(module[id].op)),
+    };
+    let found = found.map_or("no value".to_owned(), |ty| {
+        format!("`{}`", module.type_name(ty))
+    });
+    let (what, due) = (what.describe(), due.describe());
+    fail!(WellFormed, "{what} of `{name}` must be {due}, not {found}")
+}
+
+/// An instruction of an extended set. Only `GLSL.std.450` has signatures.
+fn extended(context: &Context, id: Id, restrict: Restrict) -> Verdict {
+    let module = context.module;
+    let Some(code) = module.glsl450(id) else {
+        return Ok(());
+    };
+    check_signature(
+        context,
+        id,
+        signatures::of_glsl450(code),
+        &module.operands(id)[2..],
+    )?;
+    let first = || context.operand_type(id, 2);
+    match code {
+        Glsl450::ModfStruct => composites::pair(context, id, first(), true)?,
+        Glsl450::FrexpStruct => composites::pair(context, id, first(), false)?,
+        Glsl450::Determinant | Glsl450::MatrixInverse => ensure!(
+            module.part_count(first()) == module.part_count(module.operand(first(), 0)),
+            WellFormed,
+            "the matrix must be square"
+        ),
+        Glsl450::InterpolateAtCentroid
+        | Glsl450::InterpolateAtSample
+        | Glsl450::InterpolateAtOffset => {
+            restrict(Restriction::Interpolation);
+            ensure!(
+                context.storage_class(first()) == StorageClass::Input,
+                Spirv,
+                "only an input of the shader can be interpolated"
+            );
+        }
+        Glsl450::IMix => fail!(WellFormed, "`IMix` is reserved"),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn call(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let callee = module.operand(id, 0);
+    let signature = module.operand(callee, 1);
+    ensure!(
+        module[id].ty == module[callee].ty
+            && module.operands(id).len() == module.operands(signature).len(),
+        WellFormed,
+        "a call does not fit the type of its function"
+    );
+    for (argument, due) in module
+        .id_operands(id)
+        .zip(module.id_operands(signature))
+        .skip(1)
+    {
+        let is_pointer = context.facts(argument).holds(Contents::LOGICAL_POINTER);
+        ensure!(
+            module[argument].ty == Some(due),
+            WellFormed,
+            "an argument is not of its parameter's type, `{}`",
+            module.type_name(due)
+        );
+        let is_resource = || context.storage_class(due) == StorageClass::UniformConstant;
+        ensure!(
+            !is_pointer
+                || matches!(module[argument].op, Op::Variable | Op::FunctionParameter)
+                || is_resource(),
+            WellFormed,
+            "a pointer that is passed must be a whole variable"
+        );
+    }
+    Ok(())
+}
+
+/// An `OpSpecConstantOp` has the signature of the opcode that it names.
+pub fn check_specialised(context: &Context, id: Id) -> Verdict {
+    let op = Op(context.literal(id, 0).unwrap_or(0) as u16);
+    ensure!(
+        op.specialises(context.module.target.has_spirv(4)),
+        WellFormed,
+        "`Op{}` cannot compute a specialisation constant",
+        Kind::Op.spelling(op)
+    );
+    check_signature(
+        context,
+        id,
+        signatures::of_opcode(op),
+        context.module.operands(id),
+    )
+}
