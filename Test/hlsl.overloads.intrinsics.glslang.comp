@@ -1,11 +1,11 @@
 // run: -V -D -e main --spirv-dis
-// words: 100 4 1
+// words: 100 4 2
 RWStructuredBuffer<int> words : register(u0);
 
 // The source's function gets a call unless the intrinsic fits it better.
 int max(int a, int b) { return 100; }
 
-// Of two that cost the same, the more usual type wins.
+// Of two that cost the same, the nearer type wins.
 int which(int) { return 1; }
 int which(uint) { return 2; }
 

@@ -26,13 +26,26 @@ pub fn decode(bytes: &[u8]) -> Arc<str> {
     }
 }
 
+/// Where a [`FileIncluder`] looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum IncludeSearch {
+    /// As glslang and DXC do: for `"name"` beside each open file, innermost first, and then in the
+    /// folders; for `<name>` in the folders first.
+    #[default]
+    BesideOpenFiles,
+    /// As glslc does: for `"name"` beside the file that asks, and then in the folders; for `<name>`
+    /// only in the folders.
+    BesideIncluder,
+}
+
 /// Finds included files on disk, and reads each once for as long as it lives.
 ///
-/// `"name"` is looked for beside each open file, innermost first, and then in the folders.
-/// `<name>` is looked for in the folders first.
+/// Where it looks is its [`IncludeSearch`].
 #[derive(Default)]
 pub struct FileIncluder {
     folders: Vec<PathBuf>,
+    search: IncludeSearch,
     /// What each path that was tried led to.
     paths: FxHashMap<PathBuf, Option<Included>>,
     /// The files by their length, to recognise one under a second path.
@@ -46,6 +59,11 @@ impl FileIncluder {
             folders: folders.into_iter().map(Into::into).collect(),
             ..Self::default()
         }
+    }
+
+    /// The same includer with another order of search.
+    pub fn searching(self, search: IncludeSearch) -> Self {
+        Self { search, ..self }
     }
 
     fn open(&mut self, path: PathBuf) -> io::Result<Option<Included>> {
@@ -82,10 +100,15 @@ impl FileIncluder {
 impl Includer for FileIncluder {
     fn include(&mut self, request: &IncludeRequest) -> Result<Included, String> {
         let name = request.name.replace('\\', "/");
+        let depth = match self.search {
+            IncludeSearch::BesideOpenFiles => usize::MAX,
+            IncludeSearch::BesideIncluder => usize::from(!request.angled),
+        };
         let beside = request
             .stack
             .iter()
             .rev()
+            .take(depth)
             .filter_map(|file| Path::new(&**file).parent());
         let mut candidates: Vec<_> = beside.map(|folder| folder.join(&name)).collect();
         let position = if request.angled { 0 } else { candidates.len() };

@@ -11,7 +11,7 @@ mod shaderc;
 pub use assembly::{Disassembly, disassemble, reflect, words_from_bytes};
 pub use build::{Build, Failure, Goal, Module, Source, StageChoice};
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
-pub use files::{FileIncluder, decode};
+pub use files::{FileIncluder, IncludeSearch, decode};
 pub use render::{Style, render};
 pub use shaderc::*;
 

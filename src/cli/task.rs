@@ -6,8 +6,8 @@ use std::{
 };
 
 use shaderc_rs::{
-    Build, Compiler, Diagnostic, Failure, FileIncluder, Goal, Module, Severity, Source,
-    StageChoice, Style,
+    Build, Compiler, Diagnostic, Failure, FileIncluder, Goal, IncludeSearch, Module, Severity,
+    Source, StageChoice, Style,
     options::{Language, Options},
 };
 
@@ -100,7 +100,7 @@ impl Task {
                 &sources,
                 goal,
                 &options,
-                &mut FileIncluder::new(&self.include_folders),
+                &mut FileIncluder::new(&self.include_folders).searching(self.include_search()),
             ),
             None => compiler.build_assembly(&sources[0].name, &sources[0].text, &options),
         };
@@ -131,6 +131,13 @@ impl Task {
         );
         source.language = input.language;
         Ok(source)
+    }
+
+    fn include_search(&self) -> IncludeSearch {
+        match self.tool {
+            Tool::Glslc => IncludeSearch::BesideIncluder,
+            Tool::Glslang | Tool::Dxc => IncludeSearch::BesideOpenFiles,
+        }
     }
 
     pub fn tool_style(&self) -> Style {

@@ -60,7 +60,7 @@ conventions! {
 
     // What only one of them accepts.
 
-    /// Of overloads that cost the same, the one with the most usual types is called.
+    /// Of overloads that cost the same, the one with the nearest types is called.
     breaks_overload_ties: bool = true, false;
     /// `asuint` and its kin first convert an operand of another width by value.
     converts_bit_cast_operands: bool = true, false;

@@ -57,6 +57,7 @@ pub fn check(
     let mut unit = Unit::for_tokens(source.tokens.len());
     unit.origin.version = dialect.source_version();
     unit.binding_policy = dialect.conventions.binding_policy;
+    unit.passes_shared_memory_in_place = true;
     unit.assignment_order = dialect.conventions.assignment_order;
     let mut checker = Checker {
         orders: declare::MatrixOrders::new(source, options, session),
@@ -72,7 +73,6 @@ pub fn check(
         templates: templates::Templates::new(source.tokens.len()),
         globals: Default::default(),
         wiring: Default::default(),
-        uncopied: Vec::new(),
     };
     for item in &ast.items {
         checker.orders.start_item(item.end);
@@ -80,7 +80,6 @@ pub fn check(
     }
     checker.instantiate_requested_bodies();
     if !checker.b.session.diagnostics.has_errors() {
-        checker.pass_by_reference();
         checker.wrap_entry_points(source.end);
         checker.finish_globals();
     }
@@ -101,8 +100,6 @@ struct Checker<'a> {
     globals: declare::Globals,
     orders: declare::MatrixOrders,
     wiring: entry::Wiring,
-    /// Parameters that must be the caller's own memory, as the target of an atomic must.
-    uncopied: Vec<VariableId>,
 }
 
 /// Where the text that is being checked stands.

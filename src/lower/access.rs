@@ -46,6 +46,15 @@ impl Lowering<'_> {
 
     pub(super) fn load(&mut self, place: &Place) -> Id {
         let value = match place.base {
+            _ if place.strided_column.is_some() => {
+                let parts: Ids = self
+                    .component_places(place)
+                    .iter()
+                    .map(|part| self.load(part))
+                    .collect();
+                let ty = self.ty(place.ty);
+                self.compose(ty, &parts)
+            }
             Base::Heap { .. } if self.unit.types.contains_resource(place.ty) => {
                 self.load_descriptors(place)
             }
@@ -70,6 +79,17 @@ impl Lowering<'_> {
         place
             .swizzle
             .map_or(value, |swizzle| self.swizzle(value, place.ty, swizzle))
+    }
+
+    /// Each component of a vector, before its swizzle.
+    fn component_places(&mut self, place: &Place) -> Vec<Place> {
+        let whole = Place {
+            swizzle: None,
+            ..place.clone()
+        };
+        (0..place.ty.shape().map_or(0, Shape::components))
+            .map(|component| self.component_place(whole.clone(), component))
+            .collect()
     }
 
     /// The value as its layout has it.
@@ -147,6 +167,12 @@ impl Lowering<'_> {
                 swizzle,
                 value,
             ),
+            (_, None) if place.strided_column.is_some() => {
+                for (part, index) in self.component_places(place).iter().zip(0..) {
+                    let component = self.extract(value, index);
+                    self.store(part, component);
+                }
+            }
             (_, None) => {
                 let stored = self.change_layout(value, place.ty, None, place.layout);
                 self.store_stored(place, stored);

@@ -278,29 +278,21 @@ impl Lowering<'_> {
             argument
         };
         let place = self.place(argument);
-        // In the Vulkan memory model each access states its qualifiers, and the callee's would not.
-        let needs_operands = self.module.vulkan_memory_model
-            && place.flags.intersects(Flags::MEMORY - Flags::READ_ONLY);
         let is_direct = match passing {
-            Passing::Pointer(_) => {
-                // What is written in a buffer is written in place, since other invocations may
-                // share it.
-                (place.layout.is_none() || self.usage.is_written(parameter) && !needs_operands)
-                    && place.swizzle.is_none()
-                    && matches!(place.base, Base::Pointer(_))
+            _ if !self.is_addressable(&place) => false,
+            // An object of inline SPIR-V may have no copy.
+            _ if place.ty == variable.ty
+                && (self.usage.may_be_shared(unit, argument)
+                    || unit.passes_shared_memory_in_place
+                        && unit.types.parametric(place.ty).is_some()) =>
+            {
+                true
             }
-            // The callee can see a whole local by no other way, unless it is passed twice.
+            Passing::Pointer(_) => place.layout.is_none() || self.usage.is_written(parameter),
             _ => {
-                let uses = all
-                    .iter()
-                    .filter(|&&other| unit.root_variable(other) == unit.root_variable(argument));
-                matches!(unit[argument].kind, ExprKind::Variable(_))
-                    && place.class == StorageClass::Function
+                place.class == StorageClass::Function
                     && place.ty == variable.ty
-                    && uses.count() == 1
-                    && unit
-                        .qualifiers(argument)
-                        .is_some_and(|it| it.storage != Storage::ParameterReference)
+                    && self.is_unaliased(argument, all)
             }
         };
         if is_direct {
@@ -317,6 +309,34 @@ impl Lowering<'_> {
             copies.push((copy, place, unit[argument].ty));
         }
         pointer
+    }
+
+    /// Whether a callee could use a pointer to a place as it would one to a local.
+    fn is_addressable(&self, place: &Place) -> bool {
+        // In the Vulkan memory model each access states its qualifiers, and the callee's would not.
+        let needs_operands = self.module.vulkan_memory_model
+            && place.layout.is_some()
+            && place.flags.intersects(Flags::MEMORY - Flags::READ_ONLY);
+        let is_rearranged = place
+            .layout
+            .is_some_and(|layout| layout.rearranges(&self.unit.types, place.ty));
+        matches!(place.base, Base::Pointer(_))
+            && place.swizzle.is_none()
+            && place.strided_column.is_none()
+            && !needs_operands
+            && !is_rearranged
+    }
+
+    /// Whether an argument is a whole variable that the callee can see by no other way.
+    fn is_unaliased(&self, argument: ExprId, all: &[ExprId]) -> bool {
+        let unit = self.unit;
+        let ExprKind::Variable(variable) = unit[argument].kind else {
+            return false;
+        };
+        let uses = all
+            .iter()
+            .filter(|&&other| unit.root_variable(other) == Some(variable));
+        uses.count() == 1 && unit[variable].qualifiers.storage != Storage::ParameterReference
     }
 
     /// A temporary of type `ty` that stands for a place whose value has type `held`.

@@ -5,9 +5,7 @@ use crate::{
     codes::{Capability, Op},
     ir::Id,
     source::limits,
-    tree::{
-        BinaryOp, Class, Length, Packing, Scalar, Type, TypeId, layout::Layout, matrix_argument,
-    },
+    tree::{BinaryOp, Class, Length, Scalar, Shape, Type, TypeId, layout::Layout, matrix_argument},
 };
 
 impl Lowering<'_> {
@@ -174,18 +172,46 @@ impl Lowering<'_> {
             };
             return self.convert_scalars(value, from, to, ty);
         }
-        let may_spread = [from, to]
+        if let Some((scalar, Shape::Matrix { columns, rows })) = ty.numeric()
+            && [from, to]
+                .iter()
+                .flatten()
+                .any(|layout| layout.transposes(ty))
+        {
+            let [was, will_be] =
+                [from, to].map(|layout| layout.is_some_and(|it| it.transposes(ty)));
+            let (count, size) = if will_be {
+                (rows, columns)
+            } else {
+                (columns, rows)
+            };
+            let vector = self.stored_type(TypeId::vector(scalar, size), to);
+            let vectors: Ids = (0..u32::from(count))
+                .map(|outer| {
+                    let scalars: Ids = (0..u32::from(size))
+                        .map(|inner| {
+                            let (first, second) = if was == will_be {
+                                (outer, inner)
+                            } else {
+                                (inner, outer)
+                            };
+                            let held = self.extract(value, first);
+                            let held = self.extract(held, second);
+                            self.change_layout(held, TypeId::of(scalar), from, to)
+                        })
+                        .collect();
+                    self.compose(vector, &scalars)
+                })
+                .collect();
+            return self.compose(result, &vectors);
+        }
+        let changes_shape = [from, to]
             .iter()
             .flatten()
-            .any(|layout| layout.packing == Packing::DirectXConstants);
-        let changes_shape = |ty| match ty {
-            Type::Numeric(Scalar::Bool, _) if from.is_some() != to.is_some() => true,
-            Type::Numeric(_, shape) => {
-                may_spread && shape.is_matrix() && !shape.machine().is_matrix()
-            }
-            _ => false,
-        };
-        if self.module.target.has_spirv(4) && !types.contains(ty, changes_shape) {
+            .any(|layout| layout.rearranges(types, ty))
+            || from.is_some() != to.is_some()
+                && types.contains(ty, |part| matches!(part, Type::Numeric(Scalar::Bool, _)));
+        if self.module.target.has_spirv(4) && !changes_shape {
             return self.op(Op::CopyLogical, result, &[value]);
         }
         let parts: Ids = (0..self.listed_count(ty))

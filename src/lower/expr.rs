@@ -7,6 +7,7 @@ use super::{
 use crate::{
     codes::{BuiltIn, Op},
     ir::Id,
+    options::Stage,
     tree::{
         BinaryOp, EvaluationOrder, ExprFlags, ExprId, ExprKind, Scalar, Shape, Swizzle, Type,
         TypeId,
@@ -299,31 +300,61 @@ impl Lowering<'_> {
             let new = Typed(self.binary(op, old, value, working), working);
             value.0 = self.convert(new, ty);
         }
-        let value = self.oriented(target, value.0);
+        let value = self.oriented(target, &place, value.0);
         self.store(&place, value);
         value
     }
 
-    /// Negates the `y` of a position, if the options ask for it. What is written a part at a time
-    /// is not seen.
-    fn oriented(&mut self, target: ExprId, value: Id) -> Id {
-        let is_position = self
-            .unit
-            .qualifiers(target)
-            .is_some_and(|it| it.builtin == Some(BuiltIn::Position));
-        if !self.options.invert_y
-            || !is_position
-            || self.unit[target].ty.shape() != Some(Shape::Vector(4))
-        {
+    /// Negates what of a value goes to the `y` of a position, if the options ask for it.
+    fn oriented(&mut self, target: ExprId, place: &Place, value: Id) -> Id {
+        if !self.options.invert_y || !self.is_last_position(target) {
             return value;
         }
-        let y = self.extract(value, 1);
-        let negated = self.op(Op::FNegate, self.module.type_of(y), &[y]);
+        let ty = self.module.type_of(value);
+        let y = match (place.ty.shape(), place.swizzle, place.indices.last()) {
+            (Some(Shape::Vector(_)), Some(swizzle), _) => swizzle
+                .components()
+                .iter()
+                .position(|&component| component == 1),
+            (Some(Shape::Vector(_)), None, _) => Some(1),
+            (Some(Shape::Scalar), _, Some(&index)) => {
+                let (boolean, one) = (self.module.bool_type(), self.module.uint(1));
+                let (is_y, negated) = (
+                    self.op(Op::IEqual, boolean, &[index, one]),
+                    self.op(Op::FNegate, ty, &[value]),
+                );
+                return self.select(is_y, negated, value);
+            }
+            _ => None,
+        };
+        let Some(y) = y.map(|at| at as u32) else {
+            return value;
+        };
+        let component = self.extract(value, y);
+        let negated = self.op(Op::FNegate, self.module.type_of(component), &[component]);
         self.emit(
             Op::CompositeInsert,
-            self.module.type_of(value),
-            &[negated.into(), value.into(), 1.into()],
+            ty,
+            &[negated.into(), value.into(), y.into()],
         )
+    }
+
+    /// Whether a target is a position that goes to the rasteriser. A mesh shader's is an array that is
+    /// written a part at a time; in other stages only a whole position counts, as with glslang.
+    fn is_last_position(&self, target: ExprId) -> bool {
+        let unit = self.unit;
+        let is_position = |part| {
+            unit.qualifiers(part)
+                .is_some_and(|it| it.builtin == Some(BuiltIn::Position))
+        };
+        let is_of_mesh = |root| {
+            unit.entry_points.iter().any(|entry| {
+                entry.stage == Stage::Mesh
+                    && entry.interface.contains(&root)
+                    && unit[root].qualifiers.builtin == Some(BuiltIn::Position)
+            })
+        };
+        is_position(target) || unit.root_variable(target).is_some_and(is_of_mesh)
     }
 
     fn conditional(

@@ -23,6 +23,9 @@ pub struct Place {
     /// Of what the indices lead to, before the swizzle.
     pub ty: TypeId,
     pub swizzle: Option<Swizzle>,
+    /// The place is this column of the transposed matrix that the indices lead to, so its components
+    /// lie in different vectors.
+    pub strided_column: Option<Id>,
     pub class: StorageClass,
     pub layout: Option<Layout>,
     /// The [`INHERITED`] qualifiers along the way, and whether an index is non-uniform.
@@ -51,6 +54,7 @@ impl Place {
             indices: Ids::new(),
             ty,
             swizzle: None,
+            strided_column: None,
             class,
             layout: None,
             flags: Flags::empty(),
@@ -216,6 +220,14 @@ impl Lowering<'_> {
             let table = self.compose(table_type, &components);
             at = self.op(Op::VectorExtractDynamic, uint, &[table, at]);
             place.swizzle = None;
+            if let Some(Shape::Matrix { rows, .. }) = place.ty.shape() {
+                let rows = self.module.uint(rows.into());
+                let column = self.op(Op::UDiv, uint, &[at, rows]);
+                (place, at) = (
+                    self.element_place(place, column),
+                    self.op(Op::UMod, uint, &[at, rows]),
+                );
+            }
         }
         self.element_place(place, at)
     }
@@ -234,6 +246,17 @@ impl Lowering<'_> {
             let value = self.load(&place);
             place = self.spill(value, place.ty);
         }
+        if place
+            .layout
+            .is_some_and(|layout| layout.transposes(place.ty))
+        {
+            place.advance(element.scalar().map_or(1, |scalar| scalar.bytes().into()));
+            return Place {
+                ty: element,
+                strided_column: Some(index),
+                ..place
+            };
+        }
         if let Some(layout) = place.layout.filter(|_| place.alignment != 0) {
             let stride = match self.unit.types.component(place.ty) {
                 Some(scalar) => scalar.bytes().into(),
@@ -250,6 +273,7 @@ impl Lowering<'_> {
         ) {
             place.indices.push(index);
         }
+        place.indices.extend(place.strided_column.take());
         Place {
             ty: element,
             ..place

@@ -5,7 +5,7 @@ use crate::{
     codes::{Decoration, Op, StorageClass},
     ir::Id,
     source::limits,
-    tree::{Flags, MatrixOrder, Storage, StructId, TypeId, layout::Layout},
+    tree::{Flags, LayoutKey, MatrixOrder, Storage, StructId, TypeId, layout::Layout},
 };
 
 impl Lowering<'_> {
@@ -82,6 +82,11 @@ impl Lowering<'_> {
                     offset,
                     layout.ordered(member.qualifiers.matrix_order),
                 );
+            } else if let Some(offset) = member.qualifiers.get(LayoutKey::Offset)
+                && self.unit.types.is_spelled_pointee(id)
+            {
+                self.module
+                    .decorate(ty, Some(index), Decoration::Offset, &[offset.into()]);
             }
             if block.is_some() || definition.block.is_none() {
                 self.decorate(

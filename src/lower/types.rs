@@ -178,6 +178,10 @@ impl Lowering<'_> {
             }
             Shape::Vector(size) => self.module.vector_type(component, size.into()),
             Shape::Matrix { columns, rows } => {
+                let (columns, rows) = match layout.is_some_and(|layout| layout.transposes(ty)) {
+                    true => (rows, columns),
+                    false => (columns, rows),
+                };
                 let column = self.module.vector_type(component, rows.into());
                 if scalar.is_float() {
                     return self.module.intern(

@@ -1,6 +1,6 @@
 //! What must be known of a whole unit before any of it is lowered.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::marks::MARKED;
 use crate::{
@@ -11,7 +11,8 @@ use crate::{
 pub struct Usage {
     /// By variable: whether anything assigns it, or could through a pointer.
     written: Vec<bool>,
-
+    /// The parameters that some call binds to memory which other invocations can see.
+    shared: FxHashSet<VariableId>,
     /// A geometry shader has more than the one stream that needs no decoration.
     pub has_streams: bool,
     /// A member of some struct is `precise` or coherent.
@@ -27,6 +28,7 @@ impl Usage {
         let mut members = unit.types.structs.iter().flat_map(|(_, it)| &it.members);
         Self {
             written: written(unit),
+            shared: shared_parameters(unit),
             has_marked_members: members.any(|member| member.qualifiers.has(MARKED)),
             has_streams,
         }
@@ -35,6 +37,61 @@ impl Usage {
     pub fn is_written(&self, variable: VariableId) -> bool {
         self.written[variable.index()]
     }
+
+    /// Whether an argument may be seen by others while its callee runs, so that a copy would undo
+    /// their writes, or be lost to an `IgnoreHit`.
+    pub fn may_be_shared(&self, unit: &Unit, argument: ExprId) -> bool {
+        unit.passes_shared_memory_in_place && is_shared(unit, argument)
+            || unit
+                .root_variable(argument)
+                .is_some_and(|root| self.shared.contains(&root))
+    }
+}
+
+fn is_shared(unit: &Unit, place: ExprId) -> bool {
+    use Storage::*;
+    unit.access_path(place).any(|part| match unit[part].kind {
+        ExprKind::Deref(_) => true,
+        ExprKind::Variable(variable) => matches!(
+            unit[variable].qualifiers.storage,
+            Workgroup | Buffer | TaskPayload | IncomingRayPayload | IncomingCallableData | Class(_)
+        ),
+        _ => false,
+    })
+}
+
+fn shared_parameters(unit: &Unit) -> FxHashSet<VariableId> {
+    let (mut shared, mut pending) = (FxHashSet::default(), Vec::new());
+    if !unit.passes_shared_memory_in_place {
+        return shared;
+    }
+    // The parameters that each parameter is handed on to.
+    let mut handed_to = FxHashMap::<VariableId, Vec<VariableId>>::default();
+    let by_address = |variable: VariableId| unit[variable].qualifiers.storage.writes_to_caller();
+    for (_, expr) in unit.exprs.iter() {
+        let ExprKind::Call {
+            function,
+            arguments,
+        } = expr.kind
+        else {
+            continue;
+        };
+        let pairs = unit[arguments].iter().zip(&unit[function].parameters);
+        for (&argument, &parameter) in pairs.filter(|pair| by_address(*pair.1)) {
+            match unit.root_variable(argument) {
+                Some(root) if by_address(root) => {
+                    handed_to.entry(root).or_default().push(parameter)
+                }
+                _ if is_shared(unit, argument) => pending.push(parameter),
+                _ => {}
+            }
+        }
+    }
+    while let Some(parameter) = pending.pop() {
+        shared.insert(parameter);
+        pending.extend(handed_to.remove(&parameter).into_iter().flatten());
+    }
+    shared
 }
 
 fn written(unit: &Unit) -> Vec<bool> {

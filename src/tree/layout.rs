@@ -53,6 +53,25 @@ impl Layout {
         }
     }
 
+    /// Whether a matrix is stored as its transpose. Any but one of floats is an array of vectors,
+    /// which no decoration can give an order.
+    pub fn transposes(self, ty: TypeId) -> bool {
+        self.order == MatrixOrder::Row
+            && ty
+                .numeric()
+                .is_some_and(|(scalar, shape)| !scalar.is_float() && shape.machine().is_matrix())
+    }
+
+    /// Whether a type may hold a matrix that is transposed or spread.
+    pub fn rearranges(self, types: &Types, ty: TypeId) -> bool {
+        let may_spread = self.packing == Packing::DirectXConstants;
+        types.contains(ty, |part| match part {
+            Type::Numeric(scalar, shape) if shape.machine().is_matrix() => !scalar.is_float(),
+            Type::Numeric(_, shape) => may_spread && shape.is_matrix(),
+            _ => false,
+        })
+    }
+
     /// Arrays, matrices and structs are aligned to 16 bytes (GL 4.6, 7.6.2.2).
     fn pads_aggregates(self) -> bool {
         use Packing::*;
@@ -112,7 +131,7 @@ impl<'a> Measurer<'a> {
 
     pub fn footprint(&mut self, ty: TypeId, layout: Layout) -> Footprint {
         match self.types.get(ty) {
-            Type::Numeric(scalar, shape) => match Self::matrix_vectors(scalar, shape, layout) {
+            Type::Numeric(scalar, shape) => match Self::matrix_vectors(shape, layout) {
                 Some((count, size)) => {
                     repeated(vector(scalar, size.into(), layout), count.into(), layout)
                 }
@@ -157,17 +176,11 @@ impl<'a> Measurer<'a> {
     }
 
     /// How many vectors of what size a matrix is stored as. None for what is stored as one vector.
-    fn matrix_vectors(scalar: Scalar, shape: Shape, layout: Layout) -> Option<(u8, u8)> {
+    fn matrix_vectors(shape: Shape, layout: Layout) -> Option<(u8, u8)> {
         if let Some(count) = layout.spread(shape) {
             return Some((count, 1));
         }
-        // Any but a matrix of floats is an array of its columns, which has no order.
-        let order = if scalar.is_float() {
-            layout.order
-        } else {
-            MatrixOrder::Column
-        };
-        match (shape.machine(), order) {
+        match (shape.machine(), layout.order) {
             (Shape::Matrix { columns, rows }, MatrixOrder::Column) => Some((columns, rows)),
             (Shape::Matrix { columns, rows }, MatrixOrder::Row) => Some((rows, columns)),
             _ => None,
@@ -181,7 +194,7 @@ impl<'a> Measurer<'a> {
     /// The stride of the matrix that `ty` is, or is an array of.
     pub fn matrix_stride(&self, ty: TypeId, layout: Layout) -> Option<u64> {
         let (scalar, shape) = self.types.innermost(ty).numeric()?;
-        let (_, size) = Self::matrix_vectors(scalar, shape, layout)?;
+        let (_, size) = Self::matrix_vectors(shape, layout)?;
         Some(stride(vector(scalar, size.into(), layout), layout))
     }
 
@@ -197,7 +210,7 @@ impl<'a> Measurer<'a> {
         match ty.numeric() {
             Some((scalar, shape))
                 if layout.relaxes_vectors(scalar)
-                    && Self::matrix_vectors(scalar, shape, layout).is_none() =>
+                    && Self::matrix_vectors(shape, layout).is_none() =>
             {
                 let offset = round_up(end, scalar.bytes().into());
                 let straddles = !offset.is_multiple_of(16) && offset % 16 + size > 16;

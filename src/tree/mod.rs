@@ -51,6 +51,8 @@ pub struct Unit {
     pub binding_policy: BindingPolicy,
     /// Which side of an assignment is evaluated first.
     pub assignment_order: EvaluationOrder,
+    /// An `out` or `inout` argument that other invocations can see is not copied.
+    pub passes_shared_memory_in_place: bool,
     pub types: Types,
     pub exprs: Arena<Expr>,
     pub stmts: Arena<Stmt>,

@@ -74,6 +74,10 @@ impl Storage {
         )
     }
 
+    pub fn writes_to_caller(self) -> bool {
+        self.is_parameter() && self != Self::ParameterIn
+    }
+
     pub fn is_heap(self) -> bool {
         matches!(self, Self::ResourceHeap | Self::SamplerHeap)
     }

@@ -308,6 +308,15 @@ impl Types {
         }
     }
 
+    /// Whether a pointer that the source spells out as an instruction points to this struct.
+    pub fn is_spelled_pointee(&self, id: StructId) -> bool {
+        let pointers = self
+            .parametrics
+            .iter()
+            .filter(|it| it.op == Op::TypePointer);
+        pointers.flat_map(|pointer| &pointer.arguments).any(|argument| matches!(*argument, TypeArgument::Type(ty) if self.get(self.innermost(ty)) == Type::Struct(id)))
+    }
+
     pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
         match self.composed(ty)? {
             Type::Struct(id) => Some(&self[id]),

@@ -105,3 +105,23 @@ fn linked_stages_share_bindings_by_name() {
         [2, 1]
     );
 }
+
+#[test]
+fn dxc_shifts_only_what_it_infers_a_register_for() {
+    let source = "struct Light { float power; };
+        AppendStructuredBuffer<float> queue;
+        [[vk::input_attachment_index(0)]] SubpassInput<float4> before;
+        TextureBuffer<Light> light;
+        tbuffer Table { float entry; };
+        float loose;
+        void main() { queue.Append(before.SubpassLoad().x + light.power + entry + loose); }";
+    let assembly = Folder::with(&[("a.hlsl", source)]).succeed(
+        "dxc -spirv -T ps_6_0 a.hlsl -fvk-auto-shift-bindings -fvk-bind-globals 9 0 \
+         -fvk-b-shift 100 0 -fvk-t-shift 200 0 -fvk-u-shift 300 0",
+    );
+    let names = "queue counter_var_queue before light Table _Globals";
+    assert_eq!(
+        decorations(&assembly, "Binding", names),
+        [300, 0, 1, 2, 200, 109]
+    );
+}

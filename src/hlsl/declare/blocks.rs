@@ -26,7 +26,7 @@ pub struct Globals {
     push_constants: Option<Span>,
     /// By whether the heap is of samplers, and the type that it is read as.
     pub(super) heaps: Vec<(bool, TypeId, VariableId)>,
-    builtins: Vec<(BuiltIn, VariableId)>,
+    pub builtins: Vec<(BuiltIn, VariableId)>,
 
     /// The resources that are written in the order of rasterisation.
     pub ordered_views: Vec<VariableId>,

@@ -56,6 +56,21 @@ impl Wiring {
             .map(|parameter| parameter.1)
     }
 
+    /// Makes a parameter stand for what its argument does, if that is a whole array of outputs.
+    pub fn hand_on_mesh_output(
+        &mut self,
+        unit: &Unit,
+        argument: ExprId,
+        parameter: VariableId,
+    ) -> bool {
+        let role = self
+            .mesh_role(unit, argument)
+            .filter(|_| unit.base(argument).is_none());
+        self.mesh_parameters
+            .extend(role.map(|role| (parameter, role)));
+        role.is_some()
+    }
+
     pub fn is_mesh_output(&self, unit: &Unit, place: ExprId) -> bool {
         self.mesh_role(unit, place).is_some()
     }

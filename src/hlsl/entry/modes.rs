@@ -2,7 +2,7 @@
 
 use super::stage_name;
 use crate::{
-    codes::{ExecutionMode as Mode, ExecutionModel as Model, Kind},
+    codes::{BuiltIn, ExecutionMode as Mode, ExecutionModel as Model, Kind},
     hlsl::{
         Checker,
         declare::QuadUse,
@@ -10,7 +10,9 @@ use crate::{
     },
     options::Stage,
     source::Span,
-    tree::{self, EntryPoint, ExprId, FunctionId, Operand, TypeId},
+    tree::{
+        self, EntryPoint, ExprId, Flags, FunctionId, Operand, Qualifiers, Scalar, Storage, TypeId,
+    },
 };
 
 const DOMAINS: [(&str, Mode); 3] = [
@@ -288,11 +290,7 @@ impl Checker<'_> {
         if sizes.iter().all(|&size| self.b.unit.is_constant(size))
             && sizes.iter().any(|&size| self.b.unit.is_specialised(size))
         {
-            entry.modes.push(tree::Mode {
-                mode: Mode::LocalSizeId,
-                operands: sizes.into_iter().map(Operand::Id).collect(),
-            });
-            return Some(());
+            return self.specialise_workgroup_size(entry, sizes);
         }
         let [x, y, z] = sizes.map(|size| self.constant_count(size, "a number of threads"));
         let sizes = [x?, y?, z?];
@@ -308,6 +306,36 @@ impl Checker<'_> {
             );
         }
         entry.set_mode(Mode::LocalSize, &sizes);
+        Some(())
+    }
+
+    /// Before Vulkan 1.3 the sizes are a built-in constant, which holds for every entry point.
+    fn specialise_workgroup_size(
+        &mut self,
+        entry: &mut EntryPoint,
+        sizes: [ExprId; 3],
+    ) -> Option<()> {
+        if self.dialect.has_spirv(6) || self.dialect.stage.is_none() {
+            entry.modes.push(tree::Mode {
+                mode: Mode::LocalSizeId,
+                operands: sizes.into_iter().map(Operand::Id).collect(),
+            });
+            return Some(());
+        }
+        let (span, ty) = (self.b.span(sizes[0]), TypeId::vector(Scalar::U32, 3));
+        let mut qualifiers = Qualifiers::new(Storage::Constant);
+        (qualifiers.flags, qualifiers.builtin) = (Flags::SPECIALISED, Some(BuiltIn::WorkgroupSize));
+        let constant = self
+            .b
+            .add_variable(self.b.session.names.empty(), ty, qualifiers, span);
+        self.b.unit[constant].value = Some(self.b.construct(ty, &sizes, span));
+        self.b.unit.globals.push(constant);
+        let defaults = sizes.map(|size| {
+            self.b
+                .default_integer(size)
+                .map_or(1, |it| (it as u32).max(1))
+        });
+        entry.set_mode(Mode::LocalSize, &defaults);
         Some(())
     }
 

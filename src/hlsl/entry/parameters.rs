@@ -243,7 +243,6 @@ impl Checker<'_> {
             })
     }
 
-    /// A payload is passed as itself, so that what is written to it outlives an `IgnoreHit`.
     fn ray_source(
         &mut self,
         interface: &mut Interface,
@@ -265,13 +264,8 @@ impl Checker<'_> {
                 ));
             }
         };
-        let passing = &mut self.b.unit[parameter].qualifiers.storage;
-        if *passing != Storage::ParameterIn {
-            *passing = if storage == Storage::HitAttribute {
-                Storage::ParameterIn
-            } else {
-                Storage::ParameterReference
-            };
+        if storage == Storage::HitAttribute {
+            self.b.unit[parameter].qualifiers.storage = Storage::ParameterIn;
         }
         let variable = self.list_variable(interface, name, ty, Qualifiers::new(storage), span);
         Source::Value(self.b.variable(variable, span))

@@ -222,12 +222,18 @@ impl Checker<'_> {
             let known = &self.b.unit[variable].qualifiers;
             known.builtin == Some(builtin) && known.storage == route.storage
         };
-        interface
-            .entry
-            .interface
-            .iter()
-            .copied()
-            .find(is_it)
+        let listed = interface.entry.interface.iter().copied().find(is_it);
+        // Inline SPIR-V may have declared it as a global.
+        let declared = || {
+            self.globals
+                .builtins
+                .iter()
+                .map(|known| known.1)
+                .find(is_it)
+                .filter(|_| route.count.is_none() && route.storage == Storage::Input)
+        };
+        listed
+            .or_else(|| declared().inspect(|&variable| interface.entry.interface.push(variable)))
             .unwrap_or_else(|| {
                 let variable = self.add_stage_variable(interface, route, ty, own);
                 let qualifiers = &mut self.b.unit[variable].qualifiers;

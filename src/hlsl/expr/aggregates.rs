@@ -100,7 +100,7 @@ impl Checker<'_> {
         }
     }
 
-    fn leaves(&self, ty: TypeId) -> u64 {
+    pub(in crate::hlsl) fn leaves(&self, ty: TypeId) -> u64 {
         self.leaf_count(ty, &mut limits::FLATTENED_SCALARS.clone())
     }
 
@@ -338,6 +338,14 @@ impl Checker<'_> {
     /// `T(…)`
     pub(super) fn constructor(&mut self, ty: TypeId, arguments: &[ExprId], span: Span) -> ExprId {
         match *arguments {
+            // The same number of components are taken in order, whatever the two shapes.
+            [only]
+                if ty.is_matrix()
+                    && !self.converts(only, ty)
+                    && self.b.ty(only).numeric().is_some() =>
+            {
+                self.build_from(ty, arguments, span)
+            }
             [only]
                 if ty.shape().is_some()
                     || self.leaves(ty) != 1

@@ -4,16 +4,8 @@ use super::{Steps, calls::Values};
 use crate::{
     hlsl::{Checker, modifiers::Keywords},
     source::Span,
-    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId, Unit, VariableId},
+    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, TypeId},
 };
-use rustc_hash::FxHashMap;
-
-pub fn writes_to_caller(unit: &Unit, variable: VariableId) -> bool {
-    matches!(
-        unit[variable].qualifiers.storage,
-        Storage::ParameterInOut | Storage::ParameterOut | Storage::ParameterReference
-    )
-}
 
 impl Checker<'_> {
     /// A call whose arguments are known to fit.
@@ -31,6 +23,7 @@ impl Checker<'_> {
             let this = self.object_for(function, object, span, &mut before, &mut copies_back);
             passed.push(this);
         }
+
         for index in 0..self.functions[function].parameters.len() {
             let facts = self.functions[function].parameters[index];
             let Some(argument) = arguments.get(index).copied().or(facts.default) else {
@@ -39,7 +32,8 @@ impl Checker<'_> {
             if let Some(demand) = facts.demand.filter(|_| index >= arguments.len()) {
                 self.demand_for(demand.stages, demand.name);
             }
-            let parameter = &self.b.unit[self.b.unit[function].parameters[passed.len()]];
+            let variable = self.b.unit[function].parameters[passed.len()];
+            let parameter = &self.b.unit[variable];
             let (ty, storage, is_literal) = (
                 parameter.ty,
                 parameter.qualifiers.storage,
@@ -51,6 +45,16 @@ impl Checker<'_> {
             } else {
                 argument
             };
+            // The callee's own writes go to the outputs, since a copy would undo those of other threads.
+            if storage.writes_to_caller()
+                && self.b.ty(argument) == ty
+                && self
+                    .wiring
+                    .hand_on_mesh_output(&self.b.unit, argument, variable)
+            {
+                passed.push(argument);
+                continue;
+            }
             let is_inline = matches!(self.b.unit[function].body, Body::Instruction { .. });
             passed.push(match storage {
                 Storage::ParameterIn => match self.implicit(argument, ty) {
@@ -69,7 +73,6 @@ impl Checker<'_> {
                 Storage::ParameterReference
                     if (is_inline || self.b.ty(argument) == ty) && self.is_place(argument) =>
                 {
-                    self.uncopied.extend(self.b.unit.root_variable(argument));
                     argument
                 }
                 _ if !facts.modifiers.has(Keywords::OUT) => self.implicit(argument, ty),
@@ -77,8 +80,9 @@ impl Checker<'_> {
                 _ if self.b.unit.types.contains_resource(ty)
                     && self.b.obstacle_to_writing(argument).is_some() =>
                 {
-                    let value = self.implicit(argument, ty);
-                    before.copy(&mut self.b, value)
+                    let (value, temporary) = (self.implicit(argument, ty), self.unset(ty, span));
+                    before.assign(&mut self.b, temporary, value);
+                    temporary
                 }
                 _ if self.is_unchecked_argument(function, argument) => argument,
                 _ if !self.require_writable(argument) => self.b.poison(span),
@@ -127,38 +131,6 @@ impl Checker<'_> {
             }
         }
         is_method && !self.here.is_evaluated
-    }
-
-    /// Makes references of the parameters that cannot be copies, and of those passed to them.
-    pub(in crate::hlsl) fn pass_by_reference(&mut self) {
-        if self.uncopied.is_empty() {
-            return;
-        }
-        let unit = &mut self.b.unit;
-        let mut passed = FxHashMap::<VariableId, Vec<VariableId>>::default();
-        for (_, expr) in unit.exprs.iter() {
-            if let ExprKind::Call {
-                function,
-                arguments,
-            } = expr.kind
-            {
-                for (&parameter, &argument) in
-                    unit[function].parameters.iter().zip(&unit[arguments])
-                {
-                    passed
-                        .entry(parameter)
-                        .or_default()
-                        .extend(unit.root_variable(argument));
-                }
-            }
-        }
-        while let Some(variable) = self.uncopied.pop() {
-            if writes_to_caller(unit, variable) {
-                unit[variable].qualifiers.storage = Storage::ParameterReference;
-                self.uncopied
-                    .extend(passed.remove(&variable).into_iter().flatten());
-            }
-        }
     }
 
     fn is_place(&self, value: ExprId) -> bool {

@@ -15,7 +15,6 @@ mod ranking;
 mod steps;
 mod targets;
 
-pub use arguments::writes_to_caller;
 pub use ranking::{nearest_scalar, scalar_cost};
 pub use steps::Steps;
 

@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::{literals::is_literal, ranking::rarity};
+use super::{literals::is_literal, ranking::distance};
 use crate::{
     check::{Conversions, Direction, Mismatch, Rank},
     hlsl::{
@@ -71,26 +71,26 @@ impl Checker<'_> {
             [(only, _)] => Some(only),
             _ => self
                 .most_specialised(tied(), arguments.len())
-                .or_else(|| self.most_usual(tied(), arguments)),
+                .or_else(|| self.nearest(tied(), arguments)),
         };
         Ok((chosen.ok_or(Mismatch::Ambiguous)?, least))
     }
 
-    /// Breaks a tie by the parameters' own types. DXC finds `f(1)` ambiguous between `int` and
+    /// Breaks a tie by how near the parameters' types are. DXC finds `f(1)` ambiguous between `int` and
     /// `uint`, but the specification's literal is an `int`, so a literal always breaks one.
-    fn most_usual(
+    fn nearest(
         &self,
         tied: impl Iterator<Item = FunctionId>,
         arguments: &[ExprId],
     ) -> Option<FunctionId> {
-        let distance = |((ty, _), &argument): ((TypeId, Direction), &ExprId)| {
+        let of_argument = |((ty, _), &argument): ((TypeId, Direction), &ExprId)| {
             let given = self.b.ty(argument);
             let counts =
                 self.conventions.breaks_overload_ties || is_literal(&self.b.unit, argument);
-            match ty.numeric().zip(given.shape()) {
-                Some(((scalar, shape), from)) if counts && ty != given => {
+            match ty.numeric().zip(given.numeric()) {
+                Some(((scalar, shape), (own, from))) if counts && ty != given => {
                     let resized = shape.components().abs_diff(from.components());
-                    1 + rarity(scalar) + 16 * usize::from(resized)
+                    1 + distance(own, scalar) + 32 * usize::from(resized)
                 }
                 _ => 0,
             }
@@ -98,7 +98,7 @@ impl Checker<'_> {
         let total = |function| {
             self.parameters_of(function)
                 .zip(arguments)
-                .map(distance)
+                .map(of_argument)
                 .sum()
         };
         let mut ranked: SmallVec<[(usize, _); 4]> = tied.map(|it| (total(it), it)).collect();

@@ -50,10 +50,15 @@ const USUAL_SCALARS: [Scalar; 14] = {
     ]
 };
 
-/// How far down [`USUAL_SCALARS`] a scalar is.
-pub fn rarity(scalar: Scalar) -> usize {
-    let place = USUAL_SCALARS.iter().position(|&usual| usual == scalar);
-    place.unwrap_or(USUAL_SCALARS.len())
+/// What breaks a tie between two targets: glslang takes the nearer on a line of the common types.
+pub fn distance(from: Scalar, to: Scalar) -> usize {
+    use Scalar::*;
+    const LINE: [Scalar; 5] = [Bool, I32, U32, F32, F64];
+    let place = |order: &[Scalar], scalar| order.iter().position(|&it| it == scalar);
+    match (place(&LINE, from.machine()), place(&LINE, to)) {
+        (Some(from), Some(to)) => from.abs_diff(to),
+        _ => LINE.len() + place(&USUAL_SCALARS, to).unwrap_or(0),
+    }
 }
 
 /// The cheapest of the scalars that `admits` allows to convert `from` to.

@@ -2,7 +2,7 @@
 
 use super::Values;
 use crate::{
-    hlsl::{Checker, expr::Steps, expr::writes_to_caller},
+    hlsl::{Checker, expr::Steps},
     source::Span,
     tree::{ExprId, ExprKind, Scalar, Shape, Storage, TypeId},
 };
@@ -164,9 +164,8 @@ impl Checker<'_> {
             {
                 Values::from_slice(&[memory])
             }
-            // The operation is on the caller's memory, so the parameter cannot be a copy.
-            ExprKind::Variable(root) if writes_to_caller(&self.b.unit, root) => {
-                self.uncopied.push(root);
+            // It is for the caller to pass memory that is shared.
+            ExprKind::Variable(root) if self.b.unit[root].qualifiers.storage.writes_to_caller() => {
                 Values::from_slice(&[memory])
             }
             _ => {

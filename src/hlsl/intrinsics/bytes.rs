@@ -6,7 +6,7 @@ use crate::{
     source::{List, Span, limits},
     syntax::ast,
     tree::{
-        BinaryOp, ExprId, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
+        BinaryOp, ExprId, Extent, Length, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
         layout::{Layout, Measurer},
     },
 };
@@ -33,13 +33,23 @@ pub(super) struct Bytes {
 impl Checker<'_> {
     pub(super) fn transferred_type(&mut self, call: &Call, implied: TypeId) -> Option<TypeId> {
         self.stated_type(call, implied).filter(|&ty| {
-            ty == TypeId::ERROR
-                || self
-                    .b
-                    .unit
-                    .types
-                    .scalar_count(ty, TRANSFERRED_SCALARS)
-                    .is_some()
+            let types = &self.b.unit.types;
+            let is_data = !types.contains(ty, |part| {
+                !matches!(
+                    part,
+                    Type::Numeric(..)
+                        | Type::Struct(_)
+                        | Type::Reference(_)
+                        | Type::Array(
+                            _,
+                            Length::Known(Extent {
+                                specialised: None,
+                                ..
+                            })
+                        )
+                )
+            });
+            ty == TypeId::ERROR || is_data && self.leaves(ty) <= TRANSFERRED_SCALARS
         })
     }
 
@@ -140,6 +150,10 @@ impl Checker<'_> {
         (start, order, stride): (u32, MatrixOrder, u32),
     ) -> ExprId {
         let span = bytes.span;
+        if self.b.unit.types.is_reference(ty) {
+            let address = self.load_part(bytes, TypeId::of(Scalar::U64), (start, order, stride));
+            return self.b.convert(address, ty);
+        }
         let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
             let parts = self.parts_in_bytes(ty, order, stride).into_iter().zip(0..);
             let parts: Values = parts
@@ -208,6 +222,10 @@ impl Checker<'_> {
         value: ExprId,
         (start, order, stride): (u32, MatrixOrder, u32),
     ) {
+        let value = match self.b.unit.types.is_reference(self.b.ty(value)) {
+            true => self.b.convert(value, TypeId::of(Scalar::U64)),
+            false => value,
+        };
         let (ty, span) = (self.b.ty(value), bytes.span);
         let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
             for ((offset, order, stride), index) in

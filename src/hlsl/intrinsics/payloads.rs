@@ -163,7 +163,8 @@ impl Checker<'_> {
             return Some(steps.finish(&mut self.b));
         }
         match (self.b.unit[payload].kind, root) {
-            (ExprKind::Variable(_), Some(root)) => {
+            // In a library, another entry point may use it as plain shared memory.
+            (ExprKind::Variable(_), Some(root)) if self.dialect.stage.is_some() => {
                 self.b.unit[root].qualifiers.storage = Storage::TaskPayload
             }
             _ => {
