@@ -64,9 +64,9 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     "Code generation" {
         "-O0, -Od, -fcgl" "Do not optimise; the module is still made legal" => it.task.options.codegen.optimisation = Optimisation::None;
         "-O, -O1, -O2, -O3" "Optimise; the default" => it.task.options.codegen.optimisation = Optimisation::Speed;
-        "-Zi" "Record lines and the source" => debug(it, DebugInfo::Lines);
-        "-fspv-debug=<kind>" "file, source, line and tool are -Zi; vulkan and vulkan-with-source record NonSemantic.Shader.DebugInfo.100, as do rich and rich-with-source"
-            => debug(it, values.choice(DEBUG_KINDS)?);
+        "-Zi" "Record lines and the source" => it.wants.debug_info = true;
+        "-fspv-debug=<kind>" "Record only the names of the files (file), their text too (source), lines too (line), or the command line (tool); vulkan and vulkan-with-source record NonSemantic.Shader.DebugInfo.100, as do rich and rich-with-source"
+            => it.debug_kinds.push(values.choice(DEBUG_KINDS)?);
         "-fspv-reflect" "Record semantics, counters and types in decorations" => it.task.options.hlsl.reflection_decorations = true;
         "-fspv-preserve-bindings" "Keep resources that nothing uses" => it.task.options.codegen.preserve_bindings = true;
         "-fspv-preserve-interface" "Keep inputs and outputs that nothing uses" => it.task.options.codegen.preserve_interface = true;
@@ -139,11 +139,14 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     }
 };
 
+/// It says nothing of the source.
+const TOOL: DebugInfo = DebugInfo::Names;
+
 const DEBUG_KINDS: &[(&str, DebugInfo)] = &[
-    ("file", DebugInfo::Lines),
-    ("source", DebugInfo::Lines),
+    ("file", DebugInfo::Files),
+    ("source", DebugInfo::Source),
     ("line", DebugInfo::Lines),
-    ("tool", DebugInfo::Lines),
+    ("tool", TOOL),
     ("vulkan", DebugInfo::Full { source: false }),
     ("vulkan-with-source", DebugInfo::Full { source: true }),
     ("rich", DebugInfo::Full { source: false }),
@@ -201,10 +204,23 @@ fn output(it: &mut Invocation, product: Product, values: &mut Values) -> Result<
     Ok(())
 }
 
-/// The kinds add up, so the fuller one holds.
-fn debug(it: &mut Invocation, kind: DebugInfo) {
-    let debug = &mut it.task.options.codegen.debug;
-    *debug = kind.max(*debug);
+/// The kinds add up, and any of them overrules `-Zi`.
+fn set_debug_info(it: &mut Invocation) {
+    let codegen = &mut it.task.options.codegen;
+    let implied = it.wants.debug_info.then_some(DebugInfo::Lines);
+    codegen.debug = it
+        .debug_kinds
+        .iter()
+        .copied()
+        .max()
+        .or(implied)
+        .unwrap_or(codegen.debug);
+    if it.debug_kinds.contains(&TOOL) {
+        codegen.provenance = vec![
+            format!("shaderc-rs {}", env!("CARGO_PKG_VERSION")),
+            format!("dxc-cl-option: {}", it.arguments.join(" ")),
+        ];
+    }
 }
 
 fn shift(it: &mut Invocation, class: ResourceClass, values: &mut Values) -> Result<(), String> {
@@ -229,7 +245,8 @@ fn place(values: &mut Values) -> Result<Option<(u32, u32)>, String> {
     Ok(Some((values.number()?, values.number()?)))
 }
 
-pub fn tasks(it: Invocation) -> Result<Vec<Task>, String> {
+pub fn tasks(mut it: Invocation) -> Result<Vec<Task>, String> {
+    set_debug_info(&mut it);
     let Invocation {
         mut task,
         inputs,

@@ -150,6 +150,7 @@ impl Values<'_> {
 
 pub fn apply(arguments: Vec<String>, invocation: &mut Invocation) -> Result<(), String> {
     let tool = invocation.task.tool;
+    invocation.arguments.extend_from_slice(&arguments);
     let mut rest = VecDeque::from(arguments);
     while let Some(written) = rest.pop_front() {
         let found = dashed(tool, &written).map(|argument| (find(tool, &argument), argument));

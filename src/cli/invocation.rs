@@ -2,7 +2,7 @@
 
 use shaderc_rs::{
     Limit, Style,
-    options::{BindingShift, Language, Lint, RegisterBinding, ResourceClass, Stage},
+    options::{BindingShift, DebugInfo, Language, Lint, RegisterBinding, ResourceClass, Stage},
 };
 
 use crate::{
@@ -34,6 +34,10 @@ pub struct Invocation {
     /// The name of a C array.
     pub variable: Option<String>,
     pub depfile: Option<String>,
+    /// The values of `-fspv-debug`.
+    pub debug_kinds: Vec<DebugInfo>,
+    /// The command line as it was written.
+    pub arguments: Vec<String>,
     pub spirv_version: Option<shaderc_rs::options::SpirvVersion>,
 }
 
@@ -43,6 +47,7 @@ pub struct Wants {
     pub preprocessing: bool,
     pub linking: bool,
     pub spirv: bool,
+    pub debug_info: bool,
     /// An output for each input.
     pub objects: bool,
     pub only_dependencies: bool,

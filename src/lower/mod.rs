@@ -159,11 +159,18 @@ impl Lowering<'_> {
             Default::default(),
         );
         self.module.sources.push(source);
-        for extension in &origin.extensions {
-            let name = Operand::Text(self.module.add_text(extension));
-            let record = self
-                .module
-                .add(Op::SourceExtension, None, &[name], Default::default());
+        let extensions = origin
+            .extensions
+            .iter()
+            .map(|&name| (Op::SourceExtension, name));
+        let provenance = self
+            .options
+            .provenance
+            .iter()
+            .map(|text| (Op::ModuleProcessed, &**text));
+        for (op, text) in extensions.chain(provenance) {
+            let text = Operand::Text(self.module.add_text(text));
+            let record = self.module.add(op, None, &[text], Default::default());
             self.module.sources.push(record);
         }
     }

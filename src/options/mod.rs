@@ -215,7 +215,11 @@ pub enum DebugInfo {
     /// The names of types, variables and functions.
     #[default]
     Names,
-    /// `OpLine`, and the source text.
+    /// The names of the files too.
+    Files,
+    /// Their text too.
+    Source,
+    /// `OpLine` too.
     Lines,
     /// `NonSemantic.Shader.DebugInfo.100`.
     Full {
@@ -232,6 +236,8 @@ pub struct CodegenOptions {
     pub optimisation: Optimisation,
     /// What is recorded of the source.
     pub debug: DebugInfo,
+    /// Texts that say how the module was made, each for an `OpModuleProcessed`. SPIR-V 1.0 has none.
+    pub provenance: Vec<String>,
     /// Optimisation keeps resources that nothing uses.
     pub preserve_bindings: bool,
     /// Optimisation keeps inputs and outputs that nothing uses.

@@ -1,6 +1,7 @@
 //! The program as a build system meets it: arguments in; files, streams and a status out.
 
 mod bindings;
+mod effects;
 mod many;
 mod messages;
 mod outputs;

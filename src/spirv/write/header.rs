@@ -108,7 +108,7 @@ impl Writer<'_> {
         for &source in &module.sources {
             match (module[source].op, module.operands(source)) {
                 (Op::Source, &[Operand::Literal(language), Operand::Literal(version)])
-                    if self.options.debug == DebugInfo::Lines =>
+                    if (DebugInfo::Files..=DebugInfo::Lines).contains(&self.options.debug) =>
                 {
                     self.source_texts(language, version);
                 }

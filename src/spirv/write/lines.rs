@@ -8,7 +8,7 @@ use crate::{
     ir::Id,
     options::DebugInfo,
     source::{Files, Span},
-    spirv::words::{push_with_string, text_pieces},
+    spirv::words::{push_instruction, push_with_string, text_pieces},
 };
 
 pub struct State<'a> {
@@ -64,7 +64,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes an `OpSource` with the text of each file.
+    /// Writes an `OpSource` for each file, with its text if that is asked for.
     pub(super) fn source_texts(&mut self, language: u32, version: u32) {
         let mut seen = FxHashSet::default();
         for (_, file) in self
@@ -78,6 +78,10 @@ impl Writer<'_> {
                 version,
                 self.text_declaration(Op::String, &file.name),
             ];
+            if self.options.debug == DebugInfo::Files {
+                push_instruction(self.section(Section::Sources), Op::Source, &operands);
+                continue;
+            }
             let words = self.section(Section::Sources);
             for (index, piece) in text_pieces(&file.text).enumerate() {
                 match index {
