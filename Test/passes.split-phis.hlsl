@@ -16,8 +16,7 @@ Hit trace(uint depth) {
 [numthreads(1, 1, 1)]
 void main(uint lane : SV_GroupIndex) {
     Hit best = trace(lane);
-    for (uint depth = 5; depth < 10; depth++) {
-        Hit hit = trace(depth);
+    for (Hit hit = trace(5); hit.depth != 0; hit = trace(hit.depth + 1)) {
         if (hit.depth > best.depth) best = hit;
     }
     result[0] = best.depth;

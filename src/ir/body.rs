@@ -87,7 +87,7 @@ pub struct Loop {
     /// The first values of the body's `params`.
     pub initial: Values,
     pub body: Region,
-    /// Holds no exit but its own last one.
+    /// Holds no exit but its own last one. Of the body's values, it sees only the `params`.
     pub continuing: Region,
     pub results: Values,
 }

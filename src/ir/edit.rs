@@ -1,6 +1,8 @@
 //! Small edits and constructions that several passes make.
 
-use super::{Case, Exit, Id, If, Module, Node, Operand, Region, Switch, Values};
+use rustc_hash::FxHashMap;
+
+use super::{Case, Exit, Id, If, Loop, Module, Node, Operand, Region, Switch, Values};
 use crate::{
     codes::{Op, StorageClass},
     source::Span,
@@ -34,6 +36,78 @@ impl Region {
                 region.nodes.push(node);
             }
         });
+    }
+
+    /// Gives `continuing` of each loop its own phi for each wanted param of the body. It can see
+    /// those params, but not the instructions that a pass is about to put in their place.
+    pub fn isolate_loop_params(
+        &mut self,
+        module: &mut Module,
+        is_wanted: impl Fn(&Module, Id) -> bool,
+    ) {
+        self.for_each_region_mut(&mut |region| {
+            for node in &mut region.nodes {
+                if let Node::Loop(repeat) = node {
+                    let params = repeat.body.params.iter().copied();
+                    let wanted: Values = params.filter(|&id| is_wanted(module, id)).collect();
+                    if !wanted.is_empty() {
+                        repeat.pass_to_continuing(module, &wanted);
+                    }
+                }
+            }
+        });
+    }
+
+    /// Maps every use of a value, in this region and in those inside it.
+    pub fn map_uses(&mut self, module: &mut Module, map: impl Fn(&Module, Id) -> Id) {
+        self.for_each_inst(&mut |id| {
+            for index in 0..module.operands(id).len() {
+                if let Some(value) = module.operands(id)[index].id() {
+                    module.operands_mut(id)[index] = map(module, value).into();
+                }
+            }
+        });
+        self.for_each_region_mut(&mut |region| {
+            let inputs = region.nodes.iter_mut().flat_map(Node::inputs_mut);
+            inputs
+                .chain(region.exit.inputs_mut())
+                .for_each(|value| *value = map(module, *value));
+        });
+    }
+
+    /// Adds values to each `continue` that no loop inside it catches.
+    fn extend_continues(&mut self, added: &[Id]) {
+        for node in self
+            .nodes
+            .iter_mut()
+            .filter(|node| !matches!(node, Node::Loop(_)))
+        {
+            for inner in node.regions_mut() {
+                inner.extend_continues(added);
+            }
+        }
+        if let Exit::Continue(values) = &mut self.exit {
+            values.extend_from_slice(added);
+        }
+    }
+}
+
+impl Loop {
+    fn pass_to_continuing(&mut self, module: &mut Module, values: &[Id]) {
+        let phis: FxHashMap<Id, Id> = values
+            .iter()
+            .map(|&value| (value, module.add_like(value, &[])))
+            .collect();
+        self.continuing.map_uses(module, |_, value| {
+            phis.get(&value).copied().unwrap_or(value)
+        });
+        self.continuing
+            .params
+            .extend(values.iter().map(|value| phis[value]));
+        self.body.extend_continues(values);
+        if let Exit::Yield(yielded) = &mut self.body.exit {
+            yielded.extend_from_slice(values);
+        }
     }
 }
 

@@ -7,10 +7,14 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::place::{OpaqueTypes, Place};
+use super::{
+    divergence::Divergence,
+    effects::Effects,
+    place::{OpaqueTypes, Place},
+};
 use crate::{
     codes::Op,
-    ir::{Function, Id, Joins, Module, Node, Operand, Region, Values},
+    ir::{Flags, Function, Id, Joins, Module, Node, Operand, Region, Values},
 };
 
 /// Which choices to resolve.
@@ -47,6 +51,7 @@ struct Choice {
 struct Chooser<'a> {
     module: &'a mut Module,
     among: Among,
+    divergence: &'a Divergence,
     /// The handles that reach each phi.
     incoming: FxHashMap<Id, Vec<Id>>,
     origins: FxHashMap<Id, Origin>,
@@ -64,6 +69,17 @@ pub fn run(
     opaque: &OpaqueTypes,
     among: Among,
 ) -> bool {
+    let mut has_choices = false;
+    for Function { body, .. } in &*functions {
+        body.for_each_phi(&mut |phi| has_choices |= opaque.is_handle(module, phi));
+    }
+    if !has_choices {
+        return false;
+    }
+    for Function { body, .. } in &mut *functions {
+        body.isolate_loop_params(module, |module, phi| opaque.is_handle(module, phi));
+    }
+    let divergence = &Divergence::new(module, functions, &Effects::new(module));
     let mut changed = false;
     for Function { body, .. } in functions {
         let mut edges = Vec::new();
@@ -74,6 +90,7 @@ pub fn run(
         let mut chooser = Chooser {
             module,
             among,
+            divergence,
             incoming: Default::default(),
             origins: Default::default(),
             choices: Default::default(),
@@ -192,7 +209,7 @@ impl Chooser<'_> {
         let ty = self.module.int_type(32, false);
         let undefined = self.module.undef(ty);
         let (selector, index) = match self.origin(handle) {
-            _ if self.is_resolved(handle) => (self.module.phi(ty), self.module.phi(ty)),
+            _ if self.is_resolved(handle) => (self.module.phi(ty), self.joined_index(handle, ty)),
             (Origin::One(descriptor), index) => {
                 let position = self.descriptors.insert_full(descriptor).0;
                 let index = index.map_or(undefined, |index| self.cast(index, ty));
@@ -204,6 +221,38 @@ impl Chooser<'_> {
             .choices
             .entry(handle)
             .or_insert(Choice { selector, index })
+    }
+
+    /// A copy of a new phi. It is a mark if neighbours may choose different elements of one array.
+    fn joined_index(&mut self, phi: Id, ty: Id) -> Id {
+        let joined = self.module.phi(ty);
+        let copy = self.module.add(
+            Op::CopyObject,
+            Some(ty),
+            &[joined.into()],
+            self.module[phi].span,
+        );
+        let is_non_uniform = self.divergence.is_divergent_join(phi) && self.joins_elements(phi);
+        self.module[copy]
+            .flags
+            .set(Flags::NON_UNIFORM, is_non_uniform);
+        copy
+    }
+
+    /// Whether two of the handles that reach a phi may be elements of one array.
+    fn joins_elements(&self, phi: Id) -> bool {
+        let handles: FxHashSet<Id> = self.incoming[&phi].iter().copied().collect();
+        let (mut arrays, mut candidates) = (FxHashSet::default(), 0);
+        let mut has_several = false;
+        for handle in handles {
+            match self.origin(handle).0 {
+                Origin::One(descriptor) if descriptor.is_element => _ = arrays.insert(descriptor),
+                Origin::Several => has_several = true,
+                _ => continue,
+            }
+            candidates += 1;
+        }
+        candidates > if has_several { 1 } else { arrays.len() }
     }
 
     fn cast(&mut self, index: Id, ty: Id) -> Id {
@@ -243,7 +292,8 @@ impl Chooser<'_> {
                 continue;
             }
             let choice = self.choice(phi);
-            phis.extend([choice.selector, choice.index]);
+            phis.extend([choice.selector, self.module.operand(choice.index, 0)]);
+            nodes.push(Node::Inst(choice.index));
             let handle = match self.origins[&phi] {
                 Origin::One(descriptor) => self.access(descriptor, choice.index, phi, nodes),
                 _ if self.used.contains(&phi) => self.pick(phi, choice, nodes),

@@ -6,13 +6,18 @@
 use super::{
     effects::{Effect, Effects},
     graph::{Graph, Vertex},
+    table::Table,
 };
 use crate::{
     codes::{Op, StorageClass},
     ir::{Exit, Function, Id, Joins, Module, Node, Region},
 };
 
-pub struct Divergence(Graph);
+pub struct Divergence {
+    graph: Graph,
+    /// The construct of each phi.
+    constructs: Table<Option<Vertex>>,
+}
 
 /// The exits of a region that lead past its own construct.
 #[derive(Clone, Copy, Default)]
@@ -23,9 +28,12 @@ struct Jumps {
 
 impl Divergence {
     pub fn new(module: &Module, functions: &mut [Function], effects: &Effects) -> Self {
-        let mut divergence = Self(Graph::new(module.bound()));
+        let mut divergence = Self {
+            graph: Graph::new(module.bound()),
+            constructs: Table::default(),
+        };
         for function in functions {
-            let graph = &mut divergence.0;
+            let graph = &mut divergence.graph;
             function.parameters.iter().for_each(|&id| graph.reach(id));
             function.body.for_each_inst(&mut |id| {
                 module
@@ -46,23 +54,34 @@ impl Divergence {
             let outermost = graph.add_vertex();
             divergence.link_control(&function.body, outermost);
         }
-        divergence.0.spread(|_, _| {});
+        divergence.graph.spread(|_, _| {});
         divergence
     }
 
     pub fn is_divergent(&self, value: Id) -> bool {
-        self.0.is_reached(value)
+        self.graph.is_reached(value)
+    }
+
+    /// Whether neighbours may reach a phi by different edges.
+    pub fn is_divergent_join(&self, phi: Id) -> bool {
+        self.constructs
+            .get(phi)
+            .is_some_and(|construct| self.graph.is_reached(construct))
+    }
+
+    fn link_phis(&mut self, construct: Vertex, phis: &[Id]) {
+        for &phi in phis {
+            self.graph.link(construct, phi);
+            self.constructs.set(phi, Some(construct));
+        }
     }
 
     /// Links each condition to its construct, and each construct to its phis and to the construct
     /// that it jumps out of.
     fn link_control(&mut self, region: &Region, parent: Vertex) -> Jumps {
-        region
-            .params
-            .iter()
-            .for_each(|&phi| self.0.link(parent, phi));
+        self.link_phis(parent, &region.params);
         if let Exit::RepeatIf { condition, .. } = region.exit {
-            self.0.link(condition, parent);
+            self.graph.link(condition, parent);
         }
         let mut jumps = Jumps {
             breaks: matches!(region.exit, Exit::Break(_)),
@@ -73,19 +92,17 @@ impl Divergence {
             .iter()
             .filter(|node| !matches!(node, Node::Inst(_)))
         {
-            let construct = self.0.add_vertex();
+            let construct = self.graph.add_vertex();
             if let Some(condition) = node.condition() {
-                self.0.link(condition, construct);
+                self.graph.link(condition, construct);
             }
-            node.results()
-                .iter()
-                .for_each(|&phi| self.0.link(construct, phi));
+            self.link_phis(construct, node.results());
             for inner in node.regions() {
                 let inner = self.link_control(inner, construct);
                 let breaks = inner.breaks && !node.catches_breaks();
                 let continues = inner.continues && !matches!(node, Node::Loop(_));
                 if breaks || continues {
-                    self.0.link(construct, parent);
+                    self.graph.link(construct, parent);
                 }
                 jumps.breaks |= breaks;
                 jumps.continues |= continues;

@@ -162,7 +162,7 @@ fn choose(
     faults::find(module, functions, &analyses.opaque)
 }
 
-/// Makes the first change that may mend a fault, at some cost in code. Returns whether there was one.
+/// Grows the code in the first way that may mend a fault. Returns whether there was one.
 fn expand(
     module: &mut Module,
     functions: &mut [Function],
@@ -183,13 +183,15 @@ fn expand(
     let faulty: FxHashSet<Id> = faults.iter().map(|&(_, id)| id).collect();
     let is_faulty = |id| faulty.contains(&id);
     let interpolates = faults.iter().any(|&(fault, _)| fault == Fault::Interpolant);
-    // Unrolling may show that a resource is never chosen, and applications do not bind those.
-    unroll::run(module, functions, hopeful_bound, |id| handle_phis.contains(&id))
-        || choices::run(module, functions, &analyses.opaque, Among::AnyVariables)
+    // Loops that make a choice are unrolled first: that may show that a resource is never chosen,
+    // and applications do not bind those. Loops without faults come last, since they may only fill
+    // in what a later one reads.
+    unroll::run(module, functions, hopeful_bound, |id| {
+        handle_phis.contains(&id)
+    }) || choices::run(module, functions, &analyses.opaque, Among::AnyVariables)
         || interpolates && array_copy_prop::run(module, functions)
         || unroll::run(module, functions, limits::EXPANDED_INSTRUCTIONS, is_faulty)
-        // A loop without faults may still fill in what a later one reads.
-|| unroll::run(module, functions, hopeful_bound, |_| true)
+        || unroll::run(module, functions, hopeful_bound, |_| true)
 }
 
 fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics) {

@@ -45,7 +45,7 @@ use crate::{
     source::Diagnostics,
 };
 
-/// Most modules reach the fixed point in one round. The bound keeps the time linear for those that do not.
+/// Most modules reach the fixed point in one round. The bound keeps the time linear for the rest.
 const MAX_ROUNDS: usize = 12;
 
 /// Runs a pass. A debug build then checks that the module is still well-formed.

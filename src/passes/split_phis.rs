@@ -32,13 +32,13 @@ struct Split {
 pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses) -> bool {
     let mut any = false;
     for function in functions {
+        let is_split =
+            |module: &Module, phi| is_worth_splitting(module, analyses, module.type_of(phi));
+        function.body.isolate_loop_params(module, is_split);
         let mut splits = FxHashMap::default();
         function.body.for_each_phi(&mut |phi| {
-            let ty = module.type_of(phi);
-            if module.is_aggregate(ty)
-                && (analyses.effort == Effort::Optimise || analyses.opaque.holds_handle(module, ty))
-            {
-                splits.extend(split(module, analyses, phi).map(|split| (phi, split)));
+            if is_split(module, phi) {
+                splits.insert(phi, split(module, analyses, phi));
             }
         });
         if splits.is_empty() {
@@ -59,7 +59,33 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
     any
 }
 
-fn split(module: &mut Module, analyses: &Analyses, phi: Id) -> Option<Split> {
+fn is_worth_splitting(module: &Module, analyses: &Analyses, ty: Id) -> bool {
+    part_count(module, analyses, ty).is_some()
+        && (analyses.effort == Effort::Optimise || analyses.opaque.holds_handle(module, ty))
+        && fits(module, analyses, ty, &mut { MAX_PARTS })
+}
+
+/// None for a leaf.
+fn part_count(module: &Module, analyses: &Analyses, ty: Id) -> Option<u32> {
+    module.part_count(ty).filter(|&count| match module[ty].op {
+        Op::TypeArray => count <= MAX_ELEMENTS || analyses.opaque.holds_handle(module, ty),
+        op => op == Op::TypeStruct,
+    })
+}
+
+fn parts(module: &Module, analyses: &Analyses, ty: Id) -> impl Iterator<Item = Id> {
+    (0..part_count(module, analyses, ty).unwrap_or(0))
+        .filter_map(move |index| module.part_type(ty, index as usize))
+}
+
+fn fits(module: &Module, analyses: &Analyses, ty: Id, budget: &mut usize) -> bool {
+    parts(module, analyses, ty).all(|part| {
+        *budget = budget.saturating_sub(1);
+        *budget > 0 && fits(module, analyses, part, budget)
+    })
+}
+
+fn split(module: &mut Module, analyses: &Analyses, phi: Id) -> Split {
     let mut splitter = Splitter {
         module,
         analyses,
@@ -71,13 +97,11 @@ fn split(module: &mut Module, analyses: &Analyses, phi: Id) -> Option<Split> {
         },
     };
     let ty = splitter.module.type_of(phi);
-    splitter.part_count(ty)?;
-    let mut budget = MAX_PARTS;
-    splitter.fits(ty, &mut budget).then_some(())?;
+
     let whole = splitter.value(ty);
     splitter.module.make_copy(phi, whole);
     splitter.split.constructs.push(phi);
-    Some(splitter.split)
+    splitter.split
 }
 
 struct Splitter<'a> {
@@ -89,31 +113,10 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    /// None for a leaf.
-    fn part_count(&self, ty: Id) -> Option<u32> {
-        let module = &*self.module;
-        module.part_count(ty).filter(|&count| match module[ty].op {
-            Op::TypeArray => count <= MAX_ELEMENTS || self.analyses.opaque.holds_handle(module, ty),
-            op => op == Op::TypeStruct,
-        })
-    }
-
-    fn parts(&self, ty: Id) -> impl Iterator<Item = Id> {
-        (0..self.part_count(ty).unwrap_or(0))
-            .filter_map(move |index| self.module.part_type(ty, index as usize))
-    }
-
-    fn fits(&self, ty: Id, budget: &mut usize) -> bool {
-        self.parts(ty).all(|part| {
-            *budget = budget.saturating_sub(1);
-            *budget > 0 && self.fits(part, budget)
-        })
-    }
-
     /// The part at the current path, made from new phis.
     fn value(&mut self, ty: Id) -> Id {
         let span = self.module[self.phi].span;
-        if self.part_count(ty).is_none() {
+        if part_count(self.module, self.analyses, ty).is_none() {
             let (phi, path) = (
                 self.module.add(Op::Phi, Some(ty), &[], span),
                 self.path.clone(),
@@ -122,7 +125,10 @@ impl Splitter<'_> {
             return phi;
         }
         let mut operands = Vec::new();
-        for (part, index) in self.parts(ty).zip(0_u32..).collect::<Vec<_>>() {
+        for (part, index) in parts(self.module, self.analyses, ty)
+            .zip(0_u32..)
+            .collect::<Vec<_>>()
+        {
             self.path.push(index.into());
             operands.push(self.value(part).into());
             self.path.pop();

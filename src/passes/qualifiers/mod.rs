@@ -17,7 +17,7 @@ pub mod precise;
 
 use crate::{
     codes::Op,
-    ir::{Exit, Flags, Function, Id, Module, Node},
+    ir::{Flags, Function, Id, Module, Node},
 };
 
 fn is_mark(module: &Module, id: Id, mark: Flags) -> bool {
@@ -47,29 +47,12 @@ fn remove_marks(module: &mut Module, functions: &mut [Function], mark: Flags) {
         }
         value
     };
-    let unmark_operands = |module: &mut Module, id: Id| {
-        for index in 0..module.operands(id).len() {
-            if let Some(value) = module.operands(id)[index].id() {
-                module.operands_mut(id)[index] = unmarked(module, value).into();
-            }
-        }
-    };
-    for function in functions {
-        function.body.for_each_region_mut(&mut |region| {
-            region.nodes.retain_mut(|node| {
-                node.inputs_mut()
-                    .for_each(|value| *value = unmarked(module, *value));
-                let Node::Inst(id) = *node else { return true };
-                unmark_operands(module, id);
-                !is_mark(module, id, mark)
-            });
+    for Function { body, .. } in functions {
+        body.map_uses(module, unmarked);
+        body.for_each_region_mut(&mut |region| {
             region
-                .exit
-                .inputs_mut()
-                .for_each(|value| *value = unmarked(module, *value));
-            if let Exit::Terminate(id) = region.exit {
-                unmark_operands(module, id);
-            }
+                .nodes
+                .retain(|node| !matches!(*node, Node::Inst(id) if is_mark(module, id, mark)))
         });
     }
 }
