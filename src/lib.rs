@@ -22,6 +22,7 @@ mod lower;
 pub mod options;
 mod passes;
 mod preprocess;
+mod scalar;
 mod source;
 mod spirv;
 mod syntax;

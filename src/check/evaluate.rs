@@ -2,13 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{
-    Builder,
-    fold::{self, Operand, Scalars},
-};
+use super::Builder;
 use crate::{
     builtins::{InstructionSet, Pattern, Special, Step},
     codes::{Glsl450, Op},
+    scalar::fold::{self, Constant, Scalars},
     source::{List, limits},
     tree::{BinaryOp, Bits, ExprId, ExprKind, Instance, Number, RowId, Scalar, Shape, TypeId},
 };
@@ -116,14 +114,14 @@ impl Builder<'_> {
         (start + size <= whole.len()).then(|| whole.slice(start, size))
     }
 
-    fn operand(&self, expr: ExprId) -> Option<Operand<'_>> {
+    fn operand(&self, expr: ExprId) -> Option<Constant<'_>> {
         self.typed_operand(self.ty(expr), &self.unit[self.value(expr)?])
     }
 
-    fn typed_operand<'b>(&self, ty: TypeId, bits: &'b [Bits]) -> Option<Operand<'b>> {
-        let vector = Operand::vector(self.unit.types.component(ty)?, bits);
+    fn typed_operand<'b>(&self, ty: TypeId, bits: &'b [Bits]) -> Option<Constant<'b>> {
+        let vector = Constant::vector(self.unit.types.component(ty)?, bits);
         Some(match ty.shape() {
-            Some(Shape::Matrix { rows, .. }) => Operand {
+            Some(Shape::Matrix { rows, .. }) => Constant {
                 rows: rows.into(),
                 ..vector
             },
@@ -337,7 +335,7 @@ impl Builder<'_> {
     }
 }
 
-fn converted(from: Operand, to: Scalar) -> Scalars {
+fn converted(from: Constant, to: Scalar) -> Scalars {
     from.bits
         .iter()
         .map(|&bits| to.encode(from.scalar.decode(bits)))

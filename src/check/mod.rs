@@ -10,11 +10,9 @@ mod builder;
 mod builtin;
 mod convert;
 mod evaluate;
-pub mod fold;
 mod functions;
 mod literal;
 mod mismatch;
-
 mod operators;
 mod overload;
 mod scope;

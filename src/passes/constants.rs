@@ -1,12 +1,14 @@
-//! Evaluates instructions on constants, with the checker's arithmetic.
+//! Evaluates instructions on constants, by [`fold`].
 
 use smallvec::SmallVec;
 
 use crate::{
-    check::fold::{self, Scalars},
     codes::Op,
     ir::{Id, Module, Operand, literal_words},
-    tree::{Bits, Scalar},
+    scalar::{
+        Bits, Scalar,
+        fold::{self, Scalars},
+    },
 };
 
 /// The scalar of a scalar, vector or matrix type that we compute in.
@@ -107,7 +109,7 @@ pub fn evaluate(module: &mut Module, id: Id, value_of: impl Fn(Id) -> Id) -> Opt
             let columns = module
                 .part_count(ty)
                 .filter(|_| module[ty].op == Op::TypeMatrix);
-            fold::Operand {
+            fold::Constant {
                 scalar,
                 bits,
                 rows: bits.len() / columns.unwrap_or(1) as usize,

@@ -7,7 +7,7 @@ use super::constants;
 use crate::{
     codes::Op,
     ir::{Function, Id, Module},
-    tree::{Class, Scalar},
+    scalar::{Class, Scalar},
 };
 
 pub fn run(module: &mut Module, functions: &mut [Function]) {

@@ -4,26 +4,22 @@
 //! [`Unit`] asks which language it came from, but for the `-i` printer.
 
 mod bindings;
-mod constant;
 mod expr;
 mod interface;
 pub mod layout;
 mod qualifiers;
-mod scalar;
 mod stmt;
 mod type_id;
 mod type_name;
 mod types;
 
 pub use bindings::{BindingPolicy, BindingSource, Heap, RegisterClass};
-pub use constant::{Bits, Number};
 pub use expr::{
     BinaryOp, EvaluationOrder, Expr, ExprFlags, ExprId, ExprKind, Instance, RowId, Swizzle, UnaryOp,
 };
 pub use qualifiers::{
     Annotation, Flags, LayoutKey, MatrixOrder, Packing, Precision, Qualifiers, Storage,
 };
-pub use scalar::{Class, Scalar, Shape};
 pub use stmt::{Case, Control, Jump, Local, Loop, Stmt, StmtId, StmtKind};
 pub use type_id::TypeId;
 pub use types::{
@@ -35,6 +31,7 @@ use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
+pub use crate::scalar::{Bits, Class, Number, Scalar, Shape};
 use crate::{
     codes::{Capability, ExecutionMode, ExecutionModel, Op},
     options::{Language, Profile, Stage},

@@ -5,7 +5,7 @@ use crate::{
     codes::Op,
     ir::Id,
     passes::constants,
-    tree::{Number, Scalar},
+    scalar::{Number, Scalar},
 };
 
 /// The right operand of an identity. All ones is also `true`.

@@ -7,11 +7,11 @@ use super::{
 use crate::{
     codes::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, Op, StorageClass},
     options::Stage,
+    scalar::Number,
     spirv::{
         read::{Binary, Instruction, Operand},
         text::numbers,
     },
-    tree::Number,
 };
 
 /// What is declared in a way that no valid module declares it is left out.

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use crate::{
     codes::FpEncoding,
+    scalar::{Bits, Number, Scalar},
     spirv::layout::NumberType,
-    tree::{Bits, Number, Scalar},
 };
 
 /// Each float: its width and encoding, its arithmetic, and the bits of its fraction.

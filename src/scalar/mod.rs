@@ -1,4 +1,11 @@
-//! The scalar types, and the shapes that they are grouped in.
+//! The scalar types, the shapes that they are grouped in, their values, and arithmetic on those.
+//!
+//! The tree and the IR both build on this, so a constant folds alike in either.
+
+pub mod fold;
+mod value;
+
+pub use value::{Bits, Number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {

@@ -10,21 +10,21 @@ use smallvec::SmallVec;
 
 use crate::{
     codes::Op,
-    tree::{Bits, Number, Scalar},
+    scalar::{Bits, Number, Scalar},
 };
 
 pub type Scalars = SmallVec<[Bits; 4]>;
 
 /// A scalar, vector or matrix. A scalar stands for each component of a larger operand beside it.
 #[derive(Clone, Copy, Debug)]
-pub struct Operand<'a> {
+pub struct Constant<'a> {
     pub scalar: Scalar,
     pub bits: &'a [Bits],
     /// The size of a matrix's column; of anything else, its length.
     pub rows: usize,
 }
 
-impl<'a> Operand<'a> {
+impl<'a> Constant<'a> {
     pub fn vector(scalar: Scalar, bits: &'a [Bits]) -> Self {
         Self {
             scalar,
@@ -54,7 +54,7 @@ impl<'a> Operand<'a> {
 
 /// `compute` for each component of the widest operand.
 fn each(
-    operands: &[Operand],
+    operands: &[Constant],
     result: Scalar,
     compute: impl Fn(usize) -> Option<Number>,
 ) -> Option<Scalars> {
@@ -66,7 +66,7 @@ fn each(
 
 /// The result of a core instruction, if it is one that can be folded. An undefined one is some
 /// value.
-pub fn core(op: Op, operands: &[Operand], result: Scalar) -> Option<Scalars> {
+pub fn core(op: Op, operands: &[Constant], result: Scalar) -> Option<Scalars> {
     let whole = |value: bool| Some(Scalars::from_slice(&[Bits(value.into())]));
     match (op, operands) {
         (Op::All, [x]) => whole(x.bits.iter().all(|bits| bits.0 != 0)),
@@ -114,7 +114,7 @@ fn regroup(scalars: &[Bits], from: u32, to: u32) -> Scalars {
     (0..scalars.len() as u32 * from / to).map(scalar).collect()
 }
 
-fn unary(op: Op, x: &Operand, index: usize) -> Option<Number> {
+fn unary(op: Op, x: &Constant, index: usize) -> Option<Number> {
     let (float, signed, unsigned) = (x.float(index), x.signed(index), x.unsigned(index));
     Some(match op {
         Op::FNegate => Number::Float(-float),
@@ -144,7 +144,7 @@ fn unary(op: Op, x: &Operand, index: usize) -> Option<Number> {
     })
 }
 
-fn integer(op: Op, a: &Operand, b: &Operand, index: usize) -> Option<Number> {
+fn integer(op: Op, a: &Constant, b: &Constant, index: usize) -> Option<Number> {
     let (sa, sb, ua, ub) = (
         a.signed(index),
         b.signed(index),
@@ -203,7 +203,7 @@ fn float(op: Op, a: f64, b: f64) -> Option<Number> {
     })
 }
 
-fn bit_field(op: Op, operands: &[Operand], index: usize) -> Option<Number> {
+fn bit_field(op: Op, operands: &[Constant], index: usize) -> Option<Number> {
     let [base, .., offset, count] = operands else {
         return None;
     };
@@ -233,8 +233,8 @@ mod tests {
             core(
                 op,
                 &[
-                    Operand::vector(scalar, &bits[0]),
-                    Operand::vector(scalar, &bits[1]),
+                    Constant::vector(scalar, &bits[0]),
+                    Constant::vector(scalar, &bits[1]),
                 ],
                 scalar,
             )?[0]

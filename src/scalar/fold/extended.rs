@@ -1,9 +1,9 @@
 //! The instructions of `GLSL.std.450` on constants.
 
-use super::{Operand, Scalars, each, linear, regroup};
+use super::{Constant, Scalars, each, linear, regroup};
 use crate::{
     codes::Glsl450,
-    tree::{Number, Scalar},
+    scalar::{Number, Scalar},
 };
 
 /// Each pair of packing instructions, and the type of a packed component.
@@ -24,7 +24,7 @@ const PACKINGS: [(Glsl450, Glsl450, Scalar); 5] = [
 ];
 
 /// The result of an extended instruction, if it is one that can be folded.
-pub fn extended(op: Glsl450, operands: &[Operand], result: Scalar) -> Option<Scalars> {
+pub fn extended(op: Glsl450, operands: &[Constant], result: Scalar) -> Option<Scalars> {
     if let (Some(&(pack, _, packed)), [x]) = (
         PACKINGS.iter().find(|row| row.0 == op || row.1 == op),
         operands,
@@ -48,7 +48,7 @@ pub fn extended(op: Glsl450, operands: &[Operand], result: Scalar) -> Option<Sca
     by_component.or_else(|| linear::extended(op, operands, result))
 }
 
-fn packing(packs: bool, packed: Scalar, x: &Operand, result: Scalar) -> Option<Scalars> {
+fn packing(packs: bool, packed: Scalar, x: &Constant, result: Scalar) -> Option<Scalars> {
     let least = if packed.is_signed() { -1.0 } else { 0.0 };
     let scale = f64::from((1 << (packed.bits() - u32::from(packed.is_signed()))) - 1);
     if packs {
@@ -65,7 +65,7 @@ fn packing(packs: bool, packed: Scalar, x: &Operand, result: Scalar) -> Option<S
         return Some(regroup(&parts, packed.bits(), 32));
     }
     let parts = regroup(x.bits, 32, packed.bits());
-    let parts = Operand::vector(packed, &parts);
+    let parts = Constant::vector(packed, &parts);
     let normalise = |value: f64| {
         if packed.is_float() {
             value
@@ -137,7 +137,7 @@ fn ternary(op: Glsl450, a: f64, b: f64, c: f64) -> Option<f64> {
     })
 }
 
-fn integer(op: Glsl450, operands: &[Operand], index: usize) -> Option<i128> {
+fn integer(op: Glsl450, operands: &[Constant], index: usize) -> Option<i128> {
     let signed = |at: usize| operands.get(at).map(|operand| operand.signed(index));
     let unsigned = |at: usize| operands.get(at).map(|operand| operand.unsigned(index));
     let highest_bit = |value: i128| value.checked_ilog2().map_or(-1, i128::from);

@@ -2,15 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::{Operand, Scalars};
+use super::{Constant, Scalars};
 use crate::{
     codes::{Glsl450, Op},
-    tree::{Number, Scalar},
+    scalar::{Number, Scalar},
 };
 
 type Floats = SmallVec<[f64; 16]>;
 
-fn floats(operand: &Operand) -> Floats {
+fn floats(operand: &Constant) -> Floats {
     (0..operand.bits.len())
         .map(|index| operand.float(index))
         .collect()
@@ -30,7 +30,7 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// `left` has `rows` rows, and as many columns as `right` has rows.
-fn product(left: &Operand, rows: usize, right: &Operand, result: Scalar) -> Option<Scalars> {
+fn product(left: &Constant, rows: usize, right: &Constant, result: Scalar) -> Option<Scalars> {
     let inner = left.bits.len() / rows;
     let entry = |at: usize| {
         let pairs = (0..inner).map(|step| (step * rows + at % rows, at / rows * inner + step));
@@ -44,7 +44,7 @@ fn product(left: &Operand, rows: usize, right: &Operand, result: Scalar) -> Opti
     Some((0..right.bits.len() / inner * rows).map(entry).collect())
 }
 
-pub fn core(op: Op, operands: &[Operand], result: Scalar) -> Option<Scalars> {
+pub fn core(op: Op, operands: &[Constant], result: Scalar) -> Option<Scalars> {
     match (op, operands) {
         (Op::Dot | Op::VectorTimesMatrix, [a, b]) => product(a, 1, b, result),
         (Op::MatrixTimesVector | Op::MatrixTimesMatrix | Op::OuterProduct, [a, b]) => {
@@ -60,7 +60,7 @@ pub fn core(op: Op, operands: &[Operand], result: Scalar) -> Option<Scalars> {
     }
 }
 
-pub fn extended(op: Glsl450, operands: &[Operand], result: Scalar) -> Option<Scalars> {
+pub fn extended(op: Glsl450, operands: &[Constant], result: Scalar) -> Option<Scalars> {
     let values: SmallVec<[Floats; 3]> = operands.iter().map(floats).collect();
     let combine = |a: f64, x: &[f64], b: f64, y: &[f64]| -> Floats {
         x.iter().zip(y).map(|(x, y)| a * x + b * y).collect()
