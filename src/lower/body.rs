@@ -86,7 +86,6 @@ impl Lowering<'_> {
             Flags::NON_UNIFORM,
             node.flags.contains(ExprFlags::NON_UNIFORM),
         );
-
         self.body.flags = flags;
         if !node.span.is_none() {
             self.body.span = node.span;

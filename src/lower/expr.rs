@@ -377,7 +377,6 @@ impl Lowering<'_> {
                 None => self.select(condition.0, then.0, otherwise.0),
             };
         }
-
         let ty = (ty != TypeId::VOID).then(|| self.ty(ty));
         self.choose(condition.0, ty, |this, side| {
             this.value(sides[usize::from(!side)])

@@ -417,13 +417,11 @@ impl Lowering<'_> {
             let Some(value) = request.get(role) else {
                 continue;
             };
-
             mask |= if role == Role::Offset {
                 self.offset_operand(value).0
             } else {
                 bit.0
             };
-
             trailing.push(value);
         }
         trailing.extend(scope.map(|scope| self.module.uint(scope.0)));

@@ -188,7 +188,6 @@ impl Lowering<'_> {
         } else {
             self.decorate(id, None, qualifiers, qualifiers.storage);
         }
-
         id
     }
 

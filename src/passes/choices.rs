@@ -41,7 +41,7 @@ enum Origin {
     Unknown,
 }
 
-/// What stands for a handle: new phis for a phi, else a constant and a cast that follows the handle.
+/// What stands for a handle: new phis for a phi, else a constant and a cast after the handle.
 #[derive(Clone, Copy)]
 struct Choice {
     selector: Id,

@@ -1,7 +1,7 @@
 //! Turns a use of one of a list of different resources into a switch with a use of each.
 //!
 //! Vulkan can index only one array of descriptors, and HLSL any array that holds resources.
-//! Derivatives are undefined in a divergent branch, so they are taken before a switch that may be one.
+//! Derivatives are undefined in a divergent branch, so there they are taken before the switch.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -104,7 +104,7 @@ impl Dispatcher<'_> {
         };
         let elements: Vec<u32> = (0..count).filter(is_defined).collect();
         let &last = elements.last()?;
-        // What cannot be given gradients runs for every element, and the switch only picks a result.
+        // What cannot take gradients runs for every element, and the switch only picks a result.
         let is_hoisted = self.module[user].op.takes_derivatives()
             && self.divergence.is_divergent(selector)
             && gradients::make_explicit(self.module, user, before).is_none();

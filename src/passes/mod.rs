@@ -66,7 +66,7 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     }
     let (optional, effort) = match options.optimisation {
         Optimisation::None => (Optional::None, Effort::Handles),
-        // Applications bind the resources that survive, and inlining decides which do, so size inlines too.
+        // Size inlines too: applications bind the resources that survive, which inlining decides.
         Optimisation::Size | Optimisation::Speed => (Optional::WithinBudget, Effort::Optimise),
     };
     let policy = Policy {

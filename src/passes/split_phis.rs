@@ -45,7 +45,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
             continue;
         }
         any = true;
-        // The extracts for an edge are made first, and placed once the edges are no longer borrowed.
+        // The extracts are made on the edges, and placed in a second walk that knows them by id.
         let first_extract = module.bound();
         function
             .body

@@ -1,4 +1,4 @@
-//! Dead code elimination by component: finds the values that only feed components that nothing reads.
+//! Dead code elimination by component: finds the values that only feed unread components.
 //!
 //! Their uses become undefined, which leaves them to DCE. A texture that only they read then
 //! leaves the interface.

@@ -1,8 +1,8 @@
 //! Makes qualifiers follow values, through variables, members, arguments and results.
 //!
 //! Lowering puts a *mark* where the source states a qualifier: an `OpCopyObject` with one of
-//! [`Flags::MARKS`], which the other passes keep and do not look through. Each pass here spreads one
-//! kind of mark along the [`flow::Flow`] of values, and decorates what SPIR-V wants decorated.
+//! [`Flags::MARKS`], which the other passes keep and do not look through. Each pass here spreads
+//! one kind of mark along the [`flow::Flow`] of values, and decorates what SPIR-V wants decorated.
 //!
 //! | Mark | Spreads | Decorates |
 //! |---|---|---|
