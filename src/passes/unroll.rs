@@ -68,6 +68,10 @@ impl Unroller<'_> {
         for _ in 0..trips {
             values = self.trip(repeat, values, &mut all.nodes);
         }
+        // A later loop that reads the results must not be given the last trip's.
+        for &result in &repeat.results {
+            self.cloner.copies.set(result, None);
+        }
         self.module.breakable(all, repeat.results.clone())
     }
 
