@@ -9,7 +9,7 @@ use shaderc_rs::{
 };
 
 /// A little under the limit on nesting.
-const DEEP: usize = 190;
+const DEEP: usize = 250;
 /// A length that flat input may have, and nested input may not.
 const LONG: usize = 5000;
 
@@ -103,9 +103,9 @@ limits! {
     casts: [hlsl] DEEP, Some(LONG), |n| body(format!("r = {};", nested("(int)", "r", "", n)));
     signs: [glsl, hlsl] DEEP, Some(LONG), |n| body(format!("r = {};", nested("- ", "r", "", n)));
     right_operands: [glsl, hlsl] DEEP, Some(LONG), |n| body(format!("r = {};", nested("r + (", "r", ")", n)));
-    choices: [glsl, hlsl] DEEP, Some(LONG), |n| body(format!("r = {};", nested("r > v.y ? r++ : ", "r", "", n)));
+    choices: [glsl, hlsl] 1000, Some(LONG), |n| body(format!("r = {};", nested("r > v.y ? r++ : ", "r", "", n)));
     assignments: [glsl, hlsl] DEEP, Some(LONG), |n| body(nested("r += ", "v.y;", "", n));
-    swizzles: [glsl, hlsl] DEEP, Some(LONG), |n| body(format!("r = v{}.x;", ".yzwx".repeat(n)));
+    swizzles: [glsl, hlsl] 4000, Some(LONG), |n| body(format!("r = v{}.x;", ".yzwx".repeat(n)));
     indices: [glsl, hlsl] DEEP, Some(LONG), |n| body(format!("int a[2] = {{ 0, 1 }}; r = {};", nested("a[", "int(r)", "]", n)));
     blocks: [glsl, hlsl] DEEP, Some(LONG), |n| body(nested("{", "r++;", "}", n));
     ifs: [glsl, hlsl] DEEP, Some(LONG), |n| body(nested("if (r++ > 0) ", "r++;", "", n));
@@ -119,9 +119,22 @@ limits! {
     structs_in_place: [hlsl] DEEP, Some(LONG), |n| (nested("struct { ", "float m;", "} m;", n), String::new());
     structs_by_name: [glsl, hlsl] DEEP, Some(LONG), |n| (chain("struct S0 { float m; };", "struct S@ { S$ m; };", n), format!("S{n} a; S{n} b = a;"));
     namespaces: [hlsl] DEEP, Some(LONG), |n| (nested("namespace n { ", "static float m;", "}", n), String::new());
-    instances: [hlsl] 1000, None, |n| (
+    instances: [hlsl] 1000, Some(LONG), |n| (
         "template<int N> float f(float x) { return f<N - 1>(x) * x; } template<> float f<0>(float x) { return x; }".to_owned(),
         format!("r = f<{n}>(r);"),
+    );
+    method_chains: [hlsl] 2000, Some(LONG), |n| (
+        "struct S { float m; S f() { S next = { m * m }; return next; } };".to_owned(),
+        format!("S s = {{ r }}; r = s{}.m;", ".f()".repeat(n)),
+    );
+    nested_instances: [hlsl] 1000, Some(LONG), |n| (
+        "template<int N> struct S { enum { sum = N + S<N - 1>::sum }; }; template<> struct S<0> { enum { sum }; };".to_owned(),
+        format!("r = S<{n}>::sum;"),
+    );
+    doubling_instances: [hlsl] 8, Some(40), |n| (
+        "template<int N, int K> struct S { enum { sum = S<N - 1, 2 * K>::sum + S<N - 1, 2 * K + 1>::sum }; };
+        template<int K> struct S<0, K> { enum { sum = 1 }; };".to_owned(),
+        format!("r = S<{n}, 0>::sum;"),
     );
     sums: [glsl, hlsl] LONG, None, |n| body(format!("r = r{};", " + v.y".repeat(n)));
     sequences: [glsl, hlsl] LONG, None, |n| body(format!("r++{};", ", r *= v.y".repeat(n)));

@@ -110,7 +110,9 @@ fn severity(lint: Lint, options: &Options) -> Option<Severity> {
         | Lint::Reserved
         | Lint::Deprecated
         | Lint::Ignored => true,
-        Lint::Truncation | Lint::MissingReturn => options.hlsl.dialect == HlslDialect::Dxc,
+        Lint::Truncation | Lint::MissingReturn | Lint::UnusedResult => {
+            options.hlsl.dialect == HlslDialect::Dxc
+        }
         Lint::Uninitialised | Lint::UnwrittenOutput | Lint::SharedBinding => false,
     };
     Some(match (last(&warnings.enabled), last(&warnings.fatal)) {

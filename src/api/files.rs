@@ -116,11 +116,32 @@ impl Includer for FileIncluder {
             position..position,
             self.folders.iter().map(|folder| folder.join(&name)),
         );
-        for path in candidates {
-            if let Some(file) = self.open(path).map_err(|error| error.to_string())? {
+        for path in &candidates {
+            if let Some(file) = self.open(path.clone()).map_err(|error| error.to_string())? {
                 return Ok(file);
             }
         }
-        Err("there is no such file beside the source or in a folder of `-I`".to_owned())
+        Err(
+            match candidates
+                .iter()
+                .find_map(|path| in_any_case(path).filter(|it| it.is_file()))
+            {
+                Some(path) => format!("`{}` differs from it in letter case", path.display()),
+                None => "there is no such file beside the source or in a folder of `-I`".to_owned(),
+            },
+        )
     }
+}
+
+/// What a path would name on a file system that ignores case, as that of Windows does.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    if path.as_os_str().is_empty() || path.exists() {
+        return Some(path.to_owned());
+    }
+    let (folder, name) = (in_any_case(path.parent()?)?, path.file_name()?);
+    let entries = fs::read_dir(Path::new(".").join(&folder)).ok()?.flatten();
+    let alike = entries
+        .map(|entry| entry.file_name())
+        .filter(|it| it.eq_ignore_ascii_case(name));
+    Some(folder.join(alike.min()?))
 }

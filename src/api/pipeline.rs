@@ -16,7 +16,7 @@ use crate::{
     options::{BufferLayout, HlslDialect, Language, Options, PreprocessOptions, Stage},
     passes,
     preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},
-    source::{FileId, Session, Span},
+    source::{FileId, Session, Span, on_large_stack},
     spirv,
     tree::Unit,
     verify::{self, BlockRules, InternalError},
@@ -54,14 +54,15 @@ impl Compiler {
         let mut pipeline = Pipeline {
             goal,
             options,
-            includer,
+            needs_large_stack: false,
             build: Build::default(),
             parts: Vec::new(),
         };
-        pipeline.build.failure = match catch_unwind(AssertUnwindSafe(|| pipeline.run(sources))) {
-            Ok(outcome) => outcome.err(),
-            Err(payload) => Some(pipeline.crashed(sources.first(), &*payload)),
-        };
+        pipeline.build.failure =
+            match catch_unwind(AssertUnwindSafe(|| pipeline.run(sources, includer))) {
+                Ok(outcome) => outcome.err(),
+                Err(payload) => Some(pipeline.crashed(sources.first(), &*payload)),
+            };
         pipeline.finish()
     }
 }
@@ -133,24 +134,34 @@ fn report_bug(session: &mut Session, span: Span, message: &str) {
 struct Pipeline<'a> {
     goal: Goal,
     options: &'a Options,
-    includer: &'a mut dyn Includer,
+    /// Whether a source has a chain that the walks of its tree need more stack for.
+    needs_large_stack: bool,
     build: Build,
     parts: Vec<Part>,
 }
 
 impl Pipeline<'_> {
-    fn run(&mut self, sources: &[Source]) -> Result<(), Failure> {
+    fn run(&mut self, sources: &[Source], includer: &mut dyn Includer) -> Result<(), Failure> {
         for source in sources {
-            self.read(source)?;
+            self.read(source, includer)?;
         }
         self.stop_at_errors(Failure::Compile)?;
-        if self.goal >= Goal::Link {
-            self.link()?;
-        }
-        if self.goal == Goal::Spirv {
-            self.generate()?;
-        }
-        self.stop_at_errors(Failure::Compile)
+        self.with_enough_stack(|this| {
+            if this.goal >= Goal::Link {
+                this.link()?;
+            }
+            if this.goal == Goal::Spirv {
+                this.generate()?;
+            }
+            this.stop_at_errors(Failure::Compile)
+        })
+    }
+
+    fn with_enough_stack<T: Send>(&mut self, mut stage: impl FnMut(&mut Self) -> T + Send) -> T {
+        let done = self
+            .needs_large_stack
+            .then(|| on_large_stack(|| stage(self)));
+        done.flatten().unwrap_or_else(|| stage(self))
     }
 
     fn stop_at_errors(&self, failure: Failure) -> Result<(), Failure> {
@@ -165,12 +176,14 @@ impl Pipeline<'_> {
     }
 
     /// Preprocesses and checks one source.
-    fn read(&mut self, source: &Source) -> Result<(), Failure> {
+    fn read(&mut self, source: &Source, includer: &mut dyn Includer) -> Result<(), Failure> {
         let stage = match source.stage {
             StageChoice::Fixed(stage) => Ok(Some(stage)),
             StageChoice::Library => Ok(None),
             StageChoice::Pragma(fallback) if self.goal <= Goal::Preprocess => Ok(fallback),
-            StageChoice::Pragma(fallback) => self.stage_by_pragma(source, fallback).map(Some),
+            StageChoice::Pragma(fallback) => {
+                self.stage_by_pragma(source, fallback, includer).map(Some)
+            }
         };
         let joined = self
             .parts
@@ -181,7 +194,7 @@ impl Pipeline<'_> {
             let stage = stage.clone().unwrap_or_default();
             self.parts.push(Part::new(source.name.clone(), stage));
         }
-        let Part { session, units, .. } = &mut self.parts[index];
+        let session = &mut self.parts[index].session;
         let stage = stage.map_err(|message| {
             session.diagnostics.error(Span::NONE, message);
             Failure::Stage
@@ -192,30 +205,41 @@ impl Pipeline<'_> {
             session.diagnostics = Default::default();
         }
         let text = (self.goal == Goal::Preprocess).then_some(&mut self.build.text);
-        let preprocessed = front.preprocess(self.includer, session, text);
+        let preprocessed = front.preprocess(includer, session, text);
         let worth_checking = match preprocessed.outcome {
             Outcome::Whole => true,
             Outcome::Incomplete => self.options.cascading_errors,
             Outcome::Abandoned => false,
         };
         if self.goal > Goal::Preprocess && worth_checking {
-            let unit = front.check(&preprocessed, session);
-            if source.language.is_none() && front.glsl.is_none() {
-                hint_at_version(session);
-            }
-            if self.options.dump_tree && !session.diagnostics.has_errors() {
-                self.build.text +=
-                    &format!("{}\n{}\n", source.name, dump::dump(&unit, session, false));
-            }
-            if self.goal == Goal::Check
-                && self.options.warnings.wants_advice()
-                && !session.diagnostics.has_errors()
-            {
-                link::warn_of_unset(&unit, session);
-            }
-            units.push(unit);
+            self.needs_large_stack |= preprocessed.may_have_long_chain();
+            self.with_enough_stack(|this| this.check(index, source, &front, &preprocessed));
         }
         Ok(())
+    }
+
+    fn check(
+        &mut self,
+        part: usize,
+        source: &Source,
+        front: &FrontEnd,
+        preprocessed: &Preprocessed,
+    ) {
+        let Part { session, units, .. } = &mut self.parts[part];
+        let unit = front.check(preprocessed, session);
+        if source.language.is_none() && front.glsl.is_none() {
+            hint_at_version(session);
+        }
+        if self.options.dump_tree && !session.diagnostics.has_errors() {
+            self.build.text += &format!("{}\n{}\n", source.name, dump::dump(&unit, session, false));
+        }
+        if self.goal == Goal::Check
+            && self.options.warnings.wants_advice()
+            && !session.diagnostics.has_errors()
+        {
+            link::warn_of_unset(&unit, session);
+        }
+        units.push(unit);
     }
 
     /// A stage decides what is predefined, so the pragma is looked for in a run of its own.
@@ -223,6 +247,7 @@ impl Pipeline<'_> {
         &mut self,
         source: &Source,
         fallback: Option<Stage>,
+        includer: &mut dyn Includer,
     ) -> Result<Stage, String> {
         const PRAGMA: &str = "shader_stage";
         if let Some(stage) = fallback.filter(|_| !source.text.contains(PRAGMA)) {
@@ -230,7 +255,7 @@ impl Pipeline<'_> {
         }
         let session = &mut Session::default();
         let front = FrontEnd::new(source, fallback, self.options, session);
-        let preprocessed = front.map(|front| front.preprocess(self.includer, session, None));
+        let preprocessed = front.map(|front| front.preprocess(includer, session, None));
         let mut named = None;
         for directive in preprocessed.unwrap_or_default().directives {
             if let DirectiveKind::Pragma(tokens) = directive.kind
@@ -321,7 +346,7 @@ impl Pipeline<'_> {
             let files = session
                 .files
                 .iter()
-                .filter(|(_, file)| !file.included_from.is_none());
+                .filter(|(_, file)| file.is_from_includer());
             included.extend(files.map(|(_, file)| file.name.clone()));
         }
         build.included_files = included.into_iter().collect();

@@ -150,7 +150,13 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
             Some(StmtKind::Declare(locals)) if let [local] = builder.unit[locals] => local
                 .initialiser
                 .unwrap_or_else(|| builder.variable(local.variable, span)),
-            _ => builder.poison(span),
+            // A constant leaves nothing to run.
+            _ => match builder.unit.variables.handles().next_back() {
+                Some(constant) if builder.unit[constant].span == span => {
+                    builder.variable(constant, span)
+                }
+                _ => builder.poison(span),
+            },
         }
     }
 

@@ -97,6 +97,7 @@ pub enum Attribute {
     MaxVertexCount,
     Instance,
     NoInline,
+    NoDiscard,
     HelperLanes,
     Mode(ExecutionMode),
     ModeNumbered,
@@ -123,6 +124,7 @@ pub enum Attribute {
     NonWritable,
     NonReadable,
     Instruction,
+    TypeDefinition,
     Capability,
     Extension,
     Decorate,
@@ -368,6 +370,8 @@ impl Checker<'_> {
             match setting.attribute {
                 Attribute::Capability => {
                     let capability = self.number_in(setting, 0).map(Capability);
+                    self.b.unit.vulkan_memory_model |=
+                        capability == Some(Capability::VulkanMemoryModel);
                     self.b.unit.capabilities.extend(capability);
                 }
                 Attribute::Extension => {

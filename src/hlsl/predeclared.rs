@@ -29,7 +29,6 @@ pub enum Feature {
     WorkGraphs,
     SamplerFeedback,
     Reordering,
-    SpirvPointers,
     TessFactors,
     Direct3D9,
     NotInVulkan,
@@ -49,7 +48,6 @@ impl Feature {
             Self::WorkGraphs => "work graphs",
             Self::SamplerFeedback => "sampler feedback",
             Self::Reordering => "the `dx` namespace of Shader Model 6.9",
-            Self::SpirvPointers => "inline SPIR-V's pointer and numbered types",
             Self::TessFactors => "the helpers for tessellation factors",
         };
         format!("`{name}` belongs to {feature}, which shaderc-rs does not support")
@@ -113,18 +111,8 @@ fn split_shape(name: &str) -> Option<(&str, Shape)> {
     }
 }
 
-/// Whether the parser should take a name for a type, in `vk` or outside it.
+/// Whether the parser should take a name for a type, in whichever namespace it is.
 pub fn is_type(name: &str, dialect: &Dialect) -> bool {
-    const IN_VK: [&str; 8] = [
-        "BufferPointer",
-        "SpirvType",
-        "SpirvOpaqueType",
-        "integral_constant",
-        "Literal",
-        "ext_result_id",
-        "ext_type",
-        "WorkgroupSpirvPointer",
-    ];
     match find(name, dialect) {
         Some((_, found)) => matches!(
             found,
@@ -133,9 +121,20 @@ pub fn is_type(name: &str, dialect: &Dialect) -> bool {
                 | Predeclared::Type(_)
                 | Predeclared::Unsupported(_)
         ),
-        None => IN_VK.contains(&name) || name.starts_with("SampledTexture"),
+        None => TYPES_IN_NAMESPACES.contains(&name) || name.starts_with("SampledTexture"),
     }
 }
+
+const TYPES_IN_NAMESPACES: [&str; 8] = [
+    "BufferPointer",
+    "SpirvType",
+    "SpirvOpaqueType",
+    "integral_constant",
+    "Literal",
+    "ext_result_id",
+    "ext_type",
+    "is_same",
+];
 
 /// Every name, for suggestions. Those in `vk` start with `vk.`.
 pub fn names(dialect: &Dialect) -> impl Iterator<Item = &'static str> {

@@ -11,9 +11,9 @@ use crate::{
         statements::{Hints, Language},
     },
     options::{Stage, Stages},
-    source::Span,
+    source::{Lint, Span},
     syntax::ast,
-    tree::{Control, ExprId, Jump, Loop, Scalar, StmtId, StmtKind, TypeId},
+    tree::{Control, ExprId, ExprKind, Jump, Loop, Scalar, StmtId, StmtKind, TypeId},
 };
 
 impl<'a> Language<'a> for Checker<'a> {
@@ -71,7 +71,12 @@ impl<'a> Language<'a> for Checker<'a> {
 
     fn converted(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
         let value = Checker::expression(self, expr);
-        self.implicit(value, ty)
+        match self.here.function {
+            Some(function) if ty == TypeId::ERROR && self.functions[function].has_auto_result() => {
+                self.deduce_result(function, value)
+            }
+            _ => self.implicit(value, ty),
+        }
     }
 
     fn jump(&mut self, _: ast::Jump, span: Span) -> Jump {
@@ -80,6 +85,9 @@ impl<'a> Language<'a> for Checker<'a> {
 
     /// Keeps the variables of a `for` in scope after it, where they may be declared again.
     fn inspect(&mut self, stmt: StmtId) {
+        if let StmtKind::Expr(value) = self.b.unit[stmt].kind {
+            self.warn_if_discarded(value);
+        }
         let unit = &self.b.unit;
         if self.conventions.leaks_loop_variables
             && self.dialect.year < 2021
@@ -112,6 +120,20 @@ impl<'a> Language<'a> for Checker<'a> {
 }
 
 impl Checker<'_> {
+    fn warn_if_discarded(&mut self, value: ExprId) {
+        let node = self.b.unit[value];
+        if let ExprKind::Call { function, .. } = node.kind
+            && (self
+                .setting(self.functions[function].modifiers, Attribute::NoDiscard)
+                .is_some()
+                || self.facts.record(node.ty).is_some_and(|it| it.is_nodiscard))
+        {
+            let name = self.b.name(self.b.unit[function].name);
+            let message = format!("the result of `{name}` is `nodiscard`, and is not used");
+            (self.b.session.diagnostics).warn(Lint::UnusedResult, node.span, message);
+        }
+    }
+
     /// A discarded pixel goes on as a helper, where the target can say so without an extension.
     pub(super) fn discard(&mut self, span: Span) -> Jump {
         self.demand(Stages::of(&[Stage::Fragment]), "discard", span);

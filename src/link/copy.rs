@@ -110,7 +110,7 @@ impl<'a> Copier<'a> {
         let copy = if let Some(mut parametric) = self.from.types.parametric(id).cloned() {
             for argument in &mut parametric.arguments {
                 match argument {
-                    TypeArgument::Type(ty) => *ty = self.ty(*ty),
+                    TypeArgument::Type(ty) | TypeArgument::Stored(ty, _) => *ty = self.ty(*ty),
                     TypeArgument::Constant(_, extent) => *extent = self.extent(*extent),
                     TypeArgument::Literal(_) => {}
                 }

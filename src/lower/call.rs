@@ -14,7 +14,8 @@ use crate::{
     ir::{self, Exit, Id, Operand},
     options::DebugInfo,
     tree::{
-        Body, ExprId, ExprKind, Flags, FunctionId, Item, Opaque, Storage, Type, TypeId, VariableId,
+        Body, ExprId, ExprKind, Flags, FunctionId, Item, Opaque, Storage, Type, TypeArgument,
+        TypeId, VariableId,
     },
 };
 
@@ -212,11 +213,45 @@ impl Lowering<'_> {
         }
         self.at(expr);
         let ty = self.unit[expr].ty;
+        if let Some(result) = self.spelled_access(op, arguments, &mut operands) {
+            return result;
+        }
         let ty = (ty != TypeId::VOID || matches!(op, Op::FunctionCall | Op::ExtInst))
             .then(|| self.ty(ty));
         let result = self.instruction(op, ty, &operands);
         self.copy_back(copies);
         result
+    }
+
+    /// An `OpLoad` or an `OpStore` that the source spells out, through a pointer into a buffer. The
+    /// value has a layout there, and none in the source.
+    fn spelled_access(
+        &mut self,
+        op: Op,
+        arguments: &[ExprId],
+        operands: &mut [Operand],
+    ) -> Option<Id> {
+        let pointer = self
+            .unit
+            .types
+            .parametric(self.unit[*arguments.first()?].ty)?;
+        let &TypeArgument::Stored(pointee, layout) = pointer.arguments.last()? else {
+            return None;
+        };
+        match (op, operands.get(1)) {
+            (Op::Load, _) => {
+                let stored = self.stored_type(pointee, Some(layout));
+                let value = self.instruction(op, Some(stored), operands);
+                Some(self.change_layout(value, pointee, Some(layout), None))
+            }
+            (Op::Store, Some(&Operand::Id(value))) => {
+                operands[1] = self
+                    .change_layout(value, pointee, None, Some(layout))
+                    .into();
+                Some(self.instruction(op, None, operands))
+            }
+            _ => None,
+        }
     }
 
     /// Any instruction, even one that has no result or ends the invocation.

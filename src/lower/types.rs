@@ -364,6 +364,7 @@ impl Lowering<'_> {
             .map(|&argument| match argument {
                 TypeArgument::Type(ty) => self.ty(component.map_or(ty, TypeId::of)).into(),
                 TypeArgument::Constant(scalar, extent) => self.extent(scalar, extent).into(),
+                TypeArgument::Stored(ty, layout) => self.stored_type(ty, Some(layout)).into(),
                 TypeArgument::Literal(word) => word.into(),
             })
             .collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    DirectiveKind, Outcome, Punct, TokenKind,
+    DirectiveKind, Outcome, Punct, TokenKind, headers,
     reader::{Input, Preprocessor},
 };
 use crate::source::{Span, Symbol, limits};
@@ -85,15 +85,7 @@ impl Preprocessor<'_> {
             Ok(file) => self.enter(file.name, file.text, span),
             Err(reason) => {
                 self.output.outcome = Outcome::Incomplete;
-                let ships_with_dxc =
-                    !self.rules.is_glsl() && (name.starts_with("vk/") || name.starts_with("dx/"));
-                let error = self.error(span, format!("cannot include `{name}`: {reason}"));
-                if ships_with_dxc {
-                    error.help(
-                        "the headers that ship with DXC are not \
-                     supported unless `-I` gives their folder",
-                    );
-                }
+                self.error(span, format!("cannot include `{name}`: {reason}"));
             }
         }
         Some(())
@@ -130,13 +122,15 @@ impl Preprocessor<'_> {
         // The preamble includes on behalf of the main file.
         let on_disk = files
             .enumerate()
-            .filter(|(depth, file)| *depth == 0 || !file.included_from.is_none());
+            .filter(|(depth, file)| *depth == 0 || file.is_from_includer());
         let stack: Vec<_> = on_disk.map(|(_, file)| file.name.clone()).collect();
-        self.includes.includer.include(&IncludeRequest {
+        let request = IncludeRequest {
             name,
             angled,
             stack: &stack,
-        })
+        };
+        let built_in = || headers::find(name).filter(|_| !self.rules.is_glsl());
+        (self.includes.includer.include(&request)).or_else(|reason| built_in().ok_or(reason))
     }
 
     fn is_guarded(&mut self, file: &str) -> bool {

@@ -8,6 +8,7 @@ mod conditional;
 mod define;
 mod directive;
 mod expand;
+mod headers;
 mod include;
 mod lexer;
 mod macros;
@@ -34,6 +35,25 @@ pub struct Preprocessed {
     /// The end of the main file.
     pub end: Span,
     pub outcome: Outcome,
+}
+
+impl Preprocessed {
+    /// Whether some statement could hold a chain that is longer than the limit on nesting.
+    pub fn may_have_long_chain(&self) -> bool {
+        let statements =
+            (self.tokens).split(|token| token.kind == TokenKind::Punct(Punct::Semicolon));
+        let is_link = |token: &&Token| {
+            use Punct::{Dot, LeftBracket, LeftParen, Question};
+            matches!(
+                token.kind,
+                TokenKind::Punct(Question | Dot | LeftBracket | LeftParen)
+            )
+        };
+        let most = usize::from(crate::source::limits::NESTING);
+        statements
+            .filter(|it| it.len() > most)
+            .any(|it| it.iter().filter(is_link).count() > most)
+    }
 }
 
 /// How much of the source the tokens stand for. Anything but the whole comes with an error.

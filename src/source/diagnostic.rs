@@ -32,11 +32,13 @@ pub enum Lint {
     UnwrittenOutput,
     /// Two used resources of different kinds on one binding.
     SharedBinding,
+    /// A result that is marked `nodiscard`, and is not used.
+    UnusedResult,
 }
 
 impl Lint {
     /// Each with its name in `-W` flags, which is Clang's where DXC has the warning.
-    pub const ALL: [(Self, &str); 10] = [
+    pub const ALL: [(Self, &str); 11] = [
         (Self::Directive, "#warnings"),
         (Self::MacroRedefined, "macro-redefined"),
         (Self::Reserved, "reserved-identifier"),
@@ -47,6 +49,7 @@ impl Lint {
         (Self::Uninitialised, "uninitialized"),
         (Self::UnwrittenOutput, "unwritten-output"),
         (Self::SharedBinding, "shared-binding"),
+        (Self::UnusedResult, "unused-result"),
     ];
 
     /// Its name in `-W` flags.

@@ -62,7 +62,15 @@ pub struct Location<'a> {
     pub column: u32,
 }
 
+/// What the name of a header that the compiler holds itself starts with.
+pub const BUILT_IN_FOLDER: &str = "<built-in>/";
+
 impl File {
+    /// Whether a build depends on it, beside its main file.
+    pub fn is_from_includer(&self) -> bool {
+        !self.included_from.is_none() && !self.name.starts_with(BUILT_IN_FOLDER)
+    }
+
     /// The line that holds `offset`, from 0, and the offset at which it starts.
     pub fn physical_line(&self, offset: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {

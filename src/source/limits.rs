@@ -1,7 +1,11 @@
 //! Every bound on the input. Each is far above real use, and keeps a compile within a 2 MB stack.
 
-/// Expressions and statements inside each other. Operator chains and `else if` do not count.
-pub const NESTING: u16 = 200;
+/// Expressions and statements inside each other. Chains and `else if` do not count.
+pub const NESTING: u16 = 256;
+
+/// The links of a chain of `?:`, or of members, calls and subscripts. The tree has these one inside
+/// another, so a long one is compiled on a stack of its own.
+pub const CHAIN_LINKS: u16 = 4096;
 
 /// SPIR-V's own limit on nested control flow, which an `else if` ladder does count towards.
 pub const CONTROL_FLOW_NESTING: usize = 1023;

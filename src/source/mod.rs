@@ -7,11 +7,13 @@ mod diagnostic;
 mod files;
 pub mod limits;
 mod names;
+mod stack;
 
 pub use arena::{Arena, Handle, List, Pool};
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Severity};
-pub use files::{File, FileId, Files, LineMark, Span};
+pub use files::{BUILT_IN_FOLDER, File, FileId, Files, LineMark, Span};
 pub use names::{Names, Symbol, SymbolMap};
+pub use stack::on_large_stack;
 
 /// The text of one compile, and what has been found wrong with it.
 #[derive(Default)]

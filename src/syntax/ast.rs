@@ -1,7 +1,7 @@
 //! The AST of both languages. It holds no types, so a template's body can be checked many times.
 //!
 //! A chain of operators is a left spine, and an `else if` ladder a right one, of any length: loop
-//! down them. All other nesting is within [`limits::NESTING`](crate::source::limits::NESTING).
+//! down them. All other nesting is within the [`limits`](crate::source::limits).
 
 use smallvec::SmallVec;
 
@@ -55,6 +55,8 @@ pub struct Expr {
     /// An operator's own token; of anything else, all of it.
     pub span: Span,
     pub depth: u16,
+    /// The most links of chains on any way down from it.
+    pub links: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -192,6 +194,7 @@ pub enum TypeKind {
     Qualified(List<Qualifier>, TypeId),
     /// HLSL's struct, whose members may be functions and types. With none it is only named.
     Class {
+        attributes: List<Attribute>,
         name: Option<ExprId>,
         bases: List<ExprId>,
         members: Option<List<DeclarationId>>,

@@ -123,6 +123,37 @@ pub struct Run {
     last: ExprId,
 }
 
+/// How far the operands of an expression go down: see [`Expr`].
+#[derive(Clone, Copy, Default)]
+struct Height {
+    depth: u16,
+    links: u16,
+}
+
+impl Height {
+    fn max(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.max(other.depth),
+            links: self.links.max(other.links),
+        }
+    }
+
+    /// Of an operand that stands beside its operator, and not inside it.
+    fn flattened(self) -> Self {
+        Self {
+            depth: self.depth - 1,
+            ..self
+        }
+    }
+
+    fn chained(self) -> Self {
+        Self {
+            links: self.links + 1,
+            ..self.flattened()
+        }
+    }
+}
+
 impl<'a> Builder<'a> {
     pub fn new(ast: &'a mut Ast, diagnostics: &'a mut Diagnostics, feedback: &'a Feedback) -> Self {
         Self {
@@ -178,30 +209,30 @@ impl<'a> Builder<'a> {
     #[inline]
     pub(super) fn admits(&mut self, depth: u16, span: Span) -> bool {
         if depth > limits::NESTING {
-            self.report_depth(span);
+            self.report_once(span, "this is nested more than", limits::NESTING, "deep");
         }
         depth <= limits::NESTING
     }
 
     #[cold]
-    fn report_depth(&mut self, span: Span) {
+    fn report_once(&mut self, span: Span, before: &str, limit: u16, after: &str) {
         if !std::mem::replace(&mut self.too_deep, true) {
-            self.diagnostics.error(
-                span,
-                format!("this is nested more than {} deep", limits::NESTING),
-            );
+            self.diagnostics
+                .error(span, format!("{before} {limit} {after}"));
         }
     }
 
-    fn deepest(&self, exprs: List<ExprId>) -> u16 {
-        self.ast[exprs]
-            .iter()
-            .map(|&expr| self.ast[expr].depth)
-            .max()
-            .unwrap_or(0)
+    fn deepest(&self, exprs: List<ExprId>) -> Height {
+        let heights = self.ast[exprs].iter().map(|&expr| self.height(expr));
+        heights.fold(Height::default(), Height::max)
     }
 
-    fn type_depth(&self, ty: TypeId) -> u16 {
+    fn height(&self, expr: ExprId) -> Height {
+        let Expr { depth, links, .. } = self.ast[expr];
+        Height { depth, links }
+    }
+
+    fn type_height(&self, ty: TypeId) -> Height {
         let Type {
             kind,
             arguments,
@@ -209,9 +240,10 @@ impl<'a> Builder<'a> {
             ..
         } = self.ast[ty];
         let inner = match kind {
-            TypeKind::Scoped(Some(base), _) | TypeKind::Method(base, _) => self.ast[base].depth,
-            TypeKind::Qualified(_, plain) => self.type_depth(plain),
-            _ => 0,
+            TypeKind::Scoped(Some(scope), _) => self.height(scope),
+            TypeKind::Method(object, _) => self.height(object).chained(),
+            TypeKind::Qualified(_, plain) => self.type_height(plain),
+            _ => Height::default(),
         };
         self.deepest(arguments.unwrap_or_default())
             .max(self.deepest(dimensions))
@@ -220,30 +252,45 @@ impl<'a> Builder<'a> {
 
     #[inline(always)]
     pub fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
-        let of = |expr: ExprId| self.ast[expr].depth;
-        let depth = 1 + match kind {
-            ExprKind::Binary(_, left, right) => (of(left) - 1).max(of(right)),
-            ExprKind::Member(only, _) | ExprKind::Prefix(_, only) | ExprKind::Postfix(_, only) => {
-                of(only)
-            }
-            ExprKind::Index(first, second) | ExprKind::Assign(_, first, second) => {
-                of(first).max(of(second))
-            }
+        let of = |expr: ExprId| self.height(expr);
+        let Height { depth, links } = match kind {
+            ExprKind::Binary(_, left, right) => of(left).flattened().max(of(right)),
+            ExprKind::Prefix(_, only) | ExprKind::Postfix(_, only) => of(only),
+            ExprKind::Assign(_, target, value) => of(target).max(of(value)),
+            ExprKind::Member(base, _) => of(base).chained(),
+            ExprKind::Index(base, index) => of(base).chained().max(of(index)),
+            ExprKind::Call(callee, arguments) => of(callee).chained().max(self.deepest(arguments)),
             ExprKind::Conditional(condition, then, otherwise) => {
-                of(condition).max(of(then)).max(of(otherwise))
+                of(condition).max(of(then)).max(of(otherwise).chained())
             }
-            ExprKind::Call(callee, arguments) => of(callee).max(self.deepest(arguments)),
-            ExprKind::Cast(ty, operand) => self.type_depth(ty).max(of(operand)),
-            ExprKind::Type(ty) => self.type_depth(ty),
+            ExprKind::Cast(ty, operand) => self.type_height(ty).max(of(operand)),
+            ExprKind::Type(ty) => self.type_height(ty),
             ExprKind::List(items) => self.deepest(items),
-            _ => 0,
+            _ => Height::default(),
         };
-        let (kind, depth) = if self.admits(depth, span) {
-            (kind, depth)
-        } else {
-            (ExprKind::Error, 1)
-        };
-        self.ast.exprs.push(Expr { kind, span, depth })
+        if links > limits::CHAIN_LINKS {
+            self.report_once(
+                span,
+                "this chain has more than",
+                limits::CHAIN_LINKS,
+                "links",
+            );
+        }
+        let is_admitted = links <= limits::CHAIN_LINKS && self.admits(depth + 1, span);
+        self.ast.exprs.push(match is_admitted {
+            true => Expr {
+                kind,
+                span,
+                depth: depth + 1,
+                links,
+            },
+            false => Expr {
+                kind: ExprKind::Error,
+                span,
+                depth: 1,
+                links: 0,
+            },
+        })
     }
 
     pub fn stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {

@@ -150,7 +150,7 @@ impl Unit {
             .arguments
             .iter()
             .map(|argument| match *argument {
-                TypeArgument::Type(ty) => self.type_name(ty, names),
+                TypeArgument::Type(ty) | TypeArgument::Stored(ty, _) => self.type_name(ty, names),
                 TypeArgument::Constant(_, extent) => extent.value.to_string(),
                 TypeArgument::Literal(word) => word.to_string(),
             })

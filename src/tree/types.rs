@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Qualifiers, Scalar, Shape, TypeId, VariableId};
+use super::{Qualifiers, Scalar, Shape, TypeId, VariableId, layout::Layout};
 use crate::{
     codes::{Dim, ImageFormat, Op},
     source::{Arena, Handle, Span, Symbol},
@@ -181,6 +181,8 @@ pub enum TypeArgument {
     /// The id of a constant of this type.
     Constant(Scalar, Extent),
     Literal(u32),
+    /// A type with offsets and strides: what a pointer into a buffer points to.
+    Stored(TypeId, Layout),
 }
 
 /// The positions of a cooperative matrix's arguments.

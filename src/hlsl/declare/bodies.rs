@@ -14,7 +14,7 @@ use crate::{
     },
     source::{List, Span},
     syntax::ast::{self, DeclarationKind, Name},
-    tree::{Body, Flags, FunctionId, Item},
+    tree::{Body, ExprId, Flags, FunctionId, Item, TypeId},
 };
 
 impl Functions {
@@ -34,6 +34,9 @@ impl Checker<'_> {
 
     /// Hears of a call of the function.
     pub(in crate::hlsl) fn mark_used(&mut self, function: FunctionId, span: Span) {
+        if self.functions[function].has_auto_result() {
+            return self.check_body_for_result(function, span);
+        }
         self.instantiate_signature_types(function, span);
         let facts = &mut self.functions[function];
         if self.here.is_evaluated
@@ -43,6 +46,35 @@ impl Checker<'_> {
             let frame = self.add_frame(Subject::Body(function), span);
             self.functions.requested.push_back((function, frame));
         }
+    }
+
+    /// The body of a function with an `auto` result cannot wait, since it gives a call its type.
+    fn check_body_for_result(&mut self, function: FunctionId, span: Span) {
+        if self.functions[function].pending.is_some() {
+            let frame = self.add_frame(Subject::Body(function), span);
+            self.outside_sfinae(|this| {
+                this.in_frame(frame, |this| this.check_pending_body(function))
+            });
+        }
+        if !self.functions[function].is_defined || self.functions[function].is_deducing {
+            let name = self.b.name(self.b.unit[function].name);
+            let message = format!("`{name}` is called before its `auto` result is known");
+            self.b.error(span, message);
+        }
+    }
+
+    /// The first `return` gives an `auto` result its type, and the others must agree.
+    pub(in crate::hlsl) fn deduce_result(&mut self, function: FunctionId, value: ExprId) -> ExprId {
+        let value = self.typed(value);
+        let (earlier, ty) = (self.b.unit[function].result, self.b.ty(value));
+        if std::mem::take(&mut self.functions[function].is_deducing) {
+            self.b.unit[function].result = ty;
+        } else if ty != earlier && ![ty, earlier].contains(&TypeId::ERROR) {
+            let [ty, earlier] = [ty, earlier].map(|ty| self.b.type_name(ty));
+            let message = format!("this is a `{ty}`, and an earlier `return` gives a `{earlier}`");
+            return self.b.fail(self.b.span(value), message);
+        }
+        value
     }
 
     /// A signature only names its structs; a call and a body need their members.
@@ -106,12 +138,20 @@ impl Checker<'_> {
             this.bind_function_parameters(function, parameters);
             // glslang lets a local hide a parameter.
             this.names.enter_block(context);
-            let (ast, result) = (this.ast, this.b.unit[function].result);
+            let is_auto = this.functions[function].has_auto_result();
+            this.functions[function].is_deducing = is_auto;
+            let result = if is_auto {
+                TypeId::ERROR
+            } else {
+                this.b.unit[function].result
+            };
+            let ast = this.ast;
             this.b.unit[function].body =
                 Body::Statements(statements::body(this, ast, body, result));
             this.names.leave_block(context);
             this.names.leave_block(context);
         });
+        self.functions[function].is_deducing = false;
         self.b.unit.items.push(Item::Function(function));
     }
 

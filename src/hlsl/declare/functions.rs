@@ -52,6 +52,8 @@ pub struct FunctionFacts {
     pub(super) pending: Option<ast::DeclarationId>,
     /// Whether a call has asked for a body that is part of a template.
     pub(super) is_requested: bool,
+    /// Whether its body is being checked, and has yet to say what its `auto` result is.
+    pub(super) is_deducing: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -104,6 +106,10 @@ impl IndexMut<FunctionId> for Functions {
 }
 
 impl FunctionFacts {
+    pub fn has_auto_result(&self) -> bool {
+        self.modifiers.has(Keywords::AUTO)
+    }
+
     fn new(context: DeclContextId) -> Self {
         let (modifiers, parameters, demands) = Default::default();
         Self {
@@ -120,6 +126,7 @@ impl FunctionFacts {
             is_defined: false,
             pending: None,
             is_requested: false,
+            is_deducing: false,
         }
     }
 }
@@ -333,14 +340,8 @@ impl Checker<'_> {
             ..FunctionFacts::new(self.here.context)
         };
         let span = self.ast[result].span;
-        let mut result = self.declared_type_lazily(result, &mut facts.modifiers).ty;
-        if facts.modifiers.has(Keywords::AUTO) {
-            self.b.error(
-                span,
-                "shaderc-rs does not deduce a function's result; name its type in place of `auto`",
-            );
-            result = TypeId::ERROR;
-        } else if self.b.unit.types.innermost(result) == TypeId::STRING {
+        let result = self.declared_type_lazily(result, &mut facts.modifiers).ty;
+        if self.b.unit.types.innermost(result) == TypeId::STRING {
             self.b.error(span, "a function cannot return a string");
         }
         facts.modifiers.semantic = self.suffixes(semantics).semantic;
@@ -366,12 +367,7 @@ impl Checker<'_> {
             parameters.push(variable);
             facts.parameters.push(parameter);
         }
-        let body = self
-            .setting(facts.modifiers, Attribute::Instruction)
-            .map_or(Body::Missing, |setting| Body::Instruction {
-                op: Op(self.number_in(setting, 0).unwrap_or(0) as u16),
-                set: self.string_in(setting, 1),
-            });
+        let body = self.body_from_attributes(facts.modifiers, name);
         let control = if self.setting(facts.modifiers, Attribute::NoInline).is_some() {
             DONT_INLINE
         } else {
@@ -389,6 +385,19 @@ impl Checker<'_> {
             calls: Vec::new(),
         };
         Head(function, facts)
+    }
+
+    fn body_from_attributes(&mut self, modifiers: Modifiers, name: Name) -> Body {
+        if let Some(setting) = self.setting(modifiers, Attribute::TypeDefinition) {
+            self.declare_numbered_type(setting, name);
+        }
+        match self.setting(modifiers, Attribute::Instruction) {
+            Some(setting) => Body::Instruction {
+                op: Op(self.number_in(setting, 0).unwrap_or(0) as u16),
+                set: self.string_in(setting, 1),
+            },
+            None => Body::Missing,
+        }
     }
 
     /// None for the `void` of `f(void)`.

@@ -82,6 +82,8 @@ impl Checker<'_> {
             open_word: None,
             instance: None,
             definition: Definition::Absent,
+            is_nodiscard: false,
+            host: None,
         });
         self.names.contexts[context].record = Some(record);
         self.names.set(context, name, Meaning::Type(ty.into()));
@@ -91,6 +93,7 @@ impl Checker<'_> {
     pub(in crate::hlsl) fn define_record(&mut self, record: RecordId, written: ast::TypeId) {
         let ast = self.ast;
         let ast::TypeKind::Class {
+            attributes,
             bases,
             members: Some(members),
             ..
@@ -98,7 +101,12 @@ impl Checker<'_> {
         else {
             return;
         };
-        self.facts.records[record].definition = Definition::Started;
+        let attributes = self.attributes(attributes, Places::all());
+        let defined = &mut self.facts.records[record];
+        defined.definition = Definition::Started;
+        defined.is_nodiscard = attributes
+            .iter()
+            .any(|it| it.attribute == Attribute::NoDiscard);
         ast[bases]
             .iter()
             .for_each(|&base| self.add_base(record, base));
@@ -118,7 +126,10 @@ impl Checker<'_> {
         let is_static = self.keywords(member.qualifiers).contains(Keywords::STATIC);
         match member.kind {
             DeclarationKind::Variables { ty, declarators } if declarators.is_empty() => {
-                self.named_type(ty);
+                let declared = self.named_type(ty).ty;
+                if let ast::TypeKind::Class { name: None, .. } = self.ast[ty].kind {
+                    self.add_anonymous_member(record, declared, member.span);
+                }
             }
             DeclarationKind::Variables { ty, declarators } if !is_static => {
                 self.add_fields(record, member, ty, declarators)
@@ -129,6 +140,39 @@ impl Checker<'_> {
             }
             _ => _ = self.declare(id),
         }
+    }
+
+    /// `struct { … };` is a member without a name, whose own members are named as if they were
+    /// those of the struct around it.
+    fn add_anonymous_member(&mut self, record: RecordId, ty: TypeId, span: Span) {
+        self.instantiate_if_needed(ty, span);
+        let Some(inner) = self.facts.record_id(ty) else {
+            return;
+        };
+        let field = self.add_nameless_field(record, ty, span);
+        self.facts.records[inner].host = Some((record, field));
+        let context = self.facts.records[inner].context;
+        let members = self.b.unit.types[self.facts.records[inner].id]
+            .members
+            .clone();
+        for Member { name, span, .. } in members {
+            if let Some((meaning @ Meaning::Field(..), _)) = self.names.own(context, name) {
+                self.bind(Name { symbol: name, span }, meaning);
+            }
+        }
+    }
+
+    fn add_nameless_field(&mut self, record: RecordId, ty: TypeId, span: Span) -> u32 {
+        let member = Member {
+            name: self.b.session.names.empty(),
+            ty,
+            qualifiers: Qualifiers::default(),
+            span,
+        };
+        let member = self.add_member(record, member);
+        let fields = &mut self.facts.records[record].fields;
+        fields.push(Field::plain(ty, member));
+        fields.len() as u32 - 1
     }
 
     fn finish_record(&mut self, record: RecordId) {
@@ -175,18 +219,8 @@ impl Checker<'_> {
         let [own, inherited] = [record, base].map(|id| self.facts.records[id].context);
         let is_dependent = self.view().is_dependent(self.ast, Node::Expr(path));
         self.names.add_base(own, inherited, is_dependent);
-        let member = self.add_member(
-            record,
-            Member {
-                name: self.b.session.names.empty(),
-                ty,
-                qualifiers: Qualifiers::default(),
-                span: found.name.span,
-            },
-        );
-        let record = &mut self.facts.records[record];
-        record.fields.push(Field::plain(ty, member));
-        record.bases += 1;
+        self.add_nameless_field(record, ty, found.name.span);
+        self.facts.records[record].bases += 1;
     }
 
     pub(in crate::hlsl) fn add_member(&mut self, record: RecordId, member: Member) -> u32 {

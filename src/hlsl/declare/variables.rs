@@ -64,7 +64,8 @@ impl Checker<'_> {
                     || modifiers.has(Keywords::STATIC)
                     || modifiers.has(Keywords::GROUPSHARED)
                         && !(block.is_some() && self.conventions.cbuffer_overrides_groupshared)
-                    || self.is_loose_constant(declared, block) =>
+                    || self.is_loose_constant(declared, block)
+                    || self.is_numbered_value_type(declared.ty) =>
                 {
                     Meaning::Variable(self.own_variable(declared, &mut running))
                 }

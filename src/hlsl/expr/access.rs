@@ -1,7 +1,7 @@
 //! Members, swizzles and subscripts.
 
 use crate::{
-    codes::Dim,
+    codes::{Dim, Op},
     hlsl::{
         Checker,
         names::{Found, Meaning},
@@ -26,6 +26,17 @@ impl Checker<'_> {
                     && let Some(count) = self.piece_count(ty) =>
             {
                 self.b.uint(count, name.span)
+            }
+            // This and indexing are how `<vk/khr/cooperative_matrix.h>` reaches a matrix's elements.
+            _ if self.b.name(name.symbol) == "Length"
+                && self
+                    .b
+                    .unit
+                    .types
+                    .parametric(ty)
+                    .is_some_and(|it| it.op == Op::TypeCooperativeMatrixKHR) =>
+            {
+                self.b.node(ExprKind::Length(base), TypeId::UINT, name.span)
             }
             _ if let Some(record) = self.facts.record(ty) => {
                 match self.find_in(record.context, name) {
@@ -93,6 +104,10 @@ impl Checker<'_> {
         index: u32,
         name: Name,
     ) -> ExprId {
+        let object = match self.facts.records[record].host {
+            Some((host, anonymous)) => self.field(object, host, anonymous, name),
+            None => object,
+        };
         let record = &self.facts.records[record];
         let (field, ty) = (record.fields[index as usize], record.ty);
         match self.as_base(object, ty) {

@@ -59,6 +59,9 @@ impl Checker<'_> {
         if self.b.name(name.symbol) == "sizeof" {
             return self.size_of(written, span);
         }
+        if self.defines_numbered_type(name) {
+            return self.b.int(0, span);
+        }
         self.call_path(callee, name, written, span)
     }
 

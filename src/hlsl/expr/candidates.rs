@@ -70,10 +70,10 @@ impl Checker<'_> {
         &mut self,
         sets: &[OverloadSet],
         explicit: Option<&[Argument]>,
-        arguments: &[ExprId],
+        call: &Call,
     ) -> Candidates {
         let mut found = Candidates::default();
-        let types: SmallVec<[_; 6]> = arguments.iter().map(|&it| self.b.ty(it)).collect();
+        let types: SmallVec<[_; 6]> = call.arguments.iter().map(|&it| self.b.ty(it)).collect();
         let (overloads, functions) = (&self.functions.overloads, &self.functions);
         if let ([only], None) = (sets, explicit)
             && let Some(exact) = overloads.exact(&self.b.unit, only.key, types.iter().copied())
@@ -89,12 +89,7 @@ impl Checker<'_> {
         }
         for &set in sets {
             for template in self.templates.in_set(set) {
-                match self.deduce_call(
-                    template,
-                    explicit.unwrap_or_default(),
-                    &types,
-                    self.templates.name(template),
-                ) {
+                match self.deduce_call(template, explicit.unwrap_or_default(), &types, call.name) {
                     Ok(instance) => found.functions.push(instance),
                     Err(rejection) => found.rejected.push((template, rejection)),
                 }
@@ -119,7 +114,7 @@ impl Checker<'_> {
     }
 
     /// Adds to the last error why each template gave no candidate.
-    pub(super) fn explain_rejected_templates(&mut self, candidates: &Candidates, _call: &Call) {
+    pub(super) fn explain_rejected_templates(&mut self, candidates: &Candidates) {
         if self.templates.is_in_sfinae() {
             return;
         }

@@ -42,13 +42,23 @@ impl Checker<'_> {
                     .b
                     .scalar(Scalar::F32, Number::Float(f64::INFINITY), span);
             }
-            (b"" | b"f", true) => Scalar::F32,
+            (b"" | b"f" | b"f32", true) => Scalar::F32,
             (b"f", false) if self.conventions.integer_takes_float_suffix => Scalar::F32,
             (b"h" | b"hf", true) => self
                 .dialect
                 .scalar(Scalar::Half32)
                 .unwrap_or(Scalar::Half32),
-            (b"l" | b"lf", true) => Scalar::F64,
+            (b"l" | b"lf" | b"f64", true) => Scalar::F64,
+            (b"f16", true) => match self.dialect.scalar(Scalar::F16) {
+                Some(scalar) => scalar,
+                None => {
+                    let flag = self.conventions.short_types_flag;
+                    return self.b.fail(
+                        span,
+                        format!("`{text}` needs 16-bit types, and so `{flag}`"),
+                    );
+                }
+            },
             (b"", false) if literal.is_decimal => narrowest(whole, &[Scalar::I32, Scalar::I64]),
             (b"", false) => narrowest(whole, &WIDENING),
             (b"u", false) => narrowest(whole, &[Scalar::U32]),

@@ -117,12 +117,12 @@ impl Checker<'_> {
         }
         let Ok(template) = call
             .template
-            .map(|written| self.arguments(written).ok_or(()))
+            .map(|written| self.template_arguments(written).ok_or(()))
             .transpose()
         else {
             return self.b.poison(call.span);
         };
-        let candidates = self.candidates(sets, template.as_deref(), call.arguments);
+        let candidates = self.candidates(sets, template.as_deref(), call);
         let chosen = self.best_viable(&candidates.functions, call.arguments);
         if let Callee::Unqualified = callee
             && let Some(intrinsic) = self.call_intrinsic_instead(chosen.ok(), call)
@@ -152,7 +152,7 @@ impl Checker<'_> {
             &described,
             call.span,
         );
-        self.explain_rejected_templates(&candidates, call);
+        self.explain_rejected_templates(&candidates);
         failed
     }
 

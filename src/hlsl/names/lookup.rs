@@ -206,9 +206,13 @@ impl<'a> Lookup<'a> {
                 .is_some_and(|&at| at <= self.horizon)
         };
         // Start from the smaller side, so that thousands of directives cost no more than one.
-        if declarers.len() <= directives.len() && declarers.iter().all(is_direct) {
-            let found = declarers.iter().filter_map(|&it| self.own(it, name));
-            return found.collect();
+        if declarers.len() <= directives.len() {
+            let nominated = declarers
+                .iter()
+                .filter(|&&it| self.table.contexts[it].is_nominated);
+            if nominated.clone().all(is_direct) {
+                return nominated.filter_map(|&it| self.own(it, name)).collect();
+            }
         }
         let reached = self.reachable(context, |it| !is_qualified || self.own(it, name).is_none());
         let found = reached.iter().skip(1).filter_map(|&it| self.own(it, name));

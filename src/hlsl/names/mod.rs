@@ -32,7 +32,11 @@ use crate::{
 pub type DeclContextId = Handle<DeclContext>;
 
 pub const ROOT: DeclContextId = Handle::from_index(0);
-const VK: DeclContextId = Handle::from_index(1);
+/// The namespaces that have predeclared members, which the tables spell as `vk.name`.
+const PREDECLARED_NAMESPACES: [(DeclContextId, &str); 2] = [
+    (Handle::from_index(1), "vk"),
+    (Handle::from_index(2), "std"),
+];
 
 /// Counts the declarations at namespace scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +74,8 @@ pub struct DeclContext {
     bases: SmallVec<[Base; 1]>,
     /// The namespaces of `using namespace`.
     directives: IndexMap<DeclContextId, Point, FxBuildHasher>,
+    /// Whether any directive names it.
+    is_nominated: bool,
 }
 
 impl DeclContext {
@@ -198,8 +204,11 @@ impl NameTable {
             template_matrix_order: None,
             bases: SmallVec::new(),
             directives: IndexMap::default(),
+            is_nominated: false,
         });
-        table.add_context(ContextKind::Namespace, ROOT, Some(names.intern("vk")));
+        for (_, name) in PREDECLARED_NAMESPACES {
+            table.add_context(ContextKind::Namespace, ROOT, Some(names.intern(name)));
+        }
         table
     }
 
@@ -240,6 +249,7 @@ impl NameTable {
             template_matrix_order: outer.template_matrix_order,
             bases: SmallVec::new(),
             directives: IndexMap::default(),
+            is_nominated: false,
         })
     }
 
@@ -293,6 +303,7 @@ impl NameTable {
     /// `using namespace nominated;`
     pub fn add_directive(&mut self, context: DeclContextId, nominated: DeclContextId) {
         let point = self.point_of_member(context);
+        self.contexts[nominated].is_nominated = true;
         let directives = &mut self.contexts[context].directives;
         directives.entry(nominated).or_insert(point);
     }

@@ -1,7 +1,8 @@
 //! Binds and resolves the names of the source: lookup, then the predeclared names, then an error.
 
 use super::{
-    ContextKind, DeclContextId, Found, Lookup, Meaning, ROOT, Resolutions, VK, lookup::Resolution,
+    ContextKind, DeclContextId, Found, Lookup, Meaning, PREDECLARED_NAMESPACES, ROOT, Resolutions,
+    lookup::Resolution,
 };
 use crate::{
     check::nearest,
@@ -14,6 +15,19 @@ use crate::{
     syntax::ast::{self, Name},
     tree::{Scalar, Shape, Storage, TypeId},
 };
+
+fn predeclared_namespace(name: &str) -> Option<DeclContextId> {
+    Some(PREDECLARED_NAMESPACES.iter().find(|row| row.1 == name)?.0)
+}
+
+fn table_prefix(namespace: DeclContextId) -> Option<&'static str> {
+    Some(
+        PREDECLARED_NAMESPACES
+            .iter()
+            .find(|row| row.0 == namespace)?
+            .1,
+    )
+}
 
 impl Checker<'_> {
     /// What is visible from the text that is being checked.
@@ -93,8 +107,8 @@ impl Checker<'_> {
             return Some(known);
         }
         let text = self.b.name(name.symbol);
-        if text == "vk" {
-            return Some(Meaning::Namespace(VK));
+        if let Some(namespace) = predeclared_namespace(text) {
+            return Some(Meaning::Namespace(namespace));
         }
         let (needs, found) = predeclared::find(text, &self.dialect)?;
         let meaning = match found {
@@ -123,12 +137,15 @@ impl Checker<'_> {
         Meaning::Type(TypeId::new(scalar, shape).into())
     }
 
-    /// A predeclared member of the root or of `vk`. One that we lack is reported.
+    /// A predeclared member of a namespace. One that we lack is reported.
     fn predeclared_in(&mut self, namespace: DeclContextId, name: Name) -> Option<Meaning> {
         let symbol = match namespace {
             _ if namespace == ROOT => name.symbol,
-            _ if namespace == VK => self.intern(&format!("vk.{}", self.b.name(name.symbol))),
-            _ => return None,
+            _ => self.intern(&format!(
+                "{}.{}",
+                table_prefix(namespace)?,
+                self.b.name(name.symbol)
+            )),
         };
         let meaning = self.predeclared(Name { symbol, ..name })?;
         let Meaning::Unsupported(feature) = meaning else {
@@ -195,10 +212,15 @@ impl Checker<'_> {
         if let Some(meaning) = self.predeclared_in(ROOT, name) {
             return Some(meaning);
         }
-        if self.view().sees_into(VK)
-            && let Some(meaning) = self.predeclared_in(VK, name)
-        {
-            return Some(meaning);
+        for (namespace, _) in PREDECLARED_NAMESPACES {
+            if let Some(meaning) = self
+                .view()
+                .sees_into(namespace)
+                .then(|| self.predeclared_in(namespace, name))
+                .flatten()
+            {
+                return Some(meaning);
+            }
         }
         match self.names.being_initialised {
             // As in C, a local is visible in its own initialiser, where it has no value yet.
@@ -260,12 +282,13 @@ impl Checker<'_> {
     fn report_no_member(&mut self, context: DeclContextId, name: Name) -> Meaning {
         let wanted = self.b.name(name.symbol);
         let help = (!self.templates.is_in_sfinae()).then(|| {
-            let in_vk = predeclared::names(&self.dialect).filter_map(|name| -> Option<&str> {
-                name.strip_prefix("vk.").filter(|_| context == VK)
-            });
+            let predeclared =
+                predeclared::names(&self.dialect).filter_map(|name| -> Option<&str> {
+                    name.strip_prefix(table_prefix(context)?)?.strip_prefix('.')
+                });
             let declared = self.view().names_in([context].into_iter());
             let declared = declared.into_iter().map(|name| self.b.name(name));
-            nearest(wanted, declared.chain(in_vk))
+            nearest(wanted, declared.chain(predeclared))
         });
         let owner = self.names.path(context, &self.b.session.names);
         let message = match self.names.contexts[context].record {
@@ -304,11 +327,18 @@ impl Checker<'_> {
         let context = match found.meaning {
             Meaning::Error => return None,
             Meaning::Namespace(context) => Some(context),
-            Meaning::Type(typed) if typed.ty == TypeId::ERROR => return None,
-            Meaning::Type(typed) => {
-                self.instantiate_if_needed(typed.ty, found.name.span);
-                self.context_of(typed.ty)
-            }
+            Meaning::Type(_) | Meaning::Generic(_) => match self.as_type(found)?.ty {
+                TypeId::ERROR => return None,
+                ty if let Some(context) = self.context_of(ty) => Some(context),
+                ty => {
+                    let message = format!(
+                        "`{}` has no members to name with `::`",
+                        self.b.type_name(ty)
+                    );
+                    self.b.error(found.name.span, message);
+                    return None;
+                }
+            },
             _ => None,
         };
         if context.is_none() {
@@ -388,7 +418,11 @@ impl Checker<'_> {
         let Some(name) = name else { return here };
         match self.declared_here(name.symbol) {
             Some((Meaning::Namespace(context), _)) => context,
-            _ if here == ROOT && self.b.name(name.symbol) == "vk" => VK,
+            _ if here == ROOT
+                && let Some(known) = predeclared_namespace(self.b.name(name.symbol)) =>
+            {
+                known
+            }
             _ => {
                 let context =
                     (self.names).add_context(ContextKind::Namespace, here, Some(name.symbol));

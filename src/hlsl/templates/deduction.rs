@@ -280,7 +280,7 @@ fn operand(argument: TypeArgument) -> Pattern {
     let apply = |generic, parts: &[Pattern]| Pattern::Apply(Head::Generic(generic), parts.into());
     let constant = |ty, number: u32| apply(Generic::IntegralConstant, &[of(ty), value(number)]);
     match argument {
-        TypeArgument::Type(ty) => of(ty),
+        TypeArgument::Type(ty) | TypeArgument::Stored(ty, _) => of(ty),
         TypeArgument::Constant(scalar, extent) => constant(TypeId::of(scalar), extent.value),
         TypeArgument::Literal(word) => apply(Generic::Literal, &[constant(TypeId::UINT, word)]),
     }

@@ -1,8 +1,6 @@
 //! The instantiations that are under way. They are bounded, and an error in one says how it came
 //! about.
 
-use std::thread;
-
 use super::Instance;
 use crate::{
     hlsl::{
@@ -10,7 +8,7 @@ use crate::{
         modifiers::Keywords,
         types::{Argument, RecordId},
     },
-    source::{Arena, Diagnostic, Handle, Span, limits},
+    source::{Arena, Diagnostic, Handle, Span, limits, on_large_stack},
     tree::FunctionId,
 };
 
@@ -21,7 +19,6 @@ const LONGEST_SHOWN_ARGUMENT: usize = 200;
 
 /// Instantiation goes on in a new thread, with a stack of its own, once it has used this much.
 const STACK_USED_PER_THREAD: usize = 256 << 10;
-const THREAD_STACK: usize = 8 << 20;
 
 pub type FrameId = Handle<Frame>;
 
@@ -153,8 +150,7 @@ impl Checker<'_> {
         });
     }
 
-    /// A compile must fit the stack of an ordinary thread, and templates nest deeper than that
-    /// allows. None if no thread can be started.
+    /// None if no thread can be started.
     fn with_enough_stack<T: Send>(
         &mut self,
         step: impl FnOnce(&mut Self) -> T + Send,
@@ -163,14 +159,9 @@ impl Checker<'_> {
         if base.abs_diff(stack_address()) < STACK_USED_PER_THREAD {
             return Some(step(self));
         }
-        let done = thread::scope(|scope| {
-            let thread = thread::Builder::new().stack_size(THREAD_STACK);
-            let running = thread.spawn_scoped(scope, || {
-                self.templates.stack.base = stack_address();
-                step(self)
-            });
-            let joined = running.ok()?.join();
-            Some(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let done = on_large_stack(|| {
+            self.templates.stack.base = stack_address();
+            step(self)
         });
         self.templates.stack.base = base;
         done

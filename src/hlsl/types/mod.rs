@@ -2,6 +2,7 @@
 
 mod buffers;
 mod images;
+mod numbered;
 mod objects;
 mod resolve;
 mod spelled;
@@ -10,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use buffers::BufferKind;
 pub use images::Layers;
+pub use numbered::NumberedType;
 pub use objects::{Access, Generic};
 
 use super::{
@@ -75,6 +77,9 @@ pub struct Record {
     pub open_word: Option<OpenWord>,
     pub instance: Option<Instance>,
     pub definition: Definition,
+    pub is_nodiscard: bool,
+    /// Of an anonymous struct, the field of the struct around it that it is.
+    pub host: Option<(RecordId, u32)>,
 }
 
 /// Where a struct's members are to come from.
@@ -170,6 +175,8 @@ pub struct Facts {
     made: FxHashMap<(Object, Option<MatrixOrder>), TypeId>,
     /// The predeclared structs that have been named.
     structs: Vec<(Generic, TypeId)>,
+    /// By the number that `vk::ext_type_def` gives.
+    pub numbered_types: FxHashMap<u32, NumberedType>,
     counter_block: Option<StructId>,
 
     /// The attributes of aliases, which take effect where a variable has the type.

@@ -40,6 +40,11 @@ pub enum Generic {
     Literal,
     /// Is its argument.
     Transparent,
+    /// `vk::ext_type`
+    Numbered,
+    IsSame,
+    /// `std::true_type` or `std::false_type`.
+    BoolConstant(bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -198,6 +203,13 @@ impl Checker<'_> {
                 return Err("a type, and perhaps an alignment that is a power of two");
             }
             (Generic::Transparent, &[Of(inner)]) => inner.ty,
+            (Generic::Numbered, &[Value(number)]) => self.numbered_type(number as u32, name),
+            (Generic::Numbered, _) => return Err("the number of a `vk::ext_type_def`"),
+            (Generic::IsSame, &[Of(a), Of(b)]) => {
+                self.bool_constant(a.as_argument() == b.as_argument())
+            }
+            (Generic::IsSame, _) => return Err("two types"),
+            (Generic::BoolConstant(value), []) => self.bool_constant(value),
             (
                 Generic::SpirvType
                 | Generic::SpirvOpaqueType
@@ -260,6 +272,17 @@ impl Checker<'_> {
             span: Span::NONE,
         };
         self.generic_type(Generic::RayDesc, List::EMPTY, name).ty
+    }
+
+    fn bool_constant(&mut self, value: bool) -> TypeId {
+        let name = self.made_name(if value { "true_type" } else { "false_type" }, Span::NONE);
+        let ty = self.predeclared_struct(Generic::BoolConstant(value), name, &[]);
+        let member = self.made_name("value", Span::NONE);
+        let value = Meaning::Value(self.b.scalar(Scalar::Bool, value.into(), Span::NONE));
+        if let Some(record) = self.facts.record(ty) {
+            self.names.set(record.context, member, value);
+        }
+        ty
     }
 
     fn predeclared_struct(

@@ -2,10 +2,10 @@
 
 use super::{Argument, objects::Generic};
 use crate::{
-    codes::Op,
+    codes::{Op, StorageClass},
     hlsl::Checker,
     syntax::ast::Name,
-    tree::{Parametric, TypeArgument, TypeId},
+    tree::{MatrixOrder, Parametric, Type, TypeArgument, TypeId, layout::Layout},
 };
 
 impl Checker<'_> {
@@ -63,15 +63,36 @@ impl Checker<'_> {
             }
             _ => (0, None, None),
         };
-        let arguments = operands.ok_or(
+        let mut arguments: Vec<_> = operands.ok_or(
             "an opcode, for a `SpirvType` its size and alignment, and then \
                      types, `vk::integral_constant`s and `vk::Literal`s",
         )?;
-        Ok(types.add_parametric(Parametric {
+        if Op(op as u16) == Op::TypePointer {
+            self.lay_out_pointee(&mut arguments);
+        }
+        Ok(self.b.unit.types.add_parametric(Parametric {
             op: Op(op as u16),
             name: name.symbol,
             arguments,
             footprint,
         }))
+    }
+
+    /// Vulkan wants offsets and strides on an aggregate that lies in a buffer.
+    fn lay_out_pointee(&self, operands: &mut [TypeArgument]) {
+        if let [TypeArgument::Literal(class), pointee] = operands
+            && let TypeArgument::Type(ty) = *pointee
+            && let Type::Struct(_) | Type::Array(..) = self.b.unit.types.get(ty)
+            && let class @ (StorageClass::Uniform
+            | StorageClass::PushConstant
+            | StorageClass::StorageBuffer
+            | StorageClass::PhysicalStorageBuffer) = StorageClass(*class)
+        {
+            let layout = Layout {
+                packing: self.dialect.packing(class != StorageClass::Uniform),
+                order: MatrixOrder::Row,
+            };
+            *pointee = TypeArgument::Stored(ty, layout);
+        }
     }
 }

@@ -289,9 +289,13 @@ impl<'a> Stream<'a> {
         while self.is(last + 1, Punct::ColonColon) {
             last += 2;
         }
-        self.name_at(last)
-            .is_some_and(|name| last > self.at || self.is_type(name, false))
-            && self.name_at(last + 1).is_some()
+        let is_type =
+            (self.name_at(last)).is_some_and(|name| last > self.at || self.is_type(name, false));
+        let after = match self.is(last + 1, Punct::Less) {
+            true => self.after_arguments(last + 1),
+            false => Some(last + 1),
+        };
+        is_type && after.is_some_and(|after| self.name_at(after).is_some())
     }
 
     /// None for a word that is skipped.
