@@ -65,7 +65,7 @@ impl Lowering<'_> {
                 if place.flags.is_empty() {
                     value
                 } else {
-                    self.qualified(value, place.ty, place.value_qualifiers())
+                    self.qualified(value, place.ty, place.flags)
                 }
             }
             Base::Descriptor(variable) => self.handle(place, variable),
@@ -181,7 +181,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store_stored(&mut self, place: &Place, stored: Id) {
-        let stored = self.qualified(stored, place.ty, place.value_qualifiers());
+        let stored = self.qualified_for(place, stored);
         let mut operands = Operands::new();
         operands.push(self.pointer(place).into());
         operands.push(stored.into());

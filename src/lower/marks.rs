@@ -1,9 +1,6 @@
 //! Marks the values that the source qualifies. `passes::qualifiers` spreads the marks.
 
-use super::{
-    Lowering,
-    place::{Base, Place},
-};
+use super::{Lowering, place::Place};
 use crate::{
     codes::Op,
     ir::{self, Id},
@@ -25,16 +22,6 @@ fn has_members_within(types: &Types, ty: TypeId, budget: &mut usize) -> bool {
             *budget = budget.saturating_sub(1);
             *budget > 0 && has_members_within(types, member.ty, budget)
         })
-}
-
-impl Place {
-    /// The qualifiers of the value that it holds. Those of a buffer are about the memory itself.
-    pub fn value_qualifiers(&self) -> Flags {
-        match (self.base, self.layout) {
-            (Base::Pointer(_), None) => self.flags,
-            _ => self.flags - COHERENT,
-        }
-    }
 }
 
 impl Lowering<'_> {
@@ -64,6 +51,21 @@ impl Lowering<'_> {
         }
     }
 
+    /// Marks a value that is returned from the current function.
+    pub(super) fn qualified_result(&mut self, value: Id, ty: TypeId) -> Id {
+        let value = self.qualified(value, ty, self.body.result_flags);
+        match self.body.result_flags.contains(Flags::NON_UNIFORM) {
+            true => self.mark(value, ir::Flags::NON_UNIFORM),
+            false => value,
+        }
+    }
+
+    /// Marks a value that is stored. A buffer's coherence says nothing of what is put into it.
+    pub(super) fn qualified_for(&mut self, place: &Place, value: Id) -> Id {
+        let ignored = place.layout.map_or(Flags::empty(), |_| COHERENT);
+        self.qualified(value, place.ty, place.flags - ignored)
+    }
+
     /// Marks a value by the qualifiers of what holds it, and its members by their own.
     pub(super) fn qualified(&mut self, value: Id, ty: TypeId, flags: Flags) -> Id {
         let types = &self.unit.types;
@@ -81,6 +83,11 @@ impl Lowering<'_> {
         }
         let has = |wanted: Flags| flags.intersects(wanted) || of_members(wanted);
         let holds_resource = types.contains_resource(ty);
+        let is_handle =
+            holds_resource || types.contains(ty, |part| matches!(part, Type::Reference(_)));
+        if !is_handle && !has(Flags::PRECISE) {
+            return value;
+        }
         match types.as_struct(ty) {
             // A mark that stays until after legalisation must not hide a resource.
             Some(definition)
@@ -94,9 +101,7 @@ impl Lowering<'_> {
                     self.qualified_member(whole, index, member.ty, flags)
                 })
             }
-            _ if has(COHERENT) && (holds_resource || types.is_reference(types.innermost(ty))) => {
-                self.mark(value, ir::Flags::COHERENT)
-            }
+            _ if has(COHERENT) && is_handle => self.mark(value, ir::Flags::COHERENT),
             _ if has(Flags::PRECISE) && !holds_resource && self.holds_float(ty) => {
                 self.mark(value, ir::Flags::PRECISE)
             }

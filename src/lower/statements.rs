@@ -41,7 +41,7 @@ impl Lowering<'_> {
                 let value = expr.map(|expr| self.typed(expr));
                 let value = value
                     .filter(|value| value.1 != TypeId::VOID)
-                    .map(|value| self.qualified(value.0, value.1, self.body.result_flags));
+                    .map(|value| self.qualified_result(value.0, value.1));
                 self.body.leave(Exit::Return(value));
             }
             StmtKind::Jump(jump) => self.jump(jump),

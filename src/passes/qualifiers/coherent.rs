@@ -9,7 +9,7 @@ use super::{find, flow::Flow, has_flag, is_mark, remove_marks};
 use crate::{
     codes::{Decoration, ImageOperands, MemoryAccess, Op, Scope, StorageClass},
     ir::{Flags, Function, Id, Module, Operand},
-    passes::place::OpaqueTypes,
+    passes::place::{self, OpaqueTypes},
 };
 
 pub fn is_used(module: &Module) -> bool {
@@ -28,8 +28,19 @@ pub fn run(module: &mut Module, functions: &mut [Function]) {
         .filter(|&id| is_memory_descriptor(module, id))
         .collect();
     let handles = flow.forwards(&descriptors, is_handle);
-    let accesses = find(functions, |id| {
-        is_memory_access(module, id) && handles.is_reached(module.operand(id, 0))
+    // A buffer reference has no descriptor to go back to.
+    let may_hold_reference = |id: Id| {
+        module[id]
+            .ty
+            .is_some_and(|ty| module[ty].op == Op::TypePointer || module.is_aggregate(ty))
+    };
+    let references = flow.forwards(&marks, may_hold_reference);
+    let accesses = find(functions, |id| match accessed_class(module, id) {
+        Some(StorageClass::Image | StorageClass::Uniform | StorageClass::StorageBuffer) => {
+            handles.is_reached(module.operand(id, 0))
+        }
+        Some(StorageClass::PhysicalStorageBuffer) => references.is_reached(module.operand(id, 0)),
+        _ => false,
     });
 
     if module.vulkan_memory_model {
@@ -37,7 +48,7 @@ pub fn run(module: &mut Module, functions: &mut [Function]) {
             .iter()
             .for_each(|&id| make_available_or_visible(module, id));
     } else {
-        decorate(module, &descriptors, &marks);
+        decorate(module, &descriptors, &accesses);
     }
     for id in accesses {
         module[id].flags |= Flags::COHERENT;
@@ -53,22 +64,20 @@ fn is_memory_descriptor(module: &Module, id: Id) -> bool {
     }
 }
 
-fn is_memory_access(module: &Module, id: Id) -> bool {
+fn accessed_class(module: &Module, id: Id) -> Option<StorageClass> {
     match module[id].op {
-        Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite => true,
-        Op::Load | Op::Store => matches!(
-            module.class_of(module.operand(id, 0)),
-            Some(StorageClass::Uniform | StorageClass::StorageBuffer)
-        ),
-        _ => false,
+        Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite => Some(StorageClass::Image),
+        Op::Load | Op::Store => module.class_of(module.operand(id, 0)),
+        _ => None,
     }
 }
 
-/// A buffer reference has no descriptor, so the members of its block say it.
-fn decorate(module: &mut Module, descriptors: &[Id], marks: &[Id]) {
-    let members = marks
+/// For a buffer reference, the members of its block say it.
+fn decorate(module: &mut Module, descriptors: &[Id], accesses: &[Id]) {
+    let members = accesses
         .iter()
-        .filter_map(|&mark| module.pointer(module.innermost_element(module.type_of(mark))))
+        .map(|&access| place::root(module, module.operand(access, 0)))
+        .filter_map(|root| module.pointer(module.type_of(root)))
         .filter(|&(class, block)| {
             class == StorageClass::PhysicalStorageBuffer && module[block].op == Op::TypeStruct
         })
