@@ -5,6 +5,7 @@
 //! one.
 
 mod mutate;
+mod oracle;
 mod trial;
 
 use std::{
@@ -14,6 +15,7 @@ use std::{
 };
 
 use fastrand::Rng;
+use oracle::Oracle;
 use shaderc_rs::{Source, options::Stage};
 use trial::Flags;
 
@@ -43,42 +45,67 @@ fn corpus() -> Vec<(Source, Flags)> {
     let pairs =
         sources.flat_map(|source| [(); 4].map(|()| (source.clone(), Flags::random(&mut random))));
     pairs
-        .filter(|(source, flags)| flags.compile(source).is_some())
+        .filter(|(source, flags)| !matches!(catch_unwind(|| flags.compile(source)), Ok(None)))
         .collect()
+}
+
+/// The modules of so many mutants are validated together.
+const BATCH: u64 = 20_000;
+
+struct Mutant {
+    source: Source,
+    flags: Flags,
+    /// Where it is kept while it runs, and afterwards if it shows a fault.
+    path: PathBuf,
+}
+
+impl Mutant {
+    /// Writes it at once, so that a hang or an abort leaves it behind too.
+    fn new(corpus: &[(Source, Flags)], seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let (mut source, flags) = corpus[random.usize(..corpus.len())].clone();
+        source.text = mutate::mutate(&source.text, &mut random).into();
+        let name = Path::new(&*source.name).file_name().unwrap().display();
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{seed}.{name}"));
+        fs::write(&path, format!("{}\n// {flags:?}\n", source.text)).unwrap();
+        Self { source, flags, path }
+    }
 }
 
 #[test]
 fn no_mutant_breaks_the_compiler() {
     let (corpus, first) = (corpus(), setting("MUTANT_SEED", 0));
-    let validates = setting("VALIDATE_MUTANTS", 0) != 0;
+    let last = first + setting("MUTANTS", 1000) - 1;
+    let mut oracle = (setting("VALIDATE_MUTANTS", 0) != 0).then(Oracle::new);
     let (mut accepted, mut faults) = (0, 0);
-    for seed in first..first + setting("MUTANTS", 1000) {
-        let mut random = Rng::with_seed(seed);
-        let (original, flags) = &corpus[random.usize(..corpus.len())];
-        let mut source = original.clone();
-        source.text = mutate::mutate(&source.text, &mut random).into();
-        // It is written first, so that a hang or an abort leaves it behind too.
-        let name = Path::new(&*source.name).file_name().unwrap().display();
-        let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{seed}.{name}"));
-        fs::write(&kept, format!("{}\n// {flags:?}\n", source.text)).unwrap();
+    let mut fault = |mutant: Mutant, complaint: &str| {
+        println!("{}: {complaint}", mutant.path.display());
+        faults += 1;
+    };
+    for seed in first..=last {
+        let mutant = Mutant::new(&corpus, seed);
         let outcome = catch_unwind(|| {
-            let words = flags.compile(&source)?;
+            let words = mutant.flags.compile(&mutant.source)?;
             trial::damage_module(words.clone(), &mut Rng::with_seed(seed));
-            Some(if validates {
-                flags.validate(&words)
-            } else {
-                Ok(())
-            })
+            Some(words)
         });
-        let verdict = outcome.unwrap_or_else(|_| Some(Err("a panic".to_owned())));
-        accepted += usize::from(verdict.is_some());
-        if let Some(Err(fault)) = verdict {
-            println!("{}: {fault}", kept.display());
-            faults += 1;
-        } else {
-            fs::remove_file(kept).unwrap();
+        match outcome {
+            Ok(words) => {
+                accepted += usize::from(words.is_some());
+                if let Some((oracle, words)) = oracle.as_mut().zip(words) {
+                    oracle.add(seed, &words, mutant.flags.validator_arguments(&mutant.source));
+                }
+                fs::remove_file(mutant.path).unwrap();
+            }
+            Err(_) => fault(mutant, "an internal error"),
+        }
+        if let Some(oracle) = oracle.as_mut().filter(|_| seed == last || seed % BATCH == 0) {
+            for (seed, complaint) in oracle.complaints() {
+                fault(Mutant::new(&corpus, seed), &complaint);
+            }
         }
     }
-    println!("{accepted} mutants were accepted, and {faults} show a fault");
+    let validated = oracle.map_or(0, |oracle| oracle.distinct_modules());
+    println!("{accepted} mutants were accepted, {validated} distinct modules were validated, and {faults} show a fault");
     assert!(accepted > 0 && faults == 0);
 }

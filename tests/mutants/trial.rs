@@ -1,14 +1,9 @@
 //! What is done with each mutant, here and in `tools/fuzz`.
 
-use std::{
-    io::Write,
-    process::{Command, Stdio},
-};
-
 use fastrand::Rng;
 use shaderc_rs::{
-    Compiler, Disassembly, FileIncluder, Goal, Source, Style,
-    options::{DebugInfo, HlslDialect, Optimisation, Options, Target},
+    Compiler, Disassembly, Failure, FileIncluder, Goal, Source, Style,
+    options::{BufferLayout, DebugInfo, HlslDialect, Optimisation, Options, Target},
 };
 
 use crate::mutate::mutate;
@@ -18,6 +13,7 @@ use crate::mutate::mutate;
 pub struct Flags {
     vulkan: u8,
     dialect: HlslDialect,
+    layout: BufferLayout,
     optimisation: Optimisation,
     debug: DebugInfo,
 }
@@ -25,15 +21,17 @@ pub struct Flags {
 impl Flags {
     pub fn random(random: &mut Rng) -> Self {
         let debug = [DebugInfo::Lines, DebugInfo::Full { source: true }].get(random.usize(..10));
+        let layout = [BufferLayout::OpenGl, BufferLayout::DirectX, BufferLayout::Scalar].get(random.usize(..8));
         Self {
-            vulkan: [0, 1, 3, 3][random.usize(..4)],
+            layout: layout.copied().unwrap_or_default(),
+            vulkan: [0, 1, 2, 3, 3][random.usize(..5)],
             dialect: [HlslDialect::Glslang, HlslDialect::Dxc][random.usize(..2)],
             optimisation: [Optimisation::None, Optimisation::Speed][random.usize(..2)],
             debug: debug.copied().unwrap_or_default(),
         }
     }
 
-    /// The module, if the source is accepted.
+    /// The module, if the source is accepted. Panics at an internal error.
     pub fn compile(self, source: &Source) -> Option<Vec<u32>> {
         let mut options = Options::default();
         options.target = Some(Target::vulkan(self.vulkan));
@@ -42,35 +40,27 @@ impl Flags {
         (options.codegen.optimisation, options.codegen.debug) = (self.optimisation, self.debug);
         (options.hlsl.dialect, options.hlsl.native_16bit_types) = (self.dialect, self.vulkan == 3);
         options.hlsl.shader_model = (self.dialect == HlslDialect::Dxc).then_some((6, 8));
+        options.hlsl.layout = self.layout;
         let sources = std::slice::from_ref(source);
         let mut build =
             Compiler::default().build(sources, Goal::Spirv, &options, &mut FileIncluder::default());
+        assert!(build.failure != Some(Failure::Internal), "{}", build.messages());
         build.diagnostics.truncate(2);
         shaderc_rs::render(&build.diagnostics, Style::Human { colour: false });
         build.modules.pop().map(|module| module.words)
     }
 
-    /// Gives `spirv-val`'s complaint.
-    pub fn validate(self, words: &[u32]) -> Result<(), String> {
-        let mut child = Command::new("spirv-val")
-            .args(["--target-env", &format!("vulkan1.{}", self.vulkan)])
-            .args([
-                "--scalar-block-layout",
-                "--workgroup-scalar-block-layout",
-                "-",
-            ])
-            .stdin(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .expect("spirv-val is on PATH");
-        let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        child.stdin.take().unwrap().write_all(&bytes).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        match output.status.success() {
-            true => Ok(()),
-            false => Err(complaint.lines().take(2).collect()),
-        }
+    /// What `spirv-val` is told: the target, and the layout of blocks that the flags or the source
+    /// ask for.
+    pub fn validator_arguments(self, source: &Source) -> String {
+        const SCALAR: &str = " --scalar-block-layout --workgroup-scalar-block-layout";
+        let layout = match (source.text.contains("#version"), self.dialect, self.layout) {
+            (true, ..) if source.text.contains("scalar") => SCALAR,
+            (true, ..) | (_, HlslDialect::Dxc, BufferLayout::OpenGl) => "",
+            (_, HlslDialect::Dxc, BufferLayout::Relaxed) => " --relax-block-layout",
+            _ => SCALAR,
+        };
+        format!("--target-env vulkan1.{}{layout}", self.vulkan)
     }
 }
 
