@@ -1,5 +1,7 @@
 //! What every rule may read.
 
+use std::cell::OnceCell;
+
 use super::{
     decorations::Decorations,
     facts::{Class, Facts},
@@ -16,6 +18,7 @@ pub struct Context<'a> {
     pub decorations: Decorations,
     /// By id, for all that has been reached.
     pub facts: Vec<Facts>,
+    votes_by_extension: OnceCell<bool>,
 }
 
 impl<'a> Context<'a> {
@@ -25,6 +28,7 @@ impl<'a> Context<'a> {
             precedes_legalisation,
             decorations: Decorations::new(module),
             facts: vec![Facts::default(); module.bound()],
+            votes_by_extension: OnceCell::new(),
         }
     }
 
@@ -68,6 +72,22 @@ impl<'a> Context<'a> {
             ty = self.module.operand(ty, 0);
         }
         ty
+    }
+
+    /// Whether it uses the extensions that gave Vulkan 1.0 subgroups.
+    pub fn votes_by_extension(&self) -> bool {
+        let votes = |id| {
+            let op = self.module[id].op;
+            matches!(
+                op,
+                Op::SubgroupBallotKHR
+                    | Op::SubgroupFirstInvocationKHR
+                    | Op::SubgroupReadInvocationKHR
+            ) || (Op::SubgroupAllKHR..=Op::SubgroupAllEqualKHR).contains(&op)
+        };
+        *self
+            .votes_by_extension
+            .get_or_init(|| self.module.ids().any(votes))
     }
 
     /// What a pointer was derived from by access chains.

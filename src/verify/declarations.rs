@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     codes::{Decoration, Dim, ImageFormat, Kind, Op, Scope, StorageClass},
-    ir::{Function, Id},
+    ir::{Function, Id, Module},
     source::limits,
 };
 
@@ -57,6 +57,7 @@ pub fn check_type(context: &Context, ty: Id) -> Verdict {
         }
         Op::TypeArray => is_element(context, module.operand(ty, 0)) && is_extent(context, ty, 1),
         Op::TypeRuntimeArray => is_element(context, module.operand(ty, 0)),
+        Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => is_extent(context, ty, 0),
         Op::TypeStruct => return structure(context, ty),
         Op::TypePointer => return pointer(context, ty),
         Op::TypeFunction => {
@@ -82,7 +83,8 @@ pub fn check_type(context: &Context, ty: Id) -> Verdict {
 }
 
 fn is_element(context: &Context, ty: Id) -> bool {
-    context.facts(ty).role == Role::Type && !context.facts(ty).is(Class::VOID)
+    context.facts(ty).role == Role::Type
+        && !matches!(context.module[ty].op, Op::TypeVoid | Op::TypeFunction)
 }
 
 /// Whether an operand of a type is an integer constant above 0, or may be specialised to one.
@@ -117,6 +119,11 @@ fn cooperative_matrix(context: &Context, ty: Id) -> Verdict {
             => "Scope-12243", "a cooperative matrix belongs to a workgroup or a subgroup";
     }
     Ok(())
+}
+
+pub fn is_workgroup_matrix(module: &Module, ty: Id) -> bool {
+    module[ty].op == Op::TypeCooperativeMatrixKHR
+        && module.constant_word(module.operand(ty, 1)) == Some(Scope::Workgroup.0)
 }
 
 fn image(context: &Context, ty: Id) -> Verdict {
@@ -200,7 +207,7 @@ fn pointer(context: &Context, ty: Id) -> Verdict {
     let class = context.storage_class(ty);
     let pointee = context.module.operand(ty, 1);
     ensure!(
-        context.module[pointee].ty.is_none(),
+        context.module[pointee].ty.is_none() && context.module[pointee].op != Op::TypeFunction,
         WellFormed,
         "a pointer must point to a type"
     );

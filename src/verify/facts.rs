@@ -28,7 +28,10 @@ bitflags::bitflags! {
         const RAY_QUERY = 1 << 13;
         const HIT_OBJECT = 1 << 14;
         const OTHER = 1 << 15;
-        const KINDS = 0xffff;
+        const TENSOR = 1 << 28;
+        const TENSOR_LAYOUT = 1 << 29;
+        const TENSOR_VIEW = 1 << 30;
+        const KINDS = 0xffff | 7 << 28;
         const INTEGER = Self::SIGNED.bits() | Self::UNSIGNED.bits();
         const NUMBER = Self::INTEGER.bits() | Self::FLOAT.bits() | Self::ENCODED_FLOAT.bits();
 
@@ -161,7 +164,10 @@ impl Facts {
             Op::TypeSampler => (Class::SAMPLER, Contents::RESOURCE),
             Op::TypeSampledImage => (Class::SAMPLED_IMAGE, Contents::RESOURCE),
             Op::TypeAccelerationStructureKHR => (Class::ACCELERATION_STRUCTURE, Contents::RESOURCE),
-            Op::TypeTensorARM | Op::TypeBufferEXT => (Class::OTHER, Contents::RESOURCE),
+            Op::TypeTensorARM => (Class::TENSOR, Contents::RESOURCE),
+            Op::TypeTensorLayoutNV => (Class::TENSOR_LAYOUT, Contents::empty()),
+            Op::TypeTensorViewNV => (Class::TENSOR_VIEW, Contents::empty()),
+            Op::TypeBufferEXT => (Class::OTHER, Contents::RESOURCE),
             Op::TypeRayQueryKHR => (Class::RAY_QUERY, Contents::RAY_STATE),
             Op::TypeHitObjectNV | Op::TypeHitObjectEXT => (Class::HIT_OBJECT, Contents::RAY_STATE),
             _ => (Class::OTHER, Contents::empty()),

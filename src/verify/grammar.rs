@@ -47,10 +47,22 @@ pub fn check(module: &Module) -> Violations {
         is_open: module.extensions.iter().any(is_unknown),
     };
     let mut violations = Violations::default();
+    // A shader can spell these out without any other trace of inline SPIR-V.
+    let of_source = |verdict: Verdict| verdict.map_err(|it| it.under(Spirv));
     for &capability in &module.capabilities {
         violations.check(Span::NONE, || {
-            grammar.entry(Kind::Capability, capability.0).map(drop)
+            of_source(grammar.entry(Kind::Capability, capability.0).map(drop))
         });
+    }
+    for entry in &module.entry_points {
+        for &mode in &entry.modes {
+            violations.check(module[entry.function].span, || {
+                of_source(grammar.instruction(mode))
+            });
+        }
+    }
+    if !violations.0.is_empty() || !module.has_inline_spirv && !cfg!(debug_assertions) {
+        return violations;
     }
     for function in &module.functions {
         function.body.for_each_inst(&mut |id| {
@@ -101,7 +113,22 @@ fn operation(module: &Module, id: Id) -> Verdict {
         || (Op::SourceContinued..=Op::Capability).contains(&op) && op != Op::ExtInst
         || (Op::Decorate..=Op::GroupMemberDecorate).contains(&op)
         || (Op::Phi..=Op::Unreachable).contains(&op) && op != Op::Kill
-        || (Op::ModuleProcessed..=Op::DecorateId).contains(&op);
+        || (Op::ModuleProcessed..=Op::DecorateId).contains(&op)
+        || (Op::MemberDecorateIdEXT..=Op::ConstantSizeOfEXT).contains(&op)
+        || matches!(
+            op,
+            Op::UntypedVariableKHR
+                | Op::ExtInstWithForwardRefsKHR
+                | Op::ConstantDataKHR
+                | Op::SpecConstantDataKHR
+                | Op::DecorateString
+                | Op::MemberDecorateString
+        )
+        || op == Op::FunctionCall
+            && module
+                .id_operands(id)
+                .next()
+                .is_none_or(|it| module[it].op != Op::Function);
     ensure!(
         !is_structural,
         WellFormed,
@@ -123,17 +150,17 @@ impl Grammar<'_> {
             );
             return Ok(None);
         };
-        let is_for_kernels = match kind {
-            Kind::Capability => Capability(number).is_for_kernels(),
+        let is_foreign = match kind {
+            Kind::Capability => Capability(number).is_foreign(),
             _ => {
                 let enablers = entry.capabilities();
-                !enablers.is_empty() && enablers.iter().all(|it| it.is_for_kernels())
+                !enablers.is_empty() && enablers.iter().all(|it| it.is_foreign())
             }
         };
         ensure!(
-            !is_for_kernels,
+            !is_foreign,
             WellFormed,
-            "`{}` is for OpenCL kernels, not for shaders",
+            "`{}` is not for the shaders of a graphics API",
             entry.name()
         );
         Ok(Some(entry))
@@ -269,6 +296,11 @@ fn suits(decoration: Decoration, op: Op, is_member: bool) -> bool {
         | D::Coherent
         | D::NonWritable
         | D::NonReadable => is_member || is_memory,
+        D::OffsetIdEXT => is_member,
+        D::ArrayStrideIdEXT | D::UTFEncodedKHR => {
+            matches!(op, Op::TypeArray | Op::TypeRuntimeArray)
+        }
+        D::NoContraction | D::FPFastMathMode | D::CounterBuffer => !is_member,
         D::LinkageAttributes => is_variable || op == Op::Function,
         D::FPRoundingMode => op == Op::FConvert,
         D::NoSignedWrap | D::NoUnsignedWrap => matches!(

@@ -35,6 +35,15 @@ pub enum BlockRules {
 struct Footprint {
     size: u64,
     alignment: u64,
+    /// Bit `n` is set if a vector in it would straddle 16 bytes, were it placed at `n` modulo 16.
+    straddles: u16,
+}
+
+impl Footprint {
+    /// Its `straddles`, as seen from something that holds it at `offset`.
+    fn straddles_from(self, offset: u64) -> u16 {
+        self.straddles.rotate_right((offset % 16) as u32)
+    }
 }
 
 struct Layouts<'a> {
@@ -79,12 +88,35 @@ pub fn check(context: &Context, reached: &Reached, rules: BlockRules, violations
             layouts.is_extended = rules == BlockRules::Relaxed
                 && class == StorageClass::Uniform
                 && decorated.has(Decoration::Block);
-            violations.check(span, || layouts.structure(block).map(drop));
+            violations.check(span, || layouts.block(block));
         }
     }
 }
 
 impl Layouts<'_> {
+    fn block(&mut self, ty: Id) -> Verdict {
+        if self.structure(ty)?.straddles & 1 == 0 {
+            return Ok(());
+        }
+        let context = self.context;
+        for (index, member) in context.module.id_operands(ty).enumerate() {
+            let (decorated, name) = (context.decorations.of_member(ty, index), || {
+                context.name(ty, Some(index))
+            });
+            let offset = decorated.get(Decoration::Offset).unwrap_or(0).into();
+            ensure!(
+                self.footprint(member, decorated, &name)?
+                    .straddles_from(offset)
+                    & 1
+                    == 0,
+                RULE,
+                "{} is or holds a vector that straddles a boundary of 16 bytes",
+                name()
+            );
+        }
+        Ok(())
+    }
+
     fn structure(&mut self, ty: Id) -> Verdict<Footprint> {
         if let Some(&known) = self.structs.get(&(ty, self.is_extended)) {
             return Ok(known);
@@ -93,6 +125,7 @@ impl Layouts<'_> {
         let mut whole = Footprint {
             size: 0,
             alignment: self.aggregate_alignment(1),
+            straddles: 0,
         };
         // Each member's start, the first offset that is free after it, and its index.
         let mut ranges = SmallVec::<[(u64, u64, usize); 16]>::new();
@@ -113,6 +146,7 @@ impl Layouts<'_> {
             let footprint = self.footprint(member, decorated, &name)?;
             let end = self.place(member, offset, footprint, &name)?;
             ranges.push((offset, end, index));
+            whole.straddles |= footprint.straddles_from(offset);
             whole.size = whole.size.max(offset.saturating_add(footprint.size));
             whole.alignment = whole.alignment.max(footprint.alignment);
         }
@@ -144,17 +178,12 @@ impl Layouts<'_> {
         let Footprint {
             size,
             mut alignment,
+            ..
         } = footprint;
         let facts = self.context.facts(ty);
         let mut end = offset.saturating_add(size);
         if self.rules == BlockRules::Relaxed && facts.is(Class::VECTOR) {
             alignment = self.scalar_size(ty);
-            ensure!(
-                offset.is_multiple_of(16) || offset % 16 + size <= 16,
-                RULE,
-                "{} is a vector at offset {offset}, and straddles a boundary of 16 bytes",
-                name()
-            );
         } else if self.rules == BlockRules::Relaxed {
             end = end.checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
         }
@@ -195,7 +224,11 @@ impl Layouts<'_> {
         if facts.is(Class::ARRAY) {
             let element = self.footprint(module.operand(ty, 0), member, name)?;
             let stride = context.decorations.of(ty).get(Decoration::ArrayStride);
-            return self.repeated(element, count, stride, name);
+            let mut whole = self.repeated(element, count, stride, name)?;
+            if module[ty].op == Op::TypeRuntimeArray {
+                whole.straddles = self.repeated(element, 16, stride, name)?.straddles;
+            }
+            return Ok(whole);
         }
         if facts.is(Class::MATRIX) {
             let rows = module.part_count(module.operand(ty, 0)).unwrap_or(1);
@@ -242,6 +275,8 @@ impl Layouts<'_> {
         Ok(Footprint {
             size: (stride * u64::from(count.saturating_sub(1))).saturating_add(element.size),
             alignment,
+            straddles: (0..u64::from(count.clamp(1, 16)))
+                .fold(0, |all, index| all | element.straddles_from(index * stride)),
         })
     }
 
@@ -252,8 +287,13 @@ impl Layouts<'_> {
             BlockRules::Relaxed => length.min(4).next_power_of_two(),
             _ => 1,
         };
+        let size = scalar * u64::from(length);
         Footprint {
-            size: scalar * u64::from(length),
+            size,
+            straddles: match self.rules {
+                BlockRules::Relaxed => u16::MAX.unbounded_shl(17 - size.min(16) as u32),
+                _ => 0,
+            },
             alignment: scalar * u64::from(aligned_as),
         }
     }

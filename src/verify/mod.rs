@@ -18,6 +18,7 @@ mod decorations;
 mod entry;
 mod facts;
 mod grammar;
+mod hints;
 mod instruction;
 mod layout;
 mod variables;
@@ -44,9 +45,6 @@ pub struct InternalError {
 
 /// Checks a module as it was lowered, for what the passes rely on. Only inline SPIR-V can break that.
 pub fn before_passes(module: &Module, diagnostics: &mut Diagnostics) -> Result<(), InternalError> {
-    if !module.has_inline_spirv && !cfg!(debug_assertions) {
-        return Ok(());
-    }
     report(module, grammar::check(module), diagnostics)
 }
 

@@ -191,7 +191,16 @@ impl Global<'_> {
             "{} is a built-in, and must be an input or an output",
             name()
         );
+        ensure!(
+            (!has(D::Index) || class == S::Output)
+                && (!has(D::PerPrimitiveEXT) || self.is_stage_io()),
+            Spirv,
+            "{} has a decoration that is for the inputs and outputs of a stage",
+            name()
+        );
         prohibit! {
+            has(D::PerVertexKHR) && class != S::Input => "PerVertexKHR-06777",
+                "{} is no input, and cannot be read for each vertex", name();
             is_bound && !(has(D::DescriptorSet) && has(D::Binding)) => "UniformConstant-06677",
                 "{} needs a set and a binding", name();
             !is_bound && (has(D::DescriptorSet) || has(D::Binding)) => "DescriptorSet-06491",

@@ -54,6 +54,11 @@ impl Violation {
         })
     }
 
+    pub fn under(mut self: Box<Self>, rule: Rule) -> Box<Self> {
+        self.rule = rule;
+        self
+    }
+
     /// Gives it a place, unless it has one.
     pub fn or_at(mut self: Box<Self>, span: Span) -> Box<Self> {
         if self.span.is_none() {

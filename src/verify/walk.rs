@@ -12,7 +12,7 @@ use super::{
     declarations,
     entry::Restriction,
     facts::{Class, Facts, Role},
-    instruction,
+    hints, instruction,
     violation::{Rule::*, Verdict, Violation, Violations},
 };
 use crate::{
@@ -210,6 +210,14 @@ impl Walk<'_, '_> {
         match role {
             Role::Global => self.reached.globals.push(id),
             Role::Function => self.queue.push(id),
+            Role::Type
+                if is_sound && declarations::is_workgroup_matrix(self.context.module, id) =>
+            {
+                let restricted = Use::Restricted(Restriction::WorkgroupMatrix);
+                self.reached
+                    .uses
+                    .extend(self.function.map(|function| (restricted, function)));
+            }
             _ => {}
         }
         self.note(verdict);
@@ -273,12 +281,14 @@ impl Walk<'_, '_> {
             Node::Inst(_) => return,
             Node::If(branch) => {
                 self.chooser(branch.condition, Class::BOOL);
+                self.note(hints::selection(branch.control));
                 let next = &branch.results;
                 self.region(&branch.then, Joins { next, ..outer });
                 self.region(&branch.otherwise, Joins { next, ..outer });
                 &branch.results
             }
             Node::Loop(it) => {
+                self.note(hints::repetition(&it.control));
                 self.edge(&it.body.params, &it.initial);
                 let joins = |next, repeat| Joins {
                     next,
@@ -296,6 +306,7 @@ impl Walk<'_, '_> {
             }
             Node::Switch(switch) => {
                 self.chooser(switch.selector, Class::INTEGER);
+                self.note(hints::selection(switch.control));
                 let leave = &switch.results;
                 if !switch.cases.iter().any(|case| case.is_default) {
                     self.edge(leave, &switch.initial);

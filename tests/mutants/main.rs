@@ -68,7 +68,11 @@ impl Mutant {
         let name = Path::new(&*source.name).file_name().unwrap().display();
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{seed}.{name}"));
         fs::write(&path, format!("{}\n// {flags:?}\n", source.text)).unwrap();
-        Self { source, flags, path }
+        Self {
+            source,
+            flags,
+            path,
+        }
     }
 }
 
@@ -93,19 +97,28 @@ fn no_mutant_breaks_the_compiler() {
             Ok(words) => {
                 accepted += usize::from(words.is_some());
                 if let Some((oracle, words)) = oracle.as_mut().zip(words) {
-                    oracle.add(seed, &words, mutant.flags.validator_arguments(&mutant.source));
+                    oracle.add(
+                        seed,
+                        &words,
+                        mutant.flags.validator_arguments(&mutant.source),
+                    );
                 }
                 fs::remove_file(mutant.path).unwrap();
             }
             Err(_) => fault(mutant, "an internal error"),
         }
-        if let Some(oracle) = oracle.as_mut().filter(|_| seed == last || seed % BATCH == 0) {
+        if let Some(oracle) = oracle
+            .as_mut()
+            .filter(|_| seed == last || seed % BATCH == 0)
+        {
             for (seed, complaint) in oracle.complaints() {
                 fault(Mutant::new(&corpus, seed), &complaint);
             }
         }
     }
     let validated = oracle.map_or(0, |oracle| oracle.distinct_modules());
-    println!("{accepted} mutants were accepted, {validated} distinct modules were validated, and {faults} show a fault");
+    println!(
+        "{accepted} mutants were accepted, {validated} distinct modules were validated, and {faults} show a fault"
+    );
     assert!(accepted > 0 && faults == 0);
 }

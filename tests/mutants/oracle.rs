@@ -60,7 +60,11 @@ impl Oracle {
                 let seed = PathBuf::from(path).file_name()?.to_str()?.parse().ok()?;
                 Some((seed, complaint.to_owned()))
             }));
-            assert_eq!(output.status.success(), complaints.len() == before, "{text}");
+            assert_eq!(
+                output.status.success(),
+                complaints.len() == before,
+                "{text}"
+            );
             fs::remove_dir_all(folder).unwrap();
         }
         complaints

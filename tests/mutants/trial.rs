@@ -21,7 +21,12 @@ pub struct Flags {
 impl Flags {
     pub fn random(random: &mut Rng) -> Self {
         let debug = [DebugInfo::Lines, DebugInfo::Full { source: true }].get(random.usize(..10));
-        let layout = [BufferLayout::OpenGl, BufferLayout::DirectX, BufferLayout::Scalar].get(random.usize(..8));
+        let layout = [
+            BufferLayout::OpenGl,
+            BufferLayout::DirectX,
+            BufferLayout::Scalar,
+        ]
+        .get(random.usize(..8));
         Self {
             layout: layout.copied().unwrap_or_default(),
             vulkan: [0, 1, 2, 3, 3][random.usize(..5)],
@@ -44,7 +49,11 @@ impl Flags {
         let sources = std::slice::from_ref(source);
         let mut build =
             Compiler::default().build(sources, Goal::Spirv, &options, &mut FileIncluder::default());
-        assert!(build.failure != Some(Failure::Internal), "{}", build.messages());
+        assert!(
+            build.failure != Some(Failure::Internal),
+            "{}",
+            build.messages()
+        );
         build.diagnostics.truncate(2);
         shaderc_rs::render(&build.diagnostics, Style::Human { colour: false });
         build.modules.pop().map(|module| module.words)

@@ -84,6 +84,12 @@ impl Features<'_> {
                         first.and_then(|import| Kind::set(module.set_name(import)?)),
                     );
                 }
+                if module[id].ty.is_some_and(|ty| module.width(ty) == 16)
+                    && module.interpolant(id).is_some()
+                {
+                    self.extensions
+                        .push((Extension::AMD_gpu_shader_half_float.name(), self.span));
+                }
                 if let Some((set, number)) = self.set.1.zip(literal(1)) {
                     self.note(set, number);
                 }

@@ -169,6 +169,7 @@ built_ins! {
     PointCoord: input(4311, FRAGMENT, F32X2);
     RayGeometryIndexKHR: input(4345, GEOMETRY_HIT, I32);
     RayTmaxKHR: input(4348, TRACED, F32);
+    HitTNV: input(4245, HIT, F32);
     RayTminKHR: input(4351, TRACED, F32);
     SampleId: input(4354, FRAGMENT, I32);
     SamplePosition: input(4360, FRAGMENT, F32X2);

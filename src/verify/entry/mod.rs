@@ -16,7 +16,7 @@ use super::{
     walk::{Reached, Use},
 };
 use crate::{
-    codes::{ExecutionMode, Op},
+    codes::{ExecutionMode, ExecutionModel, Op},
     ir::{EntryPoint, Id, Operand},
     options::Stage,
     source::Span,
@@ -99,6 +99,13 @@ impl Entry<'_> {
                 }
                 _ => None,
             })
+    }
+
+    fn is_nv_mesh_stage(&self) -> bool {
+        matches!(
+            self.point.model,
+            ExecutionModel::TaskNV | ExecutionModel::MeshNV
+        )
     }
 
     fn has_any(&self, wanted: &[ExecutionMode]) -> bool {

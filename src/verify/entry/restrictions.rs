@@ -5,14 +5,14 @@ use crate::{
     codes::{ExecutionMode as Mode, ExecutionModel, Op},
     ir::Id,
     options::Stage::*,
-    verify::violation::{Rule::*, Verdict, ensure},
+    verify::violation::{Rule::*, Verdict, ensure, prohibit},
 };
 
 /// Each row has a name, the stages that may do it with any further condition, the rule, and what a
 /// message says that the others cannot do.
 macro_rules! restrictions {
     (|$entry:ident| $($name:ident: $stages:pat $(if $also:expr)?, $rule:expr, $what:literal;)*) => {
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, PartialEq)]
         pub enum Restriction {
             $($name,)*
         }
@@ -31,8 +31,8 @@ macro_rules! restrictions {
 
 restrictions! { |entry|
     // GL_NV_compute_shader_derivatives allows these in a shader that declares no groups.
-    Derivatives: Fragment | Compute | Task | Mesh, Spirv, "take derivatives";
-    ImplicitLod: _ if entry.stage == Fragment || entry.has_any(&DERIVATIVE_GROUPS), Spirv,
+    Derivatives: Fragment | Compute | Task | Mesh if !entry.is_nv_mesh_stage(), Spirv, "take derivatives";
+    ImplicitLod: _ if entry.stage == Fragment || entry.has_any(&DERIVATIVE_GROUPS) && !entry.is_nv_mesh_stage(), Spirv,
         "choose a texture's level of detail, since it has no derivatives; state the level";
     Discard: Fragment, Spirv, "discard a fragment or ask whether it is a helper";
     Interpolation: Fragment, Spirv, "interpolate an input";
@@ -57,6 +57,7 @@ restrictions! { |entry|
         "use the scope of a workgroup, since it has none";
     WorkgroupMemoryScopeOfOldModel: _ if entry.stage != TessControl, Standalone("ExecutionModel-07320"),
         "use the scope of a workgroup without the Vulkan memory model";
+    WorkgroupMatrix: Compute | Task | Mesh, Spirv, "share a cooperative matrix with a workgroup, since it has none";
     ShaderCallScope: RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable, Standalone("None-04640"),
         "use the scope of a shader call, which is for ray tracing";
 }
@@ -120,6 +121,15 @@ impl Restriction {
         self.check_stage(entry)?;
         match self {
             Self::SetMeshOutputs => mesh_counts(entry, instruction),
+            // These may resume the invocation beside others.
+            Self::TraceRay | Self::ExecuteCallable | Self::Reorder | Self::ReportIntersection => {
+                let op = entry.context.module[instruction].op;
+                prohibit! {
+                    entry.has_any(&[Mode::MaximallyReconvergesKHR]) && (self != Self::TraceRay || !op.uses_hit_object())
+                        => "MaximallyReconvergesKHR-09565", "a shader that reconverges maximally cannot call other shaders or reorder";
+                }
+                Ok(())
+            }
             _ => Ok(()),
         }
     }

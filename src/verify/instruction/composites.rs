@@ -70,6 +70,11 @@ pub fn insert(context: &Context, id: Id) -> Verdict {
 pub fn check_construct(context: &Context, id: Id) -> Verdict {
     let module = context.module;
     let ty = module.type_of(id);
+    ensure!(
+        !context.facts(ty).is(Class::SCALAR),
+        WellFormed,
+        "a scalar has no parts"
+    );
     let takes_vectors =
         module[id].op == Op::CompositeConstruct && context.facts(ty).is(Class::VECTOR);
     let mut count = Some(0);
@@ -93,7 +98,8 @@ pub fn check_construct(context: &Context, id: Id) -> Verdict {
         false => module.part_count(ty),
     };
     ensure!(
-        due.zip(count).is_none_or(|(due, count)| due == count),
+        due.zip(count).is_none_or(|(due, count)| due == count)
+            && (!takes_vectors || module.operands(id).len() > 1 || due <= Some(1)),
         WellFormed,
         "`{}` is made of the wrong number of parts",
         module.type_name(ty)

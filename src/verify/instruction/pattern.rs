@@ -172,7 +172,7 @@ impl Pattern {
             (Class::BITS32, "32-bit"),
             (Class::BITS64, "64-bit"),
         ];
-        const KINDS: [(Class, &str); 14] = [
+        const KINDS: [(Class, &str); 17] = [
             (Class::BOOL, "boolean"),
             (Class::INTEGER, "integer"),
             (Class::UNSIGNED, "unsigned integer"),
@@ -187,6 +187,9 @@ impl Pattern {
             (Class::ACCELERATION_STRUCTURE, "acceleration structure"),
             (Class::RAY_QUERY, "ray query"),
             (Class::HIT_OBJECT, "hit object"),
+            (Class::TENSOR, "tensor"),
+            (Class::TENSOR_LAYOUT, "tensor layout"),
+            (Class::TENSOR_VIEW, "tensor view"),
         ];
         const SHAPES: [(Class, &str); 7] = [
             (Class::SCALAR, "scalar"),

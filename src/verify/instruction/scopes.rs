@@ -4,6 +4,7 @@ use super::Restrict;
 use crate::{
     codes::{GroupOperation, Kind, MemorySemantics as Semantics, Op, Scope},
     ir::Id,
+    options::Client,
     verify::{
         context::Context,
         entry::Restriction,
@@ -102,6 +103,12 @@ fn memory_scope(context: &Context, scope: Scope, restrict: Restrict) -> Verdict 
             }
         }
         Scope::ShaderCallKHR => restrict(Restriction::ShaderCallScope),
+        Scope::Subgroup => {
+            prohibit! {
+                context.module.target.client == (Client::Vulkan { minor: 0 }) && !context.votes_by_extension() => "SubgroupVoteKHR-07951",
+                    "the scope of a subgroup needs Vulkan 1.1";
+            }
+        }
         _ => {}
     }
     Ok(())

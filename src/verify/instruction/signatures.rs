@@ -80,6 +80,10 @@ const SAMPLED: Pattern = Pattern::one(C::SAMPLED_IMAGE);
 const SCENE: Pattern = Pattern::one(C::ACCELERATION_STRUCTURE);
 const QUERY: Pattern = Pattern::one(C::RAY_QUERY).behind_pointer();
 const HIT: Pattern = Pattern::one(C::HIT_OBJECT).behind_pointer();
+const ARRAY: Pattern = Pattern::one(C::ARRAY);
+const TENSOR: Pattern = Pattern::one(C::TENSOR);
+const TENSOR_LAYOUT: Pattern = Pattern::one(C::TENSOR_LAYOUT);
+const TENSOR_VIEW: Pattern = Pattern::one(C::TENSOR_VIEW);
 const SCOPE: Pattern = I32;
 const SEMANTICS: Pattern = I32;
 const ATOMIC_INT: Pattern = INT.width(C::BITS32.union(C::BITS64));
@@ -96,6 +100,11 @@ signatures! {
     PtrAccessChain InBoundsPtrAccessChain: (POINTER, INT) -> POINTER;
     UntypedAccessChainKHR UntypedInBoundsAccessChainKHR: (NONE, POINTER) -> POINTER;
     ArrayLength: (STRUCT.behind_pointer()) -> UINT.width(C::BITS32.union(C::BITS64));
+    UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR: (NONE, POINTER, INT) -> POINTER;
+    UntypedArrayLengthKHR: (NONE, POINTER) -> UINT;
+    UntypedImageTexelPointerEXT: (NONE, POINTER, INTS, INT) -> POINTER;
+    BufferPointerEXT: (POINTER) -> POINTER;
+    RawAccessChainNV: (POINTER, INT, I32, I32) -> POINTER;
     PtrEqual PtrNotEqual: (POINTER, ANY.same_as(FIRST)) -> BOOL;
     PtrDiff: (POINTER, ANY.same_as(FIRST)) -> INT;
 
@@ -117,6 +126,7 @@ signatures! {
     UConvert: (INT_ELEMENTS.resized_from(RESULT)) -> UINT_ELEMENTS;
     SConvert: (INT_ELEMENTS.resized_from(RESULT)) -> INT_ELEMENTS;
     FConvert: (ANY_FLOAT_ELEMENTS.resized_from(RESULT)) -> ANY_FLOAT_ELEMENTS;
+    BitcastExtractEXT: (INTS, INT) -> NUMBERS;
     QuantizeToF16: (SAME) -> F32S;
     ConvertPtrToU: (POINTER) -> UINT.width(C::BITS64);
     ConvertUToPtr: (INT.width(C::BITS64)) -> POINTER;
@@ -145,6 +155,8 @@ signatures! {
     UDot: (INTS, ANY.same_as(FIRST)) -> UINT;
     SDotAccSat SUDotAccSat: (INTS, INTS.sized_as(FIRST), SAME) -> INT;
     UDotAccSat: (INTS, ANY.same_as(FIRST), SAME) -> UINT;
+    FDot2MixAcc32VALVE FDot4MixAcc32VALVE: (VECTOR, VECTOR, SAME) -> F32;
+    FDot2MixAcc16VALVE: (VECTOR, VECTOR, SAME) -> NUMBERS.width(C::BITS16);
 
     // Bits
     ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical: (INTS.sized_as(RESULT), INTS.as_long_as(RESULT)) -> INTS;
@@ -185,6 +197,17 @@ signatures! {
     ImageQueryLevels ImageQuerySamples: (IMAGE) -> INT;
     ImageSparseTexelsResident: (INT) -> BOOL;
     ImageTexelPointer: (POINTER.or(C::IMAGE), INTS, INT) -> POINTER;
+    ImageGatherQCOM: (SAMPLED, FLOATS, I32, I32) -> VECTOR;
+    ImageSampleFootprintNV: (SAMPLED, FLOATS, INT, BOOL) -> STRUCT;
+    ImageSampleWeightedQCOM: (SAMPLED, FLOATS, SAMPLED) -> VECTOR;
+    ImageBoxFilterQCOM: (SAMPLED, FLOATS, FLOATS) -> VECTOR;
+    ImageBlockMatchSSDQCOM ImageBlockMatchSADQCOM ImageBlockMatchWindowSSDQCOM ImageBlockMatchWindowSADQCOM
+    ImageBlockMatchGatherSSDQCOM ImageBlockMatchGatherSADQCOM: (SAMPLED, INTS, SAMPLED, INTS, INTS) -> VECTOR;
+    FragmentMaskFetchAMD: (IMAGE, INTS) -> INT;
+    FragmentFetchAMD: (IMAGE, INTS, INT) -> VECTOR;
+    ColorAttachmentReadEXT: (IMAGE, INT) -> NUMBERS;
+    DepthAttachmentReadEXT: (INT) -> F32;
+    StencilAttachmentReadEXT: (INT) -> I32;
 
     // Stages
     DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine DPdxCoarse DPdyCoarse FwidthCoarse: (SAME) -> NARROW_FLOATS;
@@ -192,6 +215,7 @@ signatures! {
     IsHelperInvocationEXT: () -> BOOL;
     EmitMeshTasksEXT: (U32, U32, U32, POINTER) -> NONE;
     SetMeshOutputsEXT: (U32, U32) -> NONE;
+    WritePackedPrimitiveIndices4x8NV: (INT, INT) -> NONE;
     ReadClockKHR: (SCOPE) -> UINT.or(C::VECTOR2);
 
     // Barriers and atomics
@@ -241,6 +265,29 @@ signatures! {
     CooperativeMatrixStoreNV: (POINTER, COOPERATIVE, INT, BOOL) -> NONE;
     CooperativeMatrixMulAddKHR CooperativeMatrixMulAddNV: (COOPERATIVE, COOPERATIVE, COOPERATIVE) -> COOPERATIVE;
     CooperativeMatrixLengthKHR CooperativeMatrixLengthNV: (NONE) -> U32;
+    CooperativeMatrixConvertUseEXT CooperativeMatrixTransposeNV CooperativeMatrixReduceEXT
+    CooperativeMatrixPerElementOpEXT: (COOPERATIVE) -> COOPERATIVE;
+    CooperativeMatrixGetCoordinateEXT: (COOPERATIVE, INT) -> I32.shape(C::VECTOR2);
+    CooperativeMatrixLoadTensorNV: (POINTER, SAME, TENSOR_LAYOUT) -> COOPERATIVE;
+    CooperativeMatrixStoreTensorNV: (POINTER, COOPERATIVE, TENSOR_LAYOUT) -> NONE;
+    CompositeConstructCoopMatQCOM: (ARRAY) -> COOPERATIVE;
+    CompositeExtractCoopMatQCOM: (COOPERATIVE) -> ARRAY;
+    BitCastArrayQCOM: (ARRAY) -> ARRAY;
+    ExtractSubArrayQCOM: (ARRAY, INT) -> ARRAY;
+
+    // Cooperative vectors and tensors
+    CooperativeVectorLoadNV: (POINTER, INT) -> VECTOR;
+    CooperativeVectorStoreNV CooperativeVectorReduceSumAccumulateNV: (POINTER, INT, VECTOR) -> NONE;
+    CooperativeVectorOuterProductAccumulateNV: (POINTER, INT, VECTOR, VECTOR) -> NONE;
+    CooperativeVectorMatrixMulNV CooperativeVectorMatrixMulAddNV: (VECTOR, I32, POINTER, INT) -> VECTOR;
+    CreateTensorLayoutNV: () -> TENSOR_LAYOUT;
+    TensorLayoutSetDimensionNV TensorLayoutSetStrideNV TensorLayoutSliceNV TensorLayoutSetClampValueNV
+    TensorLayoutSetBlockSizeNV: (SAME, I32) -> TENSOR_LAYOUT;
+    CreateTensorViewNV: () -> TENSOR_VIEW;
+    TensorViewSetDimensionNV TensorViewSetStrideNV TensorViewSetClipNV: (SAME, I32) -> TENSOR_VIEW;
+    TensorReadARM: (TENSOR, ARRAY) -> PLAIN.or(C::ARRAY);
+    TensorWriteARM: (TENSOR, ARRAY) -> NONE;
+    TensorQuerySizeARM: (TENSOR, INT) -> INT;
 
     // Ray tracing
     TraceRayKHR: (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, POINTER) -> NONE;
@@ -269,7 +316,7 @@ signatures! {
     RayQueryGetIntersectionSpherePositionNV: (QUERY, I32) -> F32X3;
     RayQueryGetIntersectionObjectToWorldKHR RayQueryGetIntersectionWorldToObjectKHR: (QUERY, I32) -> F32.shape(C::MATRIX);
     RayQueryGetIntersectionTriangleVertexPositionsKHR RayQueryGetIntersectionLSSPositionsNV
-    RayQueryGetIntersectionLSSRadiiNV: (QUERY, I32) -> Pattern::one(C::ARRAY);
+    RayQueryGetIntersectionLSSRadiiNV: (QUERY, I32) -> ARRAY;
 
     // Hit objects
     HitObjectTraceRayNV HitObjectTraceRayEXT: (HIT, SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, POINTER) -> NONE;
