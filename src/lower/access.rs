@@ -17,9 +17,10 @@ impl Lowering<'_> {
         let (base, pointee) = match place.base {
             Base::Pointer(pointer) if place.indices.is_empty() => return pointer,
             Base::Pointer(pointer) => (pointer, self.stored_type(place.ty, place.layout)),
-            Base::Descriptor(variable) => {
-                (self.slot(variable).id(), self.descriptor_type(place.ty))
-            }
+            Base::Descriptor(variable) => (
+                self.definition(variable).id(),
+                self.descriptor_type(place.ty),
+            ),
             Base::Heap { start, ty } => return self.heap_pointer(start, ty, &place.indices),
             Base::Texel(_) => {
                 let value = self.load(place);

@@ -7,7 +7,7 @@ use super::{
     body::is_relaxed,
     expr::Typed,
     place::{Base, Place},
-    variables::Slot,
+    variables::Definition,
 };
 use crate::{
     codes::{Decoration, Op, StorageClass},
@@ -84,7 +84,6 @@ impl Lowering<'_> {
                 ir::Flags::RELAXED_PRECISION,
                 is_relaxed(function.result, function.precision),
             );
-
             self.functions[id.index()] = Some(made);
             made
         })
@@ -123,10 +122,11 @@ impl Lowering<'_> {
         );
         // The initialisers are lowered again for each entry point, with temporaries of its own.
         if entry.is_some() && unit.entry_points.len() > 1 {
-            let is_local = |slot: &Slot| variables.binary_search(&slot.id()).is_ok();
+            let is_local =
+                |definition: &Definition| variables.binary_search(&definition.id()).is_ok();
             self.variables
                 .iter_mut()
-                .for_each(|slot| _ = slot.take_if(|slot| is_local(slot)));
+                .for_each(|definition| _ = definition.take_if(|definition| is_local(definition)));
         }
         self.module.functions.push(ir::Function {
             id: made,
@@ -163,7 +163,6 @@ impl Lowering<'_> {
                 &[],
             );
         }
-
         // A debugger wants a variable to show, and an aggregate may be indexed.
         let needs_variable = self.usage.is_written(parameter)
             || variable.ty.numeric().is_none()
@@ -174,9 +173,9 @@ impl Lowering<'_> {
         } else {
             self.name(id, None, variable.name);
             self.variables[parameter.index()] = Some(if passing == Passing::Value {
-                Slot::Value(self.qualified(id, variable.ty, variable.qualifiers.flags))
+                Definition::Value(self.qualified(id, variable.ty, variable.qualifiers.flags))
             } else {
-                Slot::Pointer(id)
+                Definition::Pointer(id)
             });
         }
         id
@@ -269,7 +268,6 @@ impl Lowering<'_> {
             self.body.leave(Exit::Terminate(id));
             return id;
         }
-
         match ty {
             Some(ty) => self.emit(op, ty, operands),
             None => self.plain(op, None, operands),

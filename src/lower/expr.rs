@@ -95,7 +95,7 @@ impl Lowering<'_> {
         let kind = self.unit[expr].kind;
         let Some(base) = self.unit.base(expr) else {
             return if let ExprKind::Variable(variable) = kind {
-                self.slot(variable).id()
+                self.definition(variable).id()
             } else {
                 self.module.uint(0)
             };

@@ -54,7 +54,7 @@ struct Lowering<'a> {
     constants: constants::ConstantCache,
     heaps: heap::Heaps,
     /// By the index of the tree's variable, and of its function.
-    variables: Vec<Option<variables::Slot>>,
+    variables: Vec<Option<variables::Definition>>,
     functions: Vec<Option<Id>>,
     imports: FxHashMap<&'static str, Id>,
     strings: FxHashMap<(Op, Symbol), Id>,
@@ -205,7 +205,7 @@ impl Lowering<'_> {
         let interface = entry
             .interface
             .iter()
-            .map(|&variable| self.slot(variable).id())
+            .map(|&variable| self.definition(variable).id())
             .collect();
         let name = self.module.add_text(&self.session.names[entry.name]);
         self.module.entry_points.push(ir::EntryPoint {
@@ -238,7 +238,7 @@ impl Lowering<'_> {
             tree::Operand::Id(expr)
                 if let tree::ExprKind::Variable(variable) = self.unit[expr].kind =>
             {
-                self.slot(variable).id().into()
+                self.definition(variable).id().into()
             }
             tree::Operand::Id(expr) => self.value(expr).into(),
             tree::Operand::String(text) => {

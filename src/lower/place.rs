@@ -1,6 +1,6 @@
 //! Places: what an expression names, with every index computed once, before it is read or written.
 
-use super::{Ids, Lowering, image::Texel, variables::Slot};
+use super::{Ids, Lowering, image::Texel, variables::Definition};
 use crate::{
     codes::{Op, StorageClass},
     ir::Id,
@@ -73,7 +73,9 @@ impl Lowering<'_> {
     pub(super) fn is_place(&mut self, expr: ExprId) -> bool {
         let unit = self.unit;
         unit.access_path(expr).any(|part| match unit[part].kind {
-            ExprKind::Variable(variable) => matches!(self.slot(variable), Slot::Pointer(_)),
+            ExprKind::Variable(variable) => {
+                matches!(self.definition(variable), Definition::Pointer(_))
+            }
             ExprKind::Deref(_) | ExprKind::Counter(_) | ExprKind::Texel { .. } => true,
             // Only a vector can be indexed at run time without an address.
             ExprKind::Index { base, index } => {
@@ -91,7 +93,9 @@ impl Lowering<'_> {
     pub(super) fn place(&mut self, expr: ExprId) -> Place {
         let node = self.unit[expr];
         let mut place = match node.kind {
-            ExprKind::Variable(variable) if matches!(self.slot(variable), Slot::Pointer(_)) => {
+            ExprKind::Variable(variable)
+                if matches!(self.definition(variable), Definition::Pointer(_)) =>
+            {
                 self.variable_place(variable)
             }
             ExprKind::Member { base, index } => {
@@ -151,7 +155,7 @@ impl Lowering<'_> {
         if self.unit[id].qualifiers.storage.is_heap() {
             return self.heap_place(id);
         }
-        let (variable, pointer) = (&self.unit[id], self.slot(id).id());
+        let (variable, pointer) = (&self.unit[id], self.definition(id).id());
         let base = if self.is_buffer_descriptor(variable) {
             Base::Descriptor(id)
         } else {
@@ -347,7 +351,7 @@ impl Lowering<'_> {
             Some(descriptor) => {
                 let place = self.place(handle);
                 (indices, flags) = (place.indices, flags | place.flags);
-                self.slot(descriptor).id()
+                self.definition(descriptor).id()
             }
             None if self
                 .unit

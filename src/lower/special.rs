@@ -101,7 +101,7 @@ impl Lowering<'_> {
                     .located_storages()
                     .and_then(|storages| self.unit.located(&storages, location));
                 return found
-                    .map(|global| self.slot(global).id().into())
+                    .map(|global| self.definition(global).id().into())
                     .into_iter()
                     .collect();
             }

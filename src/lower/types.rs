@@ -222,7 +222,7 @@ impl Lowering<'_> {
 
     pub(super) fn extent(&mut self, scalar: Scalar, extent: Extent) -> Id {
         match extent.specialised {
-            Some(constant) => self.slot(constant).id(),
+            Some(constant) => self.definition(constant).id(),
             None => self.number(scalar, Number::Int(extent.value.into())),
         }
     }

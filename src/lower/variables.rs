@@ -11,14 +11,15 @@ use crate::{
     },
 };
 
+/// What stands for a variable of the tree.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub enum Definition {
     Pointer(Id),
     /// A constant, or a parameter that is only read.
     Value(Id),
 }
 
-impl Slot {
+impl Definition {
     pub fn id(self) -> Id {
         let (Self::Pointer(id) | Self::Value(id)) = self;
         id
@@ -34,7 +35,7 @@ impl Lowering<'_> {
             .iter()
             .filter(|(_, variable)| variable.qualifiers.has(Flags::SPECIALISED))
         {
-            self.slot(id);
+            self.definition(id);
         }
         for &global in unit.globals.iter().filter(|&&global| {
             !matches!(
@@ -42,29 +43,29 @@ impl Lowering<'_> {
                 Storage::Constant | Storage::Private
             )
         }) {
-            let id = self.slot(global).id();
+            let id = self.definition(global).id();
             self.module.globals.push(id);
         }
     }
 
     /// A variable is made where it is first named.
-    pub(super) fn slot(&mut self, id: VariableId) -> Slot {
-        self.variables[id.index()].unwrap_or_else(|| self.make_slot(id))
+    pub(super) fn definition(&mut self, id: VariableId) -> Definition {
+        self.variables[id.index()].unwrap_or_else(|| self.define(id))
     }
 
     #[inline(never)]
-    fn make_slot(&mut self, id: VariableId) -> Slot {
+    fn define(&mut self, id: VariableId) -> Definition {
         let variable = &self.unit[id];
-        let slot = match (variable.qualifiers.storage, variable.value) {
+        let definition = match (variable.qualifiers.storage, variable.value) {
             _ if variable.qualifiers.has(Flags::SPECIALISED) => {
-                Slot::Value(self.specialisation_constant(id))
+                Definition::Value(self.specialisation_constant(id))
             }
-            (Storage::Constant, Some(value)) => Slot::Value(self.value(value)),
-            (heap, _) if heap.is_heap() => Slot::Pointer(self.heap_variable(heap)),
-            _ => Slot::Pointer(self.make_variable(variable)),
+            (Storage::Constant, Some(value)) => Definition::Value(self.value(value)),
+            (heap, _) if heap.is_heap() => Definition::Pointer(self.heap_variable(heap)),
+            _ => Definition::Pointer(self.make_variable(variable)),
         };
-        self.variables[id.index()] = Some(slot);
-        slot
+        self.variables[id.index()] = Some(definition);
+        definition
     }
 
     pub(super) fn storage_class(&self, variable: &Variable) -> StorageClass {

@@ -52,7 +52,7 @@ impl Lowering<'_> {
             variables: self
                 .variables
                 .iter()
-                .map(|slot| slot.map(|slot| slot.id()))
+                .map(|definition| definition.map(|definition| definition.id()))
                 .collect(),
             set,
             sources: Vec::new(),
