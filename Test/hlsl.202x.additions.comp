@@ -3,7 +3,7 @@
 RWStructuredBuffer<uint> result;
 
 [[nodiscard]] uint twice(uint x) { return 2 * x; }
-struct [[nodiscard]] Status { struct { uint code; }; uint line; operator uint() { return 0; } };
+struct [[nodiscard]] Status { struct { uint code; }; uint number; operator uint() { return 0; } };
 Status attempt() { Status status = { 5, 0 }; return status; }
 template <class A, class B> auto sum(A a, B b) { return a + b; }
 

@@ -1,4 +1,4 @@
-// run: dxc -spirv -T cs_6_0 -O0
+// run: -V -D -e main --spirv-dis
 // words: 1 0
 RWStructuredBuffer<uint> results;
 

@@ -20,12 +20,14 @@ pub struct Hints {
 
 /// What a language does with the parts of a statement.
 pub trait Language<'a> {
-    /// Whether a loop's body is in the same scope as its head, so that it cannot redeclare the
-    /// loop's variable.
-    const LOOP_BODY_SHARES_SCOPE: bool;
-
     /// Whether a `switch` may have statements before its first label, and labels inside blocks.
     const SWITCH_IS_LOOSE: bool = false;
+
+    /// Whether a loop's body is in the same scope as its head, so that it cannot redeclare the
+    /// loop's variable.
+    fn loop_body_shares_scope(&self) -> bool {
+        true
+    }
 
     fn builder(&mut self) -> &mut Builder<'a>;
     fn enter_scope(&mut self);
@@ -40,9 +42,7 @@ pub trait Language<'a> {
     /// A returned value, converted implicitly to `ty`, or reported.
     fn converted(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId;
     /// A case's label, as the selector's type.
-    fn label(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
-        self.converted(expr, ty)
-    }
+    fn label(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId;
     /// Hears that a branch or a loop is entered (1) or left (-1).
     fn nest(&mut self, _by: i32) {}
     /// What `discard` and its kin do, after a check that they are allowed here.
@@ -240,11 +240,11 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
                 checked.start = self.statement(start);
                 checked.condition = condition.map(|condition| self.test(condition));
                 checked.step = step.map(|step| self.language.expression(step));
-                checked.body = self.loop_body(body, L::LOOP_BODY_SHARES_SCOPE);
+                checked.body = self.loop_body(body, self.language.loop_body_shares_scope());
             }
             ast::StmtKind::While { condition, body } => {
                 checked.condition = Some(self.test(condition));
-                checked.body = self.loop_body(body, L::LOOP_BODY_SHARES_SCOPE);
+                checked.body = self.loop_body(body, self.language.loop_body_shares_scope());
             }
             ast::StmtKind::DoWhile { body, condition } => {
                 checked.tests_first = false;

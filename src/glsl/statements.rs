@@ -48,8 +48,6 @@ const LOOP_HINTS: [(&str, LoopControl, u8); 11] = [
 ];
 
 impl<'a> Language<'a> for Checker<'a, '_> {
-    const LOOP_BODY_SHARES_SCOPE: bool = true;
-
     fn builder(&mut self) -> &mut Builder<'a> {
         &mut self.b
     }

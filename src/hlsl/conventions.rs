@@ -60,6 +60,14 @@ conventions! {
 
     // What only one of them accepts.
 
+    /// What [`super::restrictions`] checks is refused.
+    enforces_restrictions: bool = false, true;
+    /// A local may have the name of a parameter, or of the variable of the loop that it is in.
+    locals_hide_their_heads: bool = true, false;
+    /// A variable that has an intrinsic's name does not hide it from a call.
+    intrinsics_show_through_variables: bool = true, false;
+    /// An intrinsic's scalar parameter takes a vector, and a vector parameter a matrix.
+    reshapes_intrinsic_arguments: bool = true, false;
     /// Of overloads that cost the same, the one with the nearest types is called.
     breaks_overload_ties: bool = true, false;
     /// `asuint` and its kin first convert an operand of another width by value.
@@ -90,8 +98,8 @@ conventions! {
     ignores_idle_initialisers: bool = true, false;
     /// An attribute that does not apply where it stands is dropped without a word.
     ignores_misplaced_attributes: bool = true, false;
-    /// A compute shader without `numthreads` has one thread.
-    numthreads_is_optional: bool = true, false;
+    /// A compute shader may lack `numthreads`, and a hull shader its topology or its patch function.
+    stage_attributes_are_optional: bool = true, false;
     /// A ray shader raises the version of SPIR-V that it needs, and is no error below it.
     allows_rays_before_spirv_1_4: bool = true, false;
     /// Each input and output needs a semantic of its own, which must suit its stage and its type.

@@ -10,6 +10,7 @@
 //! | `templates` | Their declarations, their instances, and the deduction of their arguments |
 //! | `expr` | Expressions, and the conversions between types |
 //! | `intrinsics` | The functions and methods that are more than a row of a table |
+//! | `restrictions` | What the language forbids, and only DXC's dialect refuses |
 //! | `entry` | The wrapper that connects an entry point's parameters to the pipeline |
 //!
 //! Declarations are checked in the order of the source; `declare::bodies` says when bodies are.
@@ -23,6 +24,7 @@ mod intrinsics;
 mod modifiers;
 mod names;
 mod predeclared;
+mod restrictions;
 mod statements;
 mod suffixes;
 mod templates;

@@ -163,6 +163,27 @@ pub struct Modifiers {
     pub semantic: Option<Name>,
 }
 
+impl Keywords {
+    pub fn named(qualifier: &str) -> Self {
+        QUALIFIERS.get(qualifier).iter().map(|row| row.1).collect()
+    }
+}
+
+impl Places {
+    /// `globals, members`
+    pub fn nouns(self) -> String {
+        const NOUNS: [(Places, &str); 5] = [
+            (Places::GLOBAL, "globals"),
+            (Places::MEMBER, "members"),
+            (Places::PARAMETER, "parameters"),
+            (Places::FUNCTION, "functions"),
+            (Places::LOCAL, "locals"),
+        ];
+        let nouns = NOUNS.iter().filter(|row| self.contains(row.0));
+        nouns.map(|row| row.1).collect::<Vec<_>>().join(", ")
+    }
+}
+
 impl Modifiers {
     pub fn has(self, keywords: Keywords) -> bool {
         self.keywords.intersects(keywords)
@@ -171,14 +192,15 @@ impl Modifiers {
 
 impl Checker<'_> {
     pub(super) fn keywords(&self, qualifiers: List<ast::Qualifier>) -> Keywords {
-        let rows = self.ast[qualifiers]
+        let names = self.ast[qualifiers]
             .iter()
-            .flat_map(|qualifier| QUALIFIERS.get(self.b.name(qualifier.name.symbol)));
-        rows.map(|row| row.1).collect()
+            .map(|it| self.b.name(it.name.symbol));
+        names.map(Keywords::named).collect()
     }
 
     pub(super) fn modifiers(&mut self, declaration: &ast::Declaration, place: Places) -> Modifiers {
         let ast = self.ast;
+        self.restrict(|it| it.declaration(declaration, place));
         let mut settings = self.attributes(declaration.attributes, place);
         for &entry in ast[declaration.qualifiers]
             .iter()
@@ -253,20 +275,9 @@ impl Checker<'_> {
             return None;
         }
         if !places.contains(place) && !self.conventions.ignores_misplaced_attributes {
-            let nouns = [
-                (Places::GLOBAL, "globals"),
-                (Places::MEMBER, "members"),
-                (Places::PARAMETER, "parameters"),
-                (Places::FUNCTION, "functions"),
-            ];
-            let allowed: Vec<_> = nouns
-                .iter()
-                .filter(|row| places.contains(row.0))
-                .map(|row| row.1)
-                .collect();
             self.b.error(
                 name.span,
-                format!("`{shown}` applies only to {}", allowed.join(", ")),
+                format!("`{shown}` applies only to {}", places.nouns()),
             );
             return None;
         }
@@ -349,6 +360,7 @@ impl Checker<'_> {
 
     /// A constant that is not negative, or an error about `subject`.
     pub(super) fn constant_count(&mut self, value: ExprId, subject: &str) -> Option<u32> {
+        self.restrict(|it| it.integer(value, subject));
         let count = self
             .b
             .unit

@@ -17,8 +17,11 @@ use crate::{
 };
 
 impl<'a> Language<'a> for Checker<'a> {
-    const LOOP_BODY_SHARES_SCOPE: bool = false;
     const SWITCH_IS_LOOSE: bool = true;
+
+    fn loop_body_shares_scope(&self) -> bool {
+        !self.conventions.locals_hide_their_heads && self.dialect.year >= 2021
+    }
 
     fn builder(&mut self) -> &mut Builder<'a> {
         &mut self.b
@@ -61,6 +64,7 @@ impl<'a> Language<'a> for Checker<'a> {
     }
 
     fn selector(&mut self, value: ExprId) -> ExprId {
+        self.restrict(|it| it.components(value, 1, "the value of a `switch`"));
         let scalar = self
             .b
             .ty(value)
@@ -77,6 +81,12 @@ impl<'a> Language<'a> for Checker<'a> {
             }
             _ => self.implicit(value, ty),
         }
+    }
+
+    fn label(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
+        let value = Checker::expression(self, expr);
+        self.restrict(|it| it.integer(value, "a `case` label"));
+        self.implicit(value, ty)
     }
 
     fn jump(&mut self, _: ast::Jump, span: Span) -> Jump {

@@ -35,8 +35,8 @@ impl Checker<'_> {
                 "register" => self.register(arguments, &mut suffixes.register),
                 "packoffset" => suffixes.offset = self.pack_offset(arguments, suffix.name.span),
                 // A ray payload's access qualifiers, which SPIR-V does without.
-                _ if !arguments.is_empty()
-                    || ["read", "write"].contains(&self.b.name(suffix.name.symbol)) => {}
+                "read" | "write" => {}
+                _ if !arguments.is_empty() => self.restrict(|it| it.unknown_suffix(suffix.name)),
                 _ => suffixes.semantic = Some(suffix.name),
             }
         }

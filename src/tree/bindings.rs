@@ -12,16 +12,25 @@ pub enum RegisterClass {
 }
 
 impl RegisterClass {
+    const LETTERS: [(char, Self); 6] = [
+        ('b', Self::ConstantBuffer),
+        ('c', Self::Constant),
+        ('i', Self::Constant),
+        ('s', Self::Sampler),
+        ('t', Self::ShaderResource),
+        ('u', Self::UnorderedAccess),
+    ];
+
     /// From a letter in lower case.
     pub fn of(letter: char) -> Option<Self> {
-        Some(match letter {
-            'b' => Self::ConstantBuffer,
-            'c' | 'i' => Self::Constant,
-            's' => Self::Sampler,
-            't' => Self::ShaderResource,
-            'u' => Self::UnorderedAccess,
-            _ => return None,
-        })
+        Some(Self::LETTERS.iter().find(|row| row.0 == letter)?.1)
+    }
+
+    pub fn letter(self) -> char {
+        Self::LETTERS
+            .iter()
+            .find(|row| row.1 == self)
+            .map_or('c', |row| row.0)
     }
 }
 

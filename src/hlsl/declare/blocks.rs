@@ -9,6 +9,7 @@ use crate::{
         modifiers::{Attribute, Keywords, Modifiers, Places},
         names::Meaning,
         suffixes::{Register, Suffixes},
+        types::Object,
     },
     options::Stage,
     source::{Lint, List, Span},
@@ -53,6 +54,11 @@ impl Checker<'_> {
         };
         let block = self.add_nameless_block(kind, name, qualifiers);
         let register = self.suffixes(semantics).register;
+        let class = match modifiers.has(Keywords::TEXTURE_BUFFER) {
+            true => RegisterClass::ShaderResource,
+            false => RegisterClass::ConstantBuffer,
+        };
+        self.restrict(|it| it.register(name, register.slot, &[class]));
         self.place_descriptor(block, modifiers, register);
 
         for &member in &ast[members] {
@@ -174,8 +180,11 @@ impl Checker<'_> {
             return self.special_block(declared, storage, kind);
         }
         if self.b.unit.types.contains_resource(ty) {
+            let is_read_only = matches!(self.facts.object(self.b.unit.types.innermost(ty)), Some(Object::Buffer(kind, _)) if kind.is_read_only());
+            self.restrict(|it| it.resource(name, ty, suffixes.register.slot, is_read_only));
             return self.resources(declared, suffixes.register);
         }
+        self.restrict(|it| it.uniform(name, suffixes, block.is_some()));
         let problem = match self.b.unit.types.get(ty) {
             Type::Array(_, Length::Implicit) => "is a uniform array, which needs a size",
             Type::Opaque(_) => "must be `static` or a local",

@@ -136,8 +136,10 @@ impl Checker<'_> {
         self.within(site, |this| {
             this.names.enter_block(context);
             this.bind_function_parameters(function, parameters);
-            // glslang lets a local hide a parameter.
-            this.names.enter_block(context);
+            let has_own_scope = this.conventions.locals_hide_their_heads;
+            if has_own_scope {
+                this.names.enter_block(context);
+            }
             let is_auto = this.functions[function].has_auto_result();
             this.functions[function].is_deducing = is_auto;
             let result = if is_auto {
@@ -148,7 +150,9 @@ impl Checker<'_> {
             let ast = this.ast;
             this.b.unit[function].body =
                 Body::Statements(statements::body(this, ast, body, result));
-            this.names.leave_block(context);
+            if has_own_scope {
+                this.names.leave_block(context);
+            }
             this.names.leave_block(context);
         });
         self.functions[function].is_deducing = false;

@@ -78,8 +78,7 @@ const EXCLUSIVE: [&[Mode]; 5] = [
 ];
 
 /// The attributes that a stage cannot do without.
-const REQUIRED: [(Stage, Attribute, &str); 6] = [
-    (Stage::Compute, Attribute::NumThreads, "numthreads(x, y, z)"),
+const REQUIRED: [(Stage, Attribute, &str); 5] = [
     (Stage::Task, Attribute::NumThreads, "numthreads(x, y, z)"),
     (Stage::Mesh, Attribute::NumThreads, "numthreads(x, y, z)"),
     (
@@ -96,6 +95,21 @@ const REQUIRED: [(Stage, Attribute, &str); 6] = [
         Stage::TessControl,
         Attribute::ControlPoints,
         "outputcontrolpoints(n)",
+    ),
+];
+
+/// Those for which glslang has a default, or leaves the other tessellation stage to state.
+const USUALLY_REQUIRED: [(Stage, Attribute, &str); 3] = [
+    (Stage::Compute, Attribute::NumThreads, "numthreads(x, y, z)"),
+    (
+        Stage::TessControl,
+        Attribute::OutputTopology,
+        "outputtopology(\"triangle_cw\")",
+    ),
+    (
+        Stage::TessControl,
+        Attribute::PatchFunction,
+        "patchconstantfunc(\"name\")",
     ),
 ];
 
@@ -133,9 +147,13 @@ impl Checker<'_> {
             Stage::Compute => entry.set_mode(Mode::LocalSize, &[1; 3]),
             _ => {}
         }
-        for &(_, attribute, example) in REQUIRED.iter().filter(|row| {
-            row.0 == stage && (!self.conventions.numthreads_is_optional || stage != Stage::Compute)
-        }) {
+        let optional = if self.conventions.stage_attributes_are_optional {
+            &[][..]
+        } else {
+            &USUALLY_REQUIRED
+        };
+        for &(_, attribute, example) in REQUIRED.iter().chain(optional).filter(|row| row.0 == stage)
+        {
             if self.setting(modifiers, attribute).is_none() {
                 self.b.error(
                     span,
@@ -284,7 +302,12 @@ impl Checker<'_> {
     fn set_workgroup_size(&mut self, entry: &mut EntryPoint, setting: Setting) -> Option<()> {
         let mut sizes = [self.b.uint(1, setting.name.span); 3];
         for (size, index) in sizes.iter_mut().zip(0..setting.values.len()) {
-            *size = self.implicit(self.b.unit[setting.values][index], TypeId::UINT);
+            let stated = self.b.unit[setting.values][index];
+            self.restrict(|it| {
+                it.integer(stated, "a number of threads");
+                it.components(stated, 1, "a number of threads");
+            });
+            *size = self.implicit(stated, TypeId::UINT);
         }
         entry.modes.retain(|set| set.mode != Mode::LocalSize);
         if sizes.iter().all(|&size| self.b.unit.is_constant(size))
@@ -304,6 +327,8 @@ impl Checker<'_> {
                 setting.name.span,
                 "`numthreads` takes three sizes above 0, whose product fits in 32 bits",
             );
+        } else {
+            self.restrict(|it| it.thread_counts(entry.stage, sizes, setting.name.span));
         }
         entry.set_mode(Mode::LocalSize, &sizes);
         Some(())

@@ -41,18 +41,22 @@ pub enum Form {
 
 pub(super) static SEMANTICS: Table<(Ways, BuiltIn, Form)> = table!("hlsl_semantics");
 
-/// The system values that are plain data in the stages that do not interpret them.
-const HANDED_ON: [&str; 9] = [
-    "SV_POSITION",
-    "SV_CLIPDISTANCE",
-    "SV_CULLDISTANCE",
-    "SV_INSTANCEID",
-    "SV_PRIMITIVEID",
-    "SV_ISFRONTFACE",
-    "SV_RENDERTARGETARRAYINDEX",
-    "SV_VIEWPORTARRAYINDEX",
-    "SV_TARGET",
+/// The system values that are plain data in a stage that does not interpret them, and the ways in
+/// which a vertex shader may have them so.
+const HANDED_ON: [(&str, Ways); 9] = [
+    ("SV_POSITION", Ways::IN),
+    ("SV_CLIPDISTANCE", Ways::IN),
+    ("SV_CULLDISTANCE", Ways::IN),
+    ("SV_INSTANCEID", Ways::OUT),
+    ("SV_PRIMITIVEID", Ways::empty()),
+    ("SV_ISFRONTFACE", Ways::empty()),
+    ("SV_RENDERTARGETARRAYINDEX", Ways::IN),
+    ("SV_VIEWPORTARRAYINDEX", Ways::IN),
+    ("SV_SHADINGRATE", Ways::OUT),
 ];
+
+/// In one system value. Devices have 8 clip distances.
+const MOST_SCALARS: u32 = 1024;
 
 impl Checker<'_> {
     pub(super) fn builtin_leaf(
@@ -73,7 +77,7 @@ impl Checker<'_> {
             self.b
                 .unit
                 .types
-                .scalar_count(ty, 16)
+                .scalar_count(ty, MOST_SCALARS.into())
                 .unwrap_or(u32::MAX.into()) as u32,
         );
         if let Some(wanted) = self.wanted_instead(ty, scalar, count, builtin, form) {
@@ -186,7 +190,7 @@ impl Checker<'_> {
     ) -> Option<&'static str> {
         let is_vector = matches!(ty.shape(), Some(Shape::Scalar | Shape::Vector(_)));
         let (fits, wanted) = match form {
-            _ if count > 16 => (false, "small"),
+            _ if count > MOST_SCALARS => (false, "small"),
             _ if !self.conventions.checks_semantics => return None,
             Form::Position => (
                 is_vector && count == 4 && scalar.machine() == Scalar::F32,
@@ -311,11 +315,19 @@ impl Checker<'_> {
 /// Why a semantic that is no built-in here cannot have a location instead.
 pub(super) fn misplaced_system_value(name: &str, stage: Stage, route: Route) -> Option<String> {
     let known = || SEMANTICS.iter().map(|row| row.0).chain(["SV_TARGET"]);
-    let is_vertex_input = stage == Stage::Vertex && route.storage == Storage::Input;
-    if !name.starts_with("SV_")
-        || HANDED_ON.contains(&name)
-        || name == "SV_SHADINGRATE" && !is_vertex_input
-    {
+    let way = if route.storage == Storage::Input {
+        Ways::IN
+    } else {
+        Ways::OUT
+    };
+    if (stage, way) == (Stage::Fragment, Ways::OUT) {
+        return (name != "SV_TARGET").then(|| {
+            format!("a pixel shader cannot have the output `{name}`; its colours are `SV_Target`")
+        });
+    }
+    let is_handed_on =
+        |row: &(&str, Ways)| row.0 == name && (stage != Stage::Vertex || row.1.contains(way));
+    if !name.starts_with("SV_") || HANDED_ON.iter().any(is_handed_on) {
         return None;
     }
     Some(match known().any(|known| known == name) {

@@ -194,6 +194,7 @@ impl Checker<'_> {
             _ => base,
         };
         let index = self.integer_index(index);
+        let index = self.within_array(base, index);
         let constant = self
             .b
             .unit
@@ -204,7 +205,32 @@ impl Checker<'_> {
             .unwrap_or_else(|| self.b.index(base, index, span))
     }
 
+    /// A constant index past an array's end is undefined only if it is reached, and a template may
+    /// have one in a branch that never is. DXC lets it pass there, in a buffer, and in an array of
+    /// one, which C takes to be open-ended. The last element stands in.
+    fn within_array(&mut self, array: ExprId, index: ExprId) -> ExprId {
+        let (ty, span) = (self.b.ty(array), self.b.span(index));
+        let extent = self
+            .b
+            .unit
+            .types
+            .array_extent(ty)
+            .filter(|it| it.specialised.is_none());
+        match (extent, self.b.unit.integer(index)) {
+            (Some(extent), Some(at))
+                if at >= extent.value.into()
+                    && (self.is_in_template()
+                        || extent.value == 1
+                        || self.b.unit.root_variable(array).is_none()) =>
+            {
+                self.b.uint(extent.value - 1, span)
+            }
+            _ => index,
+        }
+    }
+
     pub(in crate::hlsl) fn integer_index(&mut self, index: ExprId) -> ExprId {
+        self.restrict(|it| it.components(index, 1, "an index"));
         let scalar = self
             .b
             .ty(index)
@@ -243,6 +269,9 @@ impl Checker<'_> {
             .scalar()
             .filter(|&scalar| scalar == Scalar::I32)
             .unwrap_or(Scalar::U32);
+        self.restrict(|it| {
+            it.components(position, image.coordinate_size(), "this texture's index")
+        });
         let coordinate = self.implicit(position, TypeId::vector(scalar, image.coordinate_size()));
         let sample = match level {
             Some(level) if image.usage != ImageUse::Storage => {

@@ -351,6 +351,7 @@ impl Checker<'_> {
                     || self.leaves(ty) != 1
                     || self.piece_count(ty).is_none() =>
             {
+                self.restrict(|it| it.constructor(ty, only, span));
                 self.cast(only, ty, span)
             }
             [] if ty != TypeId::ERROR && ty != TypeId::VOID => {

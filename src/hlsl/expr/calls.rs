@@ -125,11 +125,11 @@ impl Checker<'_> {
         }
     }
 
-    /// A variable may have an intrinsic's name, and not hide it from a call.
     fn call_variable(&mut self, found: Found, call: &Call) -> ExprId {
         let object = self.value_of(found);
         match self
             .predeclared(found.name)
+            .filter(|_| self.conventions.intrinsics_show_through_variables)
             .filter(|_| self.facts.record(self.b.ty(object)).is_none())
         {
             Some(Meaning::Intrinsic(intrinsic, _, needs)) => {

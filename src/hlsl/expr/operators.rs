@@ -117,6 +117,7 @@ impl Checker<'_> {
             self.operation_scalar(op, left, right)?,
             common_shape(self.b.ty(left).shape()?, self.b.ty(right).shape()?)?,
         );
+        self.restrict(|it| it.operator(op, scalar, None, span));
         if !op.is_comparison()
             && let Some(literal) = self.literal_arithmetic(op, left, right, span)
         {
@@ -270,6 +271,9 @@ impl Checker<'_> {
             return self.b.poison(span);
         }
         let (op, ty) = (BinaryOp::of(operator), self.b.ty(target));
+        if let Some((op, scalar)) = op.zip(ty.scalar()) {
+            self.restrict(|it| it.operator(op, scalar, Some(ty), span));
+        }
         // A shift is computed in its left operand's type, which `bool` cannot be.
         let shifts_bool = ty.scalar() == Some(Scalar::Bool) && op.is_some_and(BinaryOp::is_shift);
         let assigned = match op {

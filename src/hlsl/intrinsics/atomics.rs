@@ -176,6 +176,9 @@ impl Checker<'_> {
                 ));
             }
         };
+        for &value in values {
+            self.restrict(|it| it.components(value, 1, "an atomic's operand"));
+        }
         arguments.extend(values.iter().map(|&value| self.implicit(value, ty)));
         let atomic = if atomic == Atomic::CompareStore {
             Atomic::CompareExchange

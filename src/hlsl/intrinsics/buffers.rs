@@ -144,6 +144,12 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<ExprId> {
         let (data, mut steps) = (self.buffer_data(buffer), Steps::default());
+        for &target in targets {
+            self.restrict(|it| {
+                it.integer(target, "a buffer's dimension");
+                it.components(target, 1, "a dimension");
+            });
+        }
         let length = self.b.node(ExprKind::Length(data), TypeId::UINT, span);
         match (kind, targets) {
             (BufferKind::Bytes(_), &[size]) => {

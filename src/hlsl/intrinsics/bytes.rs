@@ -54,6 +54,7 @@ impl Checker<'_> {
     }
 
     fn bytes(&mut self, buffer: ExprId, address: ExprId, span: Span) -> Bytes {
+        self.restrict(|it| it.components(address, 1, "an address"));
         let (mut steps, address) = (Steps::default(), self.implicit(address, TypeId::UINT));
         let (buffer, address) = (
             steps.hold(&mut self.b, buffer),

@@ -142,7 +142,10 @@ impl Checker<'_> {
                 "the payload of `DispatchMesh` must be `groupshared`",
             ));
         }
-        let counts = counts.map(|count| self.implicit(count, TypeId::UINT));
+        let counts = counts.map(|count| {
+            self.restrict(|it| it.components(count, 1, "a number of groups"));
+            self.implicit(count, TypeId::UINT)
+        });
         steps.push(self.call_rows("GroupMemoryBarrierWithGroupSync", &[], span));
         if self.dialect.has_nv_meshes() {
             let count = counts

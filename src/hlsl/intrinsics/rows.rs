@@ -9,11 +9,14 @@ use super::{
     Call, Intrinsic, Values,
 };
 use crate::{
-    builtins::{Conditions, HLSL_FUNCTIONS, Mode, NeedsId, Parameter, Pattern, ScalarPattern},
+    builtins::{
+        Conditions, HLSL_FUNCTIONS, Mode, NeedsId, Parameter, Pattern, Row, ScalarPattern,
+        ShapePattern,
+    },
     check::{Conversions, Direction, Mismatch, Rank, Resolved},
     options::Stages,
     source::Span,
-    tree::{ExprId, Number, RowId, Scalar, TypeId},
+    tree::{ExprId, Number, RowId, Scalar, Shape, TypeId},
 };
 
 impl Checker<'_> {
@@ -95,6 +98,9 @@ impl Checker<'_> {
             };
             detour += scalar_cost(common, *scalar);
         }
+        if !self.conventions.reshapes_intrinsic_arguments && self.needs_reshaping(row, arguments) {
+            return None;
+        }
         let resolved = Resolved { row: id, instance };
         let signature = self.b.signature(resolved, arguments)?;
         let costs = signature
@@ -104,7 +110,32 @@ impl Checker<'_> {
                 self.facts
                     .rank_argument(&self.b.unit, argument, ty, direction)
             });
-        Some((resolved, [detour, costs.sum::<Option<Rank>>()?]))
+        let cost = costs.sum::<Option<Rank>>()?;
+        // A row of fixed types is as far from the arguments as their conversions take it.
+        Some((
+            resolved,
+            [if row.constrains(0) { detour } else { cost }, cost],
+        ))
+    }
+
+    /// Whether a scalar parameter is given more, or a matrix and a vector stand for one shape.
+    fn needs_reshaping(&self, row: &Row, arguments: &[ExprId]) -> bool {
+        let (mut has_vector, mut has_matrix) = (false, false);
+        for (&argument, parameter) in arguments.iter().zip(row.parameter_sequence()) {
+            let shape = self
+                .b
+                .ty(argument)
+                .shape()
+                .map_or(Shape::Scalar, Shape::machine);
+            match (parameter.ty, shape) {
+                (_, Shape::Scalar) => {}
+                (Pattern::Numeric(_, ShapePattern::Fixed(Shape::Scalar)), _) => return true,
+                (Pattern::Numeric(_, ShapePattern::Any), Shape::Vector(_)) => has_vector = true,
+                (Pattern::Numeric(_, ShapePattern::Any), _) => has_matrix = true,
+                _ => {}
+            }
+        }
+        has_vector && has_matrix
     }
 
     pub(super) fn call_named(&mut self, call: &Call) -> ExprId {

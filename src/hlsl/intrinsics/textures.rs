@@ -237,6 +237,7 @@ impl Checker<'_> {
         );
         let extent = steps.copy(&mut self.b, extent);
         for (&target, index) in targets.iter().zip(0..) {
+            self.restrict(|it| it.components(target, 1, "a dimension"));
             let side = self.b.swizzle(extent, [index].into_iter().collect(), span);
             steps.push(self.give(target, side));
         }

@@ -176,6 +176,7 @@ impl Checker<'_> {
             }
             _ => {
                 let size = self.expression(dimension);
+                self.restrict(|it| it.integer(size, "an array's size"));
                 let size = if self.b.unit.constant(size).is_some() && self.b.ty(size).is_scalar() {
                     self.b.convert(size, TypeId::of(Scalar::I64))
                 } else {
