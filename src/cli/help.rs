@@ -25,7 +25,7 @@ pub fn glslc_version() -> String {
 }
 
 pub fn dxc_version() -> String {
-    format!("libdxcompiler.so: 1.8 (shaderc-rs {VERSION})\n")
+    format!("libdxcompiler.so: 1.8.2505 (shaderc-rs {VERSION})\n")
 }
 
 pub fn limits() -> String {
