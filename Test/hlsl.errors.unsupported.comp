@@ -1,7 +1,6 @@
 // run: dxc -spirv -T cs_6_8
 RWByteAddressBuffer bytes;
-NodeOutput<int> next;
-auto twice(float x) { return x * 2; }
+FeedbackTexture2D<0> feedback;
 
 [numthreads(1, 1, 1)]
 void main() {

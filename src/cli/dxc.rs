@@ -106,6 +106,8 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             it.task.options.bindings.registers.push(RegisterBinding { kind, number, space, stage: None, set, binding })
         };
         "-fvk-bind-globals <binding> <set>" "Place $Globals" => it.task.options.hlsl.globals_binding = place(values)?;
+        "-fspv-use-descriptor-heap" "The heaps are those of SPV_EXT_descriptor_heap" => it.task.options.hlsl.native_descriptor_heaps = true;
+        "-fspv-use-emulated-heap" "The heaps are arrays of descriptors, as by default" => it.task.options.hlsl.native_descriptor_heaps = false;
         "-fvk-bind-resource-heap <binding> <set>" "Place ResourceDescriptorHeap" => it.task.options.hlsl.resource_heap_binding = place(values)?;
         "-fvk-bind-sampler-heap <binding> <set>" "Place SamplerDescriptorHeap" => it.task.options.hlsl.sampler_heap_binding = place(values)?;
         "-fvk-bind-counter-heap <binding> <set>" "Place the heap's counters" => it.task.options.hlsl.counter_heap_binding = place(values)?;
@@ -135,7 +137,6 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "-ast-dump, -Odump, -fspv-print-all" "it prints DXC's own data structures";
         "-Gec" "globals cannot be written; make them `static`";
         "-ignore-line-directives" "`#line` always applies";
-        "-fspv-use-descriptor-heap, -fspv-use-emulated-heap" "heaps are always arrays of descriptors";
     }
 };
 

@@ -11,6 +11,7 @@
 //! | `expr` | Expressions, and the conversions between types |
 //! | `intrinsics` | The functions and methods that are more than a row of a table |
 //! | `restrictions` | What the language forbids, and only DXC's dialect refuses |
+//! | `work_graphs` | Node shaders, their inputs and their outputs |
 //! | `entry` | The wrapper that connects an entry point's parameters to the pipeline |
 //!
 //! Declarations are checked in the order of the source; `declare::bodies` says when bodies are.
@@ -29,6 +30,7 @@ mod statements;
 mod suffixes;
 mod templates;
 mod types;
+mod work_graphs;
 
 pub use dialect::predefined;
 

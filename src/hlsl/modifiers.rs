@@ -9,7 +9,7 @@ use crate::{
     codes::{Capability, Decoration, ExecutionMode},
     source::{Lint, List, Symbol},
     syntax::ast::{self, Name},
-    tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers, Storage},
+    tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers, Storage, TypeId},
 };
 
 bitflags::bitflags! {
@@ -98,6 +98,7 @@ pub enum Attribute {
     Instance,
     NoInline,
     NoDiscard,
+    Node(NodeAttribute),
     HelperLanes,
     Mode(ExecutionMode),
     ModeNumbered,
@@ -132,6 +133,24 @@ pub enum Attribute {
     StorageClass,
     Literal,
     Reference,
+}
+
+/// Of work graphs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeAttribute {
+    Launch,
+    Id,
+    IsProgramEntry,
+    DispatchGrid,
+    MaxDispatchGrid,
+    MaxRecursionDepth,
+    ShareInputOf,
+    MaxRecords,
+    MaxRecordsSharedWith,
+    ArraySize,
+    AllowSparse,
+    Unbounded,
+    TrackInputSharing,
 }
 
 static ATTRIBUTES: Table<(Attribute, usize, Places)> = table!("hlsl_attributes");
@@ -288,7 +307,16 @@ impl Checker<'_> {
         }
         let values: SmallVec<[ExprId; 3]> = ast[written.arguments]
             .iter()
-            .map(|&argument| self.expression(argument))
+            .map(|&argument| match ast[argument].kind {
+                // It names a parameter, which is not yet in scope.
+                ast::ExprKind::Name(other)
+                    if attribute == Attribute::Node(NodeAttribute::MaxRecordsSharedWith) =>
+                {
+                    self.b
+                        .leaf(ExprKind::String(other), TypeId::STRING, ast[argument].span)
+                }
+                _ => self.expression(argument),
+            })
             .collect();
         Some(Setting {
             attribute,

@@ -4,6 +4,7 @@ use super::{
     dialect::Dialect,
     intrinsics::{Atomic, Intrinsic, Intrinsic as I},
     types::{Access, BufferKind, Generic, Generic as G, Layers},
+    work_graphs::{Launch, NodeObject, Visibility},
 };
 use crate::{
     builtins::{HLSL_FUNCTIONS, NeedsId, Table, table},
@@ -26,7 +27,6 @@ pub enum Predeclared {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Feature {
-    WorkGraphs,
     SamplerFeedback,
     Reordering,
     TessFactors,
@@ -45,7 +45,6 @@ impl Feature {
                      methods, or glslang's `--hlsl-dx9-compatible`"
                 );
             }
-            Self::WorkGraphs => "work graphs",
             Self::SamplerFeedback => "sampler feedback",
             Self::Reordering => "the `dx` namespace of Shader Model 6.9",
             Self::TessFactors => "the helpers for tessellation factors",

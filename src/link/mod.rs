@@ -5,6 +5,7 @@
 
 mod bindings;
 mod copy;
+mod initialisers;
 mod join;
 mod liveness;
 mod locations;
@@ -16,6 +17,7 @@ mod resource;
 mod stages;
 mod unset;
 
+pub use initialisers::Initialisers;
 pub use stages::check_stages;
 pub use unset::warn_of_unset;
 

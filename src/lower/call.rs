@@ -12,9 +12,10 @@ use super::{
 use crate::{
     codes::{Decoration, Op, StorageClass},
     ir::{self, Exit, Id, Operand},
+    link::Initialisers,
     options::DebugInfo,
     tree::{
-        Body, ExprId, ExprKind, Flags, FunctionId, Item, Opaque, Storage, Type, TypeArgument,
+        Body, EntryPoint, ExprId, ExprKind, Flags, FunctionId, Opaque, Storage, Type, TypeArgument,
         TypeId, VariableId,
     },
 };
@@ -89,15 +90,16 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn define_function(&mut self, id: FunctionId) {
-        let (unit, function) = (self.unit, &self.unit[id]);
+    pub(super) fn define_function(
+        &mut self,
+        id: FunctionId,
+        entry: Option<&EntryPoint>,
+        initialisers: &Initialisers,
+    ) {
+        let function = &self.unit[id];
         let Body::Statements(statements) = function.body else {
             return;
         };
-        let entry = unit
-            .entry_points
-            .iter()
-            .find(|entry| entry.function == Some(id));
         let made = self.function_id(id);
         self.name(made, None, entry.map_or(function.name, |entry| entry.name));
         (self.body.span, self.body.result_flags) = (function.span, function.result_flags);
@@ -107,10 +109,9 @@ impl Lowering<'_> {
             .iter()
             .map(|&parameter| self.bind_parameter(parameter))
             .collect();
-        for item in entry.iter().flat_map(|_| &unit.items) {
-            if let &Item::Initialiser(initialiser) = item {
-                self.statement(initialiser);
-            }
+        let initialisers: Vec<_> = entry.iter().flat_map(|_| initialisers.run_by(id)).collect();
+        for initialiser in &initialisers {
+            self.statement(initialiser.stmt);
         }
         self.statements(statements);
         let missing =
@@ -121,12 +122,9 @@ impl Lowering<'_> {
             std::mem::take(&mut self.body.variables),
         );
         // The initialisers are lowered again for each entry point, with temporaries of its own.
-        if entry.is_some() && unit.entry_points.len() > 1 {
-            let is_local =
-                |definition: &Definition| variables.binary_search(&definition.id()).is_ok();
-            self.variables
-                .iter_mut()
-                .for_each(|definition| _ = definition.take_if(|definition| is_local(definition)));
+        for variable in initialisers.iter().flat_map(|it| &it.uses.variables) {
+            self.variables[variable.index()]
+                .take_if(|it| variables.binary_search(&it.id()).is_ok());
         }
         self.module.functions.push(ir::Function {
             id: made,

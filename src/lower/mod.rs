@@ -32,6 +32,7 @@ use smallvec::SmallVec;
 use crate::{
     codes::{Decoration, ExecutionMode, Op, SourceLanguage},
     ir::{self, Id, Module, Operand},
+    link::Initialisers,
     options::{CodegenOptions, DebugInfo, Language, Options, Profile, Stage},
     source::{Session, Symbol},
     tree::{self, FunctionId, Unit},
@@ -92,8 +93,12 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     };
     lowering.describe_source();
     lowering.declare_globals();
+    let initialisers = Initialisers::new(unit);
+    let entries: FxHashMap<_, _> = (unit.entry_points.iter())
+        .filter_map(|it| Some((it.function?, it)))
+        .collect();
     for function in lowering.reachable_functions() {
-        lowering.define_function(function);
+        lowering.define_function(function, entries.get(&function).copied(), &initialisers);
     }
     for entry in &unit.entry_points {
         lowering.entry_point(entry);
@@ -239,6 +244,9 @@ impl Lowering<'_> {
                 if let tree::ExprKind::Variable(variable) = self.unit[expr].kind =>
             {
                 self.definition(variable).id().into()
+            }
+            tree::Operand::Id(expr) if let tree::ExprKind::String(text) = self.unit[expr].kind => {
+                self.text(Op::ConstantStringAMDX, text).into()
             }
             tree::Operand::Id(expr) => self.value(expr).into(),
             tree::Operand::String(text) => {

@@ -5,8 +5,8 @@ use crate::{
     codes::{Op, StorageClass},
     ir::Id,
     tree::{
-        ExprFlags, ExprId, ExprKind, Flags, LayoutKey, Shape, Swizzle, Type, TypeId, VariableId,
-        layout::Layout,
+        ExprFlags, ExprId, ExprKind, Flags, LayoutKey, Shape, Swizzle, Type, TypeArgument, TypeId,
+        VariableId, layout::Layout,
     },
 };
 
@@ -315,6 +315,21 @@ impl Lowering<'_> {
 
     /// The block of type `block` behind a reference or a buffer, or the buffer's counter.
     fn pointee_place(&mut self, handle: ExprId, block: TypeId, of_counter: bool) -> Place {
+        if let Some(pointer) = self.unit.types.parametric(self.unit[handle].ty)
+            && let [
+                TypeArgument::Literal(class),
+                TypeArgument::Stored(_, layout),
+            ] = pointer.arguments[..]
+        {
+            return Place {
+                layout: Some(layout),
+                ..Place::new(
+                    Base::Pointer(self.value(handle)),
+                    block,
+                    StorageClass(class),
+                )
+            };
+        }
         let Type::Struct(id) = self.unit.types.get(block) else {
             return self.place(handle);
         };

@@ -104,6 +104,12 @@ impl Lowering<'_> {
     /// The layout of a variable that is a block, or an array of blocks.
     pub(super) fn variable_layout(&self, variable: &Variable) -> Option<Layout> {
         match self.unit.types.get(self.unit.types.innermost(variable.ty)) {
+            _ if variable.qualifiers.storage == Storage::Class(StorageClass::NodePayloadAMDX) => {
+                Some(Layout {
+                    packing: variable.qualifiers.packing?,
+                    order: variable.qualifiers.matrix_order?,
+                })
+            }
             Type::Struct(block) if is_external(variable.qualifiers.storage) => {
                 self.block_layout(block)
             }

@@ -68,6 +68,8 @@ pub struct HlslOptions {
     pub combine_samplers: bool,
     /// The binding and set of the block of loose uniforms.
     pub globals_binding: Option<(u32, u32)>,
+    /// The two heaps are those of `SPV_EXT_descriptor_heap`, and not arrays with a binding.
+    pub native_descriptor_heaps: bool,
     /// Those of `ResourceDescriptorHeap`.
     pub resource_heap_binding: Option<(u32, u32)>,
     /// Those of `SamplerDescriptorHeap`.

@@ -25,6 +25,7 @@ mod legalise;
 mod mem2reg;
 mod merge_returns;
 mod narrow;
+mod node_payloads;
 mod place;
 mod private_to_local;
 mod qualifiers;
@@ -87,6 +88,9 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
         ));
     } else if effort == Effort::Optimise {
         inline_and_simplify(module, functions, policy, effort);
+    }
+    if !diagnostics.has_errors() {
+        node_payloads::run(module, functions);
     }
     let had_marks = verified!(qualifiers::precise::run(module, functions));
     if effort == Effort::Optimise && !diagnostics.has_errors() {

@@ -132,7 +132,7 @@ impl Facts {
                 shaped(Class::COOPERATIVE_MATRIX),
                 part().contents | Contents::COOPERATIVE,
             ),
-            Op::TypeArray | Op::TypeRuntimeArray => {
+            Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX => {
                 let mut contents = part().contents;
                 if module[ty].op == Op::TypeRuntimeArray {
                     contents |= Contents::RUNTIME_ARRAY;

@@ -173,6 +173,10 @@ impl Grammar<'_> {
         if op == Op::Phi || op == Op::ExtInst && module[id].ty.is_none() {
             return Ok(());
         }
+        // Until `passes::node_payloads`, an allocation also names its output.
+        if op == Op::AllocateNodePayloadsAMDX {
+            operands = &operands[..operands.len().min(3)];
+        }
         let Some(mut entry) = self.entry(Kind::Op, op.into())? else {
             return Ok(());
         };

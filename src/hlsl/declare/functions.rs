@@ -32,6 +32,8 @@ pub struct FunctionFacts {
     /// Where the names in it are looked up.
     pub context: DeclContextId,
     pub has_this: bool,
+    /// An entry point of a work graph.
+    pub is_node: bool,
     /// Its attributes, and the semantic of its result.
     pub modifiers: Modifiers,
     /// All but `this`.
@@ -115,6 +117,7 @@ impl FunctionFacts {
         Self {
             context,
             has_this: false,
+            is_node: false,
             modifiers,
             parameters,
             instance: None,
@@ -284,6 +287,56 @@ impl Checker<'_> {
         parameters: &[TypeId],
         span: Span,
     ) -> FunctionId {
+        let body = Body::Statements(List::EMPTY);
+        let function = self.add_made_function(name, parameters, TypeId::VOID, body, span);
+        self.b.unit.items.push(Item::Function(function));
+        function
+    }
+
+    /// A function that is one instruction, as with `vk::ext_instruction`.
+    pub(in crate::hlsl) fn made_instruction(
+        &mut self,
+        op: Op,
+        parameters: &[TypeId],
+        result: TypeId,
+        span: Span,
+    ) -> FunctionId {
+        self.add_made_function(
+            "",
+            parameters,
+            result,
+            Body::Instruction { op, set: None },
+            span,
+        )
+    }
+
+    /// An instruction on operands whose types no row can state.
+    pub(in crate::hlsl) fn instruction(
+        &mut self,
+        op: Op,
+        operands: &[ExprId],
+        result: TypeId,
+        span: Span,
+    ) -> ExprId {
+        let types: Vec<_> = operands.iter().map(|&operand| self.b.ty(operand)).collect();
+        let function = self.made_instruction(op, &types, result, span);
+        self.b.call(
+            self.here.function,
+            function,
+            operands,
+            span,
+            |_, operand, _| operand,
+        )
+    }
+
+    fn add_made_function(
+        &mut self,
+        name: &str,
+        parameters: &[TypeId],
+        result: TypeId,
+        body: Body,
+        span: Span,
+    ) -> FunctionId {
         let nameless = self.b.session.names.empty();
         let parameters = parameters
             .iter()
@@ -295,17 +348,15 @@ impl Checker<'_> {
         let function = Function {
             name: self.intern(name),
             parameters,
-            result: TypeId::VOID,
+            result,
             result_flags: Flags::empty(),
             precision: Precision::None,
-            body: Body::Statements(List::EMPTY),
+            body,
             span,
             control: 0,
             calls: Vec::new(),
         };
-        let id = self.add_function(Head(function, FunctionFacts::new(ROOT)));
-        self.b.unit.items.push(Item::Function(id));
-        id
+        self.add_function(Head(function, FunctionFacts::new(ROOT)))
     }
 
     pub(in crate::hlsl) fn set_body(

@@ -4,7 +4,7 @@ use crate::{
     codes::Decoration,
     hlsl::{
         Checker, Site,
-        modifiers::{Attribute, Keywords, Modifiers, Places},
+        modifiers::{Attribute, Keywords, Modifiers, NodeAttribute, Places},
         names::{ContextKind, DeclContextId, Meaning},
         types::{Definition, Field, Object, Record, RecordId, Typed},
     },
@@ -83,6 +83,7 @@ impl Checker<'_> {
             instance: None,
             definition: Definition::Absent,
             is_nodiscard: false,
+            tracks_input_sharing: false,
             host: None,
         });
         self.names.contexts[context].record = Some(record);
@@ -104,9 +105,9 @@ impl Checker<'_> {
         let attributes = self.attributes(attributes, Places::all());
         let defined = &mut self.facts.records[record];
         defined.definition = Definition::Started;
-        defined.is_nodiscard = attributes
-            .iter()
-            .any(|it| it.attribute == Attribute::NoDiscard);
+        let has = |attribute| attributes.iter().any(|it| it.attribute == attribute);
+        defined.is_nodiscard = has(Attribute::NoDiscard);
+        defined.tracks_input_sharing = has(Attribute::Node(NodeAttribute::TrackInputSharing));
         ast[bases]
             .iter()
             .for_each(|&base| self.add_base(record, base));

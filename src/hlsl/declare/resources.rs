@@ -10,7 +10,7 @@ use crate::{
         suffixes::Register,
         types::{BufferKind, Object},
     },
-    source::Span,
+    source::{Span, Symbol},
     syntax::ast::Name,
     tree::{
         Annotation, BindingSource, Buffer, Class, ExprKind, Heap, Image, ImageUse, LayoutKey,
@@ -290,6 +290,9 @@ impl Checker<'_> {
             self.intern(name),
             self.b.unit.types.array(element, Length::Runtime),
         );
+        if self.dialect.options.hlsl.native_descriptor_heaps {
+            return self.native_heap_view(is_sampler, name, element, span);
+        }
         let heap = self
             .b
             .add_variable(name, ty, Qualifiers::new(Storage::Uniform), span);
@@ -301,5 +304,33 @@ impl Checker<'_> {
         }
         self.globals.heaps.push((is_sampler, element, heap));
         heap
+    }
+
+    /// A heap of `SPV_EXT_descriptor_heap`, as an array whose stride is the size of one descriptor.
+    fn native_heap_view(
+        &mut self,
+        is_sampler: bool,
+        name: Symbol,
+        element: TypeId,
+        span: Span,
+    ) -> VariableId {
+        if !matches!(
+            self.b.unit.types.get(element),
+            Type::Image(_) | Type::Sampler { .. }
+        ) {
+            let message = "with `-fspv-use-descriptor-heap`, a heap gives only textures, typed buffers and samplers";
+            self.b.error(span, message);
+        }
+        let storage = if is_sampler {
+            Storage::SamplerHeap
+        } else {
+            Storage::ResourceHeap
+        };
+        let ty = self.b.unit.types.array(element, Length::Runtime);
+        let view = self
+            .b
+            .add_variable(name, ty, Qualifiers::new(storage), span);
+        self.globals.heaps.push((is_sampler, element, view));
+        view
     }
 }

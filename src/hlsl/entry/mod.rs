@@ -219,11 +219,8 @@ impl Checker<'_> {
             .filter(|_| self.functions[function].is_defined)?;
         let text = self.string_in(setting, 0)?;
         if self.b.name(text) == "node" {
-            self.b.error(
-                setting.name.span,
-                "a `node` shader belongs to work graphs, which shaderc-rs does not support",
-            );
-            return None;
+            self.prepare_node(function, setting);
+            return Some(Stage::Compute);
         }
         self.choice(setting, &STAGES)
     }

@@ -115,7 +115,11 @@ const USUALLY_REQUIRED: [(Stage, Attribute, &str); 3] = [
 
 impl Checker<'_> {
     /// What an attribute's string stands for in a table, or an error.
-    pub(super) fn choice<T: Copy>(&mut self, setting: Setting, table: &[(&str, T)]) -> Option<T> {
+    pub(in crate::hlsl) fn choice<T: Copy>(
+        &mut self,
+        setting: Setting,
+        table: &[(&str, T)],
+    ) -> Option<T> {
         let text = self.string_in(setting, 0)?;
         let found = table
             .iter()

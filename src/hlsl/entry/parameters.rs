@@ -88,8 +88,15 @@ impl Checker<'_> {
             sources: Vec::new(),
             result,
         };
+        let payloads = match self.functions[function].is_node {
+            true => self.node_arguments(&mut interface.entry, function),
+            false => Vec::new(),
+        };
         for index in 0..self.functions[function].parameters.len() {
-            let source = self.source(interface, &callee, index, route, hull);
+            let source = match payloads.get(index) {
+                Some(&Some(payload)) => Source::Value(payload),
+                _ => self.source(interface, &callee, index, route, hull),
+            };
             callee.sources.push(source);
         }
         callee

@@ -57,6 +57,9 @@ impl Checker<'_> {
             self.functions[function].modifiers,
             span,
         );
+        if self.functions[function].is_node {
+            self.set_node_modes(&mut interface.entry, function);
+        }
         let main = self.connect(&mut interface, function, None);
         let constants = self
             .patch_function(function, stage)

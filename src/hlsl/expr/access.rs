@@ -187,6 +187,7 @@ impl Checker<'_> {
         let base = match (self.b.unit.types.get(ty), self.facts.object(ty)) {
             (Type::Image(image), _) => return self.texel(base, image, index, None, span),
             (_, Some(Object::Buffer(BufferKind::Structured(_), _))) => self.buffer_data(base),
+            _ if let Some(part) = self.node_subscript(base, index, span) => return part,
             _ if let Some(call) = self.overloaded("[]", base, &[index], span) => return call,
             (Type::Numeric(scalar, Shape::Scalar), _) if self.conventions.indexes_scalars => {
                 self.convert(base, TypeId::new(scalar, Shape::Vector(1)))

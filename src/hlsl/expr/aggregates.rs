@@ -143,9 +143,11 @@ impl Checker<'_> {
 
     fn report_too_large(&mut self, ty: TypeId, span: Span) -> ExprId {
         let message = format!(
-            "`{}` is too large to build one scalar at a time: the limit is {}",
+            "`{}` is too large to build one scalar at a time: the limits are {} scalars, \
+             and {} elements in an array",
             self.b.type_name(ty),
-            limits::FLATTENED_SCALARS
+            limits::FLATTENED_SCALARS,
+            limits::LISTED_ELEMENTS
         );
         self.b.fail(span, message)
     }

@@ -79,6 +79,9 @@ impl Checker<'_> {
             ) => self
                 .stream_method(object, vertex, method, call)
                 .ok_or(Refusal::WrongArguments),
+            (_, Some(Object::Node(kind, record)), _) => {
+                (self.node_method(object, (kind, record), call)).ok_or(Refusal::NoSuchMethod)
+            }
             (_, Some(Object::Pointer { .. }), Some(Method::Get)) if call.arguments.is_empty() => {
                 Ok(self.buffer_data(object))
             }

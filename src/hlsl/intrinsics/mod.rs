@@ -137,7 +137,10 @@ impl Checker<'_> {
                 ))
             }
             (Extreme | QuadVote, _) => Some(self.call_named(call)),
-            (Barrier, &[memory, scope]) => self.barrier(memory, scope, span),
+            (Barrier, &[memory, scope]) => {
+                let memory = self.barrier_memory(memory);
+                self.barrier(memory, scope, span)
+            }
             (ReadClock, &[scope]) => Some(match self.b.unit.integer(scope) {
                 Some(0 | 2 | 4..) => self.b.fail(
                     self.b.span(scope),

@@ -241,6 +241,9 @@ impl Deducer<'_> {
             (Generic::Stream(mode), _, Some(Object::Stream(its, vertex))) if mode == its => {
                 smallvec![of(vertex)]
             }
+            (Generic::Node(kind), _, Some(Object::Node(its, record))) if kind == its => {
+                smallvec![of(record)]
+            }
             (Generic::BufferPointer, _, Some(Object::Pointer { pointee, alignment })) => {
                 smallvec![of(pointee), value(alignment)]
             }

@@ -19,6 +19,7 @@ use super::{
     modifiers::{Keywords, Modifiers, Setting},
     names::DeclContextId,
     templates::{Instance, TemplateId},
+    work_graphs::NodeObject,
 };
 use crate::{
     codes::ExecutionMode,
@@ -78,6 +79,8 @@ pub struct Record {
     pub instance: Option<Instance>,
     pub definition: Definition,
     pub is_nodiscard: bool,
+    /// `[NodeTrackRWInputSharing]`
+    pub tracks_input_sharing: bool,
     /// Of an anonymous struct, the field of the struct around it that it is.
     pub host: Option<(RecordId, u32)>,
 }
@@ -149,6 +152,8 @@ pub enum Object {
         pointee: TypeId,
         alignment: u32,
     },
+    /// With the type of its records.
+    Node(NodeObject, TypeId),
     /// An element of a descriptor heap that has not yet been given a type: a struct of its index.
     HeapEntry {
         is_sampler: bool,
@@ -162,6 +167,7 @@ impl Object {
             Self::Block(ty)
             | Self::Buffer(_, ty)
             | Self::Stream(_, ty)
+            | Self::Node(_, ty)
             | Self::Pointer { pointee: ty, .. } => Some(ty),
             Self::Record(_) | Self::HeapEntry { .. } => None,
         }

@@ -8,6 +8,7 @@ use crate::{
         modifiers::Keywords,
         names::{Meaning, ROOT},
         predeclared::FLOAT3,
+        work_graphs::NodeObject,
     },
     source::{List, Span},
     syntax::ast::{self, Name},
@@ -42,6 +43,9 @@ pub enum Generic {
     Transparent,
     /// `vk::ext_type`
     Numbered,
+    Node(NodeObject),
+    /// One whose records have no data.
+    EmptyNode(NodeObject),
     IsSame,
     /// `std::true_type` or `std::false_type`.
     BoolConstant(bool),
@@ -208,6 +212,11 @@ impl Checker<'_> {
             (Generic::IsSame, &[Of(a), Of(b)]) => {
                 self.bool_constant(a.as_argument() == b.as_argument())
             }
+            (Generic::Node(kind), &[Of(record)]) if record.ty != TypeId::VOID => {
+                self.written_node_type(kind, record.ty, name)?
+            }
+            (Generic::Node(_), _) => return Err("a struct"),
+            (Generic::EmptyNode(kind), []) => self.written_node_type(kind, TypeId::VOID, name)?,
             (Generic::IsSame, _) => return Err("two types"),
             (Generic::BoolConstant(value), []) => self.bool_constant(value),
             (
@@ -234,7 +243,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn remembering(
+    pub(in crate::hlsl) fn remembering(
         &mut self,
         object: Object,
         order: Option<MatrixOrder>,
@@ -272,6 +281,12 @@ impl Checker<'_> {
             span: Span::NONE,
         };
         self.generic_type(Generic::RayDesc, List::EMPTY, name).ty
+    }
+
+    /// What the payloads of an `EmptyNodeOutput` are.
+    pub(in crate::hlsl) fn empty_record(&mut self) -> TypeId {
+        let name = self.made_name("EmptyRecord", Span::NONE);
+        self.predeclared_struct(Generic::EmptyNode(NodeObject::Output), name, &[])
     }
 
     fn bool_constant(&mut self, value: bool) -> TypeId {

@@ -27,6 +27,10 @@ impl Simplifier<'_> {
             }
             Op::ImageTexelPointer => {
                 let [image] = self.made_by(self.module.operand(id, 0), Op::Load)?;
+                if self.module[image].op == Op::UntypedAccessChainKHR {
+                    self.point_into_heap(id, image);
+                    return None;
+                }
                 self.module
                     .pointer(self.module.type_of(image))
                     .filter(|(class, _)| class.holds_descriptors())?;
@@ -42,6 +46,16 @@ impl Simplifier<'_> {
             }
             _ => None,
         }
+    }
+
+    /// A texel of an image in a descriptor heap, whose address has no type.
+    fn point_into_heap(&mut self, id: Id, address: Id) {
+        let module = &mut *self.module;
+        let mut operands = vec![module.type_of(module.operand(id, 0)).into(), address.into()];
+        operands.extend_from_slice(&module.operands(id)[1..]);
+        module.rewrite(id, Op::UntypedImageTexelPointerEXT, &operands);
+        let class = StorageClass::Image.0.into();
+        module[id].ty = Some(module.intern(Op::TypeUntypedPointerKHR, None, &[class]));
     }
 
     /// Loads one of an array of descriptors, and not the array.

@@ -76,6 +76,11 @@ fn execution_scope(op: Op, scope: Scope, restrict: Restrict) -> Verdict {
             Standalone("OpReadClockKHR-04652"),
             "a clock is the subgroup's or the device's"
         ),
+        Op::AllocateNodePayloadsAMDX => ensure!(
+            matches!(scope, Scope::Invocation | Scope::Workgroup),
+            Spirv,
+            "payloads are allocated for an invocation or for a workgroup"
+        ),
         _ if scope == Scope::Subgroup => {}
         _ if (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) => fail!(
             Standalone("None-04642"),
