@@ -181,7 +181,7 @@ impl Invocation {
             let value =
                 value.ok_or_else(|| format!("the limit `{name}` needs a whole number after it"))?;
             match Limit::named(name) {
-                Some(limit) => self.task.options.glsl.limits.push((limit.name(), value)),
+                Some(limit) => self.task.options.glsl.limits.push((limit, value)),
                 // glslang's files also say which loops and indices ES 100 allows. All of them are.
                 None if value == 1 && (name.starts_with("general") || name.ends_with("Loops")) => {}
                 None => {

@@ -36,9 +36,6 @@ impl Printer<'_> {
 
     pub(super) fn expr(&self, id: ExprId) -> Vec<Task> {
         let (unit, expr, line) = (self.unit, self.unit[id], self.expr_line(id));
-        let index = |index: u32, scalar: Scalar| {
-            self.constant(line, TypeId::of(scalar), &[Bits(index.into())])
-        };
         let mut operands: Vec<_> = unit
             .operands(expr.kind)
             .into_iter()
@@ -71,44 +68,7 @@ impl Printer<'_> {
             }
             ExprKind::Deref(_) => return operands,
             ExprKind::Convert(_) if expr.ty == TypeId::VOID => return operands,
-            ExprKind::Member {
-                base,
-                index: member,
-            } => {
-                let is_nameless = match unit[base].kind {
-                    ExprKind::Variable(block) => unit[block].name == self.session.names.empty(),
-                    _ => false,
-                };
-                operands.extend(index(
-                    member,
-                    if is_nameless {
-                        Scalar::U32
-                    } else {
-                        Scalar::I32
-                    },
-                ));
-                let name = unit.types.as_struct(unit[base].ty).map_or("", |it| {
-                    &self.session.names[it.members[member as usize].name]
-                });
-                format!("{name}: direct index for structure")
-            }
-            ExprKind::Swizzle { swizzle, .. } => {
-                let components = swizzle
-                    .components()
-                    .iter()
-                    .flat_map(|&component| index(component.into(), Scalar::I32));
-                operands.extend(if expr.ty.is_scalar() {
-                    components.collect()
-                } else {
-                    node(line, "Sequence", components)
-                });
-                if expr.ty.is_scalar() {
-                    "direct index"
-                } else {
-                    "vector swizzle"
-                }
-                .into()
-            }
+            ExprKind::Member { .. } | ExprKind::Swizzle { .. } => self.selection(id, &mut operands),
             ExprKind::Index { index, .. } => if unit.constant(index).is_some() {
                 "direct index"
             } else {
@@ -176,6 +136,55 @@ impl Printer<'_> {
             }
         };
         node(line, format!("{title} ({})", self.expr_type(id)), operands)
+    }
+
+    /// The title of a member or a swizzle, which adds its indices to `operands`.
+    fn selection(&self, id: ExprId, operands: &mut Vec<Task>) -> String {
+        let (unit, expr, line) = (self.unit, self.unit[id], self.expr_line(id));
+        let index = |index: u32, scalar: Scalar| {
+            self.constant(line, TypeId::of(scalar), &[Bits(index.into())])
+        };
+        match expr.kind {
+            ExprKind::Member {
+                base,
+                index: member,
+            } => {
+                let is_nameless = match unit[base].kind {
+                    ExprKind::Variable(block) => unit[block].name == self.session.names.empty(),
+                    _ => false,
+                };
+                operands.extend(index(
+                    member,
+                    if is_nameless {
+                        Scalar::U32
+                    } else {
+                        Scalar::I32
+                    },
+                ));
+                let name = unit.types.as_struct(unit[base].ty).map_or("", |it| {
+                    &self.session.names[it.members[member as usize].name]
+                });
+                format!("{name}: direct index for structure")
+            }
+            ExprKind::Swizzle { swizzle, .. } => {
+                let components = swizzle
+                    .components()
+                    .iter()
+                    .flat_map(|&component| index(component.into(), Scalar::I32));
+                operands.extend(if expr.ty.is_scalar() {
+                    components.collect()
+                } else {
+                    node(line, "Sequence", components)
+                });
+                if expr.ty.is_scalar() {
+                    "direct index"
+                } else {
+                    "vector swizzle"
+                }
+                .into()
+            }
+            _ => String::new(),
+        }
     }
 
     /// Beside a long vector, a scalar counts as one.

@@ -16,23 +16,8 @@ impl Printer<'_> {
         let mut qualifiers = match expr.kind {
             ExprKind::Call { .. } => return self.result_type(expr.ty, expr.precision),
             ExprKind::Builtin { row, arguments, .. } => {
-                let operation = row.get().operation_precision(unit, &unit[arguments]);
-                let differs = self.has_precision()
-                    && operation != expr.precision
-                    && operation != Precision::None;
-                let note = if differs {
-                    format!(", operation at{}", spelling::precision(operation))
-                } else {
-                    String::new()
-                };
-                let result = self.result_type(expr.ty, expr.precision) + &note;
-                let is_generic =
-                    unit.types.component(expr.ty).is_some() && expr.ty.numeric().is_none();
-                return if is_generic {
-                    result.replacen("global", "temp", 1)
-                } else {
-                    result
-                };
+                return self
+                    .builtin_type(id, row.get().operation_precision(unit, &unit[arguments]));
             }
             ExprKind::Member { .. } | ExprKind::Index { .. } => {
                 named.map(|named| self.placed(named)).unwrap_or_default()
@@ -123,6 +108,25 @@ impl Printer<'_> {
             id
         });
         self.qualified_within(self.final_type(id), &qualifiers, owner, &outer)
+    }
+
+    /// The result of a built-in that computes at the precision `operation`.
+    fn builtin_type(&self, id: ExprId, operation: Precision) -> String {
+        let (unit, expr) = (self.unit, self.unit[id]);
+        let differs =
+            self.has_precision() && operation != expr.precision && operation != Precision::None;
+        let note = if differs {
+            format!(", operation at{}", spelling::precision(operation))
+        } else {
+            String::new()
+        };
+        let result = self.result_type(expr.ty, expr.precision) + &note;
+        let is_generic = unit.types.component(expr.ty).is_some() && expr.ty.numeric().is_none();
+        if is_generic {
+            result.replacen("global", "temp", 1)
+        } else {
+            result
+        }
     }
 
     /// The matrix order and the stated packing that the blocks and members around `part` give it.

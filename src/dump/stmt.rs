@@ -1,7 +1,7 @@
 //! Statements in the dump.
 
 use super::{Line, Printer, Task, node};
-use crate::tree::{Control, Jump, Loop, StmtId, StmtKind};
+use crate::tree::{Case, Control, Jump, Loop, StmtId, StmtKind};
 
 /// By their bit. The later ones are not shown.
 const LOOP_HINTS: [&str; 4] = ["Unroll", "DontUnroll", "Dependency -1", "Dependency"];
@@ -114,27 +114,7 @@ impl Printer<'_> {
                 cases,
                 control,
             } => {
-                let body = unit[cases].iter().flat_map(|case| {
-                    let label = node(
-                        self.line(case.span),
-                        if case.value.is_some() {
-                            "case:  with expression"
-                        } else {
-                            "default: "
-                        },
-                        case.value.map(Task::Expr),
-                    );
-                    label
-                        .into_iter()
-                        .chain(self.sequence(&unit[case.body], false))
-                });
-                let is_open = unit[cases].last().is_some_and(|last| last.body.is_empty());
-                let body = body.chain(
-                    is_open
-                        .then(|| node(line, "Sequence", [text("Branch: Break")]))
-                        .into_iter()
-                        .flatten(),
-                );
+                let body = self.cases(id, &unit[cases]);
                 let parts = [
                     node(line, "condition", [Task::Expr(selector)]),
                     node(line, "body", node(line, "Sequence", body)),
@@ -163,6 +143,32 @@ impl Printer<'_> {
                 Jump::IgnoreIntersection => "Branch: IgnoreIntersectionKHR",
             })],
         }
+    }
+
+    fn cases(&self, switch: StmtId, cases: &[Case]) -> Vec<Task> {
+        let (unit, line) = (self.unit, self.line(self.unit[switch].span));
+        let body = cases.iter().flat_map(|case| {
+            let label = node(
+                self.line(case.span),
+                if case.value.is_some() {
+                    "case:  with expression"
+                } else {
+                    "default: "
+                },
+                case.value.map(Task::Expr),
+            );
+            label
+                .into_iter()
+                .chain(self.sequence(&unit[case.body], false))
+        });
+        let is_open = cases.last().is_some_and(|last| last.body.is_empty());
+        let body = body.chain(
+            is_open
+                .then(|| node(line, "Sequence", [Task::Text(line, "Branch: Break".into())]))
+                .into_iter()
+                .flatten(),
+        );
+        body.collect()
     }
 
     fn repetition(&self, repetition: &Loop, line: Line) -> Vec<Task> {

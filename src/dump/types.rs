@@ -255,36 +255,7 @@ impl Printer<'_> {
 
     fn layout(&self, qualifiers: &Qualifiers, is_member: bool) -> String {
         use LayoutKey::*;
-        let banking = |annotation: &Annotation| {
-            Some(format!(
-                " {}={}",
-                BANKING.iter().find(|row| row.0 == annotation.decoration)?.1,
-                if let [Operand::Literal(word)] = annotation.operands[..] {
-                    word
-                } else {
-                    0
-                }
-            ))
-        };
-        let mut text: String = qualifiers
-            .annotations
-            .iter()
-            .filter(|&annotation| banking(annotation).is_none())
-            .map(|annotation| {
-                let literals = annotation.operands.iter().map(|operand| {
-                    if let Operand::Literal(word) = operand {
-                        format!(", {word}")
-                    } else {
-                        String::new()
-                    }
-                });
-                format!(
-                    "spirv_decorate({}{}) ",
-                    annotation.decoration.0,
-                    literals.collect::<String>()
-                )
-            })
-            .collect();
+        let mut text = spelled_decorations(qualifiers);
         let keyed = |keys: &[(LayoutKey, &str)]| {
             keys.iter()
                 .filter_map(|&(key, name)| Some(format!(" {name}={}", qualifiers.get(key)?)))
@@ -382,4 +353,39 @@ pub(super) fn extents(definition: &Parametric) -> impl Iterator<Item = u32> {
         .map(Scalar::bits);
     bits.into_iter()
         .chain((0..definition.arguments.len()).filter_map(|at| Some(definition.extent(at)?.value)))
+}
+
+/// A decoration that the source gives as a layout qualifier.
+fn banking(annotation: &Annotation) -> Option<String> {
+    Some(format!(
+        " {}={}",
+        BANKING.iter().find(|row| row.0 == annotation.decoration)?.1,
+        if let [Operand::Literal(word)] = annotation.operands[..] {
+            word
+        } else {
+            0
+        }
+    ))
+}
+
+fn spelled_decorations(qualifiers: &Qualifiers) -> String {
+    qualifiers
+        .annotations
+        .iter()
+        .filter(|&annotation| banking(annotation).is_none())
+        .map(|annotation| {
+            let literals = annotation.operands.iter().map(|operand| {
+                if let Operand::Literal(word) = operand {
+                    format!(", {word}")
+                } else {
+                    String::new()
+                }
+            });
+            format!(
+                "spirv_decorate({}{}) ",
+                annotation.decoration.0,
+                literals.collect::<String>()
+            )
+        })
+        .collect()
 }

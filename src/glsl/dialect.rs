@@ -138,6 +138,11 @@ impl Dialect {
         self.version == 110
     }
 
+    /// Desktop OpenGL takes precision qualifiers, and gives them no meaning.
+    pub(super) fn has_precisions(&self) -> bool {
+        self.is_es() || self.is_vulkan()
+    }
+
     pub(super) fn is_vulkan(&self) -> bool {
         self.target.is_some_and(Target::is_vulkan)
     }

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::{Checker, Dialect, expr::conversions::Implicit};
+use super::{Dialect, Sema, expr::conversions::Implicit};
 use crate::{
     builtins::{Conditions, EXTENSIONS, Extension, Needs, NeedsId},
     options::{Profile, Stage, Stages},
@@ -193,7 +193,7 @@ impl Features {
     }
 }
 
-impl Checker<'_, '_> {
+impl Sema<'_> {
     pub(super) fn require(&mut self, feature: Feature, span: Span) -> bool {
         self.features.has(feature)
             || self.unavailable(feature.description(), [feature.needs()], span)

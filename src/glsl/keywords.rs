@@ -2,7 +2,7 @@
 
 use super::{
     Features,
-    declare::{parametric::Family, spelled::Spelling},
+    declare::{parametric::Family, spirv_intrinsics::IntrinsicQualifier},
 };
 use crate::{
     builtins::{Table, table},
@@ -36,7 +36,7 @@ pub enum Keyword {
     NonUniform,
     Layout,
     Subroutine,
-    Spelled(Spelling),
+    Spelled(IntrinsicQualifier),
     /// Kept for the future, so no name may be spelled so.
     Reserved,
 }

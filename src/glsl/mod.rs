@@ -13,28 +13,27 @@ mod keywords;
 mod precision;
 mod predeclared;
 mod qualifiers;
+mod sema;
 mod statements;
 
 pub use dialect::Dialect;
-pub use predeclared::constants::default_limit;
 
 use declare::{relaxed, splitting};
 use features::{Feature, Features};
-use keywords::{KEYWORDS, Keyword};
-use qualifiers::{defaults, modes, slots};
+use qualifiers::{allocations, defaults, modes};
+use sema::{Sema, reject};
 
 use crate::{
-    builtins::{GLSL_FUNCTIONS, Lookup, NeedsId},
     check::{Builder, Overloads, Scopes},
-    options::{Language, Options, Stage},
+    options::{Language, Options},
     preprocess::{Directive, Preprocessed},
     source::{Session, Span},
     syntax::{
         self,
-        ast::{Ast, DeclarationId, DeclarationKind, Name},
+        ast::{Ast, DeclarationId, DeclarationKind},
         glsl::{Batches, WrongSyntax},
     },
-    tree::{EntryPoint, FunctionId, Item, Origin, RowId, StmtKind, TypeId, Unit, VariableId},
+    tree::{EntryPoint, Item, Origin, StmtKind, TypeId, Types, Unit, VariableId},
 };
 
 /// What a name means.
@@ -49,29 +48,25 @@ enum Binding {
     Unknown,
 }
 
+/// Walks the AST and resolves its names. Each other part of the state has the rules that change it.
 struct Checker<'a, 't> {
-    b: Builder<'a>,
+    sema: Sema<'a>,
     /// The batch of items at hand.
     ast: &'t Ast,
     /// Those that are still to come.
     directives: &'a [Directive],
-    options: &'a Options,
-    stage: Stage,
-    features: Features,
-    keywords: Lookup<Keyword>,
-    functions: Lookup<RowId>,
     scopes: Scopes<Binding>,
     overloads: Overloads,
     precisions: precision::Defaults,
     predeclared: predeclared::Instances,
     defaults: defaults::Defaults,
-    slots: slots::Slots,
-    shader: modes::Shader,
+    allocations: allocations::Allocations,
+    shader: modes::ShaderLayout,
     gathered: relaxed::Gathered,
     split: splitting::Split,
-    current: statements::Current,
+    current: statements::FunctionState,
     /// How many diagnostics there were when the first syntax error was reached.
-    trusted: Option<usize>,
+    errors_before_syntax_error: Option<usize>,
 }
 
 pub fn check(
@@ -84,7 +79,7 @@ pub fn check(
     let mut batches = Batches::new(source, Features::new(dialect));
     let mut checker = Checker::new(source, &nothing, dialect, options, session);
     loop {
-        match batches.next(checker.b.session) {
+        match batches.next(checker.sema.b.session) {
             Ok(Some(ast)) => {
                 let mut reading = Checker { ast, ..checker };
                 reading.items();
@@ -136,25 +131,20 @@ impl<'a, 't> Checker<'a, 't> {
             ..Unit::for_tokens(source.tokens.len())
         };
         Self {
-            b: Builder::new(unit, session),
+            sema: Sema::new(Builder::new(unit, session), dialect, options),
             ast,
             directives: &source.directives,
-            options,
-            stage,
-            features: Features::new(dialect),
-            keywords: Lookup::new(&KEYWORDS),
-            functions: Lookup::new(&GLSL_FUNCTIONS),
             scopes: Scopes::default(),
             overloads: Overloads::default(),
-            precisions: precision::Defaults::new(dialect),
+            precisions: Default::default(),
             predeclared: Default::default(),
             defaults: defaults::Defaults::new(dialect, options),
-            slots: Default::default(),
+            allocations: Default::default(),
             shader: Default::default(),
             gathered: Default::default(),
             split: Default::default(),
             current: Default::default(),
-            trusted: None,
+            errors_before_syntax_error: None,
         }
     }
 
@@ -165,17 +155,24 @@ impl<'a, 't> Checker<'a, 't> {
             }
             self.directives_before(item.end);
             if let Some(initialiser) = self.declaration(item.declaration) {
-                let stmt = self.b.stmt(initialiser, self.ast[item.declaration].span);
-                self.b.unit.items.push(Item::Initialiser(stmt));
+                let stmt = self
+                    .sema
+                    .b
+                    .stmt(initialiser, self.ast[item.declaration].span);
+                self.sema.b.unit.items.push(Item::Initialiser(stmt));
             }
-            if let Some(count) = self.trusted {
-                self.b.session.diagnostics.truncate(count);
+            if let Some(count) = self.errors_before_syntax_error {
+                self.sema.b.session.diagnostics.truncate(count);
             }
         }
     }
 
+    fn types(&self) -> &Types {
+        self.sema.types()
+    }
+
     fn has_given_up(&self) -> bool {
-        self.trusted.is_some() || self.b.session.diagnostics.is_full()
+        self.errors_before_syntax_error.is_some() || self.sema.b.session.diagnostics.is_full()
     }
 
     fn directives_before(&mut self, token: u32) {
@@ -192,7 +189,7 @@ impl<'a, 't> Checker<'a, 't> {
             self.directives_before(u32::MAX);
             self.finish(end);
         }
-        self.b.unit
+        self.sema.b.unit
     }
 
     /// Gives what must run to initialise the variables that it declares.
@@ -211,47 +208,14 @@ impl<'a, 't> Checker<'a, 't> {
             } => self.block(declaration, name, &self.ast[members], instance),
             DeclarationKind::Qualifiers(names) => self.requalify(declaration, &self.ast[names]),
             DeclarationKind::Precision(ty) => self.precision_statement(declaration, ty),
-            _ if declaration.span.is_none() => self.reach_syntax_error(),
-            _ => _ = self.require(Feature::StraySemicolon, declaration.span),
+            _ if declaration.span.is_none() => self.note_syntax_error(),
+            _ => _ = self.sema.require(Feature::StraySemicolon, declaration.span),
         }
         None
     }
 
-    fn keyword_rows(&mut self, name: Name) -> &'static [(NeedsId, Keyword)] {
-        self.keywords.get(name.symbol, &self.b.session.names)
-    }
-
-    fn function_rows(&mut self, name: Name) -> &'static [(NeedsId, RowId)] {
-        self.functions.get(name.symbol, &self.b.session.names)
-    }
-
-    fn reach_syntax_error(&mut self) {
-        self.trusted.get_or_insert(self.b.session.diagnostics.len());
-    }
-
-    fn entry(&mut self) -> &mut EntryPoint {
-        &mut self.b.unit.entry_points[0]
-    }
-
-    fn is_entry(&self, function: Option<FunctionId>) -> bool {
-        function.is_some() && function == self.b.unit.entry_points[0].function
-    }
-
-    /// Reports the first rule that is broken, and gives whether all hold.
-    #[inline(always)]
-    fn forbid<const N: usize>(&mut self, span: Span, rules: [(bool, &str); N]) -> bool {
-        // Inlined and unrolled, this never builds the array.
-        for &(is_broken, message) in &rules {
-            if is_broken {
-                self.refuse(span, message);
-                return false;
-            }
-        }
-        true
-    }
-
-    #[cold]
-    fn refuse(&mut self, span: Span, message: &str) {
-        self.b.error(span, message);
+    fn note_syntax_error(&mut self) {
+        self.errors_before_syntax_error
+            .get_or_insert(self.sema.b.session.diagnostics.len());
     }
 }

@@ -1,6 +1,6 @@
 //! What GLSL adds to the statements that both languages share.
 
-use super::{Checker, Feature};
+use super::{Checker, Feature, Sema, expr::conversions, expr::operators, precision, reject};
 use crate::{
     check::{
         Builder,
@@ -15,7 +15,7 @@ use crate::{
 
 /// Where in the source the checker is.
 #[derive(Default)]
-pub struct Current {
+pub struct FunctionState {
     pub function: Option<FunctionId>,
     pub has_returned: bool,
     /// How many scopes of branches and loops are open.
@@ -49,7 +49,7 @@ const LOOP_HINTS: [(&str, LoopControl, u8); 11] = [
 
 impl<'a> Language<'a> for Checker<'a, '_> {
     fn builder(&mut self) -> &mut Builder<'a> {
-        &mut self.b
+        &mut self.sema.b
     }
 
     fn enter_scope(&mut self) {
@@ -68,7 +68,7 @@ impl<'a> Language<'a> for Checker<'a, '_> {
 
     fn expression(&mut self, expr: ast::ExprId) -> ExprId {
         // A value that is dropped is still loaded, and a mesh shader's outputs cannot be.
-        match self.stage {
+        match self.sema.stage {
             Stage::Mesh => self.operand(expr),
             _ => self.expr(expr),
         }
@@ -79,11 +79,11 @@ impl<'a> Language<'a> for Checker<'a, '_> {
     }
 
     fn test(&mut self, value: ExprId) -> ExprId {
-        self.boolean(value)
+        operators::boolean(&mut self.sema, value)
     }
 
     fn selector(&mut self, value: ExprId) -> ExprId {
-        match self.b.ty(value) {
+        match self.sema.b.ty(value) {
             ty if ty == TypeId::ERROR
                 || ty.is_scalar()
                     && ty
@@ -92,11 +92,11 @@ impl<'a> Language<'a> for Checker<'a, '_> {
             {
                 value
             }
-            ty => self.b.fail(
-                self.b.span(value),
+            ty => self.sema.b.fail(
+                self.sema.b.span(value),
                 format!(
                     "a `switch` needs an integer, not `{}`",
-                    self.b.type_name(ty)
+                    self.sema.b.type_name(ty)
                 ),
             ),
         }
@@ -105,15 +105,21 @@ impl<'a> Language<'a> for Checker<'a, '_> {
     fn label(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
         let value = self.operand(expr);
         // The selector and a label are compared as `==` would, which for integers is by their bits.
-        let is_integer = self.b.ty(value).is_scalar()
-            && self.b.ty(value).scalar().is_some_and(Scalar::is_integer);
+        let is_integer = self.sema.b.ty(value).is_scalar()
+            && self
+                .sema
+                .b
+                .ty(value)
+                .scalar()
+                .is_some_and(Scalar::is_integer);
         let is_ambiguous = self
+            .sema
             .b
             .unit
             .integer(value)
             .is_some_and(|number| i8::try_from(number).is_err() || number < 0);
         if is_integer && is_ambiguous {
-            self.b.convert(value, ty)
+            self.sema.b.convert(value, ty)
         } else {
             value
         }
@@ -122,18 +128,16 @@ impl<'a> Language<'a> for Checker<'a, '_> {
     fn converted(&mut self, expr: ast::ExprId, ty: TypeId) -> ExprId {
         let value = self.operand(expr);
         if ty == TypeId::VOID {
-            return self.b.fail(
+            return self.sema.b.fail(
                 self.ast[expr].span,
                 "a `void` function cannot return a value",
             );
         }
-        let value = self.implicit(value, ty, "return");
-        self.propagate(
-            value,
-            self.current
-                .function
-                .map_or_else(Default::default, |function| self.b.unit[function].precision),
-        );
+        let value = conversions::implicit(&mut self.sema, value, ty, "return");
+        if let Some(function) = self.current.function {
+            let result = self.sema.b.unit[function].precision;
+            precision::propagate(&mut self.sema, value, result);
+        }
         value
     }
 
@@ -145,8 +149,9 @@ impl<'a> Language<'a> for Checker<'a, '_> {
             ast::Jump::TerminateInvocation => (Jump::TerminateInvocation, Stage::Fragment),
             _ => (Jump::Discard, Stage::Fragment),
         };
-        if stage != self.stage {
-            self.b
+        if stage != self.sema.stage {
+            self.sema
+                .b
                 .error(span, format!("this is for {} shaders", stage.name()));
         }
         jump
@@ -159,8 +164,8 @@ impl<'a> Language<'a> for Checker<'a, '_> {
             ast::StmtKind::If { .. } | ast::StmtKind::Switch { .. }
         );
         for attribute in &self.ast[stmt.attributes] {
-            self.require(Feature::Attributes, attribute.name.span);
-            match (self.b.name(attribute.name.symbol), is_loop) {
+            self.sema.require(Feature::Attributes, attribute.name.span);
+            match (self.sema.b.name(attribute.name.symbol), is_loop) {
                 ("flatten", false) => hints.control = Control::Flatten,
                 ("branch" | "dont_flatten", false) => hints.control = Control::DontFlatten,
                 (name, true)
@@ -170,24 +175,20 @@ impl<'a> Language<'a> for Checker<'a, '_> {
                     let count = self.ast[attribute.arguments]
                         .first()
                         .map(|&count| self.operand(count));
-                    let count =
-                        count.and_then(|count| u32::try_from(self.b.unit.integer(count)?).ok());
+                    let count = count
+                        .and_then(|count| u32::try_from(self.sema.b.unit.integer(count)?).ok());
                     let count = count.or((bit == LoopControl::MultipleWaitQueuesQCOM).then_some(0));
                     let takes_count = bit.0 >= LoopControl::DependencyLength.0;
                     let is_given = !attribute.arguments.is_empty();
-                    if !self.forbid(
-                        attribute.name.span,
-                        [(
-                            bit == LoopControl::DependencyLength
-                                && is_given
-                                && count.unwrap_or(0) == 0,
-                            "this length must be a positive constant",
-                        )],
-                    ) {
+                    if !reject! { self.sema, attribute.name.span;
+                        bit == LoopControl::DependencyLength && is_given && count.unwrap_or(0) == 0
+                            => "this length must be a positive constant";
+                    } {
                         continue;
                     }
                     match takes_count == count.is_some() {
                         true if self
+                            .sema
                             .features
                             .target
                             .is_none_or(|target| target.has_spirv(version)) =>
@@ -195,53 +196,48 @@ impl<'a> Language<'a> for Checker<'a, '_> {
                             hints.looping.push((bit.0, count))
                         }
                         true => {}
-                        false => self.ignore_attribute(attribute.name),
+                        false => ignore_attribute(&mut self.sema, attribute.name),
                     }
                 }
-                _ => self.ignore_attribute(attribute.name),
+                _ => ignore_attribute(&mut self.sema, attribute.name),
             }
         }
         hints
     }
 
     fn inspect(&mut self, stmt: StmtId) {
-        let span = self.b.unit[stmt].span;
-        match self.b.unit[stmt].kind {
+        let span = self.sema.b.unit[stmt].span;
+        match self.sema.b.unit[stmt].kind {
             StmtKind::Return(_) => self.current.has_returned = true,
             StmtKind::Switch { cases, .. } => {
-                self.require(Feature::Switch, span);
+                self.sema.require(Feature::Switch, span);
                 // The specifications disagree with each other, and with what drivers do.
-                let version = self.features.version;
-                let is_strict = if self.features.is_es() {
+                let version = self.sema.features.version;
+                let is_strict = if self.sema.features.is_es() {
                     version != 310
                 } else {
                     version <= 430 || version >= 460
                 };
-                let is_empty = self.b.unit[cases]
+                let is_empty = self.sema.b.unit[cases]
                     .last()
                     .is_some_and(|last| last.body.is_empty());
-                self.forbid(
-                    span,
-                    [(
-                        is_strict && is_empty,
-                        "the last label of a `switch` needs a statement after it",
-                    )],
-                );
+                reject! { self.sema, span;
+                    is_strict && is_empty
+                        => "the last label of a `switch` needs a statement after it";
+                };
             }
             _ => {}
         }
     }
 }
 
-impl Checker<'_, '_> {
-    pub(super) fn ignore_attribute(&mut self, name: Name) {
-        let message = format!(
-            "the attribute `{}` has no meaning as it stands",
-            self.b.name(name.symbol)
-        );
-        self.b
-            .session
-            .diagnostics
-            .warn(Lint::Ignored, name.span, message);
-    }
+pub(super) fn ignore_attribute(sema: &mut Sema, name: Name) {
+    let message = format!(
+        "the attribute `{}` has no meaning as it stands",
+        sema.b.name(name.symbol)
+    );
+    sema.b
+        .session
+        .diagnostics
+        .warn(Lint::Ignored, name.span, message);
 }

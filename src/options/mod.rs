@@ -1,11 +1,13 @@
 //! What a compile is asked to do. Every interface translates its flags into these.
 
 mod hlsl;
+mod limit;
 mod stage;
 mod target;
 mod warnings;
 
 pub use hlsl::{BufferLayout, HlslDialect, HlslOptions};
+pub use limit::Limit;
 pub use stage::Stage;
 pub(crate) use stage::Stages;
 pub use target::{Client, SpirvVersion, Target};
@@ -110,8 +112,8 @@ pub struct GlslOptions {
     pub atomic_counter_block: Option<(String, u32)>,
     /// Blocks are packed by HLSL's rules.
     pub hlsl_offsets: bool,
-    /// Changed limits, each by its [`name`](crate::Limit::name).
-    pub limits: Vec<(String, i32)>,
+    /// Changed limits. Of two values for one, the later holds.
+    pub limits: Vec<(Limit, i32)>,
 }
 
 /// A kind of resource, by which bindings are shifted.

@@ -1,14 +1,13 @@
 //! The names and signatures of the `shaderc` crate, as a translation into [`Compiler::build`].
 
 mod enums;
-mod limit;
 mod options;
 
+pub use crate::options::Limit;
 pub use enums::{
     EnvVersion, GlslProfile, IncludeType, OptimizationLevel, ResourceKind, ShaderKind,
     SourceLanguage, SpirvVersion, TargetEnv,
 };
-pub use limit::Limit;
 pub use options::{CompileOptions, IncludeCallbackResult, ResolvedInclude};
 
 use std::sync::Arc;

@@ -146,12 +146,9 @@ impl<'a> CompileOptions<'a> {
 
     /// Changes a limit.
     pub fn set_limit(&mut self, limit: Limit, value: i32) {
-        let name = limit.name();
-        self.options
-            .glsl
-            .limits
-            .retain(|(earlier, _)| *earlier != name);
-        self.options.glsl.limits.push((name, value));
+        let limits = &mut self.options.glsl.limits;
+        limits.retain(|earlier| earlier.0 != limit);
+        limits.push((limit, value));
     }
 
     switches! {

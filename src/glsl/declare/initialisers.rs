@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::{
-    glsl::{Checker, Feature},
+    glsl::{Checker, Feature, Sema, declare::types, expr::conversions, expr::cooperative, reject},
     source::{Span, limits},
     syntax::ast::{self, ExprKind},
     tree::{ExprId, Flags, Length, Qualifiers, Storage, Type, TypeId},
@@ -24,113 +24,88 @@ impl Checker<'_, '_> {
         let is_allowed = match qualifiers.storage {
             Storage::Local | Storage::Private | Storage::Constant => true,
             Storage::Workgroup if is_null => true,
-            Storage::Uniform => self.require(Feature::UniformInitialisers, span),
-            _ => self.forbid(
-                span,
-                [(
-                    true,
-                    "a variable with this storage cannot have an initialiser",
-                )],
-            ),
+            Storage::Uniform => self.sema.require(Feature::UniformInitialisers, span),
+            _ => {
+                reject! { self.sema, span;
+                    true => "a variable with this storage cannot have an initialiser";
+                }
+            }
         };
         if !is_allowed {
             return None;
         }
         if !is_null {
-            self.require_array_values(*ty, span);
+            types::require_array_values(&mut self.sema, *ty, span);
         }
 
-        if !self.forbid(
-            span,
-            [(
-                self.holds(*ty, Type::is_ray_state),
-                "a ray query or a hit object cannot be copied",
-            )],
-        ) {
+        if !reject! { self.sema, span;
+            self.sema.holds(*ty, Type::is_ray_state)
+                => "a ray query or a hit object cannot be copied";
+        } {
             return None;
         }
         if is_null && matches!(qualifiers.storage, Storage::Private | Storage::Workgroup) {
             qualifiers
                 .flags
-                .set(Flags::ZEROED, self.may_be_null(*ty, span));
+                .set(Flags::ZEROED, may_be_null(&mut self.sema, *ty, span));
             return None;
         }
         let value = self.typed_initialiser(initialiser, *ty);
-        if !self.b.is_error(value) {
-            *ty = self.b.ty(value);
+        if !self.sema.b.is_error(value) {
+            *ty = self.sema.b.ty(value);
         }
         Some(value)
-    }
-
-    fn may_be_null(&mut self, ty: TypeId, span: Span) -> bool {
-        self.require(Feature::NullInitialiser, span)
-            && self.require_sized(ty, span)
-            && self.forbid(
-                span,
-                [
-                    (
-                        self.b.unit.types.contains_resource(ty),
-                        "an opaque type has no zero",
-                    ),
-                    (
-                        self.holds(ty, |ty| {
-                            matches!(ty, Type::Reference(_)) || self.is_tensor_addressing(ty)
-                        }),
-                        "SPIR-V has no null buffer reference, tensor layout or tensor view",
-                    ),
-                ],
-            )
     }
 
     fn typed_initialiser(&mut self, initialiser: ast::ExprId, ty: TypeId) -> ExprId {
         let span = self.ast[initialiser].span;
         let ExprKind::List(items) = self.ast[initialiser].kind else {
             let value = self.operand(initialiser);
-            let ty = self.sized_like(ty, self.b.ty(value));
-            return self.implicit(value, ty, "initialise");
+            let given = self.sema.b.ty(value);
+            let ty = sized_like(&mut self.sema, ty, given);
+            return conversions::implicit(&mut self.sema, value, ty, "initialise");
         };
         if items.is_empty() {
             let count = self
-                .b
-                .unit
-                .types
+                .types()
                 .scalar_count(ty, limits::FLATTENED_SCALARS)
                 .unwrap_or(0);
-            return match self.may_be_null(ty, span) {
+            return match may_be_null(&mut self.sema, ty, span) {
                 true => self
+                    .sema
                     .b
                     .constant(ty, (0..count).map(|_| Default::default()), span),
-                false => self.b.poison(span),
+                false => self.sema.b.poison(span),
             };
         }
-        self.require(Feature::InitialiserLists, span);
+        self.sema.require(Feature::InitialiserLists, span);
         self.list(&self.ast[items], ty, span)
     }
 
     fn list(&mut self, items: &[ast::ExprId], ty: TypeId, span: Span) -> ExprId {
-        let array = self.b.unit.types.as_array(ty);
+        let array = self.types().as_array(ty);
         let due = if matches!(array, Some((_, Length::Implicit))) {
             Some(items.len() as u32)
         } else {
-            self.b.unit.types.part_count(ty)
+            self.types().part_count(ty)
         };
         match due {
-            _ if ty == TypeId::ERROR => return self.b.poison(span),
+            _ if ty == TypeId::ERROR => return self.sema.b.poison(span),
             None => {
-                return self.b.fail(
+                return self.sema.b.fail(
                     span,
                     format!(
                         "`{}` cannot be initialised from a list",
-                        self.b.type_name(ty)
+                        self.sema.b.type_name(ty)
                     ),
                 );
             }
             Some(due) if due as usize != items.len() => {
-                return self.b.fail(
+                return self.sema.b.fail(
                     span,
                     format!(
                         "`{}` needs {due} values, and this list has {}",
-                        self.b.type_name(ty),
+                        self.sema.b.type_name(ty),
                         items.len()
                     ),
                 );
@@ -142,22 +117,26 @@ impl Checker<'_, '_> {
             // The first element gives the others their sizes.
             let first = parts
                 .first()
-                .map(|&first| self.b.ty(first))
+                .map(|&first| self.sema.b.ty(first))
                 .filter(|_| array.is_some());
-            parts.push(
-                self.typed_initialiser(item, first.unwrap_or(self.b.unit.types.part(ty, index))),
-            );
+            parts.push(self.typed_initialiser(item, first.unwrap_or(self.types().part(ty, index))));
         }
         let ty = match array {
             Some((_, Length::Implicit)) => self
+                .sema
                 .b
                 .unit
                 .types
-                .array(self.b.unit[parts[0]].ty, parts.len() as u32),
-            Some((_, length)) => self.b.unit.types.array(self.b.unit[parts[0]].ty, length),
+                .array(self.sema.b.unit[parts[0]].ty, parts.len() as u32),
+            Some((_, length)) => self
+                .sema
+                .b
+                .unit
+                .types
+                .array(self.sema.b.unit[parts[0]].ty, length),
             None => ty,
         };
-        self.b.construct(
+        self.sema.b.construct(
             ty,
             &parts,
             Span {
@@ -166,23 +145,34 @@ impl Checker<'_, '_> {
             },
         )
     }
+}
 
-    /// `ty`, with the sizes that it lacks taken from `model`.
-    pub fn sized_like(&mut self, ty: TypeId, model: TypeId) -> TypeId {
-        let types = &self.b.unit.types;
-        let Some(((element, length), (model_element, model_length))) =
-            types.as_array(ty).zip(types.as_array(model))
-        else {
-            return ty;
-        };
-        let element = self.sized_like(element, model_element);
-        self.b.unit.types.array(
-            element,
-            if length == Length::Implicit {
-                model_length
-            } else {
-                length
-            },
-        )
-    }
+fn may_be_null(sema: &mut Sema, ty: TypeId, span: Span) -> bool {
+    sema.require(Feature::NullInitialiser, span)
+        && sema.require_sized(ty, span)
+        && reject! { sema, span;
+            sema.types().contains_resource(ty) => "an opaque type has no zero";
+            sema.holds(ty, |ty| { matches!(ty, Type::Reference(_))
+                || cooperative::is_tensor_addressing(sema, ty) })
+                => "SPIR-V has no null buffer reference, tensor layout or tensor view";
+        }
+}
+
+/// `ty`, with the sizes that it lacks taken from `model`.
+pub fn sized_like(sema: &mut Sema, ty: TypeId, model: TypeId) -> TypeId {
+    let types = &sema.b.unit.types;
+    let Some(((element, length), (model_element, model_length))) =
+        types.as_array(ty).zip(types.as_array(model))
+    else {
+        return ty;
+    };
+    let element = sized_like(sema, element, model_element);
+    sema.b.unit.types.array(
+        element,
+        if length == Length::Implicit {
+            model_length
+        } else {
+            length
+        },
+    )
 }

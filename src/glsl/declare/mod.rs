@@ -7,7 +7,7 @@ pub mod initialisers;
 pub mod members;
 pub mod parametric;
 pub mod relaxed;
-pub mod spelled;
+pub mod spirv_intrinsics;
 pub mod splitting;
 pub mod types;
 pub mod variables;

@@ -1,7 +1,7 @@
 //! GL_EXT_vulkan_glsl_relaxed: OpenGL's loose uniforms and atomic counters, gathered into blocks.
 
 use crate::{
-    glsl::{Binding, Checker, qualifiers::Specified},
+    glsl::{Binding, Checker, expr::cooperative, qualifiers::DeclSpec},
     source::Span,
     syntax::ast::Name,
     tree::{
@@ -16,14 +16,16 @@ pub struct Gathered(Vec<(Option<u32>, StructId, VariableId)>);
 
 impl Checker<'_, '_> {
     /// Gives whether the variable has become a block's member.
-    pub fn gather_loose_uniform(&mut self, name: Name, ty: TypeId, specified: &Specified) -> bool {
-        if !self.features.is_relaxed || specified.qualifiers.storage != Storage::Uniform {
+    pub fn gather_loose_uniform(&mut self, name: Name, ty: TypeId, specified: &DeclSpec) -> bool {
+        if !self.sema.features.is_relaxed || specified.qualifiers.storage != Storage::Uniform {
             return false;
         }
-        let has_no_layout = self.holds(ty, |ty| {
-            ty.is_ray_state() || self.is_cooperative(ty) || self.is_tensor_addressing(ty)
+        let has_no_layout = self.sema.holds(ty, |ty| {
+            ty.is_ray_state()
+                || cooperative::is_cooperative(&self.sema, ty)
+                || cooperative::is_tensor_addressing(&self.sema, ty)
         });
-        let types = &mut self.b.unit.types;
+        let types = &mut self.sema.b.unit.types;
         let is_counter = types.get(types.innermost(ty)).is_counter();
         if has_no_layout || !is_counter && types.contains_resource(ty) {
             return false;
@@ -34,7 +36,7 @@ impl Checker<'_, '_> {
             ty
         };
         let binding = is_counter.then(|| specified.qualifiers.get(LayoutKey::Binding).unwrap_or(0));
-        self.require_sized(ty, name.span);
+        self.sema.require_sized(ty, name.span);
         let (block, index) = self.gather(name, ty, binding, specified.qualifiers.precision);
         self.declare(name, Binding::Member(block, index));
         true
@@ -49,12 +51,12 @@ impl Checker<'_, '_> {
         precision: Precision,
     ) -> (VariableId, u32) {
         let (block, variable) = self.gathering_block(binding);
-        let mut qualifiers = Qualifiers::new(self.b.unit[variable].qualifiers.storage);
+        let mut qualifiers = Qualifiers::new(self.sema.b.unit[variable].qualifiers.storage);
         qualifiers.precision = precision;
         qualifiers
             .flags
             .set(Flags::COHERENT | Flags::VOLATILE, binding.is_some());
-        let members = &mut self.b.unit.types[block].members;
+        let members = &mut self.sema.b.unit.types[block].members;
         members.push(Member {
             name: name.symbol,
             ty,
@@ -69,7 +71,7 @@ impl Checker<'_, '_> {
         {
             return (block, variable);
         }
-        let options = &self.options.glsl;
+        let options = &self.sema.options.glsl;
         let (name, set, binding_number) = match (
             binding,
             &options.default_uniform_block,
@@ -92,20 +94,21 @@ impl Checker<'_, '_> {
             Storage::Uniform
         });
         qualifiers.packing = binding.map(|_| Packing::Std430);
-        self.complete_block(&mut qualifiers);
+        self.defaults.complete_block(&mut qualifiers);
         for (key, value) in [
             (LayoutKey::Set, set),
             (
                 LayoutKey::Binding,
-                binding_number.filter(|_| binding.is_none() || !self.options.bindings.auto_bind),
+                binding_number
+                    .filter(|_| binding.is_none() || !self.sema.options.bindings.auto_bind),
             ),
         ] {
             value
                 .into_iter()
                 .for_each(|value| qualifiers.set(key, value));
         }
-        let name = self.b.session.names.intern(&name);
-        let (block, ty) = self.b.unit.types.add_struct(Struct {
+        let name = self.sema.b.session.names.intern(&name);
+        let (block, ty) = self.sema.b.unit.types.add_struct(Struct {
             name,
             members: Vec::new(),
             block: Some(qualifiers.clone()),

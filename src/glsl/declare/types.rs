@@ -6,9 +6,12 @@ use crate::{
     check::nearest,
     codes::{Dim, ImageFormat},
     glsl::{
-        Binding, Checker, Feature,
+        Binding, Checker, Feature, Sema,
+        declare::variables,
         keywords::{KEYWORDS, Keyword},
-        qualifiers::Specified,
+        qualifiers::DeclSpec,
+        qualifiers::modes,
+        reject,
     },
     source::{List, Span, limits},
     syntax::ast::{self, DeclarationKind, Name, TypeKind},
@@ -69,7 +72,7 @@ impl Checker<'_, '_> {
     pub fn ty(&mut self, id: ast::TypeId) -> TypeId {
         let (element, ty) = (self.element_type(id), &self.ast[id]);
         if !ty.dimensions.is_empty() {
-            self.require(Feature::ArrayValues, ty.span);
+            self.sema.require(Feature::ArrayValues, ty.span);
         }
         self.dimensioned(element, ty.dimensions)
     }
@@ -86,57 +89,59 @@ impl Checker<'_, '_> {
                 ty.arguments,
             ),
             TypeKind::Struct { name, members } => self.structure(name, members, ty.span),
-            TypeKind::Spelled(spelled) => self.spelled_type(&spelled),
+            TypeKind::Spelled(spelled) => self.intrinsic_type(&spelled),
             _ => TypeId::ERROR,
         }
     }
 
     pub fn named_type(&mut self, name: Name, arguments: Option<List<ast::ExprId>>) -> TypeId {
-        let rows = self.keyword_rows(name);
-        self.forbid(
-            name.span,
-            [(
-                arguments.is_some() && !matches!(rows, [(_, Keyword::Template(_)), ..]),
-                "this type takes no arguments",
-            )],
-        );
+        let rows = self.sema.keyword_rows(name);
+        reject! { self.sema, name.span;
+            arguments.is_some() && !matches!(rows, [(_, Keyword::Template(_)), ..])
+                => "this type takes no arguments";
+        };
         let ty = match (self.scopes.get(name.symbol), rows) {
             (Some(Binding::Type(ty)), _) => return ty,
             (Some(Binding::Unknown), _) => return TypeId::ERROR,
-            (None, [_, ..]) => match self.available(name, rows) {
+            (None, [_, ..]) => match self.sema.available(name, rows) {
                 Some(&Keyword::Numeric(scalar, shape)) => return TypeId::new(scalar, shape),
                 Some(&Keyword::Template(family)) => {
                     return self.parametric(family, name, arguments);
                 }
                 Some(&Keyword::Struct(index)) => return self.predeclared_struct(index.into()),
                 Some(Keyword::Void) => Some(Type::Void),
-                Some(Keyword::Image) => image(self.b.name(name.symbol)).map(Type::Image),
+                Some(Keyword::Image) => image(self.sema.b.name(name.symbol)).map(Type::Image),
                 Some(&Keyword::Sampler(comparison)) => Some(Type::Sampler { comparison }),
                 Some(&Keyword::Opaque(opaque)) => Some(Type::Opaque(opaque)),
                 _ => None,
             },
             _ => None,
         };
-        ty.map(|ty| self.b.unit.types.intern(ty))
+        ty.map(|ty| self.sema.b.unit.types.intern(ty))
             .unwrap_or_else(|| self.unknown_type(name))
     }
 
     fn unknown_type(&mut self, name: Name) -> TypeId {
-        let text = self.b.name(name.symbol);
+        let text = self.sema.b.name(name.symbol);
         let declared = self
             .scopes
             .names()
             .filter(|&other| matches!(self.scopes.get(other), Some(Binding::Type(_))));
         let keywords = KEYWORDS
             .iter()
-            .filter(|entry| self.features.first(entry.1).is_some())
+            .filter(|entry| self.sema.features.first(entry.1).is_some())
             .map(|entry| entry.0);
-        let help = crate::check::in_glsl(text)
-            .or_else(|| nearest(text, declared.map(|name| self.b.name(name)).chain(keywords)));
-        self.b
+        let help = crate::check::in_glsl(text).or_else(|| {
+            nearest(
+                text,
+                declared.map(|name| self.sema.b.name(name)).chain(keywords),
+            )
+        });
+        self.sema
+            .b
             .error(
                 name.span,
-                format!("`{}` is not a type", self.b.name(name.symbol)),
+                format!("`{}` is not a type", self.sema.b.name(name.symbol)),
             )
             .helps
             .extend(help);
@@ -155,12 +160,12 @@ impl Checker<'_, '_> {
     fn array_of(&mut self, mut ty: TypeId, dimensions: List<ast::ExprId>) -> TypeId {
         for &dimension in self.ast[dimensions].iter().rev() {
             let span = self.ast[dimension].span;
-            if self.b.unit.types.as_array(ty).is_some() {
-                self.require(Feature::ArraysOfArrays, span);
+            if self.types().as_array(ty).is_some() {
+                self.sema.require(Feature::ArraysOfArrays, span);
             }
             let length = self.length(dimension);
-            ty = self.b.unit.types.array(ty, length);
-            if !self.b.admits_type(ty, span) {
+            ty = self.sema.b.unit.types.array(ty, length);
+            if !self.sema.b.admits_type(ty, span) {
                 return TypeId::ERROR;
             }
         }
@@ -172,12 +177,12 @@ impl Checker<'_, '_> {
             return Length::Implicit;
         }
         let (size, span) = (self.expr(dimension), self.ast[dimension].span);
-        let extent = self.b.extent(size).filter(|extent| {
+        let extent = self.sema.b.extent(size).filter(|extent| {
             (1..=i32::MAX.cast_unsigned()).contains(&extent.value) || extent.specialised.is_some()
         });
-        if extent.is_none() && !self.b.is_error(size) {
-            let is_integer = self.b.unit.integer(size).is_some();
-            self.b.error(
+        if extent.is_none() && !self.sema.b.is_error(size) {
+            let is_integer = self.sema.b.unit.integer(size).is_some();
+            self.sema.b.error(
                 span,
                 if is_integer {
                     "an array's size must be positive"
@@ -189,40 +194,14 @@ impl Checker<'_, '_> {
         Length::Known(extent.unwrap_or(1.into()))
     }
 
-    /// Whether any dimension of an array has no size.
-    pub fn is_unsized(&self, ty: TypeId) -> bool {
-        self.b
-            .unit
-            .types
-            .lengths(ty)
-            .any(|length| !matches!(length, Length::Known(_)))
-    }
-
-    /// Reports a type with an array in it that cannot be copied or compared as a whole.
-    pub fn require_array_values(&mut self, ty: TypeId, span: Span) -> bool {
-        let is_specialised = |ty| match ty {
-            Type::Array(_, Length::Known(extent)) => extent.specialised.is_some(),
-            _ => false,
-        };
-        ty.numeric().is_some()
-            || !self.holds(ty, |ty| matches!(ty, Type::Array(..)))
-            || self.require(Feature::ArrayValues, span)
-                && (!self.holds(ty, is_specialised)
-                    || self.require(Feature::SpecialisedArrayValues, span))
-    }
-
-    pub fn require_sized(&mut self, ty: TypeId, span: Span) -> bool {
-        self.forbid(span, [(self.is_unsized(ty), "this array needs a size")])
-    }
-
     /// The members of a struct or a block, each with all that was specified for it.
-    pub fn members(&mut self, declarations: &[ast::DeclarationId]) -> Vec<(Member, Specified)> {
+    pub fn members(&mut self, declarations: &[ast::DeclarationId]) -> Vec<(Member, DeclSpec)> {
         let mut members = Vec::with_capacity(declarations.len());
         let mut seen = FxHashMap::with_capacity_and_hasher(declarations.len(), Default::default());
         for &id in declarations {
             let declaration = &self.ast[id];
-            let mut specified = self.specified(declaration.qualifiers);
-            self.refuse_settings(&specified);
+            let mut specified = self.decl_spec(declaration.qualifiers);
+            modes::refuse_settings(&mut self.sema, &specified);
             let (base, declarators) = match &declaration.kind {
                 &DeclarationKind::Variables { ty, declarators } => (
                     self.member_type(ty, &mut specified.qualifiers),
@@ -233,7 +212,7 @@ impl Checker<'_, '_> {
                     members,
                     instance,
                     ..
-                } if self.require(Feature::InlineBlocks, name.span) => (
+                } if self.sema.require(Feature::InlineBlocks, name.span) => (
                     self.nested(|this| this.inline_block(&specified, *name, &this.ast[*members])),
                     instance.as_slice(),
                 ),
@@ -245,17 +224,19 @@ impl Checker<'_, '_> {
             {
                 let (name, span) = (declarator.name.symbol, declarator.name.span);
                 let ty = self.dimensioned(base, declarator.dimensions);
-                let ty = if self.forbid(span, [(base == TypeId::VOID, "a member cannot be `void`")])
-                {
+                let ty = if reject! { self.sema, span;
+                    base == TypeId::VOID => "a member cannot be `void`";
+                } {
                     ty
                 } else {
                     TypeId::ERROR
                 };
                 if let Some(earlier) = seen.insert(name, span) {
-                    self.b
+                    self.sema
+                        .b
                         .error(
                             span,
-                            format!("there is a member `{}` already", self.b.name(name)),
+                            format!("there is a member `{}` already", self.sema.b.name(name)),
                         )
                         .label(earlier, "declared here");
                 }
@@ -278,15 +259,12 @@ impl Checker<'_, '_> {
             self.ast[ty].span,
             matches!(self.ast[ty].kind, TypeKind::Struct { .. }),
         );
-        self.forbid(
-            span,
-            [(
-                defines_struct,
-                "a struct cannot be defined inside another, or in a block",
-            )],
-        );
+        reject! { self.sema, span;
+            defines_struct => "a struct cannot be defined inside another, or in a block";
+        };
         let base = self.nested(|this| this.ty(ty));
-        self.settle_precision(base, qualifiers, span);
+        self.precisions
+            .resolve_precision(&mut self.sema, base, qualifiers, span);
         base
     }
 
@@ -313,18 +291,17 @@ impl Checker<'_, '_> {
                 let is_plain = !specified.has_storage()
                     && !specified.has_layout
                     && (member.qualifiers.flags - Flags::PRECISE).is_empty();
-                self.forbid(
-                    member.span,
-                    [(
-                        !is_plain,
-                        "a struct's member can have no qualifier but a precision",
-                    )],
+                reject! { self.sema, member.span;
+                    !is_plain => "a struct's member can have no qualifier but a precision";
+                };
+                self.sema.require_sized(member.ty, member.span);
+                variables::check_name(
+                    &mut self.sema,
+                    Name {
+                        symbol: member.name,
+                        span: member.span,
+                    },
                 );
-                self.require_sized(member.ty, member.span);
-                self.check_name(Name {
-                    symbol: member.name,
-                    span: member.span,
-                });
                 let mut qualifiers = Qualifiers::new(if self.scopes.is_global() {
                     Storage::Private
                 } else {
@@ -340,22 +317,35 @@ impl Checker<'_, '_> {
                 }
             })
             .collect();
-        let symbol = name.map_or(self.b.session.names.empty(), |name| name.symbol);
-        let (_, ty) = self.b.unit.types.add_struct(Struct {
+        let symbol = name.map_or(self.sema.b.session.names.empty(), |name| name.symbol);
+        let (_, ty) = self.sema.b.unit.types.add_struct(Struct {
             name: symbol,
             members,
             block: None,
             span: name.map_or(span, |name| name.span),
         });
-        let ty = if self.b.admits_type(ty, span) {
+        let ty = if self.sema.b.admits_type(ty, span) {
             ty
         } else {
             TypeId::ERROR
         };
         if let Some(name) = name {
-            self.check_name(name);
+            variables::check_name(&mut self.sema, name);
             self.declare(name, Binding::Type(ty));
         }
         ty
     }
+}
+
+/// Reports a type with an array in it that cannot be copied or compared as a whole.
+pub fn require_array_values(sema: &mut Sema, ty: TypeId, span: Span) -> bool {
+    let is_specialised = |ty| match ty {
+        Type::Array(_, Length::Known(extent)) => extent.specialised.is_some(),
+        _ => false,
+    };
+    ty.numeric().is_some()
+        || !sema.holds(ty, |ty| matches!(ty, Type::Array(..)))
+        || sema.require(Feature::ArrayValues, span)
+            && (!sema.holds(ty, is_specialised)
+                || sema.require(Feature::SpecialisedArrayValues, span))
 }

@@ -4,7 +4,11 @@ use smallvec::SmallVec;
 
 use crate::{
     builtins::Extension,
-    glsl::{Binding, Checker, Feature, keywords::Keyword, qualifiers::Specified},
+    glsl::{
+        Binding, Checker, Feature, Sema, declare::heaps, declare::members, keywords::Keyword,
+        precision, qualifiers::DeclSpec, qualifiers::interface, qualifiers::modes, reject,
+    },
+    options::Limit,
     source::Span,
     syntax::ast::{self, Declaration, Declarator, Name},
     tree::{
@@ -14,85 +18,31 @@ use crate::{
 };
 
 impl Checker<'_, '_> {
-    /// Reports a name that a source may not declare.
-    pub fn check_name(&mut self, name: Name) {
-        let (rows, text) = (self.keyword_rows(name), self.b.name(name.symbol));
-        // What a later version or another profile makes a keyword, ES has mostly reserved.
-        let is_future = self.features.is_es()
-            && self.features.version >= 300
-            && rows.iter().any(|row| {
-                row.0.get().desktop.is_some()
-                    && row.0.get().conditions.is_empty()
-                    && row.0.get().es.is_none_or(|range| range.0 > 310)
-            });
-        // Desktop GLSL has reserved the names of doubles and images since 1.30.
-        let is_kept = self.features.is_from(130, u16::MAX)
-            && rows.iter().any(|row| {
-                row.0.get().desktop.is_some()
-                    && row.0.get().conditions.is_empty()
-                    && match row.1 {
-                        Keyword::Numeric(scalar, shape) => {
-                            scalar == Scalar::F64 && !shape.is_matrix()
-                        }
-                        Keyword::Image => text.contains("image") && !text.contains("MS"),
-                        _ => false,
-                    }
-            });
-        let is_reserved = is_future
-            || is_kept
-            || self
-                .features
-                .first(rows)
-                .is_some_and(|row| matches!(row.1, Keyword::Reserved));
-        self.forbid(
-            name.span,
-            [
-                (
-                    text.starts_with("gl_")
-                        && !self.features.enables(Extension::EXT_spirv_intrinsics),
-                    "names that start with `gl_` are reserved",
-                ),
-                (
-                    self.features.is_es() && self.features.version < 300 && text.contains("__"),
-                    "names with `__` in them are reserved",
-                ),
-                (is_reserved, "this word is reserved"),
-            ],
-        );
-    }
-
-    pub fn is_builtin_function(&mut self, name: Name) -> bool {
-        let rows = self.function_rows(name);
-        self.features.first(rows).is_some()
-    }
-
     pub fn declare(&mut self, name: Name, binding: Binding) {
         let is_blocks = self.scopes.is_global() && self.defaults.names.contains_key(&name.symbol);
-        self.forbid(
-            name.span,
-            [(is_blocks, "a block has this name, so no other global can")],
-        );
+        reject! { self.sema, name.span;
+            is_blocks => "a block has this name, so no other global can";
+        };
         let earlier = match self.scopes.get_here(name.symbol) {
             None | Some(Binding::Unknown) => return self.scopes.bind(name.symbol, binding),
             Some(Binding::Variable(variable) | Binding::Member(variable, _)) => {
-                self.b.unit[variable].span
+                self.sema.b.unit[variable].span
             }
             Some(Binding::Type(ty)) => self
-                .b
-                .unit
-                .types
+                .types()
                 .as_struct(ty)
                 .map_or(Span::NONE, |definition| definition.span),
             Some(Binding::Function) => self
                 .overloads
                 .named(name.symbol)
                 .first()
-                .map_or(Span::NONE, |&function| self.b.unit[function].span),
+                .map_or(Span::NONE, |&function| self.sema.b.unit[function].span),
         };
-        self.b
+        self.sema
+            .b
             .error(
                 name.span,
-                format!("`{}` is declared already", self.b.name(name.symbol)),
+                format!("`{}` is declared already", self.sema.b.name(name.symbol)),
             )
             .label(earlier, "declared here");
     }
@@ -103,10 +53,11 @@ impl Checker<'_, '_> {
         ty: ast::TypeId,
         declarators: &[Declarator],
     ) -> Option<StmtKind> {
-        let (mut specified, span) = (self.specified(declaration.qualifiers), declaration.span);
+        let (mut specified, span) = (self.decl_spec(declaration.qualifiers), declaration.span);
         let base = self.ty(ty);
-        self.settle_storage(&mut specified, span);
-        self.settle_precision(base, &mut specified.qualifiers, span);
+        self.resolve_storage(&mut specified, span);
+        self.precisions
+            .resolve_precision(&mut self.sema, base, &mut specified.qualifiers, span);
         if declarators.is_empty() {
             self.defaults_of_type(base, &specified, span);
         }
@@ -117,14 +68,14 @@ impl Checker<'_, '_> {
             .collect();
         let runs =
             !self.scopes.is_global() || locals.iter().any(|local| local.initialiser.is_some());
-        runs.then(|| StmtKind::Declare(self.b.unit.locals.add(locals)))
+        runs.then(|| StmtKind::Declare(self.sema.b.unit.locals.add(locals)))
     }
 
     /// Turns what was written into the storage of a variable or a block in this scope.
-    pub fn settle_storage(&mut self, specified: &mut Specified, span: Span) {
+    pub fn resolve_storage(&mut self, specified: &mut DeclSpec, span: Span) {
         let (written, is_global) = (specified.qualifiers.storage, self.scopes.is_global());
         if written.is_stage_io() && is_global && !specified.is_legacy {
-            self.require(Feature::StageInOut, span);
+            self.sema.require(Feature::StageInOut, span);
         }
         let fits_layout = match specified.layout_storage {
             Some(Storage::ShaderRecord) => written == Storage::Buffer,
@@ -134,24 +85,14 @@ impl Checker<'_, '_> {
         let is_local_only =
             (specified.qualifiers.flags - Flags::PRECISE - Flags::NON_UNIFORM - Flags::MEMORY)
                 .is_empty();
-        let is_legal = self.forbid(
-            span,
-            [
-                (written.is_parameter(), "this qualifier is for parameters"),
-                (
-                    specified.is_const && written != Storage::Local,
-                    "only one storage qualifier can be given",
-                ),
-                (
-                    !is_global && (written != Storage::Local || !is_local_only),
-                    "this qualifier is not allowed in a function",
-                ),
-                (
-                    !fits_layout,
-                    "the layout does not go with this storage qualifier",
-                ),
-            ],
-        );
+        let is_legal = reject! { self.sema, span;
+            written.is_parameter() => "this qualifier is for parameters";
+            specified.is_const && written != Storage::Local
+                => "only one storage qualifier can be given";
+            !is_global && (written != Storage::Local || !is_local_only)
+                => "this qualifier is not allowed in a function";
+            !fits_layout => "the layout does not go with this storage qualifier";
+        };
         specified.qualifiers.storage = match written {
             _ if specified.is_const => Storage::Constant,
             _ if !is_global => Storage::Local,
@@ -162,16 +103,15 @@ impl Checker<'_, '_> {
 
     fn variable(
         &mut self,
-        mut specified: Specified,
+        mut specified: DeclSpec,
         base: TypeId,
         declarator: &Declarator,
     ) -> Option<Local> {
         let name = declarator.name;
         let mut ty = self.dimensioned(base, declarator.dimensions);
-        if !self.forbid(
-            name.span,
-            [(base == TypeId::VOID, "a variable cannot be `void`")],
-        ) {
+        if !reject! { self.sema, name.span;
+            base == TypeId::VOID => "a variable cannot be `void`";
+        } {
             ty = TypeId::ERROR;
         }
         if self.redeclare_builtin(name, ty, &specified) {
@@ -189,19 +129,15 @@ impl Checker<'_, '_> {
                 initialiser,
             });
         }
-        self.check_name(name);
-        self.refuse_settings(&specified);
-        let hides_builtin = self.features.is_es()
-            && self.features.version >= 300
+        check_name(&mut self.sema, name);
+        modes::refuse_settings(&mut self.sema, &specified);
+        let hides_builtin = self.sema.features.is_es()
+            && self.sema.features.version >= 300
             && self.scopes.is_global()
-            && self.is_builtin_function(name);
-        self.forbid(
-            name.span,
-            [(
-                hides_builtin,
-                "in ES, a global cannot have the name of a built-in function",
-            )],
-        );
+            && is_builtin_function(&mut self.sema, name);
+        reject! { self.sema, name.span;
+            hides_builtin => "in ES, a global cannot have the name of a built-in function";
+        };
         if self.gather_loose_uniform(name, ty, &specified)
             || self.split_uniform(name, ty, &specified)
         {
@@ -212,31 +148,25 @@ impl Checker<'_, '_> {
         });
         let storage = specified.qualifiers.storage;
         if declarator.initialiser.is_none() {
-            self.check_unsized(ty, &specified.qualifiers, name.span);
-            self.forbid(
-                name.span,
-                [(
-                    storage == Storage::Constant,
-                    "a `const` needs an initialiser",
-                )],
-            );
+            check_unsized(&mut self.sema, ty, &specified.qualifiers, name.span);
+            reject! { self.sema, name.span;
+                storage == Storage::Constant => "a `const` needs an initialiser";
+            };
         }
-        self.check_object(ty, &specified, name.span);
+        interface::check_object(&mut self.sema, ty, &specified, name.span);
         if let Some((views, length)) = self
-            .b
-            .unit
-            .types
+            .types()
             .as_array(ty)
             .filter(|_| specified.qualifiers.has(Flags::PER_VIEW))
         {
-            let views = self.check_views(views, name.span);
-            ty = self.b.unit.types.array(views, length);
+            let views = members::check_views(&mut self.sema, views, name.span);
+            ty = self.sema.b.unit.types.array(views, length);
         }
-        let ty = self.with_format(ty, &specified.qualifiers);
+        let ty = with_format(&mut self.sema, ty, &specified.qualifiers);
         let (mut qualifiers, heap_offset) = (specified.qualifiers, specified.heap_offset);
-        self.inherit_defaults(&mut qualifiers);
+        self.defaults.inherit_defaults(&self.sema, &mut qualifiers);
         if storage == Storage::Constant
-            && !value.is_some_and(|value| self.b.unit.is_constant(value))
+            && !value.is_some_and(|value| self.sema.b.unit.is_constant(value))
         {
             (qualifiers.storage, qualifiers.flags) = (
                 if self.scopes.is_global() {
@@ -247,10 +177,13 @@ impl Checker<'_, '_> {
                 qualifiers.flags | Flags::IMMUTABLE,
             );
         }
-        let variable = self.b.add_variable(name.symbol, ty, qualifiers, name.span);
+        let variable = self
+            .sema
+            .b
+            .add_variable(name.symbol, ty, qualifiers, name.span);
         self.declare(name, Binding::Variable(variable));
         if self.scopes.is_global() {
-            self.settle_heap(variable, heap_offset);
+            heaps::resolve_heap(&mut self.sema, variable, heap_offset);
             self.add_global(variable);
         }
         let initialiser = value.and_then(|value| self.initialise(variable, value, storage));
@@ -267,72 +200,56 @@ impl Checker<'_, '_> {
         value: ExprId,
         declared: Storage,
     ) -> Option<ExprId> {
-        let (span, is_constant) = (self.b.unit[variable].span, self.b.unit.is_constant(value));
-        if !is_constant && !self.b.is_error(value) {
+        let (span, is_constant) = (
+            self.sema.b.unit[variable].span,
+            self.sema.b.unit.is_constant(value),
+        );
+        if !is_constant && !self.sema.b.is_error(value) {
             match declared {
                 Storage::Uniform => {
                     _ = self
+                        .sema
                         .b
                         .error(span, "a uniform's initialiser must be constant")
                 }
                 Storage::Constant
-                    if self.scopes.is_global() && !self.depends_on_specialisation(value) =>
+                    if self.scopes.is_global() && !depends_on_specialisation(&self.sema, value) =>
                 {
                     _ = self
+                        .sema
                         .b
                         .error(span, "a global `const` needs a constant initialiser")
                 }
                 Storage::Constant if !self.scopes.is_global() => {
-                    _ = self.require(Feature::ComputedConst, span)
+                    _ = self.sema.require(Feature::ComputedConst, span)
                 }
-                Storage::Private => _ = self.require(Feature::ComputedGlobals, span),
+                Storage::Private => _ = self.sema.require(Feature::ComputedGlobals, span),
                 _ => {}
             }
         }
-        let has_id = self.b.unit[variable]
+        let has_id = self.sema.b.unit[variable]
             .qualifiers
             .get(LayoutKey::ConstantId)
             .is_some();
-        self.forbid(
-            span,
-            [(
-                has_id && self.b.unit.constant(value).is_none() && !self.b.is_error(value),
-                "a specialisation constant's default must be a plain constant",
-            )],
-        );
+        reject! { self.sema, span;
+            has_id && self.sema.b.unit.constant(value).is_none() && !self.sema.b.is_error(value)
+                => "a specialisation constant's default must be a plain constant";
+        };
         if matches!(
-            self.b.unit[variable].qualifiers.storage,
+            self.sema.b.unit[variable].qualifiers.storage,
             Storage::Constant | Storage::Uniform
         ) {
-            let is_specialised = has_id || self.b.unit.is_specialised(value);
-            self.b.unit[variable].qualifiers.flags.set(
+            let is_specialised = has_id || self.sema.b.unit.is_specialised(value);
+            self.sema.b.unit[variable].qualifiers.flags.set(
                 Flags::SPECIALISED,
                 is_specialised && declared == Storage::Constant,
             );
-            self.b.unit[variable].value = Some(value);
+            self.sema.b.unit[variable].value = Some(value);
             return None;
         }
-        let target = self.b.variable(variable, span);
-        let assignment = self.b.assign(None, target, value, span);
-        Some(self.with_precision(assignment))
-    }
-
-    /// Whether only specialisation constants keep a value from being known, as in arithmetic on a
-    /// float one.
-    fn depends_on_specialisation(&self, value: ExprId) -> bool {
-        let (unit, mut pending) = (&self.b.unit, vec![value]);
-        while let Some(expr) = pending.pop() {
-            match unit[expr].kind {
-                _ if unit.is_constant(expr) => {}
-                crate::tree::ExprKind::Variable(variable)
-                    if unit[variable].qualifiers.has(Flags::IMMUTABLE) => {}
-                crate::tree::ExprKind::Variable(_) | crate::tree::ExprKind::Call { .. } => {
-                    return false;
-                }
-                kind => pending.extend(unit.operands(kind)),
-            }
-        }
-        self.features.target.is_some()
+        let target = self.sema.b.variable(variable, span);
+        let assignment = self.sema.b.assign(None, target, value, span);
+        Some(precision::with_precision(&mut self.sema, assignment))
     }
 
     /// `float a[];` may be declared again with its size.
@@ -340,91 +257,136 @@ impl Checker<'_, '_> {
         let Binding::Variable(variable) = self.scopes.get_here(name.symbol)? else {
             return None;
         };
-        let (types, own) = (&self.b.unit.types, &self.b.unit[variable]);
+        let (types, own) = (&self.sema.b.unit.types, &self.sema.b.unit[variable]);
         let ((held, earlier), (element, _)) = types.as_array(own.ty).zip(types.as_array(ty))?;
-        let fits = earlier == Length::Implicit || self.is_arrayed(&own.qualifiers) && own.ty == ty;
+        let fits =
+            earlier == Length::Implicit || self.sema.is_arrayed(&own.qualifiers) && own.ty == ty;
         (fits && held == element).then_some(variable)
     }
 
     pub fn set_size(&mut self, variable: VariableId, ty: TypeId, span: Span) {
-        let used = self.slots.used_length(variable, None);
+        let used = self.allocations.used_length(variable, None);
         let is_short = self
-            .b
-            .unit
-            .types
+            .types()
             .array_extent(ty)
             .is_some_and(|extent| extent.value < used);
-        self.forbid(
-            span,
-            [(is_short, "the array has been indexed beyond this size")],
-        );
-        self.b.unit[variable].ty = ty;
-        self.track_arrayed(variable, span);
-    }
-
-    pub fn check_unsized(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
-        let Some((element, length)) = self.b.unit.types.as_array(ty) else {
-            return;
-        };
-        // Each view of a mesh output has its own element, which is sized later.
-        if !qualifiers.has(Flags::PER_VIEW) {
-            self.require_sized(element, span);
-        }
-        let is_descriptor = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)
-            && (self.features.has(Feature::RuntimeDescriptorArrays)
-                || qualifiers.has(Flags::DESCRIPTOR_HEAP));
-        self.forbid(
-            span,
-            [(
-                length == Length::Implicit
-                    && self.features.is_es()
-                    && !self.is_arrayed(qualifiers)
-                    && !is_descriptor,
-                "in ES, this array needs a size",
-            )],
-        );
-    }
-
-    /// An image's type holds its format.
-    pub fn with_format(&mut self, ty: TypeId, qualifiers: &Qualifiers) -> TypeId {
-        let types = &mut self.b.unit.types;
-        let Some((image, format)) = qualifiers
-            .format
-            .and_then(|format| Some((types.as_image(types.innermost(ty))?, format)))
-        else {
-            return ty;
-        };
-        let image = types.intern(Type::Image(crate::tree::Image { format, ..image }));
-        types.with_innermost(ty, image)
+        reject! { self.sema, span; is_short => "the array has been indexed beyond this size"; };
+        self.sema.b.unit[variable].ty = ty;
+        self.shader.track_arrayed(&mut self.sema, variable, span);
     }
 
     /// `layout(binding = 0, offset = 4) uniform atomic_uint;` says where the next counter goes.
-    fn defaults_of_type(&mut self, ty: TypeId, specified: &Specified, span: Span) {
-        self.refuse_settings(specified);
+    fn defaults_of_type(&mut self, ty: TypeId, specified: &DeclSpec, span: Span) {
+        modes::refuse_settings(&mut self.sema, specified);
         let place = specified
             .qualifiers
             .get(LayoutKey::Binding)
             .map(|binding| (binding, specified.qualifiers.get(LayoutKey::Offset)));
         if let (Type::Opaque(Opaque::AtomicCounter), Some((binding, offset))) =
-            (self.b.unit.types.get(ty), place)
+            (self.types().get(ty), place)
         {
-            self.forbid(
-                span,
-                [(
-                    binding >= self.limit("MaxAtomicCounterBindings") && !self.features.is_relaxed,
-                    "this binding is over the limit for atomic counters",
-                )],
-            );
-            self.slots
+            reject! { self.sema, span;
+                binding >= self.sema.limit(Limit::MaxAtomicCounterBindings)
+                    && !self.sema.features.is_relaxed
+                    => "this binding is over the limit for atomic counters";
+            };
+            self.allocations
                 .counter_offsets
                 .extend(offset.map(|offset| (binding, offset)));
         }
-        self.forbid(
-            span,
-            [(
-                self.b.unit.types.as_array(ty).is_some(),
-                "an array needs a name",
-            )],
-        );
+        reject! { self.sema, span;
+            self.types().as_array(ty).is_some() => "an array needs a name";
+        };
     }
+}
+
+/// Reports a name that a source may not declare.
+pub fn check_name(sema: &mut Sema, name: Name) {
+    let (rows, text) = (sema.keyword_rows(name), sema.b.name(name.symbol));
+    // What a later version or another profile makes a keyword, ES has mostly reserved.
+    let is_future = sema.features.is_es()
+        && sema.features.version >= 300
+        && rows.iter().any(|row| {
+            row.0.get().desktop.is_some()
+                && row.0.get().conditions.is_empty()
+                && row.0.get().es.is_none_or(|range| range.0 > 310)
+        });
+    // Desktop GLSL has reserved the names of doubles and images since 1.30.
+    let is_kept = sema.features.is_from(130, u16::MAX)
+        && rows.iter().any(|row| {
+            row.0.get().desktop.is_some()
+                && row.0.get().conditions.is_empty()
+                && match row.1 {
+                    Keyword::Numeric(scalar, shape) => scalar == Scalar::F64 && !shape.is_matrix(),
+                    Keyword::Image => text.contains("image") && !text.contains("MS"),
+                    _ => false,
+                }
+        });
+    let is_reserved = is_future
+        || is_kept
+        || sema
+            .features
+            .first(rows)
+            .is_some_and(|row| matches!(row.1, Keyword::Reserved));
+    reject! { sema, name.span;
+        text.starts_with("gl_") && !sema.features.enables(Extension::EXT_spirv_intrinsics)
+            => "names that start with `gl_` are reserved";
+        sema.features.is_es() && sema.features.version < 300 && text.contains("__")
+            => "names with `__` in them are reserved";
+        is_reserved => "this word is reserved";
+    };
+}
+
+pub fn is_builtin_function(sema: &mut Sema, name: Name) -> bool {
+    let rows = sema.function_rows(name);
+    sema.features.first(rows).is_some()
+}
+
+/// Whether only specialisation constants keep a value from being known, as in arithmetic on a
+/// float one.
+fn depends_on_specialisation(sema: &Sema, value: ExprId) -> bool {
+    let (unit, mut pending) = (&sema.b.unit, vec![value]);
+    while let Some(expr) = pending.pop() {
+        match unit[expr].kind {
+            _ if unit.is_constant(expr) => {}
+            crate::tree::ExprKind::Variable(variable)
+                if unit[variable].qualifiers.has(Flags::IMMUTABLE) => {}
+            crate::tree::ExprKind::Variable(_) | crate::tree::ExprKind::Call { .. } => {
+                return false;
+            }
+            kind => pending.extend(unit.operands(kind)),
+        }
+    }
+    sema.features.target.is_some()
+}
+
+pub fn check_unsized(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+    let Some((element, length)) = sema.types().as_array(ty) else {
+        return;
+    };
+    // Each view of a mesh output has its own element, which is sized later.
+    if !qualifiers.has(Flags::PER_VIEW) {
+        sema.require_sized(element, span);
+    }
+    let is_descriptor = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)
+        && (sema.features.has(Feature::RuntimeDescriptorArrays)
+            || qualifiers.has(Flags::DESCRIPTOR_HEAP));
+    reject! { sema, span;
+        length == Length::Implicit && sema.features.is_es() && !sema.is_arrayed(qualifiers)
+            && !is_descriptor
+            => "in ES, this array needs a size";
+    };
+}
+
+/// An image's type holds its format.
+pub fn with_format(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers) -> TypeId {
+    let types = &mut sema.b.unit.types;
+    let Some((image, format)) = qualifiers
+        .format
+        .and_then(|format| Some((types.as_image(types.innermost(ty))?, format)))
+    else {
+        return ty;
+    };
+    let image = types.intern(Type::Image(crate::tree::Image { format, ..image }));
+    types.with_innermost(ty, image)
 }

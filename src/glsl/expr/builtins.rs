@@ -8,10 +8,19 @@ use crate::{
     check::Resolved,
     codes::{Capability, Glsl450, Op},
     glsl::{
-        Checker, Feature,
+        Checker, Feature, Sema,
+        declare::parametric,
+        expr,
+        expr::assignments,
+        expr::conversions,
+        expr::cooperative,
+        expr::memory,
         expr::{conversions::convert, memory::is_atomic},
+        precision,
         precision::has_precision,
+        reject,
     },
+    options::Limit,
     source::Span,
     tree::{ExprId, ExprKind, Flags, Precision, Scalar, Storage},
 };
@@ -37,26 +46,29 @@ impl Checker<'_, '_> {
         let step = main_step(row);
         for (&argument, parameter) in arguments.iter().zip(row.parameter_sequence()) {
             let is_fit = match parameter.mode {
-                Mode::Out | Mode::Inout => self.writable(argument),
+                Mode::Out | Mode::Inout => assignments::check_lvalue(&mut self.sema, argument),
                 Mode::Ref => true,
                 _ => {
-                    if self.b.ty(argument).numeric().is_some() {
-                        self.make_readable(argument);
+                    if self.sema.b.ty(argument).numeric().is_some() {
+                        assignments::make_readable(&mut self.sema, argument);
                     }
-                    self.readable(argument) == argument
+                    expr::readable(&mut self.sema, argument) == argument
                 }
             };
             if !is_fit {
-                return self.b.poison(span);
+                return self.sema.b.poison(span);
             }
             if let Some(Step::Image(op, _)) = step {
-                self.check_image_argument(op, parameter, argument);
+                check_image_argument(&mut self.sema, op, parameter, argument);
             }
         }
         let scalar = resolved.instance.scalars[0];
-        let _ = arguments
-            .iter()
-            .all(|&argument| self.require_arithmetic(self.b.ty(argument), span));
+        for &argument in arguments {
+            let ty = self.sema.b.ty(argument);
+            if !conversions::require_arithmetic(&mut self.sema, ty, span) {
+                break;
+            }
+        }
         match step {
             Some(Step::Emit {
                 set: InstructionSet::Core,
@@ -70,24 +82,28 @@ impl Checker<'_, '_> {
             }) if (Glsl450::InterpolateAtCentroid..=Glsl450::InterpolateAtOffset)
                 .contains(&Glsl450(opcodes[0])) =>
             {
-                self.check_interpolant(arguments[0])
+                check_interpolant(&mut self.sema, arguments[0])
             }
             Some(Step::Emit {
                 set: InstructionSet::AmdVertex,
                 ..
-            }) => self.check_interpolant(arguments[0]),
+            }) => check_interpolant(&mut self.sema, arguments[0]),
             Some(Step::Special(Special::PatchBarrier, _)) => self.require_uniform_flow(span),
-            Some(Step::Special(Special::Saturate, _)) => self.check_saturation(arguments, span),
+            Some(Step::Special(Special::Saturate, _)) => {
+                cooperative::check_saturation(&mut self.sema, arguments, span)
+            }
             _ => {}
         }
-        self.check_locations(row, arguments);
-        let call = self.b.call_builtin(resolved, arguments, span, convert);
+        check_locations(&mut self.sema, row, arguments);
+        let call = self.sema.b.call_builtin(resolved, arguments, span, convert);
         if let (Pattern::Any, Some(Step::Emit { opcodes, .. }), false) =
-            (row.result, step, self.b.is_error(call))
+            (row.result, step, self.sema.b.is_error(call))
         {
-            self.b.unit[call].ty = self.tensor_type(Op(opcodes[0]), arguments, span);
+            self.sema.b.unit[call].ty =
+                parametric::tensor_type(&mut self.sema, Op(opcodes[0]), arguments, span);
         }
-        self.give_precision(
+        give_precision(
+            &mut self.sema,
             call,
             row,
             arguments,
@@ -104,106 +120,6 @@ impl Checker<'_, '_> {
             ),
         );
         call
-    }
-
-    fn give_precision(&mut self, call: ExprId, row: &Row, arguments: &[ExprId], reads_image: bool) {
-        if !self.precisions.apply {
-            return;
-        }
-        let unit = &self.b.unit;
-        let operation = row.operation_precision(unit, arguments);
-        let result = match unit[call].ty.scalar() {
-            Some(Scalar::Bool) => Precision::None,
-            _ if reads_image => unit[arguments[0]].precision,
-            _ if row.precision != Precision::None => row.precision,
-            _ => operation,
-        };
-        self.b.unit[call].precision = result;
-        if !has_precision(&self.b.unit.types, self.b.ty(call)) {
-            return;
-        }
-        for operand in self.b.unit.operands(self.b.unit[call].kind) {
-            self.propagate(operand, operation);
-        }
-    }
-
-    fn check_image_argument(&mut self, op: ImageOp, parameter: &Parameter, argument: ExprId) {
-        let (unit, span) = (&self.b.unit, self.b.span(argument));
-        match parameter.role {
-            Role::Bias => {
-                _ = self.forbid(
-                    span,
-                    [(
-                        !self.features.holds(Conditions::DERIVATIVES),
-                        "a bias needs derivatives, which this stage lacks",
-                    )],
-                )
-            }
-            Role::Offset if !unit.is_constant(argument) => {
-                _ = self.require(
-                    if op == ImageOp::Gather {
-                        Feature::VariableGatherOffset
-                    } else {
-                        Feature::VariableOffset
-                    },
-                    span,
-                )
-            }
-            Role::Offset if op != ImageOp::Gather => {
-                let range = self.limit("MinProgramTexelOffset").cast_signed()
-                    ..=self.limit("MaxProgramTexelOffset").cast_signed();
-                let is_outside = unit
-                    .constant(argument)
-                    .unwrap_or_default()
-                    .iter()
-                    .any(|bits| !range.contains(&(bits.0 as i32)));
-                self.forbid(
-                    span,
-                    [(
-                        is_outside,
-                        "an offset must be from \
-                     `gl_MinProgramTexelOffset` to `gl_MaxProgramTexelOffset`",
-                    )],
-                );
-            }
-            Role::Offsets => {
-                _ = self.forbid(
-                    span,
-                    [(
-                        !unit.is_constant(argument)
-                            && !self.features.enables(Extension::NV_gpu_shader5),
-                        "the offsets must be constant",
-                    )],
-                )
-            }
-            Role::Comp => {
-                _ = self.forbid(
-                    span,
-                    [(
-                        unit.integer(argument)
-                            .is_some_and(|component| !(0..4).contains(&component)),
-                        "the component must be 0, 1, 2 or 3",
-                    )],
-                )
-            }
-            Role::Image => {
-                let has = |flag| unit.path_flags(argument).intersects(flag);
-                self.forbid(
-                    span,
-                    [
-                        (
-                            op == ImageOp::Write && has(Flags::READ_ONLY),
-                            "this image is `readonly`",
-                        ),
-                        (
-                            op == ImageOp::Fetch && has(Flags::WRITE_ONLY),
-                            "this image is `writeonly`",
-                        ),
-                    ],
-                );
-            }
-            _ => {}
-        }
     }
 
     fn check_instruction(
@@ -227,40 +143,41 @@ impl Checker<'_, '_> {
                         2
                     },
                 );
-                self.forbid(
-                    span,
-                    [(
-                        due + 1 != self.current.interlocks,
-                        "an interlock is begun once, and then ended once",
-                    )],
-                );
+                reject! { self.sema, span;
+                    due + 1 != self.current.interlocks
+                        => "an interlock is begun once, and then ended once";
+                };
             }
-            Op::EmitStreamVertex | Op::EndStreamPrimitive => {
-                self.b.unit.capabilities.push(Capability::GeometryStreams)
-            }
+            Op::EmitStreamVertex | Op::EndStreamPrimitive => self
+                .sema
+                .b
+                .unit
+                .capabilities
+                .push(Capability::GeometryStreams),
             Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast
                 if self
+                    .sema
                     .features
                     .target
                     .is_none_or(|target| !target.has_spirv(5)) =>
             {
-                self.forbid(
-                    span,
-                    [(
-                        last.is_some_and(|id| !self.b.unit.is_constant(id)),
-                        "before SPIR-V 1.5, the invocation's id must be constant",
-                    )],
-                );
+                reject! { self.sema, span;
+                    last.is_some_and(|id| !self.sema.b.unit.is_constant(id))
+                        => "before SPIR-V 1.5, the invocation's id must be constant";
+                };
             }
-            _ if is_atomic(op) => self.check_atomic(op, scalar, arguments[0], span),
+            _ if is_atomic(op) => {
+                memory::check_atomic(&mut self.sema, op, scalar, arguments[0], span)
+            }
             _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op)
                 && self
+                    .sema
                     .features
                     .enables(Extension::KHR_compute_shader_derivatives) =>
             {
                 _ = self.shader.first_derivative.get_or_insert(span)
             }
-            _ => self.check_cooperative_call(op, arguments, span),
+            _ => cooperative::check_cooperative_call(&mut self.sema, op, arguments, span),
         }
         if is_atomic(op)
             || matches!(
@@ -271,7 +188,7 @@ impl Checker<'_, '_> {
                     | Op::ControlBarrierWaitEXT
             )
         {
-            self.check_semantics(op, row, arguments, span);
+            memory::check_semantics(&mut self.sema, op, row, arguments, span);
         }
         if (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op)
             || matches!(
@@ -279,112 +196,171 @@ impl Checker<'_, '_> {
                 Op::GroupNonUniformPartitionNV | Op::GroupNonUniformRotateKHR
             )
         {
-            self.check_subgroup(row, scalar, arguments, span);
+            check_subgroup(&mut self.sema, row, scalar, arguments, span);
         }
     }
 
     fn require_uniform_flow(&mut self, span: Span) {
         let current = &self.current;
-        self.forbid(
-            span,
-            [
-                (
-                    !self.is_entry(current.function),
-                    "this can only be called in the entry point",
-                ),
-                (
-                    current.has_returned,
-                    "this cannot be called after a `return`",
-                ),
-                (
-                    current.branches > 0,
-                    "this cannot be called in a branch or a loop",
-                ),
-            ],
-        );
-    }
-
-    fn check_subgroup(&mut self, row: &Row, scalar: Scalar, arguments: &[ExprId], span: Span) {
-        let extension = match scalar {
-            Scalar::I8 | Scalar::U8 => Some(Extension::EXT_shader_subgroup_extended_types_int8),
-            Scalar::I16 | Scalar::U16 => Some(Extension::EXT_shader_subgroup_extended_types_int16),
-            Scalar::I64 | Scalar::U64 => Some(Extension::EXT_shader_subgroup_extended_types_int64),
-            Scalar::F16 => Some(Extension::EXT_shader_subgroup_extended_types_float16),
-            _ => None,
+        reject! { self.sema, span;
+            !self.sema.is_entry(current.function) => "this can only be called in the entry point";
+            current.has_returned => "this cannot be called after a `return`";
+            current.branches > 0 => "this cannot be called in a branch or a loop";
         };
-        if let Some(extension) = extension.filter(|&extension| !self.features.enables(extension)) {
-            self.b.error(
-                span,
-                format!(
-                    "a subgroup operation on `{}` needs {}",
-                    scalar.name(),
-                    extension.name()
-                ),
-            );
-        }
-        let cluster = arguments
-            .iter()
-            .zip(row.parameters())
-            .find(|(_, parameter)| parameter.mode == Mode::Const);
-        let size = cluster.and_then(|(&cluster, _)| self.b.unit.integer(cluster));
-        self.forbid(
-            span,
-            [
-                (
-                    self.features
-                        .target
-                        .is_some_and(|target| !target.has_spirv(3)),
-                    "subgroup operations need SPIR-V 1.3: compile \
-                     with `--target-env vulkan1.1` or later",
-                ),
-                (
-                    size.is_some_and(|size| size < 1 || size.count_ones() != 1),
-                    "a cluster's size must be a power of 2",
-                ),
-            ],
-        );
     }
+}
 
-    fn check_interpolant(&mut self, interpolant: ExprId) {
-        let unit = &self.b.unit;
-        let is_input = unit
-            .root_variable(interpolant)
-            .is_some_and(|root| unit[root].qualifiers.storage == Storage::Input);
-        let is_part = unit
-            .access_path(interpolant)
-            .any(|part| match unit[part].kind {
-                ExprKind::Swizzle { .. } => true,
-                ExprKind::Member { base, .. } => {
-                    self.features.is_es() && !unit.types.is_block(unit[base].ty)
-                }
-                _ => false,
-            });
-        self.forbid(
-            unit[interpolant].span,
-            [(
-                !is_input || is_part && !self.features.is_from(440, u16::MAX),
-                "only an input, or an element of one, can be interpolated",
-            )],
-        );
+fn give_precision(
+    sema: &mut Sema,
+    call: ExprId,
+    row: &Row,
+    arguments: &[ExprId],
+    reads_image: bool,
+) {
+    if !sema.features.has_precisions() {
+        return;
     }
+    let unit = &sema.b.unit;
+    let operation = row.operation_precision(unit, arguments);
+    let result = match unit[call].ty.scalar() {
+        Some(Scalar::Bool) => Precision::None,
+        _ if reads_image => unit[arguments[0]].precision,
+        _ if row.precision != Precision::None => row.precision,
+        _ => operation,
+    };
+    sema.b.unit[call].precision = result;
+    if !has_precision(&sema.b.unit.types, sema.b.ty(call)) {
+        return;
+    }
+    for operand in sema.b.unit.operands(sema.b.unit[call].kind) {
+        precision::propagate(sema, operand, operation);
+    }
+}
 
-    /// A payload is named by its location, which some variable must have.
-    fn check_locations(&mut self, row: &Row, arguments: &[ExprId]) {
-        for pair in row.steps().windows(2) {
-            let &[Step::Argument(index), Step::Special(special, _)] = pair else {
-                continue;
-            };
-            let Some(storages) = special.located_storages() else {
-                continue;
-            };
-            let (unit, argument) = (&self.b.unit, arguments[usize::from(index)]);
-            let location = unit.integer(argument).map(|location| location as u32);
-            if location.is_some() && unit.located(&storages, location).is_none() {
-                self.b.error(
-                    unit[argument].span,
-                    "no variable of the kind that this call takes has this location",
-                );
+fn check_image_argument(sema: &mut Sema, op: ImageOp, parameter: &Parameter, argument: ExprId) {
+    let (unit, span) = (&sema.b.unit, sema.b.span(argument));
+    match parameter.role {
+        Role::Bias => {
+            _ = reject! { sema, span;
+                !sema.features.holds(Conditions::DERIVATIVES)
+                    => "a bias needs derivatives, which this stage lacks";
             }
+        }
+        Role::Offset if !unit.is_constant(argument) => {
+            _ = sema.require(
+                if op == ImageOp::Gather {
+                    Feature::VariableGatherOffset
+                } else {
+                    Feature::VariableOffset
+                },
+                span,
+            )
+        }
+        Role::Offset if op != ImageOp::Gather => {
+            let range = sema.limit(Limit::MinProgramTexelOffset).cast_signed()
+                ..=sema.limit(Limit::MaxProgramTexelOffset).cast_signed();
+            let is_outside = unit
+                .constant(argument)
+                .unwrap_or_default()
+                .iter()
+                .any(|bits| !range.contains(&(bits.0 as i32)));
+            reject! { sema, span;
+                is_outside
+                    => "an offset must be from `gl_MinProgramTexelOffset` to \
+                        `gl_MaxProgramTexelOffset`";
+            };
+        }
+        Role::Offsets => {
+            _ = reject! { sema, span;
+                !unit.is_constant(argument) && !sema.features.enables(Extension::NV_gpu_shader5)
+                    => "the offsets must be constant";
+            }
+        }
+        Role::Comp => {
+            _ = reject! { sema, span;
+                unit.integer(argument).is_some_and(|component| !(0..4).contains(&component))
+                    => "the component must be 0, 1, 2 or 3";
+            }
+        }
+        Role::Image => {
+            let has = |flag| unit.path_flags(argument).intersects(flag);
+            reject! { sema, span;
+                op == ImageOp::Write && has(Flags::READ_ONLY) => "this image is `readonly`";
+                op == ImageOp::Fetch && has(Flags::WRITE_ONLY) => "this image is `writeonly`";
+            };
+        }
+        _ => {}
+    }
+}
+
+fn check_subgroup(sema: &mut Sema, row: &Row, scalar: Scalar, arguments: &[ExprId], span: Span) {
+    let extension = match scalar {
+        Scalar::I8 | Scalar::U8 => Some(Extension::EXT_shader_subgroup_extended_types_int8),
+        Scalar::I16 | Scalar::U16 => Some(Extension::EXT_shader_subgroup_extended_types_int16),
+        Scalar::I64 | Scalar::U64 => Some(Extension::EXT_shader_subgroup_extended_types_int64),
+        Scalar::F16 => Some(Extension::EXT_shader_subgroup_extended_types_float16),
+        _ => None,
+    };
+    if let Some(extension) = extension.filter(|&extension| !sema.features.enables(extension)) {
+        sema.b.error(
+            span,
+            format!(
+                "a subgroup operation on `{}` needs {}",
+                scalar.name(),
+                extension.name()
+            ),
+        );
+    }
+    let cluster = arguments
+        .iter()
+        .zip(row.parameters())
+        .find(|(_, parameter)| parameter.mode == Mode::Const);
+    let size = cluster.and_then(|(&cluster, _)| sema.b.unit.integer(cluster));
+    reject! { sema, span;
+        sema.features.target.is_some_and(|target| !target.has_spirv(3))
+            => "subgroup operations need SPIR-V 1.3: compile with `--target-env vulkan1.1` or \
+                later";
+        size.is_some_and(|size| size < 1 || size.count_ones() != 1)
+            => "a cluster's size must be a power of 2";
+    };
+}
+
+fn check_interpolant(sema: &mut Sema, interpolant: ExprId) {
+    let unit = &sema.b.unit;
+    let is_input = unit
+        .root_variable(interpolant)
+        .is_some_and(|root| unit[root].qualifiers.storage == Storage::Input);
+    let is_part = unit
+        .access_path(interpolant)
+        .any(|part| match unit[part].kind {
+            ExprKind::Swizzle { .. } => true,
+            ExprKind::Member { base, .. } => {
+                sema.features.is_es() && !unit.types.is_block(unit[base].ty)
+            }
+            _ => false,
+        });
+    reject! { sema, unit[interpolant].span;
+        !is_input || is_part && !sema.features.is_from(440, u16::MAX)
+            => "only an input, or an element of one, can be interpolated";
+    };
+}
+
+/// A payload is named by its location, which some variable must have.
+fn check_locations(sema: &mut Sema, row: &Row, arguments: &[ExprId]) {
+    for pair in row.steps().windows(2) {
+        let &[Step::Argument(index), Step::Special(special, _)] = pair else {
+            continue;
+        };
+        let Some(storages) = special.located_storages() else {
+            continue;
+        };
+        let (unit, argument) = (&sema.b.unit, arguments[usize::from(index)]);
+        let location = unit.integer(argument).map(|location| location as u32);
+        if location.is_some() && unit.located(&storages, location).is_none() {
+            sema.b.error(
+                unit[argument].span,
+                "no variable of the kind that this call takes has this location",
+            );
         }
     }
 }

@@ -6,9 +6,13 @@ use crate::{
     builtins::GLSL_FUNCTIONS,
     check::{Direction, Mismatch, OverloadResolution, Resolved, nearest},
     glsl::{
-        Binding, Checker, Feature,
+        Binding, Checker, Feature, Sema, expr,
+        expr::access,
+        expr::assignments,
+        expr::constructors,
         expr::conversions::convert,
         keywords::{KEYWORDS, Keyword},
+        reject,
     },
     source::Span,
     syntax::ast::{self, ExprKind as Ast, Name},
@@ -30,25 +34,30 @@ impl Checker<'_, '_> {
             Ast::Name(symbol) => self.call_named(Name { symbol, span: at }, arguments, span),
             Ast::Type(ty) => {
                 let (ty, arguments) = (self.ty(ty), self.operands(arguments));
-                self.construct(ty, &arguments, span)
+                constructors::construct(&mut self.sema, ty, &arguments, span)
             }
             Ast::Member(base, method)
-                if matches!(self.b.name(method.symbol), "length" | "length64")
+                if matches!(self.sema.b.name(method.symbol), "length" | "length64")
                     && arguments.is_empty() =>
             {
                 let base = self.expr(base);
-                let is_long = self.b.name(method.symbol) != "length"
-                    && self.require(Feature::LongLengths, method.span);
-                self.length_method(
+                let is_long = self.sema.b.name(method.symbol) != "length"
+                    && self.sema.require(Feature::LongLengths, method.span);
+                access::length_method(
+                    &mut self.sema,
                     base,
                     TypeId::of(if is_long { Scalar::I64 } else { Scalar::I32 }),
                     method.span,
                 )
             }
             Ast::Member(_, method) => self
+                .sema
                 .b
                 .fail(method.span, "GLSL's only method is `.length()`"),
-            _ => self.b.fail(span, "only a function or a type can be called"),
+            _ => self
+                .sema
+                .b
+                .fail(span, "only a function or a type can be called"),
         }
     }
 
@@ -60,34 +69,34 @@ impl Checker<'_, '_> {
     }
 
     fn call_named(&mut self, name: Name, arguments: &[ast::ExprId], span: Span) -> ExprId {
-        let (binding, rows) = (self.scopes.get(name.symbol), self.function_rows(name));
+        let (binding, rows) = (self.scopes.get(name.symbol), self.sema.function_rows(name));
         let keyword =
             if !matches!(binding, Some(Binding::Function | Binding::Type(_))) && rows.is_empty() {
-                self.keyword_rows(name)
+                self.sema.keyword_rows(name)
             } else {
                 &[]
             };
         match (binding, keyword.first().map(|row| row.1)) {
             (_, Some(Keyword::NonUniform))
-                if binding.is_none() || self.features.first(keyword).is_some() =>
+                if binding.is_none() || self.sema.features.first(keyword).is_some() =>
             {
-                self.available(name, keyword);
+                self.sema.available(name, keyword);
                 let arguments = self.operands(arguments);
-                return self.non_uniform(&arguments, span);
+                return constructors::non_uniform(&mut self.sema, &arguments, span);
             }
             (Some(Binding::Type(_)), _)
             | (None, Some(Keyword::Numeric(..) | Keyword::Image | Keyword::Opaque(_))) => {
                 let (ty, arguments) = (self.named_type(name, None), self.operands(arguments));
-                return self.construct(ty, &arguments, span);
+                return constructors::construct(&mut self.sema, ty, &arguments, span);
             }
             (Some(Binding::Variable(_) | Binding::Member(..)), _)
-                if !self.features.has_function_namespace() =>
+                if !self.sema.features.has_function_namespace() =>
             {
-                return self.b.fail(
+                return self.sema.b.fail(
                     name.span,
                     format!(
                         "`{}` is a variable here, not a function",
-                        self.b.name(name.symbol)
+                        self.sema.b.name(name.symbol)
                     ),
                 );
             }
@@ -98,7 +107,7 @@ impl Checker<'_, '_> {
             [only]
                 if let Ast::Type(ty) = self.ast[only].kind
                     && let ast::TypeKind::Named(name) = self.ast[ty].kind
-                    && self.b.name(name) == "void" =>
+                    && self.sema.b.name(name) == "void" =>
             {
                 &[]
             }
@@ -111,10 +120,12 @@ impl Checker<'_, '_> {
             .map(|&argument| self.expr(argument))
             .collect();
         self.current.takes_functions = outer;
-        if arguments.iter().any(|&argument| self.b.is_error(argument))
+        if arguments
+            .iter()
+            .any(|&argument| self.sema.b.is_error(argument))
             || matches!(binding, Some(Binding::Unknown))
         {
-            return self.b.poison(span);
+            return self.sema.b.poison(span);
         }
         match self.resolve(name, &arguments) {
             Ok(Callee::Function(function)) => self.call_function(function, &arguments, span),
@@ -124,8 +135,8 @@ impl Checker<'_, '_> {
     }
 
     pub fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Result<Callee, Mismatch> {
-        let rows = self.function_rows(name);
-        let (unit, own) = (&self.b.unit, self.overloads.named(name.symbol));
+        let rows = self.sema.function_rows(name);
+        let (unit, own) = (&self.sema.b.unit, self.overloads.named(name.symbol));
         if !own.is_empty()
             && let Some(exact) = self.overloads.exact(
                 unit,
@@ -135,7 +146,7 @@ impl Checker<'_, '_> {
         {
             return Ok(Callee::Function(exact));
         }
-        let (conversions, features) = (self.features.conversions, &self.features);
+        let (conversions, features) = (self.sema.features.conversions, &self.sema.features);
         let mut resolution = OverloadResolution::new(&conversions, arguments);
         for &function in own
             .iter()
@@ -147,7 +158,8 @@ impl Checker<'_, '_> {
             .iter()
             .filter(|row| features.meets(row.0))
             .map(|row| row.1);
-        self.b
+        self.sema
+            .b
             .enter_builtins(&mut resolution, rows, Callee::Builtin);
         // Rows may overlap, where an extension gave early what a version has.
         let is_builtin = |callee| matches!(callee, Callee::Builtin(_));
@@ -160,21 +172,6 @@ impl Checker<'_, '_> {
         })
     }
 
-    /// A call of a built-in that the source did not write, and so need not have.
-    pub fn internal_call(&mut self, name: &str, arguments: &[ExprId], span: Span) -> ExprId {
-        let conversions = self.features.conversions;
-        let mut resolution = OverloadResolution::new(&conversions, arguments);
-        self.b.enter_builtins(
-            &mut resolution,
-            GLSL_FUNCTIONS.get(name).iter().map(|row| row.1),
-            |resolved| resolved,
-        );
-        match resolution.winner() {
-            Ok(resolved) => self.b.call_builtin(resolved, arguments, span, convert),
-            Err(_) => self.b.poison(span),
-        }
-    }
-
     fn unresolved(
         &mut self,
         name: Name,
@@ -182,13 +179,14 @@ impl Checker<'_, '_> {
         mismatch: Mismatch,
         span: Span,
     ) -> ExprId {
-        let text = self.b.name(name.symbol).to_owned();
-        let (rows, conversions) = (GLSL_FUNCTIONS.get(&text), self.features.conversions);
+        let text = self.sema.b.name(name.symbol).to_owned();
+        let (rows, conversions) = (GLSL_FUNCTIONS.get(&text), self.sema.features.conversions);
         let (open, closed): (Vec<_>, Vec<_>) =
-            rows.iter().partition(|row| self.features.meets(row.0));
+            rows.iter().partition(|row| self.sema.features.meets(row.0));
         let mut fits = |row: RowId| {
             let mut resolution = OverloadResolution::new(&conversions, arguments);
-            self.b
+            self.sema
+                .b
                 .enter_builtins(&mut resolution, [row].into_iter(), |_| ());
             resolution.best().next().is_some()
         };
@@ -200,7 +198,7 @@ impl Checker<'_, '_> {
             .map(|row| row.0)
             .collect();
         if !ways.is_empty() {
-            self.unavailable(
+            self.sema.unavailable(
                 &if is_unknown {
                     format!("`{text}`")
                 } else {
@@ -211,12 +209,12 @@ impl Checker<'_, '_> {
             );
             if text.starts_with("texture")
                 && text.contains(['1', '2', '3', 'C'])
-                && let Some(error) = self.b.session.diagnostics.last_mut()
+                && let Some(error) = self.sema.b.session.diagnostics.last_mut()
             {
                 error.helps =
                     vec!["since GLSL 1.30 it is `texture(…)`, for every kind of sampler".into()];
             }
-            return self.b.poison(span);
+            return self.sema.b.poison(span);
         }
         if is_unknown {
             let declared = self.scopes.names().filter(|&other| {
@@ -232,45 +230,51 @@ impl Checker<'_, '_> {
             let help = crate::check::in_glsl(&text).or_else(|| {
                 nearest(
                     &text,
-                    declared.map(|other| self.b.name(other)).chain(builtins),
+                    declared
+                        .map(|other| self.sema.b.name(other))
+                        .chain(builtins),
                 )
             });
             let help =
                 help.unwrap_or_else(|| "a function must be declared before it is called".into());
-            self.b
+            self.sema
+                .b
                 .error(name.span, format!("there is no function `{text}`"))
                 .help(help);
-            return self.b.poison(span);
+            return self.sema.b.poison(span);
         }
         let mut candidates: Vec<_> = own
             .iter()
-            .map(|&function| self.b.describe_function(function, 0, arguments))
+            .map(|&function| self.sema.b.describe_function(function, 0, arguments))
             .collect();
         for &&(_, row) in &open {
-            if !self.b.is_for_other_image(row, arguments) {
-                candidates.push(self.b.describe_builtin(row, arguments));
+            if !self.sema.b.is_for_other_image(row, arguments) {
+                candidates.push(self.sema.b.describe_builtin(row, arguments));
             }
         }
-        self.b
+        self.sema
+            .b
             .mismatched_call(&text, &conversions, arguments, mismatch, &candidates, span)
     }
 
     fn call_function(&mut self, function: FunctionId, arguments: &[ExprId], span: Span) -> ExprId {
-        if self.current.function.is_none() && self.features.is_es() {
-            self.require(Feature::ComputedGlobals, span);
+        if self.current.function.is_none() && self.sema.features.is_es() {
+            self.sema.require(Feature::ComputedGlobals, span);
         }
         for (index, &argument) in arguments.iter().enumerate() {
-            let parameter = self.b.unit[function].parameters[index];
+            let parameter = self.sema.b.unit[function].parameters[index];
             let (flags, direction) = (
-                self.b.unit[parameter].qualifiers.flags,
-                Direction::from(self.b.unit[parameter].qualifiers.storage),
+                self.sema.b.unit[parameter].qualifiers.flags,
+                Direction::from(self.sema.b.unit[parameter].qualifiers.storage),
             );
-            if matches!(direction, Direction::Out | Direction::InOut) && !self.writable(argument)
-                || direction != Direction::Out && self.readable(argument) != argument
+            if matches!(direction, Direction::Out | Direction::InOut)
+                && !assignments::check_lvalue(&mut self.sema, argument)
+                || direction != Direction::Out
+                    && expr::readable(&mut self.sema, argument) != argument
             {
-                return self.b.poison(span);
+                return self.sema.b.poison(span);
             }
-            let (unit, at) = (&self.b.unit, self.b.span(argument));
+            let (unit, at) = (&self.sema.b.unit, self.sema.b.span(argument));
             let is_image = matches!(
                 unit.types.get(unit.types.innermost(unit[argument].ty)),
                 Type::Image(_)
@@ -279,35 +283,38 @@ impl Checker<'_, '_> {
                 && unit
                     .path_flags(argument)
                     .intersects(Flags::MEMORY - Flags::RESTRICT - flags);
-            self.forbid(
-                at,
-                [
-                    (
-                        dropped,
-                        "the parameter lacks a memory qualifier that this argument has",
-                    ),
-                    (
-                        is_image && matches!(unit[argument].kind, ExprKind::Construct(_)),
-                        "a sampler must be constructed in the built-in call that uses it",
-                    ),
-                    (
-                        flags.contains(Flags::LITERAL)
-                            && unit.constant(argument).is_none()
-                            && unit[argument].ty != TypeId::STRING,
-                        "a `spirv_literal` argument must be a constant",
-                    ),
-                    (
-                        unit[parameter].qualifiers.storage == Storage::ParameterReference
-                            && unit.root_variable(argument).is_none(),
-                        "this argument must be a variable",
-                    ),
-                ],
-            );
+            reject! { self.sema, at;
+                dropped => "the parameter lacks a memory qualifier that this argument has";
+                is_image && matches!(unit[argument].kind, ExprKind::Construct(_))
+                    => "a sampler must be constructed in the built-in call that uses it";
+                flags.contains(Flags::LITERAL) && unit.constant(argument).is_none()
+                    && unit[argument].ty != TypeId::STRING
+                    => "a `spirv_literal` argument must be a constant";
+                unit[parameter].qualifiers.storage == Storage::ParameterReference
+                    && unit.root_variable(argument).is_none()
+                    => "this argument must be a variable";
+            };
         }
         let call = self
+            .sema
             .b
             .call(self.current.function, function, arguments, span, convert);
-        self.b.unit[call].precision = self.b.unit[function].precision;
+        self.sema.b.unit[call].precision = self.sema.b.unit[function].precision;
         call
+    }
+}
+
+/// A call of a built-in that the source did not write, and so need not have.
+pub fn internal_call(sema: &mut Sema, name: &str, arguments: &[ExprId], span: Span) -> ExprId {
+    let conversions = sema.features.conversions;
+    let mut resolution = OverloadResolution::new(&conversions, arguments);
+    sema.b.enter_builtins(
+        &mut resolution,
+        GLSL_FUNCTIONS.get(name).iter().map(|row| row.1),
+        |resolved| resolved,
+    );
+    match resolution.winner() {
+        Ok(resolved) => sema.b.call_builtin(resolved, arguments, span, convert),
+        Err(_) => sema.b.poison(span),
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     check::{Builder, Conversions, Rank},
     codes::Op,
-    glsl::{Checker, Feature, Features, precision::has_precision},
+    glsl::{Feature, Features, Sema, precision::has_precision},
     source::Span,
     tree::{Class, ExprId, Image, Scalar, Type, TypeId, Unit},
 };
@@ -137,59 +137,57 @@ pub fn convert(b: &mut Builder, value: ExprId, ty: TypeId) -> ExprId {
     converted
 }
 
-impl Checker<'_, '_> {
-    /// Converts a value that is to `verb` something of type `ty`.
-    pub fn implicit(&mut self, value: ExprId, ty: TypeId, verb: &str) -> ExprId {
-        let from = self.b.ty(value);
-        if from == ty
-            || self
-                .features
-                .conversions
-                .rank(&self.b.unit, None, from, ty)
-                .is_some()
-        {
-            return convert(&mut self.b, value, ty);
+/// Converts a value that is to `verb` something of type `ty`.
+pub fn implicit(sema: &mut Sema, value: ExprId, ty: TypeId, verb: &str) -> ExprId {
+    let from = sema.b.ty(value);
+    if from == ty
+        || sema
+            .features
+            .conversions
+            .rank(&sema.b.unit, None, from, ty)
+            .is_some()
+    {
+        return convert(&mut sema.b, value, ty);
+    }
+    let (span, [from_name, name]) = (
+        sema.b.span(value),
+        [from, ty].map(|ty| sema.b.type_name(ty)),
+    );
+    let error = sema
+        .b
+        .error(span, format!("cannot {verb} `{name}` with `{from_name}`"));
+    match from.shape().zip(ty.shape()) {
+        Some((given, due)) if given == due || given.components() == 1 => {
+            _ = error.help(format!("convert it explicitly: `{name}(…)`"))
         }
-        let (span, [from_name, name]) = (
-            self.b.span(value),
-            [from, ty].map(|ty| self.b.type_name(ty)),
-        );
-        let error = self
-            .b
-            .error(span, format!("cannot {verb} `{name}` with `{from_name}`"));
-        match from.shape().zip(ty.shape()) {
-            Some((given, due)) if given == due || given.components() == 1 => {
-                _ = error.help(format!("convert it explicitly: `{name}(…)`"))
-            }
-            Some((given, due)) if given.components() > due.components() && !given.is_matrix() => {
-                _ = error.help(format!(
-                    "take the components that you want: `.{}`",
-                    &"xyzw"[..due.components().into()]
-                ))
-            }
-            _ => {}
+        Some((given, due)) if given.components() > due.components() && !given.is_matrix() => {
+            _ = error.help(format!(
+                "take the components that you want: `.{}`",
+                &"xyzw"[..due.components().into()]
+            ))
         }
-        self.b.poison(span)
+        _ => {}
     }
+    sema.b.poison(span)
+}
 
-    /// Reports a type of 8 or 16 bits that only a storage extension has brought in.
-    #[inline]
-    pub fn require_arithmetic(&mut self, ty: TypeId, span: Span) -> bool {
-        ty.scalar()
-            .is_some_and(|scalar| self.features.conversions.computes(scalar))
-            || self.require_narrow_arithmetic(ty, span)
-    }
+/// Reports a type of 8 or 16 bits that only a storage extension has brought in.
+#[inline]
+pub fn require_arithmetic(sema: &mut Sema, ty: TypeId, span: Span) -> bool {
+    ty.scalar()
+        .is_some_and(|scalar| sema.features.conversions.computes(scalar))
+        || require_narrow_arithmetic(sema, ty, span)
+}
 
-    fn require_narrow_arithmetic(&mut self, ty: TypeId, span: Span) -> bool {
-        let needs = [
-            (Feature::Int8Arithmetic, [Scalar::I8, Scalar::U8]),
-            (Feature::Int16Arithmetic, [Scalar::I16, Scalar::U16]),
-            (Feature::Float16Arithmetic, [Scalar::F16; 2]),
-        ];
-        needs.into_iter().all(|(feature, scalars)| {
-            self.features.has(feature)
-                || !self.holds_scalar(ty, |scalar| scalars.contains(&scalar))
-                || self.require(feature, span)
-        })
-    }
+fn require_narrow_arithmetic(sema: &mut Sema, ty: TypeId, span: Span) -> bool {
+    let needs = [
+        (Feature::Int8Arithmetic, [Scalar::I8, Scalar::U8]),
+        (Feature::Int16Arithmetic, [Scalar::I16, Scalar::U16]),
+        (Feature::Float16Arithmetic, [Scalar::F16; 2]),
+    ];
+    needs.into_iter().all(|(feature, scalars)| {
+        sema.features.has(feature)
+            || !sema.holds_scalar(ty, |scalar| scalars.contains(&scalar))
+            || sema.require(feature, span)
+    })
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     check::Literal,
-    glsl::{Checker, Feature},
+    glsl::{Feature, Sema, reject},
     source::{Span, Symbol},
     tree::{ExprFlags, ExprId, ExprKind, Number, Scalar, TypeId},
 };
@@ -29,63 +29,58 @@ const FLOAT_SUFFIXES: [(&str, Scalar, Option<Feature>); 9] = [
     ("fmxint8", Scalar::MxInt8, Some(Feature::NarrowFloats)),
 ];
 
-impl Checker<'_, '_> {
-    pub fn number(&mut self, text: Symbol, span: Span) -> ExprId {
-        let literal = match Literal::parse(self.b.name(text)) {
-            Ok(literal) => literal,
-            Err(message) => return self.b.fail(span, message),
-        };
-        let suffixes = if literal.is_float() {
-            &FLOAT_SUFFIXES[..]
-        } else {
-            &INTEGER_SUFFIXES
-        };
-        let Some(&(_, scalar, feature)) = suffixes
-            .iter()
-            .find(|row| row.0.eq_ignore_ascii_case(literal.suffix))
-        else {
-            let help = literal
-                .suffix
-                .eq_ignore_ascii_case("f")
-                .then(|| "a float needs a `.` or an exponent, as in `1.0f`".to_owned());
-            self.b
-                .error(span, format!("`{}` is not a number", self.b.name(text)))
-                .helps
-                .extend(help);
-            return self.b.poison(span);
-        };
-        let (bits, is_too_large) = (
-            literal.encode(scalar),
-            matches!(literal.value, Number::Int(value) if value >> scalar.bits() != 0),
-        );
-        if is_too_large {
-            self.b
-                .error(span, format!("this does not fit in {} bits", scalar.bits()));
-        }
-        feature.map(|feature| self.require(feature, span));
-        let value = self.b.constant(TypeId::of(scalar), [bits], span);
-        self.b.unit[value].flags = ExprFlags::LITERAL;
-        value
+pub fn number(sema: &mut Sema, text: Symbol, span: Span) -> ExprId {
+    let literal = match Literal::parse(sema.b.name(text)) {
+        Ok(literal) => literal,
+        Err(message) => return sema.b.fail(span, message),
+    };
+    let suffixes = if literal.is_float() {
+        &FLOAT_SUFFIXES[..]
+    } else {
+        &INTEGER_SUFFIXES
+    };
+    let Some(&(_, scalar, feature)) = suffixes
+        .iter()
+        .find(|row| row.0.eq_ignore_ascii_case(literal.suffix))
+    else {
+        let help = literal
+            .suffix
+            .eq_ignore_ascii_case("f")
+            .then(|| "a float needs a `.` or an exponent, as in `1.0f`".to_owned());
+        sema.b
+            .error(span, format!("`{}` is not a number", sema.b.name(text)))
+            .helps
+            .extend(help);
+        return sema.b.poison(span);
+    };
+    let (bits, is_too_large) = (
+        literal.encode(scalar),
+        matches!(literal.value, Number::Int(value) if value >> scalar.bits() != 0),
+    );
+    if is_too_large {
+        sema.b
+            .error(span, format!("this does not fit in {} bits", scalar.bits()));
     }
+    feature.map(|feature| sema.require(feature, span));
+    let value = sema.b.constant(TypeId::of(scalar), [bits], span);
+    sema.b.unit[value].flags = ExprFlags::LITERAL;
+    value
+}
 
-    pub fn string(&mut self, text: Symbol, span: Span) -> ExprId {
-        self.require(Feature::Strings, span);
-        let mut escapes = self
-            .b
-            .name(text)
-            .split("\\\\")
-            .flat_map(|run| run.split('\\').skip(1));
-        let is_escape = |rest: &str| match rest.strip_prefix('x') {
-            Some(digits) => digits.starts_with(|digit: char| digit.is_ascii_hexdigit()),
-            None => rest.starts_with(|letter| "abfnrtv01234567'\"?".contains(letter)),
-        };
-        let is_malformed = escapes.any(|rest| !is_escape(rest));
-        self.forbid(
-            span,
-            [(is_malformed, "this string has a `\\` that starts no escape")],
-        );
-        let text = crate::check::unescape(self.b.name(text));
-        let text = self.b.session.names.intern(&text);
-        self.b.leaf(ExprKind::String(text), TypeId::STRING, span)
-    }
+pub fn string(sema: &mut Sema, text: Symbol, span: Span) -> ExprId {
+    sema.require(Feature::Strings, span);
+    let mut escapes = sema
+        .b
+        .name(text)
+        .split("\\\\")
+        .flat_map(|run| run.split('\\').skip(1));
+    let is_escape = |rest: &str| match rest.strip_prefix('x') {
+        Some(digits) => digits.starts_with(|digit: char| digit.is_ascii_hexdigit()),
+        None => rest.starts_with(|letter| "abfnrtv01234567'\"?".contains(letter)),
+    };
+    let is_malformed = escapes.any(|rest| !is_escape(rest));
+    reject! { sema, span; is_malformed => "this string has a `\\` that starts no escape"; };
+    let text = crate::check::unescape(sema.b.name(text));
+    let text = sema.b.session.names.intern(&text);
+    sema.b.leaf(ExprKind::String(text), TypeId::STRING, span)
 }

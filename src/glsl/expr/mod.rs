@@ -15,7 +15,10 @@ pub mod references;
 use crate::{
     builtins::Extension,
     check::nearest,
-    glsl::{Binding, Checker, Feature, predeclared::VARIABLES},
+    glsl::{
+        Binding, Checker, Feature, Sema, precision, predeclared, predeclared::VARIABLES,
+        predeclared::redeclare,
+    },
     options::Stage,
     syntax::ast::{self, ExprKind as Ast, Name},
     tree::Storage,
@@ -28,9 +31,9 @@ impl Checker<'_, '_> {
         let ast::Expr { kind, span, .. } = self.ast[id];
         match kind {
             Ast::Name(symbol) => self.name(Name { symbol, span }),
-            Ast::Number(text) => self.number(text, span),
-            Ast::Bool(value) => self.b.scalar(Scalar::Bool, value.into(), span),
-            Ast::String(text) => self.string(text, span),
+            Ast::Number(text) => literals::number(&mut self.sema, text, span),
+            Ast::Bool(value) => self.sema.b.scalar(Scalar::Bool, value.into(), span),
+            Ast::String(text) => literals::string(&mut self.sema, text, span),
             Ast::Member(base, name) => self.member(base, name),
             Ast::Index(base, index) => self.index(base, index, span),
             Ast::Call(callee, arguments) => self.call(callee, &self.ast[arguments], span),
@@ -42,72 +45,30 @@ impl Checker<'_, '_> {
                 self.conditional(condition, [then, otherwise], span)
             }
             Ast::Cast(ty, operand) => {
-                self.require(Feature::Casts, span);
+                self.sema.require(Feature::Casts, span);
                 let (ty, operand) = (self.ty(ty), self.operand(operand));
                 let is_aggregate =
-                    matches!(self.b.unit.types.get(ty), Type::Array(..) | Type::Struct(_));
+                    matches!(self.types().get(ty), Type::Array(..) | Type::Struct(_));
                 if is_aggregate {
-                    self.b
+                    self.sema
+                        .b
                         .fail(span, "a value cannot be cast to an array or a struct")
                 } else {
-                    self.construct(ty, &[operand], span)
+                    constructors::construct(&mut self.sema, ty, &[operand], span)
                 }
             }
             Ast::Error => {
-                self.reach_syntax_error();
-                self.b.poison(span)
+                self.note_syntax_error();
+                self.sema.b.poison(span)
             }
-            _ => self.b.fail(span, "expected a value"),
+            _ => self.sema.b.fail(span, "expected a value"),
         }
     }
 
     /// An expression whose value is read.
     pub fn operand(&mut self, id: ast::ExprId) -> ExprId {
         let value = self.expr(id);
-        self.readable(value)
-    }
-
-    #[inline]
-    pub fn readable(&mut self, value: ExprId) -> ExprId {
-        let flags = self.b.unit.path_flags(value);
-        if self.stage == Stage::Mesh
-            || flags.intersects(Flags::WRITE_ONLY | Flags::EXPLICIT_INTERPOLATION)
-        {
-            self.restricted_read(value, flags)
-        } else {
-            value
-        }
-    }
-
-    #[cold]
-    fn restricted_read(&mut self, value: ExprId, flags: Flags) -> ExprId {
-        let unit = &self.b.unit;
-        if self.stage == Stage::Mesh
-            && self.features.enables(Extension::EXT_mesh_shader)
-            && unit
-                .root_variable(value)
-                .is_some_and(|root| unit[root].qualifiers.storage == Storage::Output)
-        {
-            return self
-                .b
-                .fail(self.b.span(value), "a mesh shader cannot read its outputs");
-        }
-        if flags.contains(Flags::WRITE_ONLY)
-            && !unit.types.contains_resource(unit[value].ty)
-            && !unit.types.is_reference(unit[value].ty)
-        {
-            return self.b.fail(
-                self.b.span(value),
-                "this is `writeonly`, so it cannot be read",
-            );
-        }
-        if flags.contains(Flags::EXPLICIT_INTERPOLATION) {
-            return self.b.fail(
-                self.b.span(value),
-                "this can only be read by `interpolateAtVertexAMD`",
-            );
-        }
-        value
+        readable(&mut self.sema, value)
     }
 
     /// Reports a name that means nothing, once.
@@ -119,22 +80,23 @@ impl Checker<'_, '_> {
         {
             return binding;
         }
-        let text = self.b.name(name.symbol);
+        let text = self.sema.b.name(name.symbol);
         let builtins = VARIABLES
             .iter()
-            .filter(|entry| self.features.first(entry.1).is_some())
+            .filter(|entry| self.sema.features.first(entry.1).is_some())
             .map(|entry| entry.0);
         let help = nearest(
             text,
             self.scopes
                 .names()
-                .map(|name| self.b.name(name))
+                .map(|name| self.sema.b.name(name))
                 .chain(builtins),
         );
-        self.b
+        self.sema
+            .b
             .error(
                 name.span,
-                format!("`{}` is not declared", self.b.name(name.symbol)),
+                format!("`{}` is not declared", self.sema.b.name(name.symbol)),
             )
             .helps
             .extend(help);
@@ -146,44 +108,91 @@ impl Checker<'_, '_> {
         let span = name.span;
         match self.lookup(name) {
             Binding::Variable(variable) => {
-                let value = self.b.variable(variable, span);
-                if self.b.unit[variable].qualifiers.builtin.is_some() {
-                    self.reshaped(value, name)
+                let value = self.sema.b.variable(variable, span);
+                if self.sema.b.unit[variable].qualifiers.builtin.is_some() {
+                    predeclared::reshaped(&mut self.sema, value, name)
                 } else {
                     value
                 }
             }
             binding @ Binding::Member(block, index) => {
-                if let Some(qualifiers) = self.qualifiers_mut(binding) {
+                if let Some(qualifiers) = redeclare::qualifiers_mut(&mut self.sema, binding) {
                     qualifiers.flags = (qualifiers.flags | Flags::USED) - Flags::OMITTED;
                 }
-                let block = self.b.variable(block, span);
-                let member = self.b.member(block, index, span);
-                self.with_precision(member)
+                let block = self.sema.b.variable(block, span);
+                let member = self.sema.b.member(block, index, span);
+                precision::with_precision(&mut self.sema, member)
             }
-            Binding::Unknown => self.b.poison(span),
-            Binding::Type(_) => self.b.fail(
+            Binding::Unknown => self.sema.b.poison(span),
+            Binding::Type(_) => self.sema.b.fail(
                 span,
-                format!("`{}` is a type, not a value", self.b.name(name.symbol)),
+                format!("`{}` is a type, not a value", self.sema.b.name(name.symbol)),
             ),
             Binding::Function => match *self.overloads.named(name.symbol) {
-                [] => self.b.fail(
+                [] => self.sema.b.fail(
                     span,
                     format!(
                         "the block was declared again without `{}`",
-                        self.b.name(name.symbol)
+                        self.sema.b.name(name.symbol)
                     ),
                 ),
                 [function] if self.current.takes_functions => {
-                    self.b.note_call(self.current.function, function, span);
-                    self.b
+                    self.sema.b.note_call(self.current.function, function, span);
+                    self.sema
+                        .b
                         .leaf(ExprKind::Function(function), TypeId::VOID, span)
                 }
-                _ => self.b.fail(
+                _ => self.sema.b.fail(
                     span,
-                    format!("`{}` is a function, not a value", self.b.name(name.symbol)),
+                    format!(
+                        "`{}` is a function, not a value",
+                        self.sema.b.name(name.symbol)
+                    ),
                 ),
             },
         }
     }
+}
+
+#[inline]
+pub fn readable(sema: &mut Sema, value: ExprId) -> ExprId {
+    let flags = sema.b.unit.path_flags(value);
+    if sema.stage == Stage::Mesh
+        || flags.intersects(Flags::WRITE_ONLY | Flags::EXPLICIT_INTERPOLATION)
+    {
+        restricted_read(sema, value, flags)
+    } else {
+        value
+    }
+}
+
+#[cold]
+fn restricted_read(sema: &mut Sema, value: ExprId, flags: Flags) -> ExprId {
+    let unit = &sema.b.unit;
+    if sema.stage == Stage::Mesh
+        && sema.features.enables(Extension::EXT_mesh_shader)
+        && unit
+            .root_variable(value)
+            .is_some_and(|root| unit[root].qualifiers.storage == Storage::Output)
+    {
+        return sema
+            .b
+            .fail(sema.b.span(value), "a mesh shader cannot read its outputs");
+    }
+    if flags.contains(Flags::WRITE_ONLY)
+        && !unit.types.contains_resource(unit[value].ty)
+        && !unit.types.is_reference(unit[value].ty)
+    {
+        return sema.b.fail(
+            sema.b.span(value),
+            "this is `writeonly`, so it cannot be read",
+        );
+    }
+    if flags.contains(Flags::EXPLICIT_INTERPOLATION) {
+        return sema.b.fail(
+            sema.b.span(value),
+            "this can only be read by `interpolateAtVertexAMD`",
+        );
+    }
+    value
 }

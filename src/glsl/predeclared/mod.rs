@@ -7,9 +7,9 @@ pub mod structs;
 
 use crate::{
     builtins::{NeedsId, Table, table},
-    codes::BuiltIn,
-    glsl::{Binding, Checker, predeclared::blocks::members_of},
-    options::Stage,
+    codes::{BuiltIn, Capability},
+    glsl::{Binding, Checker, Sema, expr::calls, predeclared::blocks::members_of},
+    options::{Limit, Stage},
     source::{Span, Symbol, SymbolMap},
     syntax::ast::Name,
     tree::{
@@ -26,6 +26,9 @@ pub struct Predeclared {
     length: Option<u16>,
     builtin: Option<BuiltIn>,
     values: [i32; 3],
+    /// Where the options can change its value.
+    limit: Option<Limit>,
+    capability: Option<Capability>,
     flags: Flags,
     order: u16,
 }
@@ -74,31 +77,6 @@ pub struct Instances {
 }
 
 impl Checker<'_, '_> {
-    /// Whether a member of `gl_PerVertex` is named without `gl_out[…]`.
-    fn has_own_vertex(&self) -> bool {
-        matches!(
-            self.stage,
-            Stage::Vertex | Stage::TessEvaluation | Stage::Geometry
-        )
-    }
-
-    /// The row of a name, whether or not its version or extension is enabled.
-    pub fn predeclared_row(&self, name: Symbol) -> Option<&'static (NeedsId, Predeclared)> {
-        let rows = VARIABLES
-            .get(self.b.name(name))
-            .iter()
-            .filter(|row| match row.1.kind {
-                Kind::VertexOut => self.has_own_vertex(),
-                kind => !matches!(kind, Kind::VertexIn | Kind::PrimitiveOut),
-            });
-        rows.min_by_key(|row| {
-            (
-                !self.features.meets(row.0),
-                !self.features.could_meet(row.0.get()),
-            )
-        })
-    }
-
     pub fn known_predeclared(&self, name: Symbol) -> Option<Binding> {
         self.predeclared.bindings.get(name)
     }
@@ -108,38 +86,41 @@ impl Checker<'_, '_> {
     }
 
     pub fn predeclared(&mut self, name: Name) -> Option<Binding> {
-        let (needs, row) = self.predeclared_row(name.symbol)?;
-        if !self.features.meets(*needs) {
-            self.unavailable(
-                &format!("`{}`", self.b.name(name.symbol)),
+        let (needs, row) = predeclared_row(&self.sema, name.symbol)?;
+        if !self.sema.features.meets(*needs) {
+            self.sema.unavailable(
+                &format!("`{}`", self.sema.b.name(name.symbol)),
                 [*needs],
                 name.span,
             );
-            let advice = match self.b.name(name.symbol) {
+            let advice = match self.sema.b.name(name.symbol) {
                 "gl_FragColor" | "gl_FragData" => {
                     Some("declare an output: `layout(location = 0) out vec4 colour;`")
                 }
-                "gl_VertexID" if self.stage == Stage::Vertex => Some("Vulkan has `gl_VertexIndex`"),
-                "gl_InstanceID" if self.stage == Stage::Vertex => {
+                "gl_VertexID" if self.sema.stage == Stage::Vertex => {
+                    Some("Vulkan has `gl_VertexIndex`")
+                }
+                "gl_InstanceID" if self.sema.stage == Stage::Vertex => {
                     Some("Vulkan has `gl_InstanceIndex`")
                 }
                 _ => None,
             };
-            if let Some(error) = self.b.session.diagnostics.last_mut() {
+            if let Some(error) = self.sema.b.session.diagnostics.last_mut() {
                 error.helps.extend(advice.map(String::from));
             }
-            if advice.is_some() || !self.features.could_meet(needs.get()) {
+            if advice.is_some() || !self.sema.features.could_meet(needs.get()) {
                 return Some(Binding::Unknown);
             }
         }
-        self.warn_of_extension(*needs, name.span);
+        self.sema.warn_of_extension(*needs, name.span);
         if let Some(known) = self.known_predeclared(name.symbol) {
             return Some(known);
         }
+        self.sema.b.unit.capabilities.extend(row.capability);
         let variable = match row.kind {
-            Kind::VertexOut if self.features.is_from(150, 310) => {
+            Kind::VertexOut if self.sema.features.is_from(150, 310) => {
                 let members = self.block_members(Kind::VertexOut, Storage::Output);
-                self.add_builtin_block(row.kind, self.b.session.names.empty(), members, None);
+                self.add_builtin_block(row.kind, self.sema.b.session.names.empty(), members, None);
                 return self.known_predeclared(name.symbol);
             }
             Kind::VerticesIn | Kind::VerticesOut | Kind::PrimitivesOut => {
@@ -147,9 +128,11 @@ impl Checker<'_, '_> {
                 let members = self.block_members(kind, storage);
                 self.add_builtin_block(row.kind, name.symbol, members, Some(Length::Implicit))
             }
-            Kind::Const | Kind::Limit => self.predeclared_constant(name.symbol, row),
+            Kind::Const | Kind::Limit => {
+                constants::predeclared_constant(&mut self.sema, name.symbol, row)
+            }
             Kind::WorkgroupSize => {
-                self.b.error(
+                self.sema.b.error(
                     name.span,
                     "`gl_WorkGroupSize` is used before `layout(local_size_x = …) in;`",
                 );
@@ -169,8 +152,8 @@ impl Checker<'_, '_> {
         };
         match row.length {
             None => element,
-            Some(0) => self.b.unit.types.array(element, Length::Implicit),
-            Some(length) => self.b.unit.types.array(element, u32::from(length)),
+            Some(0) => self.sema.b.unit.types.array(element, Length::Implicit),
+            Some(length) => self.sema.b.unit.types.array(element, u32::from(length)),
         }
     }
 
@@ -180,10 +163,13 @@ impl Checker<'_, '_> {
         let is_low = matches!(
             row.builtin,
             Some(BuiltIn::PointCoord | BuiltIn::SamplePosition) | None
-        ) || self.features.version == 100 && row.builtin != Some(BuiltIn::Position);
+        ) || self.sema.features.version == 100
+            && row.builtin != Some(BuiltIn::Position);
         qualifiers.precision = match row.precision {
-            _ if !self.precisions.apply || row.ty.scalar() == Some(Scalar::Bool) => Precision::None,
-            Precision::None if self.features.is_es() => {
+            _ if !self.sema.features.has_precisions() || row.ty.scalar() == Some(Scalar::Bool) => {
+                Precision::None
+            }
+            Precision::None if self.sema.features.is_es() => {
                 if is_low {
                     Precision::Medium
                 } else {
@@ -192,14 +178,14 @@ impl Checker<'_, '_> {
             }
             stated => stated,
         };
-        if (self.stage, storage) == (Stage::Fragment, Storage::Input)
+        if (self.sema.stage, storage) == (Stage::Fragment, Storage::Input)
             && row.ty.scalar().is_some_and(Scalar::is_integer)
         {
             qualifiers.flags |= Flags::FLAT;
         }
         // A module has no built-in for `gl_FragColor` or `gl_FragData`: they are the first outputs.
-        if (self.stage, storage, row.builtin) == (Stage::Fragment, Storage::Output, None)
-            && self.features.target.is_some()
+        if (self.sema.stage, storage, row.builtin) == (Stage::Fragment, Storage::Output, None)
+            && self.sema.features.target.is_some()
         {
             qualifiers.set(LayoutKey::Location, 0);
         }
@@ -235,12 +221,12 @@ impl Checker<'_, '_> {
             None => self.predeclared_type(row),
         };
         let qualifiers = self.predeclared_qualifiers(row, storage);
-        let variable = self.b.add_variable(name, ty, qualifiers, Span::NONE);
+        let variable = self.sema.b.add_variable(name, ty, qualifiers, Span::NONE);
         self.predeclared
             .shared
             .extend(row.builtin.map(|builtin| (builtin, storage, variable)));
         if row.length == Some(0)
-            || self.b.unit[variable]
+            || self.sema.b.unit[variable]
                 .qualifiers
                 .get(LayoutKey::Location)
                 .is_some()
@@ -249,25 +235,50 @@ impl Checker<'_, '_> {
         }
         variable
     }
+}
 
-    /// A built-in as the name that was used for it has it: transposed, or as one 64-bit mask.
-    pub fn reshaped(&mut self, value: ExprId, name: Name) -> ExprId {
-        let is_reshaped = self
-            .b
-            .unit
-            .qualifiers(value)
-            .and_then(|it| it.builtin)
-            .is_some_and(|builtin| RESHAPED.contains(&builtin));
-        match self.predeclared_row(name.symbol).map(|row| row.1.ty) {
-            Some(ty) if is_reshaped && ty != self.b.ty(value) => {
-                let (function, argument) = if ty.is_matrix() {
-                    ("transpose", value)
-                } else {
-                    ("packUint2x32", self.b.truncate(value, 2))
-                };
-                self.internal_call(function, &[argument], name.span)
-            }
-            _ => value,
+/// Whether a member of `gl_PerVertex` is named without `gl_out[…]`.
+fn has_own_vertex(sema: &Sema) -> bool {
+    matches!(
+        sema.stage,
+        Stage::Vertex | Stage::TessEvaluation | Stage::Geometry
+    )
+}
+
+/// The row of a name, whether or not its version or extension is enabled.
+pub fn predeclared_row(sema: &Sema, name: Symbol) -> Option<&'static (NeedsId, Predeclared)> {
+    let rows = VARIABLES
+        .get(sema.b.name(name))
+        .iter()
+        .filter(|row| match row.1.kind {
+            Kind::VertexOut => has_own_vertex(sema),
+            kind => !matches!(kind, Kind::VertexIn | Kind::PrimitiveOut),
+        });
+    rows.min_by_key(|row| {
+        (
+            !sema.features.meets(row.0),
+            !sema.features.could_meet(row.0.get()),
+        )
+    })
+}
+
+/// A built-in as the name that was used for it has it: transposed, or as one 64-bit mask.
+pub fn reshaped(sema: &mut Sema, value: ExprId, name: Name) -> ExprId {
+    let is_reshaped = sema
+        .b
+        .unit
+        .qualifiers(value)
+        .and_then(|it| it.builtin)
+        .is_some_and(|builtin| RESHAPED.contains(&builtin));
+    match predeclared_row(sema, name.symbol).map(|row| row.1.ty) {
+        Some(ty) if is_reshaped && ty != sema.b.ty(value) => {
+            let (function, argument) = if ty.is_matrix() {
+                ("transpose", value)
+            } else {
+                ("packUint2x32", sema.b.truncate(value, 2))
+            };
+            calls::internal_call(sema, function, &[argument], name.span)
         }
+        _ => value,
     }
 }

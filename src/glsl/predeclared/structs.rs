@@ -50,12 +50,12 @@ const STRUCTS: [(&str, Scalar, &str); 10] = [
 impl Checker<'_, '_> {
     pub fn predeclared_struct(&mut self, index: usize) -> TypeId {
         let (name, scalar, members) = STRUCTS[index];
-        let name = self.b.session.names.intern(name);
+        let name = self.sema.b.session.names.intern(name);
         if let Some(Binding::Type(known)) = self.known_predeclared(name) {
             return known;
         }
         let mut qualifiers = Qualifiers::default();
-        if self.precisions.apply {
+        if self.sema.features.has_precisions() {
             qualifiers.precision = Precision::High;
         }
         let members = members.split(' ').map(|word| {
@@ -63,13 +63,13 @@ impl Checker<'_, '_> {
                 .split_once(':')
                 .map_or((word, 1), |(name, size)| (name, size.parse().unwrap_or(1)));
             Member {
-                name: self.b.session.names.intern(name),
+                name: self.sema.b.session.names.intern(name),
                 ty: TypeId::vector(scalar, size),
                 qualifiers: qualifiers.clone(),
                 span: Span::NONE,
             }
         });
-        let (_, ty) = self.b.unit.types.add_struct(Struct {
+        let (_, ty) = self.sema.b.unit.types.add_struct(Struct {
             name,
             members: members.collect(),
             block: None,

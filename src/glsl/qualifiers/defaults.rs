@@ -1,7 +1,7 @@
 //! The qualifiers that later declarations inherit: `layout(…) uniform;` and its kin.
 
 use crate::{
-    glsl::{Checker, Dialect, Feature, qualifiers::Specified},
+    glsl::{Checker, Dialect, Feature, Sema, qualifiers::DeclSpec, reject},
     options::{Options, Stage},
     source::Span,
     tree::{Flags, LayoutKey, MatrixOrder, Packing, Qualifiers, Storage, TypeId},
@@ -81,65 +81,15 @@ pub fn inherit(heir: &mut Qualifiers, from: &Qualifiers, keys: &[LayoutKey]) {
 
 const OF_OUTPUTS: [LayoutKey; 2] = [LayoutKey::Stream, LayoutKey::XfbBuffer];
 
-impl Checker<'_, '_> {
-    /// `layout(…) uniform;`
-    pub fn set_defaults(&mut self, specified: &Specified, span: Span) {
-        self.apply_settings(specified);
-        let (stated, storage) = (&specified.qualifiers, specified.qualifiers.storage);
-        let is_output = storage == Storage::Output;
-        let takes = |key| is_output && (OF_OUTPUTS.contains(&key) || key == LayoutKey::XfbStride);
-        let is_packed = stated.packing.is_some() || stated.matrix_order.is_some();
-        if stated.packing == Some(Packing::Std430) && storage == Storage::Uniform {
-            self.require(Feature::Std430Uniforms, span);
-        }
-        let has_defaults = storage == Storage::Input || self.defaults.of(storage).is_some();
-        let is_legal = self.forbid(
-            span,
-            [
-                (
-                    !has_defaults && specified.settings.is_empty() && !specified.is_spelled_mode,
-                    "qualifiers without a type need `in`, `out`, `uniform`, `buffer` or `shared`",
-                ),
-                (
-                    stated.has(!Flags::OWN_PACKING) || stated.precision != Default::default(),
-                    "only a layout can be set for all that follows",
-                ),
-                (
-                    stated.layout().iter().any(|entry| !takes(entry.0))
-                        || stated.format.is_some()
-                        || specified.layout_storage.is_some()
-                        || is_packed && storage.is_stage_io(),
-                    "this layout cannot be set for all that follows",
-                ),
-            ],
-        );
-        let Some(defaults) = self.defaults.of(storage).filter(|_| is_legal) else {
-            return;
-        };
-        (defaults.packing, defaults.matrix_order) = (
-            stated.packing.or(defaults.packing),
-            stated.matrix_order.or(defaults.matrix_order),
-        );
-        for &(key, value) in stated
-            .layout()
-            .iter()
-            .filter(|entry| OF_OUTPUTS.contains(&entry.0))
-        {
-            defaults.set(key, value);
-        }
-        let mut whole = stated.clone();
-        inherit(&mut whole, defaults, &OF_OUTPUTS);
-        self.take_feedback(TypeId::VOID, &whole, span);
-    }
-
+impl Defaults {
     /// Completes the qualifiers of a variable that is not a block.
-    pub fn inherit_defaults(&self, qualifiers: &mut Qualifiers) {
+    pub fn inherit_defaults(&self, sema: &Sema, qualifiers: &mut Qualifiers) {
         if qualifiers.storage == Storage::Output {
-            inherit(qualifiers, &self.defaults.output, &OF_OUTPUTS);
-            qualifiers.flags |= self.defaults.output.flags;
+            inherit(qualifiers, &self.output, &OF_OUTPUTS);
+            qualifiers.flags |= self.output.flags;
         }
         let is_interpolated = matches!(
-            (self.stage, qualifiers.storage),
+            (sema.stage, qualifiers.storage),
             (Stage::Vertex, Storage::Output) | (Stage::Fragment, Storage::Input)
         );
         if is_interpolated
@@ -159,7 +109,7 @@ impl Checker<'_, '_> {
         if block.storage.is_heap() {
             block.packing = Some(Packing::Scalar);
         }
-        if let Some(defaults) = self.defaults.of(block.storage) {
+        if let Some(defaults) = self.of(block.storage) {
             (block.packing, block.matrix_order) = (
                 block.packing.or(defaults.packing),
                 block.matrix_order.or(defaults.matrix_order),
@@ -167,9 +117,51 @@ impl Checker<'_, '_> {
             inherit(block, defaults, &OF_OUTPUTS);
         }
         block.packing = match block.packing {
-            Some(Packing::Std140) if self.defaults.relaxes_vectors => Some(Packing::Relaxed140),
-            Some(Packing::Std430) if self.defaults.relaxes_vectors => Some(Packing::Relaxed430),
+            Some(Packing::Std140) if self.relaxes_vectors => Some(Packing::Relaxed140),
+            Some(Packing::Std430) if self.relaxes_vectors => Some(Packing::Relaxed430),
             other => other,
         };
+    }
+}
+
+impl Checker<'_, '_> {
+    /// `layout(…) uniform;`
+    pub fn set_defaults(&mut self, specified: &DeclSpec, span: Span) {
+        self.apply_settings(specified);
+        let (stated, storage) = (&specified.qualifiers, specified.qualifiers.storage);
+        let is_output = storage == Storage::Output;
+        let takes = |key| is_output && (OF_OUTPUTS.contains(&key) || key == LayoutKey::XfbStride);
+        let is_packed = stated.packing.is_some() || stated.matrix_order.is_some();
+        if stated.packing == Some(Packing::Std430) && storage == Storage::Uniform {
+            self.sema.require(Feature::Std430Uniforms, span);
+        }
+        let has_defaults = storage == Storage::Input || self.defaults.of(storage).is_some();
+        let is_legal = reject! { self.sema, span;
+            !has_defaults && specified.settings.is_empty() && !specified.is_spelled_mode
+                => "qualifiers without a type need `in`, `out`, `uniform`, `buffer` or `shared`";
+            stated.has(!Flags::OWN_PACKING) || stated.precision != Default::default()
+                => "only a layout can be set for all that follows";
+            stated.layout().iter().any(|entry| !takes(entry.0)) || stated.format.is_some()
+                || specified.layout_storage.is_some() || is_packed && storage.is_stage_io()
+                => "this layout cannot be set for all that follows";
+        };
+        let Some(defaults) = self.defaults.of(storage).filter(|_| is_legal) else {
+            return;
+        };
+        (defaults.packing, defaults.matrix_order) = (
+            stated.packing.or(defaults.packing),
+            stated.matrix_order.or(defaults.matrix_order),
+        );
+        for &(key, value) in stated
+            .layout()
+            .iter()
+            .filter(|entry| OF_OUTPUTS.contains(&entry.0))
+        {
+            defaults.set(key, value);
+        }
+        let mut whole = stated.clone();
+        inherit(&mut whole, defaults, &OF_OUTPUTS);
+        self.allocations
+            .take_feedback(&mut self.sema, TypeId::VOID, &whole, span);
     }
 }

@@ -5,9 +5,11 @@ use crate::{
     check::nearest,
     codes::{BuiltIn, Capability, Decoration, ExecutionMode as Mode, ImageFormat, StorageClass},
     glsl::{
-        Checker, Feature,
-        qualifiers::{Specified, modes::Setting},
+        Checker, Feature, Sema,
+        qualifiers::{DeclSpec, modes::Setting},
+        reject,
     },
+    options::Limit,
     source::Span,
     syntax::ast::{self, ExprKind, Name},
     tree::{self, Flags, LayoutKey, MatrixOrder},
@@ -67,31 +69,32 @@ impl Checker<'_, '_> {
         ))
     }
 
-    pub fn layout_entry(&mut self, specified: &mut Specified, entry: ast::ExprId) {
+    pub fn layout_entry(&mut self, specified: &mut DeclSpec, entry: ast::ExprId) {
         let Some((name, value)) = self.setting(entry) else {
-            self.b
+            self.sema
+                .b
                 .error(self.ast[entry].span, "expected `name` or `name = value`");
             return;
         };
-        let text = self.b.name(name.symbol);
+        let text = self.sema.b.name(name.symbol);
         let rows = Some(LAYOUTS.get(text))
             .filter(|rows| !rows.is_empty())
             .unwrap_or_else(|| LAYOUTS.get(&text.to_ascii_lowercase()));
-        let Some(&layout) = self.available(name, rows) else {
-            let text = self.b.name(name.symbol);
+        let Some(&layout) = self.sema.available(name, rows) else {
+            let text = self.sema.b.name(name.symbol);
             let (message, help) = (
                 format!("there is no layout qualifier `{text}`"),
                 nearest(text, LAYOUTS.iter().map(|entry| entry.0)),
             );
-            return self.b.error(name.span, message).helps.extend(help);
+            return self.sema.b.error(name.span, message).helps.extend(help);
         };
         let takes_value = matches!(
             layout,
             Layout::Key(_) | Layout::Decorated(_) | Layout::HeapOffset
         ) || matches!(layout, Layout::Shader(setting) if setting.takes_value());
         if takes_value != value.is_some() {
-            let text = self.b.name(name.symbol);
-            self.b.error(
+            let text = self.sema.b.name(name.symbol);
+            self.sema.b.error(
                 name.span,
                 if takes_value {
                     format!("`{text}` needs a value, as in `{text} = 0`")
@@ -111,7 +114,7 @@ impl Checker<'_, '_> {
         specified.has_layout |= !matches!(layout, Layout::Shader(_));
         let qualifiers = &mut specified.qualifiers;
         match layout {
-            Layout::Key(key) if self.accepts_layout_value(key, number, name.span) => {
+            Layout::Key(key) if accepts_layout_value(&mut self.sema, key, number, name.span) => {
                 qualifiers.set(key, number)
             }
             Layout::Key(_) | Layout::HeapOffset => {}
@@ -131,7 +134,7 @@ impl Checker<'_, '_> {
             Layout::Shader(setting) => {
                 specified
                     .settings
-                    .retain(|earlier| !setting.rivals(earlier.0));
+                    .retain(|earlier| !setting.conflicts_with(earlier.0));
                 specified.settings.push((setting, number, name.span))
             }
         }
@@ -140,66 +143,56 @@ impl Checker<'_, '_> {
     fn layout_value(&mut self, value: ast::ExprId) -> Option<u32> {
         let span = self.ast[value].span;
         let checked = self.expr(value);
-        if self.b.is_error(checked) {
+        if self.sema.b.is_error(checked) {
             return None;
         }
-        if !matches!(self.ast[value].kind, ExprKind::Number(_)) && self.features.target.is_none() {
-            self.require(Feature::ComputedLayouts, span);
+        if !matches!(self.ast[value].kind, ExprKind::Number(_))
+            && self.sema.features.target.is_none()
+        {
+            self.sema.require(Feature::ComputedLayouts, span);
         }
         let number = self
+            .sema
             .b
             .unit
             .integer(checked)
             .and_then(|number| i32::try_from(number).ok()?.try_into().ok());
-        self.forbid(
-            span,
-            [(
-                number.is_none(),
-                "a layout's value must be an integer constant, and not negative",
-            )],
-        );
+        reject! { self.sema, span;
+            number.is_none() => "a layout's value must be an integer constant, and not negative";
+        };
         number
     }
+}
 
-    fn accepts_layout_value(&mut self, key: LayoutKey, number: u32, span: Span) -> bool {
-        let bound = match key {
-            LayoutKey::XfbBuffer => Some(self.limit("MaxTransformFeedbackBuffers")),
-            LayoutKey::XfbStride => {
-                Some(4 * self.limit("MaxTransformFeedbackInterleavedComponents") + 1)
-            }
-            _ => BOUNDS.iter().find(|row| row.0 == key).map(|row| row.1),
-        };
-        if let Some(bound) = bound.filter(|&bound| number >= bound) {
-            self.b.error(
-                span,
-                format!(
-                    "{number} is too large: the most is {}",
-                    bound.saturating_sub(1)
-                ),
-            );
-            return false;
+fn accepts_layout_value(sema: &mut Sema, key: LayoutKey, number: u32, span: Span) -> bool {
+    let bound = match key {
+        LayoutKey::XfbBuffer => Some(sema.limit(Limit::MaxTransformFeedbackBuffers)),
+        LayoutKey::XfbStride => {
+            Some(4 * sema.limit(Limit::MaxTransformFeedbackInterleavedComponents) + 1)
         }
-        if matches!(
-            key,
-            LayoutKey::XfbBuffer | LayoutKey::XfbOffset | LayoutKey::XfbStride
-        ) {
-            self.entry().set_mode(Mode::Xfb, &[]);
-        }
-        self.forbid(
+        _ => BOUNDS.iter().find(|row| row.0 == key).map(|row| row.1),
+    };
+    if let Some(bound) = bound.filter(|&bound| number >= bound) {
+        sema.b.error(
             span,
-            [
-                (
-                    matches!(
-                        key,
-                        LayoutKey::Align | LayoutKey::ReferenceAlign | LayoutKey::DescriptorSize
-                    ) && !number.is_power_of_two(),
-                    "an alignment must be a power of 2",
-                ),
-                (
-                    key == LayoutKey::Set && number != 0 && !self.features.is_vulkan(),
-                    "only Vulkan has descriptor sets",
-                ),
-            ],
-        )
+            format!(
+                "{number} is too large: the most is {}",
+                bound.saturating_sub(1)
+            ),
+        );
+        return false;
+    }
+    if matches!(
+        key,
+        LayoutKey::XfbBuffer | LayoutKey::XfbOffset | LayoutKey::XfbStride
+    ) {
+        sema.entry().set_mode(Mode::Xfb, &[]);
+    }
+    reject! { sema, span;
+        matches!(key, LayoutKey::Align | LayoutKey::ReferenceAlign | LayoutKey::DescriptorSize)
+            && !number.is_power_of_two()
+            => "an alignment must be a power of 2";
+        key == LayoutKey::Set && number != 0 && !sema.features.is_vulkan()
+            => "only Vulkan has descriptor sets";
     }
 }

@@ -1,16 +1,16 @@
 //! Reads the qualifiers of a declaration. What they may be applied to is for its kind to say.
 
+pub mod allocations;
 pub mod defaults;
 pub mod interface;
 pub mod layout;
 pub mod modes;
 pub mod placement;
-pub mod slots;
 
 use smallvec::SmallVec;
 
 use crate::{
-    glsl::{Checker, Feature, keywords::Keyword, qualifiers::modes::Setting},
+    glsl::{Checker, Feature, Sema, keywords::Keyword, qualifiers::modes::Setting, reject},
     options::Stage,
     source::{List, Span},
     syntax::ast,
@@ -18,10 +18,11 @@ use crate::{
 };
 
 #[derive(Clone, Default)]
-pub struct Specified {
+pub struct DeclSpec {
     /// `in` and `out` are as on a global, and the storage is `Local` if none is given.
     pub qualifiers: Qualifiers,
     pub is_const: bool,
+    pub is_global: bool,
     /// Whether it was `attribute` or `varying`.
     pub is_legacy: bool,
     /// Whether a `layout` says anything of the object itself.
@@ -36,7 +37,7 @@ pub struct Specified {
     pub is_spelled_mode: bool,
 }
 
-impl Specified {
+impl DeclSpec {
     pub fn has_storage(&self) -> bool {
         self.is_const || self.qualifiers.storage != Storage::Local
     }
@@ -61,45 +62,41 @@ fn rank(keyword: Keyword) -> Option<u8> {
 }
 
 impl Checker<'_, '_> {
-    pub fn specified(&mut self, list: List<ast::Qualifier>) -> Specified {
-        let (mut specified, mut highest, mut layouts) = (Specified::default(), None, 0);
+    pub fn decl_spec(&mut self, list: List<ast::Qualifier>) -> DeclSpec {
+        let (mut specified, mut highest, mut layouts) = (DeclSpec::default(), None, 0);
+        specified.is_global = self.scopes.is_global();
         let mut has_precision = false;
         for qualifier in &self.ast[list] {
-            let rows = self.keyword_rows(qualifier.name);
-            let Some(&keyword) = self.available(qualifier.name, rows) else {
+            let rows = self.sema.keyword_rows(qualifier.name);
+            let Some(&keyword) = self.sema.available(qualifier.name, rows) else {
                 continue;
             };
             let span = qualifier.name.span;
             layouts += u32::from(matches!(keyword, Keyword::Layout));
             // On the desktop a precision is only tolerated, so it may stand anywhere.
-            let rank = rank(keyword)
-                .filter(|_| self.features.is_es() || !matches!(keyword, Keyword::Precision(_)));
+            let rank = rank(keyword).filter(|_| {
+                self.sema.features.is_es() || !matches!(keyword, Keyword::Precision(_))
+            });
             if rank.is_some() && rank < highest || layouts > 1 && matches!(keyword, Keyword::Layout)
             {
-                self.require(Feature::FreeQualifierOrder, span);
+                self.sema.require(Feature::FreeQualifierOrder, span);
             }
             highest = highest.max(rank);
             match keyword {
                 Keyword::Const => {
-                    _ = self.forbid(
-                        span,
-                        [(
-                            std::mem::replace(&mut specified.is_const, true),
-                            "`const` is repeated",
-                        )],
-                    )
+                    _ = reject! { self.sema, span;
+                        std::mem::replace(&mut specified.is_const, true) => "`const` is repeated";
+                    }
                 }
                 Keyword::Attribute | Keyword::Varying => {
-                    let is_vertex = self.stage == Stage::Vertex;
-                    self.forbid(
-                        span,
-                        [(
-                            matches!(keyword, Keyword::Attribute) && !is_vertex,
-                            "`attribute` is for vertex shaders",
-                        )],
-                    );
+                    let is_vertex = self.sema.stage == Stage::Vertex;
+                    reject! { self.sema, span;
+                        matches!(keyword, Keyword::Attribute) && !is_vertex
+                            => "`attribute` is for vertex shaders";
+                    };
                     specified.is_legacy = true;
-                    self.add_storage(
+                    add_storage(
+                        &mut self.sema,
                         &mut specified,
                         if matches!(keyword, Keyword::Varying) && is_vertex {
                             Storage::Output
@@ -109,27 +106,31 @@ impl Checker<'_, '_> {
                         span,
                     );
                 }
-                Keyword::Storage(storage) => self.add_storage(&mut specified, storage, span),
+                Keyword::Storage(storage) => {
+                    add_storage(&mut self.sema, &mut specified, storage, span)
+                }
                 Keyword::Precision(precision) => {
-                    self.forbid(
-                        span,
-                        [(
-                            std::mem::replace(&mut has_precision, true),
-                            "only one precision can be given",
-                        )],
-                    );
-                    specified.qualifiers.precision = if self.precisions.apply {
+                    reject! { self.sema, span;
+                        std::mem::replace(&mut has_precision, true)
+                            => "only one precision can be given";
+                    };
+                    specified.qualifiers.precision = if self.sema.features.has_precisions() {
                         precision
                     } else {
                         Precision::None
                     };
                 }
-                Keyword::Flag(flag) => self.add_flag(&mut specified.qualifiers, flag, span),
-                Keyword::NonUniform => {
-                    self.add_flag(&mut specified.qualifiers, Flags::NON_UNIFORM, span)
+                Keyword::Flag(flag) => {
+                    add_flag(&mut self.sema, &mut specified.qualifiers, flag, span)
                 }
+                Keyword::NonUniform => add_flag(
+                    &mut self.sema,
+                    &mut specified.qualifiers,
+                    Flags::NON_UNIFORM,
+                    span,
+                ),
                 Keyword::Layout if qualifier.arguments.is_empty() => {
-                    _ = self.b.error(
+                    _ = self.sema.b.error(
                         span,
                         "`layout` needs its entries, as in `layout(location = 0)`",
                     )
@@ -138,10 +139,11 @@ impl Checker<'_, '_> {
                     .iter()
                     .for_each(|&entry| self.layout_entry(&mut specified, entry)),
                 Keyword::Spelled(spelling) => {
-                    self.spelled_qualifier(&mut specified, spelling, qualifier)
+                    self.intrinsic_qualifier(&mut specified, spelling, qualifier)
                 }
                 _ => {
                     _ = self
+                        .sema
                         .b
                         .error(span, "subroutines are not supported: SPIR-V has none")
                 }
@@ -149,41 +151,29 @@ impl Checker<'_, '_> {
         }
         specified
     }
+}
 
-    fn add_storage(&mut self, specified: &mut Specified, storage: Storage, span: Span) {
-        use Storage::{Input, Local, Output, ParameterInOut, ParameterReference};
-        specified.qualifiers.storage = match (specified.qualifiers.storage, storage) {
-            (Local, _) | (Input | Output | ParameterInOut, ParameterReference) => storage,
-            (Input, Output) | (Output, Input) => ParameterInOut,
-            (ParameterReference, Input | Output | ParameterInOut) => ParameterReference,
-            (earlier, _) => {
-                self.b
-                    .error(span, "only one storage qualifier can be given");
-                earlier
-            }
-        };
-    }
+fn add_storage(sema: &mut Sema, specified: &mut DeclSpec, storage: Storage, span: Span) {
+    use Storage::{Input, Local, Output, ParameterInOut, ParameterReference};
+    specified.qualifiers.storage = match (specified.qualifiers.storage, storage) {
+        (Local, _) | (Input | Output | ParameterInOut, ParameterReference) => storage,
+        (Input, Output) | (Output, Input) => ParameterInOut,
+        (ParameterReference, Input | Output | ParameterInOut) => ParameterReference,
+        (earlier, _) => {
+            sema.b
+                .error(span, "only one storage qualifier can be given");
+            earlier
+        }
+    };
+}
 
-    fn add_flag(&mut self, qualifiers: &mut Qualifiers, flag: Flags, span: Span) {
-        let competes = |group: Flags| group.contains(flag) && qualifiers.has(group);
-        self.forbid(
-            span,
-            [
-                (qualifiers.has(flag), "this qualifier is repeated"),
-                (
-                    competes(Flags::INTERPOLATION),
-                    "only one interpolation qualifier can be given",
-                ),
-                (
-                    competes(Flags::AUXILIARY),
-                    "only one of `centroid`, `patch` and `sample` can be given",
-                ),
-                (
-                    competes(Flags::ANY_COHERENT),
-                    "only one kind of `coherent` can be given",
-                ),
-            ],
-        );
-        qualifiers.flags |= flag;
-    }
+fn add_flag(sema: &mut Sema, qualifiers: &mut Qualifiers, flag: Flags, span: Span) {
+    let competes = |group: Flags| group.contains(flag) && qualifiers.has(group);
+    reject! { sema, span;
+        qualifiers.has(flag) => "this qualifier is repeated";
+        competes(Flags::INTERPOLATION) => "only one interpolation qualifier can be given";
+        competes(Flags::AUXILIARY) => "only one of `centroid`, `patch` and `sample` can be given";
+        competes(Flags::ANY_COHERENT) => "only one kind of `coherent` can be given";
+    };
+    qualifiers.flags |= flag;
 }

@@ -3,10 +3,10 @@
 use crate::{
     builtins::Extension,
     codes::{BuiltIn, Capability, ExecutionMode as Mode},
-    glsl::{Checker, qualifiers::Specified},
-    options::Stage,
+    glsl::{Checker, Sema, qualifiers::DeclSpec, reject},
+    options::{Limit, Stage},
     source::Span,
-    tree::{EntryPoint, Flags, Length, Operand, Qualifiers, Storage, VariableId},
+    tree::{EntryPoint, Flags, Length, Operand, Storage, VariableId},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +36,7 @@ impl Setting {
         }
     }
 
-    pub fn rivals(self, other: Self) -> bool {
+    pub fn conflicts_with(self, other: Self) -> bool {
         let is_in = |group: &[Mode], setting| match setting {
             Self::In(mode) | Self::Out(mode) => group.contains(&mode),
             Self::Directed(input, output) => group.contains(&input) || group.contains(&output),
@@ -99,7 +99,7 @@ const VERTICES: [(Mode, u32); 8] = [
 ];
 
 #[derive(Default)]
-pub struct Shader {
+pub struct ShaderLayout {
     pub local_size: [Option<u32>; 3],
     pub local_size_ids: [Option<u32>; 3],
     shading_rate: [u32; 3],
@@ -114,9 +114,72 @@ pub struct Shader {
     arrayed: Vec<VariableId>,
 }
 
+impl ShaderLayout {
+    pub fn track_arrayed(&mut self, sema: &mut Sema, variable: VariableId, span: Span) {
+        if sema.is_arrayed(&sema.b.unit[variable].qualifiers) && !self.arrayed.contains(&variable) {
+            self.arrayed.push(variable);
+        }
+        if self.arrayed.contains(&variable) {
+            self.size_by_layout(sema, variable, span);
+        }
+    }
+
+    fn size_by_layout(&mut self, sema: &mut Sema, id: VariableId, span: Span) {
+        let (variable, entry) = (&sema.b.unit[id], &sema.b.unit.entry_points[0]);
+        let qualifiers = &variable.qualifiers;
+        let vertices = |modes: &[(Mode, u32)]| {
+            modes
+                .iter()
+                .find(|row| entry.mode(row.0).is_some())
+                .map(|row| row.1)
+        };
+        let primitives = stated_count(sema, Mode::OutputPrimitivesEXT);
+        let due = match (sema.stage, qualifiers.storage, qualifiers.builtin) {
+            (Stage::Geometry, ..) => vertices(&VERTICES[..5]),
+            (Stage::Fragment, ..) => Some(3),
+            (_, Storage::Input, _) => Some(sema.limit(Limit::MaxPatchVertices)),
+            (_, _, Some(BuiltIn::PrimitiveIndicesNV)) => primitives
+                .zip(vertices(&VERTICES[5..]))
+                .map(|(primitives, each)| primitives * each),
+            (
+                _,
+                _,
+                Some(
+                    BuiltIn::PrimitivePointIndicesEXT
+                    | BuiltIn::PrimitiveLineIndicesEXT
+                    | BuiltIn::PrimitiveTriangleIndicesEXT,
+                ),
+            ) => primitives,
+            _ if qualifiers.has(Flags::PER_PRIMITIVE) => primitives,
+            _ => stated_count(sema, Mode::OutputVertices),
+        };
+        let Some(((element, length), due)) = sema
+            .types()
+            .as_array(variable.ty)
+            .zip(due.filter(|&due| due > 0))
+        else {
+            return;
+        };
+        match length {
+            Length::Known(extent)
+                if extent.value == due || sema.stage == Stage::Fragment && extent.value < due => {}
+            Length::Known(extent) => {
+                let message = format!(
+                    "`{}` has {} elements, but the layout calls for {due}",
+                    sema.b.name(variable.name),
+                    extent.value
+                );
+                sema.b.error(span, message);
+                self.arrayed.retain(|&other| other != id);
+            }
+            _ => sema.b.unit[id].ty = sema.b.unit.types.array(element, due),
+        }
+    }
+}
+
 impl Checker<'_, '_> {
     /// Applies the settings of `layout(…) in;` or `layout(…) out;`.
-    pub fn apply_settings(&mut self, specified: &Specified) {
+    pub fn apply_settings(&mut self, specified: &DeclSpec) {
         let storage = specified.qualifiers.storage;
         for &(setting, value, span) in &specified.settings {
             let due = match setting {
@@ -134,49 +197,33 @@ impl Checker<'_, '_> {
             let is_of_builtin = setting
                 .builtin()
                 .is_some_and(|builtin| builtin != BuiltIn::FragStencilRefEXT);
-            if self.forbid(
-                span,
-                [
-                    (
-                        is_of_builtin,
-                        "this layout qualifier goes on a built-in variable's redeclaration",
-                    ),
-                    (storage != due, message),
-                ],
-            ) {
+            if reject! { self.sema, span;
+                is_of_builtin
+                    => "this layout qualifier goes on a built-in variable's redeclaration";
+                storage != due => message;
+            } {
                 self.apply_setting(setting, storage, value, span);
             }
-        }
-    }
-
-    pub fn refuse_settings(&mut self, specified: &Specified) {
-        if let Some(&(_, _, span)) = specified.settings.first() {
-            self.b.error(
-                span,
-                "this layout qualifier is for the whole shader, so \
-                     it stands alone, as in `layout(…) in;`",
-            );
         }
     }
 
     pub fn apply_setting(&mut self, setting: Setting, storage: Storage, value: u32, span: Span) {
         let differs = |slot: &mut Option<u32>| *slot.get_or_insert(value) != value;
         let is_changed = match setting {
-            Setting::Directed(_, mode) if storage == Storage::Output => self.choose_mode(mode),
+            Setting::Directed(_, mode) if storage == Storage::Output => {
+                choose_mode(&mut self.sema, mode)
+            }
             Setting::In(mode)
             | Setting::Out(mode)
             | Setting::Directed(mode, _)
-            | Setting::OfBuiltin(_, mode) => self.choose_mode(mode),
-            Setting::Count(_, mode) => self.count(mode, value, span),
+            | Setting::OfBuiltin(_, mode) => choose_mode(&mut self.sema, mode),
+            Setting::Count(_, mode) => count(&mut self.sema, mode, value, span),
             Setting::LocalSize(axis) => {
-                let most = self.workgroup_limit(axis);
-                self.forbid(
-                    span,
-                    [
-                        (value == 0, "a workgroup's size must be at least 1"),
-                        (value > most, "this is over the limit on a workgroup's size"),
-                    ],
-                );
+                let most = workgroup_limit(&self.sema, axis);
+                reject! { self.sema, span;
+                    value == 0 => "a workgroup's size must be at least 1";
+                    value > most => "this is over the limit on a workgroup's size";
+                };
 
                 differs(&mut self.shader.local_size[usize::from(axis)])
             }
@@ -184,211 +231,134 @@ impl Checker<'_, '_> {
                 differs(&mut self.shader.local_size_ids[usize::from(axis)])
             }
             Setting::ShadingRate(axis) => {
-                self.forbid(
-                    span,
-                    [(
-                        axis < 2 && !value.is_power_of_two(),
-                        "a shading rate must be a power of 2",
-                    )],
-                );
+                reject! { self.sema, span;
+                    axis < 2 && !value.is_power_of_two() => "a shading rate must be a power of 2";
+                };
                 self.shader.shading_rate[usize::from(axis)] = value;
                 let rates = self.shader.shading_rate;
-                return self.entry().set_mode(Mode::TileShadingRateQCOM, &rates);
+                return self
+                    .sema
+                    .entry()
+                    .set_mode(Mode::TileShadingRateQCOM, &rates);
             }
-            Setting::Needs(capability) => return self.b.unit.capabilities.push(capability),
+            Setting::Needs(capability) => return self.sema.b.unit.capabilities.push(capability),
             Setting::Views => differs(&mut self.shader.views),
             Setting::Blend => false,
         };
         if matches!(setting, Setting::LocalSize(_) | Setting::LocalSizeId(_)) {
             self.workgroup_size();
         }
-        if self.forbid(
-            span,
-            [(is_changed, "this differs from an earlier layout qualifier")],
-        ) {
+        if reject! { self.sema, span;
+            is_changed => "this differs from an earlier layout qualifier";
+        } {
             for variable in self.shader.arrayed.clone() {
-                self.size_by_layout(variable, span);
+                self.shader.size_by_layout(&mut self.sema, variable, span);
             }
-        }
-    }
-
-    /// A geometry shader that passes its primitive through need not say again what that is.
-    pub fn finish_passthrough(&mut self) {
-        let passed = [
-            (Mode::InputPoints, Mode::OutputPoints, 1),
-            (Mode::InputLines, Mode::OutputLineStrip, 2),
-            (Mode::Triangles, Mode::OutputTriangleStrip, 3),
-        ];
-        if self.stage == Stage::Geometry
-            && self
-                .features
-                .enables(Extension::NV_geometry_shader_passthrough)
-            && let Some((_, output, vertices)) = passed
-                .into_iter()
-                .find(|row| self.entry().mode(row.0).is_some())
-        {
-            self.choose_mode(output);
-            let vertices = self.stated_count(Mode::OutputVertices).unwrap_or(vertices);
-            self.entry().set_mode(Mode::OutputVertices, &[vertices]);
         }
     }
 
     /// An interlock whose kind no layout states is by pixel, and ordered.
     pub fn finish_interlock(&mut self) {
         if self.shader.has_interlock {
-            self.choose_mode(Mode::PixelInterlockOrderedEXT);
+            choose_mode(&mut self.sema, Mode::PixelInterlockOrderedEXT);
         }
     }
+}
 
-    /// Gives whether a rival of the mode has been chosen already.
-    fn choose_mode(&mut self, mode: Mode) -> bool {
-        let rivals = REPLACEABLE
+/// A geometry shader that passes its primitive through need not say again what that is.
+pub fn finish_passthrough(sema: &mut Sema) {
+    let passed = [
+        (Mode::InputPoints, Mode::OutputPoints, 1),
+        (Mode::InputLines, Mode::OutputLineStrip, 2),
+        (Mode::Triangles, Mode::OutputTriangleStrip, 3),
+    ];
+    if sema.stage == Stage::Geometry
+        && sema
+            .features
+            .enables(Extension::NV_geometry_shader_passthrough)
+        && let Some((_, output, vertices)) = passed
             .into_iter()
-            .chain([DERIVATIVE_GROUPS])
-            .find(|group| group.contains(&mode))
-            .unwrap_or_default();
-        let is_taken = rivals
-            .iter()
-            .any(|&rival| rival != mode && self.entry().mode(rival).is_some());
-        if !is_taken {
-            self.entry().set_mode(mode, &[]);
-        }
-        if mode == Mode::PostDepthCoverage
-            && self.features.enables(Extension::ARB_post_depth_coverage)
-        {
-            self.entry().set_mode(Mode::EarlyFragmentTests, &[]);
-        }
-        is_taken
+            .find(|row| sema.entry().mode(row.0).is_some())
+    {
+        choose_mode(sema, output);
+        let vertices = stated_count(sema, Mode::OutputVertices).unwrap_or(vertices);
+        sema.entry().set_mode(Mode::OutputVertices, &[vertices]);
     }
+}
 
-    /// Gives whether another count has been given already.
-    fn count(&mut self, mode: Mode, value: u32, span: Span) -> bool {
-        let is_nv = self.features.enables(Extension::NV_mesh_shader);
-        let most = match (self.stage, mode) {
-            (Stage::Geometry, Mode::OutputVertices) => self.limit("MaxGeometryOutputVertices"),
-            (Stage::TessControl, _) => self.limit("MaxPatchVertices"),
-            (Stage::Mesh, Mode::OutputVertices) => self.limit(if is_nv {
-                "MaxMeshOutputVerticesNV"
-            } else {
-                "MaxMeshOutputVerticesEXT"
-            }),
-            (Stage::Mesh, _) => self.limit(if is_nv {
-                "MaxMeshOutputPrimitivesNV"
-            } else {
-                "MaxMeshOutputPrimitivesEXT"
-            }),
-            _ => u32::MAX,
-        };
-        let needs_one = self.stage == Stage::TessControl || mode == Mode::Invocations;
-        if !self.forbid(span, [(value == 0 && needs_one, "this must be at least 1")]) {
-            return false;
-        }
-        self.forbid(
-            span,
-            [(value > most, "this is over the implementation's limit")],
-        );
-        let earlier = self.stated_count(mode);
-        self.entry().set_mode(mode, &[earlier.unwrap_or(value)]);
-        earlier.is_some_and(|earlier| earlier != value)
+/// Gives whether a rival of the mode has been chosen already.
+fn choose_mode(sema: &mut Sema, mode: Mode) -> bool {
+    let rivals = REPLACEABLE
+        .into_iter()
+        .chain([DERIVATIVE_GROUPS])
+        .find(|group| group.contains(&mode))
+        .unwrap_or_default();
+    let is_taken = rivals
+        .iter()
+        .any(|&rival| rival != mode && sema.entry().mode(rival).is_some());
+    if !is_taken {
+        sema.entry().set_mode(mode, &[]);
     }
-
-    fn stated_count(&self, mode: Mode) -> Option<u32> {
-        match self.b.unit.entry_points[0].mode(mode)? {
-            &[Operand::Literal(count)] => Some(count),
-            _ => None,
-        }
+    if mode == Mode::PostDepthCoverage && sema.features.enables(Extension::ARB_post_depth_coverage)
+    {
+        sema.entry().set_mode(Mode::EarlyFragmentTests, &[]);
     }
+    is_taken
+}
 
-    fn workgroup_limit(&self, axis: u8) -> u32 {
-        let kind = match self.stage {
-            Stage::Compute => {
-                return self.limit(&format!(
-                    "MaxComputeWorkGroupSize{}",
-                    char::from(b'X' + axis)
-                ));
-            }
-            Stage::Task => "Task",
-            _ => "Mesh",
-        };
-        let vendor = if self.features.enables(Extension::NV_mesh_shader) {
-            "NV"
+/// Gives whether another count has been given already.
+fn count(sema: &mut Sema, mode: Mode, value: u32, span: Span) -> bool {
+    let is_nv = sema.features.enables(Extension::NV_mesh_shader);
+    let most = match (sema.stage, mode) {
+        (Stage::Geometry, Mode::OutputVertices) => sema.limit(Limit::MaxGeometryOutputVertices),
+        (Stage::TessControl, _) => sema.limit(Limit::MaxPatchVertices),
+        (Stage::Mesh, Mode::OutputVertices) => sema.limit(if is_nv {
+            Limit::MaxMeshOutputVerticesNv
         } else {
-            "EXT"
-        };
-        self.limit(&format!(
-            "Max{kind}WorkGroupSize{}_{vendor}",
-            char::from(b'X' + axis)
-        ))
+            Limit::MaxMeshOutputVerticesExt
+        }),
+        (Stage::Mesh, _) => sema.limit(if is_nv {
+            Limit::MaxMeshOutputPrimitivesNv
+        } else {
+            Limit::MaxMeshOutputPrimitivesExt
+        }),
+        _ => u32::MAX,
+    };
+    let needs_one = sema.stage == Stage::TessControl || mode == Mode::Invocations;
+    if !reject! { sema, span; value == 0 && needs_one => "this must be at least 1"; } {
+        return false;
     }
+    reject! { sema, span; value > most => "this is over the implementation's limit"; };
+    let earlier = stated_count(sema, mode);
+    sema.entry().set_mode(mode, &[earlier.unwrap_or(value)]);
+    earlier.is_some_and(|earlier| earlier != value)
+}
 
-    /// Whether an input or output has an outer dimension for the vertices or primitives that the
-    /// stage handles.
-    pub fn is_arrayed(&self, qualifiers: &Qualifiers) -> bool {
-        qualifiers.is_arrayed(self.stage)
+pub fn refuse_settings(sema: &mut Sema, specified: &DeclSpec) {
+    if let Some(&(_, _, span)) = specified.settings.first() {
+        sema.b.error(
+            span,
+            "this layout qualifier is for the whole shader, so \
+                 it stands alone, as in `layout(…) in;`",
+        );
     }
+}
 
-    pub fn track_arrayed(&mut self, variable: VariableId, span: Span) {
-        if self.is_arrayed(&self.b.unit[variable].qualifiers)
-            && !self.shader.arrayed.contains(&variable)
-        {
-            self.shader.arrayed.push(variable);
-        }
-        if self.shader.arrayed.contains(&variable) {
-            self.size_by_layout(variable, span);
-        }
+fn stated_count(sema: &Sema, mode: Mode) -> Option<u32> {
+    match sema.b.unit.entry_points[0].mode(mode)? {
+        &[Operand::Literal(count)] => Some(count),
+        _ => None,
     }
+}
 
-    fn size_by_layout(&mut self, id: VariableId, span: Span) {
-        let (variable, entry) = (&self.b.unit[id], &self.b.unit.entry_points[0]);
-        let qualifiers = &variable.qualifiers;
-        let vertices = |modes: &[(Mode, u32)]| {
-            modes
-                .iter()
-                .find(|row| entry.mode(row.0).is_some())
-                .map(|row| row.1)
-        };
-        let primitives = self.stated_count(Mode::OutputPrimitivesEXT);
-        let due = match (self.stage, qualifiers.storage, qualifiers.builtin) {
-            (Stage::Geometry, ..) => vertices(&VERTICES[..5]),
-            (Stage::Fragment, ..) => Some(3),
-            (_, Storage::Input, _) => Some(self.limit("MaxPatchVertices")),
-            (_, _, Some(BuiltIn::PrimitiveIndicesNV)) => primitives
-                .zip(vertices(&VERTICES[5..]))
-                .map(|(primitives, each)| primitives * each),
-            (
-                _,
-                _,
-                Some(
-                    BuiltIn::PrimitivePointIndicesEXT
-                    | BuiltIn::PrimitiveLineIndicesEXT
-                    | BuiltIn::PrimitiveTriangleIndicesEXT,
-                ),
-            ) => primitives,
-            _ if qualifiers.has(Flags::PER_PRIMITIVE) => primitives,
-            _ => self.stated_count(Mode::OutputVertices),
-        };
-        let Some(((element, length), due)) = self
-            .b
-            .unit
-            .types
-            .as_array(variable.ty)
-            .zip(due.filter(|&due| due > 0))
-        else {
-            return;
-        };
-        match length {
-            Length::Known(extent)
-                if extent.value == due || self.stage == Stage::Fragment && extent.value < due => {}
-            Length::Known(extent) => {
-                let message = format!(
-                    "`{}` has {} elements, but the layout calls for {due}",
-                    self.b.name(variable.name),
-                    extent.value
-                );
-                self.b.error(span, message);
-                self.shader.arrayed.retain(|&other| other != id);
-            }
-            _ => self.b.unit[id].ty = self.b.unit.types.array(element, due),
-        }
-    }
+fn workgroup_limit(sema: &Sema, axis: u8) -> u32 {
+    let is_nv = sema.features.enables(Extension::NV_mesh_shader);
+    let first = match (sema.stage, is_nv) {
+        (Stage::Compute, _) => Limit::MaxComputeWorkGroupSizeX,
+        (Stage::Task, true) => Limit::MaxTaskWorkGroupSizeXNv,
+        (Stage::Task, false) => Limit::MaxTaskWorkGroupSizeXExt,
+        (_, true) => Limit::MaxMeshWorkGroupSizeXNv,
+        (_, false) => Limit::MaxMeshWorkGroupSizeXExt,
+    };
+    sema.limit(first.along(axis))
 }

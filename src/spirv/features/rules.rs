@@ -77,23 +77,7 @@ impl Features<'_> {
             Op::Variable => self.variable(id),
             Op::AccessChain | Op::InBoundsAccessChain => self.access(id),
             Op::ExtInstImport => self.import(operands),
-            Op::ExtInst => {
-                if self.set.0 != first {
-                    self.set = (
-                        first,
-                        first.and_then(|import| Kind::set(module.set_name(import)?)),
-                    );
-                }
-                if module[id].ty.is_some_and(|ty| module.width(ty) == 16)
-                    && module.interpolant(id).is_some()
-                {
-                    self.extensions
-                        .push((Extension::AMD_gpu_shader_half_float.name(), self.span));
-                }
-                if let Some((set, number)) = self.set.1.zip(literal(1)) {
-                    self.note(set, number);
-                }
-            }
+            Op::ExtInst => self.extended(id, first, literal(1)),
             Op::Dot => {
                 let encoding = module.float_encoding(module.type_of(id));
                 self.require_if(
@@ -154,6 +138,25 @@ impl Features<'_> {
                 );
             }
             _ => {}
+        }
+    }
+
+    fn extended(&mut self, id: Id, import: Option<Id>, number: Option<u32>) {
+        let module = self.module;
+        if self.set.0 != import {
+            self.set = (
+                import,
+                import.and_then(|it| Kind::set(module.set_name(it)?)),
+            );
+        }
+        if module[id].ty.is_some_and(|ty| module.width(ty) == 16)
+            && module.interpolant(id).is_some()
+        {
+            self.extensions
+                .push((Extension::AMD_gpu_shader_half_float.name(), self.span));
+        }
+        if let Some((set, number)) = self.set.1.zip(number) {
+            self.note(set, number);
         }
     }
 

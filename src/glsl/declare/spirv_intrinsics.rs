@@ -2,7 +2,7 @@
 
 use crate::{
     codes::{Capability, Decoration, ExecutionMode, Op, StorageClass},
-    glsl::{Binding, Checker, qualifiers::Specified},
+    glsl::{Binding, Checker, Sema, qualifiers::DeclSpec},
     source::Symbol,
     syntax::ast::{self, ExprKind as Ast},
     tree::{
@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spelling {
+pub enum IntrinsicQualifier {
     Instruction,
     Mode,
     ModeId,
@@ -46,21 +46,26 @@ impl Checker<'_, '_> {
             for &item in items {
                 let value = self.expr(item);
                 let number = self
+                    .sema
                     .b
                     .unit
                     .integer(value)
                     .and_then(|number| u32::try_from(number).ok());
-                match (self.b.name(name.symbol), self.b.unit[value].kind, number) {
+                match (
+                    self.sema.b.name(name.symbol),
+                    self.sema.b.unit[value].kind,
+                    number,
+                ) {
                     ("extensions", ExprKind::String(extension), _) => {
-                        self.b.unit.spirv_extensions.push(extension)
+                        self.sema.b.unit.spirv_extensions.push(extension)
                     }
                     ("capabilities", _, Some(capability)) => {
-                        self.b.unit.capabilities.push(Capability(capability))
+                        self.sema.b.unit.capabilities.push(Capability(capability))
                     }
                     ("set", ExprKind::String(set), _) => entries.set = Some(set),
                     ("id", _, Some(id @ ..=0xffff)) => entries.id = Some(id),
                     _ => {
-                        _ = self.b.error(
+                        _ = self.sema.b.error(
                             name.span,
                             "expected `extensions = [\"…\"]`, `capabilities \
                      = […]`, `set = \"…\"` or `id = …`",
@@ -72,18 +77,10 @@ impl Checker<'_, '_> {
         entries
     }
 
-    /// The words of a constant scalar.
-    fn words(&self, value: ExprId) -> Option<impl Iterator<Item = u32> + use<>> {
-        let (&[bits], scalar) = (self.b.unit.constant(value)?, self.b.ty(value).scalar()?) else {
-            return None;
-        };
-        Some((0..scalar.bits().div_ceil(32)).map(move |word| (bits.0 >> (32 * word)) as u32))
-    }
-
-    pub fn spelled_qualifier(
+    pub fn intrinsic_qualifier(
         &mut self,
-        specified: &mut Specified,
-        spelling: Spelling,
+        specified: &mut DeclSpec,
+        spelling: IntrinsicQualifier,
         qualifier: &ast::Qualifier,
     ) {
         let entries = self.entries(qualifier);
@@ -92,9 +89,11 @@ impl Checker<'_, '_> {
             .iter()
             .map(|&entry| self.expr(entry))
             .collect();
-        let number = entries.id.or_else(|| self.words(*values.first()?)?.next());
+        let number = entries
+            .id
+            .or_else(|| words(&self.sema, *values.first()?)?.next());
         let Some(number) = number else {
-            self.b.error(
+            self.sema.b.error(
                 qualifier.name.span,
                 "this needs the number of what it spells",
             );
@@ -102,42 +101,48 @@ impl Checker<'_, '_> {
         };
         let mut operands = Vec::new();
         for &value in values.iter().skip(1) {
-            match (spelling, self.b.unit[value].kind, self.words(value)) {
-                (Spelling::ModeId | Spelling::DecorationId, ..)
-                    if self.b.unit.is_constant(value)
-                        || matches!(self.b.unit[value].kind, ExprKind::Variable(_)) =>
+            match (
+                spelling,
+                self.sema.b.unit[value].kind,
+                words(&self.sema, value),
+            ) {
+                (IntrinsicQualifier::ModeId | IntrinsicQualifier::DecorationId, ..)
+                    if self.sema.b.unit.is_constant(value)
+                        || matches!(self.sema.b.unit[value].kind, ExprKind::Variable(_)) =>
                 {
                     operands.push(Operand::Id(value))
                 }
-                (Spelling::Mode | Spelling::DecorationString, ExprKind::String(text), _) => {
-                    operands.push(Operand::String(text))
-                }
-                (Spelling::Mode | Spelling::Decoration, _, Some(words)) => {
+                (
+                    IntrinsicQualifier::Mode | IntrinsicQualifier::DecorationString,
+                    ExprKind::String(text),
+                    _,
+                ) => operands.push(Operand::String(text)),
+                (IntrinsicQualifier::Mode | IntrinsicQualifier::Decoration, _, Some(words)) => {
                     operands.extend(words.map(Operand::Literal))
                 }
                 _ => {
-                    _ = self.b.error(
-                        self.b.span(value),
+                    _ = self.sema.b.error(
+                        self.sema.b.span(value),
                         "this is not a constant of the kind that the qualifier takes",
                     )
                 }
             }
         }
         match spelling {
-            Spelling::Instruction => {
+            IntrinsicQualifier::Instruction => {
                 specified.instruction = Some(Body::Instruction {
                     set: entries.set,
                     op: Op(number as u16),
                 })
             }
-            Spelling::Mode | Spelling::ModeId => {
+            IntrinsicQualifier::Mode | IntrinsicQualifier::ModeId => {
                 specified.is_spelled_mode = true;
-                self.entry().modes.push(Mode {
+                self.sema.entry().modes.push(Mode {
                     mode: ExecutionMode(number),
                     operands: operands.into(),
                 });
             }
-            Spelling::StorageClass => {
+            IntrinsicQualifier::StorageClass => {
                 specified.qualifiers.storage = Storage::Class(StorageClass(number))
             }
             _ => specified.qualifiers.annotations.push(Annotation {
@@ -147,7 +152,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub fn spelled_type(&mut self, qualifier: &ast::Qualifier) -> TypeId {
+    pub fn intrinsic_type(&mut self, qualifier: &ast::Qualifier) -> TypeId {
         let (entries, span) = (self.entries(qualifier), qualifier.name.span);
         let mut arguments = Vec::new();
         for entry in entries.plain {
@@ -158,16 +163,16 @@ impl Checker<'_, '_> {
                 }
                 _ => {
                     let value = self.expr(entry);
-                    match self.b.extent(value) {
+                    match self.sema.b.extent(value) {
                         Some(extent) if extent.specialised.is_none() => {
                             arguments.push(TypeArgument::Literal(extent.value))
                         }
                         Some(extent) => arguments.push(TypeArgument::Constant(
-                            self.b.ty(value).scalar().unwrap_or(Scalar::U32),
+                            self.sema.b.ty(value).scalar().unwrap_or(Scalar::U32),
                             extent,
                         )),
                         None => {
-                            _ = self.b.error(
+                            _ = self.sema.b.error(
                                 self.ast[entry].span,
                                 "expected a type or an integer constant",
                             )
@@ -177,7 +182,8 @@ impl Checker<'_, '_> {
             }
         }
         let Some(id) = entries.id else {
-            self.b
+            self.sema
+                .b
                 .error(span, "this needs the type's opcode, as `id = …`");
             return TypeId::ERROR;
         };
@@ -195,11 +201,19 @@ impl Checker<'_, '_> {
             ) => return TypeId::of(Scalar::integer(bits, signed != 0)),
             _ => {}
         }
-        self.b.unit.types.add_parametric(Parametric {
+        self.sema.b.unit.types.add_parametric(Parametric {
             op: Op(id as u16),
             name: qualifier.name.symbol,
             arguments,
             footprint: None,
         })
     }
+}
+
+/// The words of a constant scalar.
+fn words(sema: &Sema, value: ExprId) -> Option<impl Iterator<Item = u32> + use<>> {
+    let (&[bits], scalar) = (sema.b.unit.constant(value)?, sema.b.ty(value).scalar()?) else {
+        return None;
+    };
+    Some((0..scalar.bits().div_ceil(32)).map(move |word| (bits.0 >> (32 * word)) as u32))
 }

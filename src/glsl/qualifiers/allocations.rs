@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     builtins::Extension,
     codes::StorageClass,
-    glsl::Checker,
+    glsl::{Checker, Sema, reject},
     options::Stage,
     source::Span,
     tree::{Flags, LayoutKey, Qualifiers, Storage, Type, TypeId, VariableId},
@@ -17,11 +17,11 @@ use crate::{
 const CHECKED_LOCATIONS: u32 = 4096;
 
 /// A storage, a blend index and a location.
-type Slot = (std::mem::Discriminant<Storage>, u32, u32);
+type LocationKey = (std::mem::Discriminant<Storage>, u32, u32);
 
 #[derive(Default)]
-pub struct Slots {
-    locations: FxHashMap<Slot, Taken>,
+pub struct Allocations {
+    locations: FxHashMap<LocationKey, Taken>,
     /// For each colour attachment: whether it holds floats and is signed, and who said so.
     colours: FxHashMap<u32, ((bool, bool), Span)>,
     constant_ids: FxHashMap<u32, Span>,
@@ -67,7 +67,7 @@ impl FeedbackBuffer {
     }
 }
 
-impl Slots {
+impl Allocations {
     pub fn note_use(&mut self, variable: VariableId, member: Option<u32>, usage: Usage) {
         let known = self.used_lengths.entry((variable, member)).or_insert(usage);
         *known = usage.max(*known);
@@ -93,61 +93,15 @@ fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
-impl Checker<'_, '_> {
-    pub fn add_global(&mut self, id: VariableId) {
-        self.b.unit.globals.push(id);
-        let (variable, span) = (self.b.unit[id].clone(), self.b.unit[id].span);
-        self.track_arrayed(id, span);
-        let qualifiers = &variable.qualifiers;
-        if let Some(earlier) = qualifiers
-            .get(LayoutKey::ConstantId)
-            .and_then(|id| self.slots.constant_ids.insert(id, span))
-        {
-            self.b
-                .error(span, "this `constant_id` is taken")
-                .label(earlier, "by this");
-        }
-        if self
-            .b
-            .unit
-            .types
-            .get(self.b.unit.types.innermost(variable.ty))
-            .is_counter()
-        {
-            self.place_counter(id);
-        }
-        let ty = if self.is_arrayed(qualifiers) {
-            self.b
-                .unit
-                .types
-                .element(variable.ty)
-                .unwrap_or(variable.ty)
-        } else {
-            variable.ty
-        };
-        self.take_locations(ty, qualifiers, span);
-        self.take_colours(ty, qualifiers, span);
-        self.take_feedback(variable.ty, qualifiers, span);
-        let block = self
-            .b
-            .unit
-            .types
-            .as_struct(self.b.unit.types.innermost(ty))
-            .filter(|it| it.block.is_some() && qualifiers.storage.is_stage_io());
-        for member in block.map(|block| block.members.clone()).unwrap_or_default() {
-            self.take_locations(member.ty, &member.qualifiers, member.span);
-            self.take_feedback(member.ty, &member.qualifiers, member.span);
-        }
-    }
-
-    fn take_locations(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+impl Allocations {
+    fn take_locations(&mut self, sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
         let Some(first) = qualifiers.get(LayoutKey::Location) else {
             return;
         };
-        let (storage, types) = (qualifiers.storage, &self.b.unit.types);
-        let is_vertex_input = (self.stage, storage) == (Stage::Vertex, Storage::Input);
+        let (storage, types) = (qualifiers.storage, &sema.b.unit.types);
+        let is_vertex_input = (sema.stage, storage) == (Stage::Vertex, Storage::Input);
         // Desktop OpenGL lets vertex inputs alias.
-        if is_vertex_input && !self.features.is_es() && !self.features.is_vulkan() {
+        if is_vertex_input && !sema.features.is_es() && !sema.features.is_vulkan() {
             return;
         }
         let ty = types.of_one_view(ty, qualifiers);
@@ -162,7 +116,7 @@ impl Checker<'_, '_> {
         let (space, count) = match storage {
             Storage::Input | Storage::Output => (
                 storage,
-                types.location_count(ty, is_vertex_input && !self.features.is_vulkan()),
+                types.location_count(ty, is_vertex_input && !sema.features.is_vulkan()),
             ),
             Storage::Uniform => (storage, types.uniform_location_count(ty)),
             Storage::IncomingRayPayload => (Storage::RayPayload, 1),
@@ -186,7 +140,7 @@ impl Checker<'_, '_> {
                 qualifiers.get(LayoutKey::Index).unwrap_or(0),
                 first + step,
             );
-            let taken = self.slots.locations.entry(key).or_insert(Taken {
+            let taken = self.locations.entry(key).or_insert(Taken {
                 components: 0,
                 kind,
                 by: span,
@@ -197,7 +151,7 @@ impl Checker<'_, '_> {
                 } else {
                     "holds another type, or is interpolated otherwise"
                 };
-                self.b
+                sema.b
                     .error(span, format!("location {} {problem}", first + step))
                     .label(taken.by, "by this");
                 return;
@@ -207,11 +161,11 @@ impl Checker<'_, '_> {
     }
 
     /// A tile image reads the attachment that the output at its location writes.
-    fn take_colours(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
-        let types = &self.b.unit.types;
+    fn take_colours(&mut self, sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+        let types = &sema.b.unit.types;
         let texel = match (qualifiers.storage, types.get(types.innermost(ty))) {
             (Storage::Class(StorageClass::TileImageEXT), Type::Image(image)) => image.texel,
-            (Storage::Output, _) if self.features.enables(Extension::EXT_shader_tile_image) => {
+            (Storage::Output, _) if sema.features.enables(Extension::EXT_shader_tile_image) => {
                 types.innermost(ty)
             }
             _ => return,
@@ -223,9 +177,9 @@ impl Checker<'_, '_> {
         };
         let kind = (scalar.is_float(), scalar.is_signed());
         for location in first..first + types.element_count(ty).min(CHECKED_LOCATIONS) {
-            let (known, by) = *self.slots.colours.entry(location).or_insert((kind, span));
+            let (known, by) = *self.colours.entry(location).or_insert((kind, span));
             if known != kind {
-                self.b
+                sema.b
                     .error(span, format!("location {location} holds another type"))
                     .label(by, "by this");
                 return;
@@ -233,92 +187,131 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn place_counter(&mut self, id: VariableId) {
-        let variable = &mut self.b.unit.variables[id];
+    fn place_counter(&mut self, sema: &mut Sema, id: VariableId) {
+        let variable = &mut sema.b.unit.variables[id];
         let binding = variable.qualifiers.get(LayoutKey::Binding).unwrap_or(0);
-        let next = self.slots.counter_offsets.entry(binding).or_default();
+        let next = self.counter_offsets.entry(binding).or_default();
         let offset = variable.qualifiers.get(LayoutKey::Offset).unwrap_or(*next);
         variable.qualifiers.set(LayoutKey::Offset, offset);
         let (ty, span) = (variable.ty, variable.span);
-        *next = offset.saturating_add(self.b.unit.types.element_count(ty).saturating_mul(4));
+        *next = offset.saturating_add(sema.types().element_count(ty).saturating_mul(4));
         let range = offset..*next;
         let is_taken = self
-            .slots
             .counters
             .iter()
             .any(|other| other.0 == binding && overlap(&other.1, &range));
-        self.slots.counters.push((binding, range));
-        self.require_sized(ty, span);
-        self.forbid(
-            span,
-            [
-                (
-                    !offset.is_multiple_of(4),
-                    "an atomic counter's offset must be a multiple of 4",
-                ),
-                (is_taken, "another atomic counter has this offset"),
-            ],
-        );
-    }
-
-    /// The bytes that transform feedback captures of a type, and what they are aligned to.
-    pub fn feedback_footprint(&self, ty: TypeId) -> (u32, u32) {
-        let packing = crate::tree::layout::Layout {
-            packing: crate::tree::Packing::DirectXStructured,
-            order: Default::default(),
+        self.counters.push((binding, range));
+        sema.require_sized(ty, span);
+        reject! { sema, span;
+            !offset.is_multiple_of(4) => "an atomic counter's offset must be a multiple of 4";
+            is_taken => "another atomic counter has this offset";
         };
-        let footprint =
-            crate::tree::layout::Measurer::new(&self.b.unit.types).footprint(ty, packing);
-        (
-            footprint.size.min(u16::MAX.into()) as u32,
-            footprint.alignment as u32,
-        )
     }
 
-    pub fn take_feedback(&mut self, ty: TypeId, qualifiers: &Qualifiers, span: Span) {
+    pub fn take_feedback(
+        &mut self,
+        sema: &mut Sema,
+        ty: TypeId,
+        qualifiers: &Qualifiers,
+        span: Span,
+    ) {
         let Some(index) = qualifiers.get(LayoutKey::XfbBuffer) else {
             return;
         };
         if let Some(stride) = qualifiers.get(LayoutKey::XfbStride) {
             let earlier = *self
-                .slots
                 .feedback
                 .entry(index)
                 .or_default()
                 .stride
                 .get_or_insert(stride);
-            self.forbid(
-                span,
-                [(
-                    earlier != stride,
-                    "this buffer has been given another `xfb_stride`",
-                )],
-            );
+            reject! { sema, span;
+                earlier != stride => "this buffer has been given another `xfb_stride`";
+            };
         }
         let Some(offset) = qualifiers.get(LayoutKey::XfbOffset) else {
             return;
         };
-        let (size, alignment) = self.feedback_footprint(ty);
+        let (size, alignment) = feedback_footprint(sema, ty);
         let (buffer, range) = (
-            self.slots.feedback.entry(index).or_default(),
+            self.feedback.entry(index).or_default(),
             offset..offset + size,
         );
         let is_taken = buffer.taken.iter().any(|other| overlap(other, &range));
         buffer.taken.push(range);
         buffer.alignment = buffer.alignment.max(alignment);
-        self.forbid(
-            span,
-            [
-                (
-                    self.is_unsized(ty),
-                    "an array that is captured needs a size",
-                ),
-                (is_taken, "another output is captured at this `xfb_offset`"),
-                (
-                    offset % alignment != 0,
-                    "`xfb_offset` must be a multiple of the size of the type's components",
-                ),
-            ],
-        );
+        reject! { sema, span;
+            sema.is_unsized(ty) => "an array that is captured needs a size";
+            is_taken => "another output is captured at this `xfb_offset`";
+            offset % alignment != 0
+                => "`xfb_offset` must be a multiple of the size of the type's components";
+        };
     }
+}
+
+impl Checker<'_, '_> {
+    pub fn add_global(&mut self, id: VariableId) {
+        self.sema.b.unit.globals.push(id);
+        let (variable, span) = (self.sema.b.unit[id].clone(), self.sema.b.unit[id].span);
+        self.shader.track_arrayed(&mut self.sema, id, span);
+        let qualifiers = &variable.qualifiers;
+        if let Some(earlier) = qualifiers
+            .get(LayoutKey::ConstantId)
+            .and_then(|id| self.allocations.constant_ids.insert(id, span))
+        {
+            self.sema
+                .b
+                .error(span, "this `constant_id` is taken")
+                .label(earlier, "by this");
+        }
+        if self
+            .types()
+            .get(self.types().innermost(variable.ty))
+            .is_counter()
+        {
+            self.allocations.place_counter(&mut self.sema, id);
+        }
+        let ty = if self.sema.is_arrayed(qualifiers) {
+            self.types().element(variable.ty).unwrap_or(variable.ty)
+        } else {
+            variable.ty
+        };
+        self.allocations
+            .take_locations(&mut self.sema, ty, qualifiers, span);
+        self.allocations
+            .take_colours(&mut self.sema, ty, qualifiers, span);
+        self.allocations
+            .take_feedback(&mut self.sema, variable.ty, qualifiers, span);
+        let block = self
+            .types()
+            .as_struct(self.types().innermost(ty))
+            .filter(|it| it.block.is_some() && qualifiers.storage.is_stage_io());
+        for member in block.map(|block| block.members.clone()).unwrap_or_default() {
+            self.allocations.take_locations(
+                &mut self.sema,
+                member.ty,
+                &member.qualifiers,
+                member.span,
+            );
+            self.allocations.take_feedback(
+                &mut self.sema,
+                member.ty,
+                &member.qualifiers,
+                member.span,
+            );
+        }
+    }
+}
+
+/// The bytes that transform feedback captures of a type, and what they are aligned to.
+pub fn feedback_footprint(sema: &Sema, ty: TypeId) -> (u32, u32) {
+    let packing = crate::tree::layout::Layout {
+        packing: crate::tree::Packing::DirectXStructured,
+        order: Default::default(),
+    };
+    let footprint = crate::tree::layout::Measurer::new(&sema.b.unit.types).footprint(ty, packing);
+    (
+        footprint.size.min(u16::MAX.into()) as u32,
+        footprint.alignment as u32,
+    )
 }
