@@ -38,8 +38,9 @@ conventions! {
     literal_never_widens: bool = false, true;
     /// `1 << someUint` is a `uint`. In C, a shift's count has no say in its type.
     shifted_literal_follows_count: bool = false, true;
-    /// `1L` has 64 bits, as on Linux, and not 32, as on Windows.
-    long_suffix_has_64_bits: bool = false, true;
+    /// Before HLSL 202x, `1UL` has 32 bits and `1.0h` is a `float`: a suffix names one type, to which
+    /// the value is cut. From then on, `1L` has 64 bits.
+    has_legacy_suffixes: bool = false, true;
     /// An intrinsic that can take an unqualified call's arguments gets the call, even if one of the
     /// source's functions fits better.
     intrinsic_beats_overloads: bool = false, true;

@@ -45,6 +45,8 @@ struct Slots {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Turn {
     Early,
+    /// A counter that only its first use, of this number, brings about.
+    OnDemand(u32),
     Late,
     Heap(Heap),
     /// What the peer leaves unbound goes last, where it moves nothing else.
@@ -209,7 +211,7 @@ impl<'a> Binder<'a> {
     fn place_rest(&mut self, mut resources: Vec<Resource>) {
         let live = Liveness::of(self.unit);
 
-        resources.sort_by_key(|resource| self.turn(resource, live.has(resource.variable)));
+        resources.sort_by_key(|resource| self.turn(resource, live.first_use(resource.variable)));
         let mut of_this_stage = Vec::new();
         let mut heaps = FxHashMap::default();
         let mut next_in_run = (0, 0);
@@ -252,7 +254,8 @@ impl<'a> Binder<'a> {
         self.slots.named.extend(of_this_stage);
     }
 
-    fn turn(&self, resource: &Resource, is_used: bool) -> Turn {
+    fn turn(&self, resource: &Resource, first_use: Option<u32>) -> Turn {
+        let is_used = first_use.is_some();
         let in_order = self.policy.binds_in_declaration_order;
         match resource.source(self.unit) {
             Some(BindingSource::Heap(heap)) if is_used || heap != Heap::Counters => {
@@ -260,7 +263,8 @@ impl<'a> Binder<'a> {
             }
             _ if in_order && resource.declared => Turn::Early,
             _ if !is_used => Turn::Idle,
-            _ if !in_order && resource.get(self.unit, LayoutKey::Set).is_some() => Turn::Early,
+            _ if in_order && let Some(first) = first_use => Turn::OnDemand(first),
+            _ if resource.get(self.unit, LayoutKey::Set).is_some() => Turn::Early,
             _ => Turn::Late,
         }
     }

@@ -1,16 +1,26 @@
 //! Which variables the entry points can reach, not counting a branch on a constant that is not
-//! taken.
+//! taken, and in what order.
+//!
+//! The order is DXC's: each function from start to end, and then those that it calls.
+
+use std::collections::VecDeque;
 
 use super::nodes::{Node, push_children};
-use crate::tree::{Body, ExprId, ExprKind, FunctionId, Item, Type, Unit, VariableId};
+use crate::source::List;
+use crate::tree::{
+    Body, EvaluationOrder, ExprId, ExprKind, FunctionId, Item, StmtId, Type, Unit, VariableId,
+};
 
-pub struct Liveness(Vec<bool>);
+/// By variable, how many uses of any come before its first.
+pub struct Liveness(Vec<Option<u32>>);
 
 impl Liveness {
     pub fn of(unit: &Unit) -> Self {
         let mut walk = Walk {
             unit,
-            variables: vec![false; unit.variables.len()],
+            variables: vec![None; unit.variables.len()],
+            uses: 0,
+            queue: VecDeque::new(),
             functions: vec![false; unit.functions.len()],
             stack: Vec::new(),
         };
@@ -23,34 +33,57 @@ impl Liveness {
             .iter()
             .filter_map(|entry| entry.function)
             .for_each(|entry| walk.function(entry));
-        while let Some(node) = walk.stack.pop() {
-            match node {
-                Node::Stmt(stmt) => push_children(unit, stmt, &mut walk.stack),
-                Node::Expr(expr) => walk.expr(expr),
-            }
+        walk.drain();
+        while let Some(body) = walk.queue.pop_front() {
+            walk.stack
+                .extend(unit[body].iter().copied().map(Node::Stmt));
+            walk.drain();
         }
         Self(walk.variables)
     }
 
     pub fn has(&self, variable: VariableId) -> bool {
+        self.first_use(variable).is_some()
+    }
+
+    pub fn first_use(&self, variable: VariableId) -> Option<u32> {
         self.0[variable.index()]
     }
 }
 
 struct Walk<'a> {
     unit: &'a Unit,
-    variables: Vec<bool>,
+    variables: Vec<Option<u32>>,
+    uses: u32,
+    /// The bodies that are reached and not yet walked.
+    queue: VecDeque<List<StmtId>>,
     functions: Vec<bool>,
     stack: Vec<Node>,
 }
 
 impl Walk<'_> {
+    /// Visits the nodes on the stack, and all inside them, in the order in which they run.
+    fn drain(&mut self) {
+        self.stack.reverse();
+        while let Some(node) = self.stack.pop() {
+            let (unit, children) = (self.unit, self.stack.len());
+            match node {
+                Node::Stmt(stmt) => push_children(unit, stmt, &mut self.stack),
+                Node::Expr(expr) => self.expr(expr),
+            }
+            let is_right_first = unit.assignment_order == EvaluationOrder::RightFirst
+                && matches!(node, Node::Expr(expr) if matches!(unit[expr].kind, ExprKind::Assign { .. }));
+            if !is_right_first {
+                self.stack[children..].reverse();
+            }
+        }
+    }
+
     fn function(&mut self, function: FunctionId) {
         if let Body::Statements(body) = self.unit[function].body
             && !std::mem::replace(&mut self.functions[function.index()], true)
         {
-            self.stack
-                .extend(self.unit[body].iter().copied().map(Node::Stmt));
+            self.queue.push_back(body);
         }
     }
 
@@ -71,10 +104,10 @@ impl Walk<'_> {
         match unit[expr].kind {
             ExprKind::Variable(variable) => {
                 let counter = unit[variable].counter.filter(|_| !contents_only);
-                [variable]
-                    .into_iter()
-                    .chain(counter)
-                    .for_each(|used| self.variables[used.index()] = true);
+                for used in [variable].into_iter().chain(counter) {
+                    self.variables[used.index()].get_or_insert(self.uses);
+                }
+                self.uses += 1;
             }
             ExprKind::Function(function) | ExprKind::Call { function, .. } => {
                 self.function(function)

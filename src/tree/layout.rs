@@ -294,7 +294,8 @@ fn element_alignment(element: Footprint, layout: Layout) -> u64 {
 
 fn stride(element: Footprint, layout: Layout) -> u64 {
     // SPIR-V has no stride of 0, which an array of empty structs would have.
-    round_up(element.size.max(1), element_alignment(element, layout))
+    let least = u64::from(layout.packing != Packing::SizeOf);
+    round_up(element.size.max(least), element_alignment(element, layout))
 }
 
 fn repeated(element: Footprint, count: u64, layout: Layout) -> Footprint {

@@ -125,3 +125,14 @@ fn dxc_shifts_only_what_it_infers_a_register_for() {
         [300, 0, 1, 2, 200, 109]
     );
 }
+
+#[test]
+fn dxc_binds_counters_in_the_order_of_their_first_uses() {
+    let source = "RWStructuredBuffer<uint> a, b, c;
+        uint later() { return a.IncrementCounter(); }
+        [numthreads(1, 1, 1)]
+        void main() { uint sum = later(); b[b.IncrementCounter()] = c.IncrementCounter() + sum; }";
+    let assembly = Folder::with(&[("a.hlsl", source)]).succeed("dxc -spirv -T cs_6_0 a.hlsl");
+    let names = "counter_var_c counter_var_b counter_var_a";
+    assert_eq!(decorations(&assembly, "Binding", names), [3, 4, 5]);
+}

@@ -33,6 +33,7 @@ impl Checker<'_> {
             .zip(literal.suffix.bytes())
             .for_each(|(slot, letter)| *slot = letter.to_ascii_lowercase());
         let whole = literal.value.to_int();
+        let is_legacy = self.conventions.has_legacy_suffixes && self.dialect.has_untyped_literals();
         let scalar = match (&suffix[..literal.suffix.len().min(5)], literal.is_float()) {
             (b"", _) if self.dialect.has_untyped_literals() => {
                 return self.untyped(literal.value, span);
@@ -44,6 +45,14 @@ impl Checker<'_> {
             }
             (b"" | b"f" | b"f32", true) => Scalar::F32,
             (b"f", false) if self.conventions.integer_takes_float_suffix => Scalar::F32,
+            (b"h", true) if is_legacy && !self.dialect.options.hlsl.native_16bit_types => {
+                Scalar::F32
+            }
+            (b"u" | b"ul" | b"lu", false) if is_legacy => Scalar::U32,
+            (b"l", false) if is_legacy => {
+                Scalar::integer(32, literal.is_decimal || whole <= i32::MAX.into())
+            }
+            (b"ll", false) if is_legacy => Scalar::I64,
             (b"h" | b"hf", true) => self
                 .dialect
                 .scalar(Scalar::Half32)
@@ -62,9 +71,7 @@ impl Checker<'_> {
             (b"", false) if literal.is_decimal => narrowest(whole, &[Scalar::I32, Scalar::I64]),
             (b"", false) => narrowest(whole, &WIDENING),
             (b"u", false) => narrowest(whole, &[Scalar::U32]),
-            (b"l", false) if !self.conventions.long_suffix_has_64_bits => {
-                narrowest(whole, &WIDENING)
-            }
+            (b"l", false) if !self.conventions.has_legacy_suffixes => narrowest(whole, &WIDENING),
             (b"l" | b"ll", false) => narrowest(whole, &[Scalar::I64]),
             (b"ul" | b"lu" | b"ull" | b"llu", false) => Scalar::U64,
             _ => {

@@ -202,6 +202,12 @@ impl Checker<'_> {
                     span,
                 );
             }
+            (Some(UnaryOp::Complement), _)
+                if self.conventions.literal_never_widens
+                    && let Some(Number::Int(value)) = self.literal_value(operand) =>
+            {
+                return self.untyped(Number::Int(!(value as i64) as i128), span);
+            }
             (Some(UnaryOp::Not), Some(_)) => Scalar::Bool,
             (Some(UnaryOp::Complement), Some(scalar)) if scalar.is_float() => {
                 return self.report_operands(operator.text(), &[operand], span);
