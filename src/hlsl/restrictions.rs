@@ -21,7 +21,6 @@ use crate::{
 const RESERVED: &[&str] = &[
     "auto",
     "catch",
-    "centroid",
     "char",
     "const_cast",
     "delete",

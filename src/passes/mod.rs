@@ -5,6 +5,7 @@
 
 mod analyses;
 mod array_copy_prop;
+mod atomic_formats;
 mod atomic_scope;
 mod call_graph;
 mod choices;
@@ -61,7 +62,8 @@ macro_rules! verified {
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {
     let functions = &mut std::mem::take(&mut module.functions);
     verified!(flatten_arrays::run(module, functions, diagnostics));
-    let legalises = legalise::is_needed(module);
+    let restores_formats = options.unknown_image_format && atomic_formats::is_needed(module);
+    let legalises = restores_formats || legalise::is_needed(module);
     if options.keep_uncalled {
         keep_uncalled(module, functions, legalises);
     }
@@ -91,6 +93,9 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     }
     if !diagnostics.has_errors() {
         node_payloads::run(module, functions);
+        if restores_formats {
+            verified!(atomic_formats::run(module, functions));
+        }
     }
     let had_marks = verified!(qualifiers::precise::run(module, functions));
     if effort == Effort::Optimise && !diagnostics.has_errors() {

@@ -184,3 +184,26 @@ fn glslc_looks_for_a_header_only_beside_the_file_that_asks() {
     let text = folder.succeed("-E -Ilibrary a.comp");
     assert!(text.contains("beside_the_source"), "{text}");
 }
+
+#[test]
+fn an_image_keeps_its_format_only_for_an_atomic() {
+    let source = "RWTexture2D<uint> counted[2], plain; RWBuffer<int> most;
+        void count(RWTexture2D<uint> image) { InterlockedAdd(image[(uint2)0], 1); }
+        uint read(RWTexture2D<uint> image) { return image[(uint2)1]; }
+        [numthreads(1, 1, 1)] void main() {
+            count(counted[1]);
+            InterlockedMax(most[0], 2);
+            plain[(uint2)0] = read(counted[0]) + read(plain);
+        }";
+    let folder = Folder::with(&[("a.hlsl", source)]);
+    for line in [
+        "dxc -spirv -T cs_6_0 -O0 -fspv-use-unknown-image-format a.hlsl",
+        "-V -D -S comp -e main --amb --spirv-dis --no-storage-format a.hlsl",
+    ] {
+        let listing = folder.succeed(line);
+        let images = listing.lines().filter(|it| it.contains("OpTypeImage"));
+        let mut formats: Vec<_> = images.filter_map(|it| it.split(' ').next_back()).collect();
+        formats.sort_unstable();
+        assert_eq!(formats, ["R32i", "R32ui", "Unknown"], "{listing}");
+    }
+}

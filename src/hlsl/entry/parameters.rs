@@ -187,6 +187,12 @@ impl Checker<'_> {
         if let Some(slot) = hull.and_then(|hull| self.shared_patch(hull, modifiers.keywords, ty)) {
             return Source::Vertices(slot);
         }
+        if hull.is_some_and(|hull| self.disagrees_with_patch(hull, modifiers.keywords, ty)) {
+            self.b.error(
+                name.span,
+                "this patch has another size than the hull shader's own",
+            );
+        }
         if let Some(&(_, mode, count)) = PRIMITIVES
             .iter()
             .find(|row| stage == Stage::Geometry && modifiers.has(row.0))
@@ -247,6 +253,19 @@ impl Checker<'_> {
                     Some(slot.clone())
                 }
                 _ => None,
+            })
+    }
+
+    /// Whether both functions of a hull shader take the input patch, with different sizes.
+    fn disagrees_with_patch(&self, hull: &Callee, keywords: Keywords, ty: TypeId) -> bool {
+        let size = |ty| self.b.unit.types.as_array(ty).map(|(_, length)| length);
+        let mut own = hull
+            .sources
+            .iter()
+            .zip(&self.b.unit[hull.function].parameters);
+        keywords.contains(Keywords::INPUT_PATCH)
+            && own.any(|(source, &parameter)| {
+                matches!(source, Source::Vertices(_)) && size(self.b.unit[parameter].ty) != size(ty)
             })
     }
 

@@ -155,7 +155,15 @@ impl Checker<'_> {
                 );
                 continue;
             };
-            if !self.b.unit[leaf.variable].qualifiers.has(Flags::PER_VERTEX) {
+            let qualifiers = &self.b.unit[leaf.variable].qualifiers;
+            if !qualifiers.has(Flags::FLAT) {
+                self.b
+                    .error(
+                        span,
+                        "`GetAttributeAtVertex` needs a `nointerpolation` input",
+                    )
+                    .help("an input that is read by vertex is no longer interpolated");
+            } else if !qualifiers.has(Flags::PER_VERTEX) {
                 let array = self
                     .b
                     .unit

@@ -1,0 +1,12 @@
+// run: dxc -spirv -T hs_6_0 -E hull
+// run: dxc -spirv -T ps_6_1 -E pixel
+struct Point { float4 place : PLACE; };
+struct Factors { float edges[2] : SV_TessFactor; };
+
+Factors lengths(InputPatch<Point, 4> points) { return (Factors)points[3].place.x; }
+
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")]
+[outputcontrolpoints(2)] [patchconstantfunc("lengths")]
+Point hull(InputPatch<Point, 2> points, uint index : SV_OutputControlPointID) { return points[index]; }
+
+float4 pixel(Point given) : SV_Target { return GetAttributeAtVertex(given.place, 2); }
