@@ -235,6 +235,11 @@ impl Checker<'_, '_> {
                     ),
                 );
             }
+            reject! { self.sema, end;
+                self.sema.features.target.is_some() && !buffer.suits(stride)
+                    => "an `xfb_stride` must be a multiple of the size of the components that it \
+                        captures";
+            };
             self.sema.b.unit.feedback_strides.push((index, stride));
         }
     }

@@ -183,6 +183,8 @@ impl<'a> Language<'a> for Checker<'a, '_> {
                     if !reject! { self.sema, attribute.name.span;
                         bit == LoopControl::DependencyLength && is_given && count.unwrap_or(0) == 0
                             => "this length must be a positive constant";
+                        takes_count && is_given && count.is_none()
+                            => "this attribute needs a constant that is not negative";
                     } {
                         continue;
                     }

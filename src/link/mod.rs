@@ -5,6 +5,7 @@
 
 mod bindings;
 mod copy;
+mod exclusions;
 mod initialisers;
 mod join;
 mod liveness;
@@ -39,6 +40,7 @@ pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
     }
     if units[0].origin.language == Language::Glsl {
         modes::complete(&mut units[0], session);
+        exclusions::check(&units[0], session);
         check_calls(
             &units[0],
             units[0]

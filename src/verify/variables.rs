@@ -139,6 +139,8 @@ impl Global<'_> {
                 "{} cannot hold a vector of more than four components", name();
             facts.holds(Contents::EXPLICIT_LAYOUT) && class == S::Workgroup && !facts.holds(Contents::BLOCK) => "None-10684",
                 "{} has offsets or strides, which only a block can", name();
+            class == S::Workgroup && facts.is(Class::ARRAY) && facts.holds(Contents::BLOCK) => "None-10684",
+                "{} is an array of shared blocks", name();
             initialiser.is_some() && !matches!(class, S::Output | S::Private | S::Workgroup) => "OpVariable-04651",
                 "{} cannot have an initialiser", name();
             class == S::Workgroup && initialiser.is_some_and(|op| op != Op::ConstantNull) => "OpVariable-04734",
@@ -201,6 +203,8 @@ impl Global<'_> {
         prohibit! {
             has(D::PerVertexKHR) && class != S::Input => "PerVertexKHR-06777",
                 "{} is no input, and cannot be read for each vertex", name();
+            class == S::TileImageEXT && !has(D::Location) => "TileImageEXT-08723",
+                "{} needs a location", name();
             is_bound && !(has(D::DescriptorSet) && has(D::Binding)) => "UniformConstant-06677",
                 "{} needs a set and a binding", name();
             !is_bound && (has(D::DescriptorSet) || has(D::Binding)) => "DescriptorSet-06491",

@@ -28,6 +28,13 @@ impl Checker<'_, '_> {
             .then(|| self.reference_type(name, &specified.qualifiers));
         let members = self.members(declarations);
         if !check_block_kind(&mut self.sema, &specified.qualifiers, span) {
+            let names = members
+                .iter()
+                .map(|(member, _)| member.name)
+                .filter(|_| instance.is_none());
+            for name in names.chain(instance.map(|it| it.name.symbol)) {
+                self.scopes.bind(name, Binding::Unknown);
+            }
             return;
         }
         let mut block = specified.qualifiers.clone();

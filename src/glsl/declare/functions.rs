@@ -37,7 +37,7 @@ impl Checker<'_, '_> {
             && (!self.sema.holds(result, |ty| matches!(ty, Type::Array(..)))
                 || self.sema.require(Feature::ArrayValues, span));
         reject! { self.sema, span;
-            specified.has_storage() && !specified.is_const || specified.has_any_layout()
+            specified.has_storage() || specified.has_any_layout()
                 || specified.qualifiers.has(!(Flags::PRECISE | Flags::NON_UNIFORM | Flags::MEMORY))
                 => "a function's result can have no qualifier but a precision";
             self.sema.holds_opaque(result) && specified.instruction.is_none()
@@ -46,8 +46,20 @@ impl Checker<'_, '_> {
                 => "a struct cannot be defined in a function's signature";
             self.sema.features.is_es() && !self.scopes.is_global()
                 => "in ES, a function cannot be declared inside another";
+            specified.instruction.is_some() && body.is_some()
+                => "a function that is an instruction cannot have a body";
         };
         let parameters = self.parameters(&self.ast[parameters]);
+        for &parameter in parameters
+            .iter()
+            .filter(|_| specified.instruction.is_none())
+        {
+            let variable = &self.sema.b.unit[parameter];
+            let (is_literal, span) = (variable.qualifiers.has(Flags::LITERAL), variable.span);
+            reject! { self.sema, span;
+                is_literal => "`spirv_literal` is for the parameters of a `spirv_instruction`";
+            };
+        }
         let body_kind = specified.instruction.unwrap_or(Body::Missing);
         let function = Function {
             name: name.symbol,
@@ -318,12 +330,16 @@ fn function_attributes(sema: &mut Sema, id: FunctionId, attributes: &[ast::Attri
     for attribute in attributes {
         sema.require(Feature::Attributes, attribute.name.span);
         match sema.b.name(attribute.name.symbol) {
-            "subgroup_uniform_control_flow" => sema
-                .entry()
-                .set_mode(ExecutionMode::SubgroupUniformControlFlowKHR, &[]),
-            "maximally_reconverges" => sema
-                .entry()
-                .set_mode(ExecutionMode::MaximallyReconvergesKHR, &[]),
+            "subgroup_uniform_control_flow" => {
+                sema.require(Feature::UniformControlFlow, attribute.name.span);
+                sema.entry()
+                    .set_mode(ExecutionMode::SubgroupUniformControlFlowKHR, &[]);
+            }
+            "maximally_reconverges" => {
+                sema.require(Feature::MaximalReconvergence, attribute.name.span);
+                sema.entry()
+                    .set_mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
+            }
             "inline" => sema.b.unit[id].control |= FunctionControl::Inline.0,
             "noinline" => sema.b.unit[id].control |= FunctionControl::DontInline.0,
             _ => statements::ignore_attribute(sema, attribute.name),

@@ -296,7 +296,11 @@ fn check_member(sema: &mut Sema, member: &Member, stated: &DeclSpec, block: &Qua
             => "a block's member cannot hold a cooperative type";
         own.has(Flags::INTERPOLATION | Flags::AUXILIARY) && !is_io
             => "this qualifier is for inputs and outputs";
-        own.has(Flags::INVARIANT) && !is_io => "only an output can be `invariant`";
+        own.has(Flags::INVARIANT) && !interface::takes_invariant(sema, block.storage)
+            => "only an output can be `invariant`";
+        own.has(Flags::PATCH) && !interface::takes_patch(sema, block.storage)
+            => "`patch` is for the outputs of tessellation control and the inputs of \
+                tessellation evaluation";
         own.has(Flags::MEMORY) && !is_reference
             && sema.types().as_image(sema.types().innermost(ty)).is_none() && !is_memory
             => "a memory qualifier is for the members of a buffer";
@@ -304,6 +308,11 @@ fn check_member(sema: &mut Sema, member: &Member, stated: &DeclSpec, block: &Qua
         own.packing.is_some() || has(LayoutKey::Binding) || has(LayoutKey::Set)
             || own.format.is_some()
             => "this layout goes on the block, not on a member";
+        has(LayoutKey::Index) || has(LayoutKey::ConstantId) || has(LayoutKey::InputAttachmentIndex)
+            || stated.layout_storage.is_some()
+            => "a member cannot have this layout";
+        own.matrix_order.is_some() && is_io && !block.has(Flags::PER_TASK)
+            => "this layout is for uniform and buffer blocks";
         (has(LayoutKey::Offset) || has(LayoutKey::Align)) && !is_explicit
             => "`offset` and `align` need a `std140`, `std430` or `scalar` block";
         (has(LayoutKey::XfbOffset) || has(LayoutKey::XfbStride)) && block.storage != Storage::Output

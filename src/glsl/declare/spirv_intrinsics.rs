@@ -62,13 +62,17 @@ impl Checker<'_, '_> {
                     ("capabilities", _, Some(capability)) => {
                         self.sema.b.unit.capabilities.push(Capability(capability))
                     }
-                    ("set", ExprKind::String(set), _) => entries.set = Some(set),
-                    ("id", _, Some(id @ ..=0xffff)) => entries.id = Some(id),
+                    ("set", ExprKind::String(set), _) if entries.set.is_none() => {
+                        entries.set = Some(set)
+                    }
+                    ("id", _, Some(id @ ..=0xffff)) if entries.id.is_none() => {
+                        entries.id = Some(id)
+                    }
                     _ => {
                         _ = self.sema.b.error(
                             name.span,
                             "expected `extensions = [\"…\"]`, `capabilities \
-                     = […]`, `set = \"…\"` or `id = …`",
+                     = […]`, `set = \"…\"` or `id = …`, once each",
                         )
                     }
                 }

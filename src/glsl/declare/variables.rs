@@ -153,6 +153,13 @@ impl Checker<'_, '_> {
                 storage == Storage::Constant => "a `const` needs an initialiser";
             };
         }
+        reject! { self.sema, name.span;
+            specified.instruction.is_some() => "`spirv_instruction` is for functions";
+            storage == Storage::Constant && self.types().is_reference(ty)
+                => "a buffer reference cannot be `const`";
+            value.is_some() && self.types().holds_runtime_array(ty)
+                => "an array without a size cannot be copied";
+        };
         interface::check_object(&mut self.sema, ty, &specified, name.span);
         if let Some((views, length)) = self
             .types()
@@ -296,6 +303,9 @@ impl Checker<'_, '_> {
         }
         reject! { self.sema, span;
             self.types().as_array(ty).is_some() => "an array needs a name";
+            specified.qualifiers.has(Flags::INVARIANT)
+                && !interface::takes_invariant(&self.sema, specified.qualifiers.storage)
+                => "only an output can be `invariant`";
         };
     }
 }

@@ -108,6 +108,8 @@ pub fn check_lvalue(sema: &mut Sema, target: ExprId) -> bool {
     let writes_depth = root.builtin == Some(BuiltIn::FragDepth);
     reject! { sema, span;
         sema.holds_opaque(ty) => "an opaque value cannot be assigned";
+        unit.types.is_block(ty) && !root.storage.is_stage_io()
+            => "a block cannot be assigned as a whole";
         sema.stage == Stage::TessControl && root.storage == Storage::Output
             && !root.has(Flags::PATCH) && !is_own_vertex
             => "an invocation can write only its own vertex: index with `gl_InvocationID`";

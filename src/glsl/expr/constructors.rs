@@ -132,16 +132,13 @@ pub fn construct_numeric(
             }
             Some(_)
                 if held.scalar().is_some_and(|from| {
-                    [[from, scalar], [scalar, from]]
-                        .iter()
-                        .any(|&[one, other]| {
-                            one == Scalar::Bool && is_storage_only(other) && other != Scalar::BF16
-                        })
+                    from == Scalar::Bool && is_storage_only(scalar) && scalar != Scalar::BF16
+                        || scalar == Scalar::Bool && is_storage_only(from)
                 }) =>
             {
                 return sema
                     .b
-                    .fail(at, "a `bool` and a float of 8 bits or less do not convert");
+                    .fail(at, "a `bool` and this kind of float do not convert");
             }
             Some(_)
                 if scalar >= Scalar::E3M2

@@ -7,7 +7,7 @@ use crate::{
     glsl::{Sema, expr::operators::is_storage_only, reject},
     source::Span,
     tree::{
-        ExprId, ExprKind, Extent, Length, Parametric, Scalar, Shape, Storage, Type, TypeId,
+        ExprId, ExprKind, Extent, Flags, Length, Parametric, Scalar, Shape, Storage, Type, TypeId,
         matrix_argument::{COLUMNS, ROWS, SCOPE, USE},
     },
 };
@@ -301,13 +301,17 @@ fn check_tensor_access(sema: &mut Sema, op: Op, arguments: &[ExprId], span: Span
     reject! { sema, span;
         unit.types.part_count(unit[arguments[1]].ty) != rank
             => "there must be a coordinate for each dimension of the tensor";
+        op == Op::TensorReadARM && unit.path_flags(arguments[0]).contains(Flags::WRITE_ONLY)
+            => "this tensor is `writeonly`";
+        op == Op::TensorWriteARM && unit.path_flags(arguments[0]).contains(Flags::READ_ONLY)
+            => "this tensor is `readonly`";
         Some(data_element) != element
             => "the data must be of the tensor's element type, or a sized array of that";
         wants_outside && op == Op::TensorWriteARM
             => "only a read has a value for what is out of bounds";
         wants_outside != outside.is_some()
             => "`gl_TensorOperandsOutOfBoundsValueARM` and a value after it go together";
-        outside.is_some_and(|value| { !unit.is_constant(value) || Some(unit[value].ty) != element })
+        outside.is_some_and(|value| !unit.is_constant(value) || Some(unit[value].ty) != element)
             => "the value for what is out of bounds must be a constant of the tensor's element \
                 type";
     };

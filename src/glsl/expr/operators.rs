@@ -94,10 +94,10 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> ExprId {
         let condition = self.expr(condition);
-        let (condition, sides) = (
-            boolean(&mut self.sema, condition),
-            sides.map(|side| self.operand(side)),
-        );
+        let condition = boolean(&mut self.sema, condition);
+        self.current.branches += 1;
+        let sides = sides.map(|side| self.operand(side));
+        self.current.branches -= 1;
         let ([first, second], conversions) = (
             sides.map(|side| self.sema.b.ty(side)),
             self.sema.features.conversions,
@@ -145,6 +145,11 @@ fn binary(sema: &mut Sema, operator: Punct, left: ExprId, right: ExprId, span: S
                 .b
                 .fail(span, "an array without a size cannot be an operand of `,`");
         }
+        (BinaryOp::Comma, _) if types.iter().any(|&ty| sema.holds_opaque(ty)) => {
+            return sema
+                .b
+                .fail(span, "an opaque value cannot be an operand of `,`");
+        }
         (BinaryOp::Comma, _) => return sema.b.binary(op, left, right, span),
         (BinaryOp::Add | BinaryOp::Subtract, [true, _]) => {
             return references::offset_reference(sema, op, left, right, span);
@@ -153,6 +158,9 @@ fn binary(sema: &mut Sema, operator: Punct, left: ExprId, right: ExprId, span: S
             return references::offset_reference(sema, op, right, left, span);
         }
         _ => {}
+    }
+    if types.iter().any(|&ty| sema.types().is_block(ty)) {
+        return sema.b.fail(span, "a block cannot be an operand");
     }
     let Some((op, left, right)) = balance(sema, operator, op, left, right) else {
         return mismatched_operands(sema, operator, types, span);

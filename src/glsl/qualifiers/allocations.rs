@@ -57,6 +57,10 @@ pub struct FeedbackBuffer {
 }
 
 impl FeedbackBuffer {
+    pub fn suits(&self, stride: u32) -> bool {
+        stride.is_multiple_of(self.alignment.max(1))
+    }
+
     pub fn implied_stride(&self) -> u32 {
         self.taken
             .iter()

@@ -18,7 +18,7 @@ const OF_STAGE_IO: Flags = Flags::INTERPOLATION
     .union(Flags::PER_VIEW);
 
 /// The stages that have each storage that not all have.
-const STAGES: [(Storage, Stages); 8] = {
+const STAGES: [(Storage, Stages); 10] = {
     use Stage::*;
     [
         (Storage::Workgroup, Stages::WORKGROUP),
@@ -39,6 +39,14 @@ const STAGES: [(Storage, Stages); 8] = {
             Stages::of(&[RayGeneration, ClosestHit, Miss, Callable]),
         ),
         (Storage::IncomingCallableData, Stages::of(&[Callable])),
+        (
+            Storage::Class(StorageClass::HitObjectAttributeNV),
+            Stages::of(&[RayGeneration, ClosestHit, Miss]),
+        ),
+        (
+            Storage::Class(StorageClass::HitObjectAttributeEXT),
+            Stages::of(&[RayGeneration, ClosestHit, Miss]),
+        ),
         (
             Storage::Input,
             Stages::of(&[
@@ -135,6 +143,11 @@ fn check_storage(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Spa
         (matches!(storage, Storage::Buffer | Storage::PushConstant | Storage::ShaderRecord)
             || storage.is_heap()) && !is_block
             => "only a block can have this storage";
+        is_block && storage == Storage::Workgroup && types.as_array(ty).is_some()
+            => "a shared block cannot be an array";
+        is_block && sema.features.is_es()
+            && types.lengths(ty).count() > 1 + usize::from(sema.is_arrayed(qualifiers))
+            => "in ES, blocks cannot be in an array of arrays";
         is_object && !matches!(storage, Storage::Local | Storage::Private)
             => "a ray query or a hit object cannot have a storage qualifier";
         !is_object && !is_block && !is_descriptor && sema.holds_opaque(ty)
@@ -178,19 +191,12 @@ fn check_flags(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Span)
                     && !qualifiers.has(Flags::READ_ONLY | Flags::WRITE_ONLY)
         }
     };
-    let takes_invariant = storage == Storage::Output
-        || storage == Storage::Input
-            && sema.stage != Stage::Vertex
-            && !sema.features.is_from(420, 300);
-    let takes_patch = matches!(
-        (sema.stage, storage),
-        (Stage::TessControl, Storage::Output) | (Stage::TessEvaluation, Storage::Input)
-    );
     reject! { sema, span;
         qualifiers.has(Flags::MEMORY - Flags::NON_PRIVATE) && !has_memory
             => "a memory qualifier is for images, buffers and buffer references";
-        qualifiers.has(Flags::INVARIANT) && !takes_invariant => "only an output can be `invariant`";
-        qualifiers.has(Flags::PATCH) && !takes_patch
+        qualifiers.has(Flags::INVARIANT) && !takes_invariant(sema, storage)
+            => "only an output can be `invariant`";
+        qualifiers.has(Flags::PATCH) && !takes_patch(sema, storage)
             => "`patch` is for the outputs of tessellation control and the inputs of \
                 tessellation evaluation";
         qualifiers.has(OF_STAGE_IO) && !storage.is_stage_io()
@@ -199,6 +205,10 @@ fn check_flags(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Span)
             && !matches!(storage, Storage::Local | Storage::Private | Storage::Input)
             => "`nonuniformEXT` is for inputs and plain variables";
         qualifiers.has(Flags::PER_TASK) && !sema.types().is_block(ty) => "`taskNV` is for blocks";
+        qualifiers.has(Flags::PER_PRIMITIVE) && sema.stage == Stage::Fragment
+            && storage == Storage::Output
+            => "the outputs of a fragment shader are not per primitive";
+        qualifiers.has(Flags::LITERAL) => "`spirv_literal` is for parameters";
     };
 }
 
@@ -285,4 +295,18 @@ pub fn check_flat(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Sp
         is_interpolated && !is_exempt && sema.holds_scalar(ty, is_whole)
             => "integers and doubles cannot be interpolated, so this must be `flat`";
     }
+}
+
+pub fn takes_invariant(sema: &Sema, storage: Storage) -> bool {
+    storage == Storage::Output
+        || storage == Storage::Input
+            && sema.stage != Stage::Vertex
+            && !sema.features.is_from(420, 300)
+}
+
+pub fn takes_patch(sema: &Sema, storage: Storage) -> bool {
+    matches!(
+        (sema.stage, storage),
+        (Stage::TessControl, Storage::Output) | (Stage::TessEvaluation, Storage::Input)
+    )
 }

@@ -2,12 +2,13 @@
 
 use crate::{
     builtins::Extension,
-    codes::{Dim, ImageFormat, StorageClass},
+    codes::{Decoration, Dim, ImageFormat, StorageClass},
     glsl::{Feature, Sema, qualifiers::DeclSpec, reject},
     options::{Limit, Stage},
     source::Span,
     tree::{
-        Class, Flags, Image, ImageUse, LayoutKey, Qualifiers, Scalar, Shape, Storage, Type, TypeId,
+        Annotation, Class, Flags, Image, ImageUse, LayoutKey, Qualifiers, Scalar, Shape, Storage,
+        Type, TypeId,
     },
 };
 
@@ -52,6 +53,12 @@ pub fn check_layout(sema: &mut Sema, ty: TypeId, specified: &DeclSpec, span: Spa
     };
     let count = sema.types().element_count(ty);
     let last = |key| Some(qualifiers.get(key)?.saturating_add(count) - 1);
+    let is_banking = |it: &Annotation| {
+        matches!(
+            it.decoration,
+            Decoration::BankNV | Decoration::MemberOffsetNV
+        )
+    };
     let _ = reject! { sema, span;
         has(Location) && !takes_location && !storage.is_stage_io()
             => "this cannot have a `location`";
@@ -87,6 +94,8 @@ pub fn check_layout(sema: &mut Sema, ty: TypeId, specified: &DeclSpec, span: Spa
             => "`buffer_reference` is for buffer blocks";
         storage == Storage::PushConstant && sema.types().as_array(ty).is_some()
             => "a block of push constants cannot be an array";
+        storage != Storage::PushConstant && qualifiers.annotations.iter().any(is_banking)
+            => "`bank` and `member_offset` are for push constants";
     } && check_component(sema, ty, qualifiers, span);
 }
 
@@ -160,6 +169,8 @@ pub fn check_placed(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: 
             => "a subpass input needs a `layout(input_attachment_index = …)`";
         innermost.is_counter() && qualifiers.precision.is_relaxed()
             => "an atomic counter is always `highp`";
+        storage == Storage::Class(StorageClass::TileImageEXT) && !is_located(qualifiers)
+            => "a tile image needs a `layout(location = …)`";
     };
 }
 

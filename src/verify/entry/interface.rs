@@ -285,6 +285,12 @@ fn interpolation(part: Varying) -> Verdict {
     let has = |decoration| part.decorated().has(decoration);
     let is_qualified = has(D::Flat) || has(D::NoPerspective) || has(D::Sample) || has(D::Centroid);
     let place = (part.entry.stage, part.class);
+    ensure!(
+        !has(D::PerPrimitiveEXT) || matches!(place, (Fragment, S::Input) | (Mesh, S::Output)),
+        Spirv,
+        "{} cannot be per primitive in this stage",
+        part.name()
+    );
     let is_discrete =
         facts.holds(Contents::DISCRETE) && facts.is(Class::NUMBER) && part.member.is_none();
     prohibit! {
