@@ -116,7 +116,7 @@ impl<'a> Context<'a> {
         };
         let name = module.annotations.iter().find_map(named);
         match (name.map_or("", |name| module.text(name)), member) {
-            ("", Some(member)) => format!("member {member}"),
+            ("", Some(_)) => "an element".to_owned(),
             ("", None) => "this variable".to_owned(),
             (name, _) => format!("`{name}`"),
         }

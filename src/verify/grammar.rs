@@ -130,7 +130,7 @@ fn operation(module: &Module, id: Id) -> Verdict {
                 .next()
                 .is_none_or(|it| module[it].op != Op::Function);
     ensure!(
-        !is_structural,
+        !is_structural || op.entry().is_none(),
         WellFormed,
         "`Op{}` cannot stand for a call",
         Kind::Op.spelling(op)
@@ -187,9 +187,10 @@ impl Grammar<'_> {
         ensure!(
             has_type == module[id].ty.is_some(),
             WellFormed,
-            "`Op{}` has {} result",
+            "`Op{}` gives {} result, so its function must {}",
             entry.name(),
-            if has_type { "a" } else { "no" }
+            if has_type { "a" } else { "no" },
+            if has_type { "return one" } else { "be `void`" }
         );
         let named = match (op, operands) {
             (Op::ExtInst, &[Operand::Id(import), Operand::Literal(number), ..]) => {

@@ -205,6 +205,11 @@ fn operands(
     let is = |any| access.intersects(any);
     let offsets =
         Operands::ConstOffset | Operands::Offset | Operands::ConstOffsets | Operands::Offsets;
+    ensure!(
+        !(has(Operands::Bias) && is(Access::EXPLICIT_LOD)),
+        Spirv,
+        "a bias needs derivatives, which this shader does not have"
+    );
     let levels = Operands::Bias | Operands::Lod | Operands::Grad;
     ensure!(
         (mask & offsets.0).count_ones() <= 1
