@@ -152,3 +152,17 @@ fn a_zero_byte_ends_a_string() {
     );
     assert!(assembly.unwrap().as_text().contains("OpString \"seen\"\n"));
 }
+
+#[test]
+fn a_panic_is_an_internal_error_and_does_not_unwind() {
+    let mut options = CompileOptions::new().unwrap();
+    options.set_include_callback(|_, _, _, _| panic!("no disk"));
+    let source = "#version 450\n#include \"a.h\"\nvoid main() {}\n";
+    let compiler = Compiler::new().unwrap();
+    let outcome =
+        compiler.compile_into_spirv(source, ShaderKind::Vertex, "a.vert", "main", Some(&options));
+    let Err(Error::InternalError(text)) = outcome else {
+        panic!("expected an internal error");
+    };
+    assert!(text.contains("internal compiler error: no disk"), "{text}");
+}

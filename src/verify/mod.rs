@@ -8,6 +8,7 @@
 //! |---|---|
 //! | [`grammar`] | That inline SPIR-V has the operands that its opcodes take |
 //! | [`walk`] | That values are defined where they are used. It also sums up each function. |
+//! | [`hints`] | The hints on branches and loops |
 //! | [`instruction`] | The types and the scopes of each instruction |
 //! | [`declarations`], [`variables`], [`layout`] | Types, constants, globals and their blocks |
 //! | [`entry`] | What a stage may do, its execution modes and its interface |
@@ -105,3 +106,6 @@ fn report(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

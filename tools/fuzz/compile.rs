@@ -6,6 +6,9 @@
 
 #[path = "../../tests/mutants/mutate.rs"]
 mod mutate;
+#[expect(dead_code, reason = "nothing is counted here")]
+#[path = "../../tests/mutants/oracle.rs"]
+mod oracle;
 #[path = "../../tests/mutants/trial.rs"]
 mod trial;
 
@@ -17,9 +20,12 @@ fuzz_target!(|bytes: &[u8]| {
     let mut random = Rng::with_seed(bytes.len() as u64);
     let flags = trial::Flags::random(&mut random);
     let stage = StageChoice::Pragma(Some(Stage::Fragment));
-    if let Some(words) = flags.compile(&Source::new("input", shaderc_rs::decode(bytes), stage)) {
+    let source = Source::new("input", shaderc_rs::decode(bytes), stage);
+    if let Some(words) = flags.compile(&source) {
         if std::env::var_os("VALIDATE_MUTANTS").is_some() {
-            assert_eq!(flags.validate(&words), Ok(()), "{flags:?}");
+            let mut oracle = oracle::Oracle::new();
+            oracle.add(0, &words, flags.validator_arguments(&source));
+            assert_eq!(oracle.complaints(), [], "{flags:?}");
         }
         trial::damage_module(words, &mut random);
     }
