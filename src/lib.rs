@@ -13,6 +13,8 @@ mod api;
 mod builtins;
 mod check;
 mod codes;
+#[doc(hidden)]
+pub mod command_line;
 mod dump;
 mod glsl;
 mod hlsl;

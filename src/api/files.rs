@@ -8,7 +8,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{IncludeRequest, Included, Includer};
+use super::{IncludeRequest, Included, Includer, native_path, path_name};
 
 /// A file's bytes as text: UTF-8, or what a byte order mark says.
 ///
@@ -85,10 +85,10 @@ impl FileIncluder {
         let alike = self.lengths.entry(text.len()).or_default();
         let real = |path: &Path| fs::canonicalize(path).ok();
         let same =
-            |known: &&Included| known.text == text && real(Path::new(&*known.name)) == real(path);
+            |known: &&Included| known.text == text && real(&native_path(&known.name)) == real(path);
         alike.iter().find(same).cloned().unwrap_or_else(|| {
             let file = Included {
-                name: path.to_string_lossy().into(),
+                name: path_name(path).into(),
                 text,
             };
             alike.push(file.clone());
@@ -109,8 +109,8 @@ impl Includer for FileIncluder {
             .iter()
             .rev()
             .take(depth)
-            .filter_map(|file| Path::new(&**file).parent());
-        let mut candidates: Vec<_> = beside.map(|folder| folder.join(&name)).collect();
+            .filter_map(|file| Some(native_path(file).parent()?.join(&name)));
+        let mut candidates: Vec<_> = beside.collect();
         let position = if request.angled { 0 } else { candidates.len() };
         candidates.splice(
             position..position,

@@ -4,6 +4,7 @@ mod assembly;
 mod build;
 mod diagnostic;
 mod files;
+mod paths;
 mod pipeline;
 mod render;
 mod shaderc;
@@ -12,6 +13,7 @@ pub use assembly::{Disassembly, disassemble, reflect, words_from_bytes};
 pub use build::{Build, Failure, Goal, Module, Source, StageChoice};
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use files::{FileIncluder, IncludeSearch, decode};
+pub use paths::{native_bytes, native_path, path_name};
 pub use render::{Style, render};
 pub use shaderc::*;
 

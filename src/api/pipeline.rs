@@ -430,6 +430,7 @@ impl<'a> FrontEnd<'a> {
             predefined: &predefined,
             expands_before_pasting: glslang_hlsl || options.preprocess.expand_before_pasting,
             braces_hide_commas: glslang_hlsl,
+            ignores_line_directives: options.preprocess.ignore_line_directives,
         };
         let preprocessed = preprocess::run(
             self.file,

@@ -30,6 +30,10 @@ pub enum Style {
     },
     /// `a.hlsl:3:7: error: message`, and the line.
     Dxc,
+    /// The same with `a.hlsl(3,7) : `, which Visual Studio reads.
+    Msvc,
+    /// The same with `a.hlsl +3:7:`.
+    Vi,
     /// One object a line.
     Json,
 }
@@ -47,7 +51,7 @@ pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
                 glslang(&mut text, diagnostic, columns, numbered)
             }
             Style::Glslc { .. } => glslc(&mut text, diagnostic),
-            Style::Dxc => dxc(&mut text, diagnostic),
+            Style::Dxc | Style::Msvc | Style::Vi => dxc(&mut text, diagnostic, style),
         };
     }
     text + &summary(diagnostics, style)
@@ -156,12 +160,20 @@ fn glslc(text: &mut String, diagnostic: &Diagnostic) -> std::fmt::Result {
 /// A longer line is generated, or is not text, and showing it would help nobody.
 const LONGEST_SHOWN_LINE: usize = 4096;
 
-fn dxc(text: &mut String, diagnostic: &Diagnostic) -> std::fmt::Result {
+fn dxc(text: &mut String, diagnostic: &Diagnostic, style: Style) -> std::fmt::Result {
     let mut entry = |place: Option<&Place>, kind: &str, message: &str| {
         let Some(place) = place else {
             return writeln!(text, "{kind}: {message}");
         };
-        writeln!(text, "{place:?}: {kind}: {message}")?;
+        let Place {
+            file, line, column, ..
+        } = place;
+        match style {
+            Style::Msvc => write!(text, "{file}({line},{column}) : "),
+            Style::Vi => write!(text, "{file} +{line}:{column}:"),
+            _ => write!(text, "{place:?}:"),
+        }?;
+        writeln!(text, " {kind}: {message}")?;
         let (line, marked) = place.excerpt();
         if line.len() > LONGEST_SHOWN_LINE {
             return Ok(());

@@ -1,21 +1,22 @@
 //! A command line as a list of words, with each `@file` replaced by the words in it.
 
-use std::ffi::OsString;
-
-use crate::output::read_text;
+use shaderc_rs::command_line::{Plan, Tool, read_text};
 
 /// Response files that one command line may read, which ends a file that names itself.
 const RESPONSE_FILES: usize = 256;
 
-pub fn decode(arguments: impl Iterator<Item = OsString>) -> Result<Vec<String>, String> {
-    let invalid =
-        |argument: OsString| format!("the argument `{}` is not valid Unicode", argument.display());
-    arguments
-        .map(|argument| argument.into_string().map_err(invalid))
-        .collect()
+/// A command line that may start with a tool's name, and is otherwise glslang's.
+pub fn plan_line(mut arguments: Vec<String>) -> Result<Plan, String> {
+    let named = arguments.first().and_then(|first| Tool::named(first));
+    arguments.drain(..usize::from(named.is_some()));
+    plan(named.unwrap_or_default(), arguments)
 }
 
-pub fn with_response_files(mut arguments: Vec<String>) -> Result<Vec<String>, String> {
+pub fn plan(tool: Tool, arguments: Vec<String>) -> Result<Plan, String> {
+    tool.plan(with_response_files(arguments)?)
+}
+
+fn with_response_files(mut arguments: Vec<String>) -> Result<Vec<String>, String> {
     for _ in 0..RESPONSE_FILES {
         let Some(at) = arguments
             .iter()

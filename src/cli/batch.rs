@@ -12,26 +12,35 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressFinish};
 
-use crate::{output::Report, task::Task};
+use shaderc_rs::command_line::Task;
+
+use crate::{
+    output::{FileId, Report},
+    run,
+};
 
 /// Returns the exit status.
 pub fn run(tasks: &[Task]) -> u8 {
     if let [only] = tasks {
-        return only.run().print();
+        return run::task(only).print();
     }
-    let mut paths = HashSet::new();
+    let mut files = HashSet::new();
     let mut outputs = tasks
         .iter()
         .flat_map(|task| &task.outputs)
         .filter_map(|(_, to)| to.path(None));
-    if let Some(path) = outputs.find(|path| path != "/dev/null" && !paths.insert(path.clone())) {
+    if let Some(path) =
+        outputs.find(|path| FileId::of(path).is_some_and(|file| !files.insert(file)))
+    {
         return Report::refusal(&format!("two shaders would both be written to `{path}`")).print();
     }
     let next = AtomicUsize::new(0);
     let printer = Mutex::new(Printer::new(tasks.len()));
     let work = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for (index, report) in indices.map_while(|index| Some((index, tasks.get(index)?.run()))) {
+        for (index, report) in
+            indices.map_while(|index| Some((index, run::task(tasks.get(index)?))))
+        {
             printer
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)

@@ -1,25 +1,17 @@
 //! The commands of our own, which stand in for no compiler.
 
-use std::{
-    io::{self, IsTerminal},
-    path::Path,
-};
+use std::io::{self, IsTerminal};
 
 use clap::{ArgMatches, Command, arg, value_parser};
 use clap_complete::Shell;
 use shaderc_rs::{
     Disassembly,
+    command_line::{Destination, Input, Plan, Product, Task, Tool, minor_version, read},
+    native_path,
     options::{SpirvVersion, Target},
 };
 
-use crate::{
-    help,
-    invocation::{Plan, minor_version},
-    manifest,
-    output::{self, Destination},
-    task::{Input, Product, Task},
-    tool::Tool,
-};
+use crate::{help, manifest, output};
 
 /// Known without building the commands, which a compile has no time for.
 pub fn starts_with_command(arguments: &[String]) -> bool {
@@ -101,9 +93,9 @@ fn build(given: &ArgMatches) -> Result<Vec<Task>, String> {
         .cloned()
         .collect();
     let tasks = match out {
-        _ if Path::new(path).is_dir() => manifest::folder(
-            Path::new(path),
-            Path::new(out.map_or(path, String::as_str)),
+        _ if native_path(path).is_dir() => manifest::folder(
+            &native_path(path),
+            &native_path(out.map_or(path, String::as_str)),
             &flags,
         )?,
         Some(_) => {
@@ -126,7 +118,7 @@ fn disassemble(given: &ArgMatches) -> Result<Plan, String> {
             colour: to == "-" && !given.get_flag("no-color") && io::stdout().is_terminal(),
         },
     };
-    let text = shaderc_rs::words_from_bytes(&output::read(path)?).and_then(|words| {
+    let text = shaderc_rs::words_from_bytes(&read(path)?).and_then(|words| {
         match given.get_flag("reflect") {
             true => shaderc_rs::reflect(&words).map(|reflection| reflection.to_json()),
             false => shaderc_rs::disassemble(&words, form),
@@ -134,7 +126,11 @@ fn disassemble(given: &ArgMatches) -> Result<Plan, String> {
     });
     let text = text.map_err(|error| format!("{path}: {error}"))?;
     let mut report = output::Report::default();
-    Destination::named(to.to_owned()).write(None, text.as_bytes(), &[&path.into()], &mut report)?;
+    report.write(
+        Destination::named(to.to_owned()).path(None),
+        text.as_bytes(),
+        &[&path.into()],
+    )?;
     Ok(Plan::Reply(if to == "-" { text } else { String::new() }))
 }
 

@@ -7,31 +7,11 @@ use clap::{Arg, ArgAction, Command, ValueHint};
 use clap_complete::Shell;
 use roff::{Roff, bold, roman};
 
-use shaderc_rs::Limit;
+use shaderc_rs::command_line::Tool;
 
-use crate::{commands, flags::Action, tool::Tool};
+use crate::commands;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// Build scripts test this for features, so it is the version whose behaviour we keep.
-pub const GLSLANG_VERSION: &str = "11:16.6.0";
-
-pub fn glslang_version() -> String {
-    format!("Glslang Version: {GLSLANG_VERSION}\nshaderc-rs {VERSION}\n")
-}
-
-pub fn glslc_version() -> String {
-    format!("shaderc v2026.3 (shaderc-rs {VERSION})\n\nTarget: SPIR-V 1.0\n")
-}
-
-pub fn dxc_version() -> String {
-    format!("libdxcompiler.so: 1.8.2505 (shaderc-rs {VERSION})\n")
-}
-
-pub fn limits() -> String {
-    let line = |limit: &Limit| format!("{} {}\n", limit.name(), limit.default_value());
-    Limit::ALL.iter().map(line).collect()
-}
 
 fn introduction(tool: Tool) -> &'static str {
     match tool {
@@ -84,15 +64,16 @@ fn command(tool: Tool, name: &'static str) -> Command {
     for flag in tool
         .flags()
         .flat_map(|group| group.flags)
-        .filter(|flag| matches!(flag.action, Action::Run(_)))
+        .filter(|flag| !flag.is_refused())
     {
         for (name, _) in flag.names().filter(|&(name, _)| seen.insert(name)) {
-            let takes_value = flag.spelling.contains('<');
-            let argument = Arg::new(name).help(flag.help).action(if takes_value {
-                ArgAction::Append
-            } else {
-                ArgAction::SetTrue
-            });
+            let argument = Arg::new(name)
+                .help(flag.help)
+                .action(if flag.takes_value() {
+                    ArgAction::Append
+                } else {
+                    ArgAction::SetTrue
+                });
             match (name.strip_prefix("--"), name.as_bytes()) {
                 (Some(long), _) => command = command.arg(argument.long(long)),
                 (None, &[_, letter]) => command = command.arg(argument.short(char::from(letter))),

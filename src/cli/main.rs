@@ -1,23 +1,16 @@
-//! Three command lines, each a translation of its flags into [`task::Task`]s for the library.
+//! The program: it plans a command line, runs the tasks, and writes their results.
 
 mod arguments;
 mod batch;
 mod commands;
-mod dxc;
-mod flags;
-mod glslang;
-mod glslc;
 mod help;
-mod invocation;
 mod manifest;
 mod output;
-mod task;
-mod tool;
+mod run;
 
 use std::{path::Path, process::ExitCode};
 
-use invocation::Plan;
-use tool::Tool;
+use shaderc_rs::command_line::{Plan, Tool};
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os();
@@ -25,15 +18,17 @@ fn main() -> ExitCode {
     let linked_as = Path::new(&program)
         .file_stem()
         .and_then(|stem| Tool::named(stem.to_str()?));
-    let plan = arguments::decode(arguments).and_then(|arguments| match linked_as {
-        Some(tool) => tool.plan(arguments),
+    let arguments: Vec<_> = arguments.map(shaderc_rs::path_name).collect();
+    let plan = match linked_as {
+        Some(tool) => arguments::plan(tool, arguments),
         None if commands::starts_with_command(&arguments) => commands::plan(arguments),
-        None => Tool::plan_line(arguments),
-    });
+        None => arguments::plan_line(arguments),
+    };
     let report = match plan {
         // The process ends here, and freeing thousands of tasks would only delay that.
         Ok(Plan::Run(tasks)) => return batch::run(tasks.leak()).into(),
         Ok(Plan::Reply(text)) => output::Report::reply(text),
+        Ok(Plan::Help(tool)) => output::Report::reply(help::text(tool)),
         Err(message) => output::Report::refusal(&message),
     };
     report.print().into()

@@ -5,13 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{
-    arguments,
-    invocation::{Plan, classify},
-    output::read_text,
-    task::Task,
-    tool::Tool,
+use shaderc_rs::{
+    command_line::{Plan, Task, Tool, classify, read_text},
+    native_path, path_name,
 };
+
+use crate::arguments;
 
 /// The most command lines that one line of a manifest may stand for.
 const PERMUTATIONS: usize = 1 << 16;
@@ -22,12 +21,11 @@ pub fn folder(folder: &Path, out: &Path, flags: &[String]) -> Result<Vec<Task>, 
     for path in shaders(folder)? {
         let mut output = out.join(path.strip_prefix(folder).unwrap_or(&path));
         output.as_mut_os_string().push(".spv");
-        let own = [
-            path.display().to_string(),
-            "-o".to_owned(),
-            output.display().to_string(),
-        ];
-        lines.extend(tasks(Tool::Glslc.plan([flags, &own].concat())?)?);
+        let own = [path_name(&path), "-o".to_owned(), path_name(output)];
+        lines.extend(tasks(arguments::plan(
+            Tool::Glslc,
+            [flags, &own].concat(),
+        )?)?);
     }
     match lines.is_empty() {
         true => Err(format!(
@@ -44,7 +42,17 @@ fn shaders(folder: &Path) -> Result<Vec<PathBuf>, String> {
         .follow_links(true)
         .sort_by_file_name()
     {
-        let entry = entry.map_err(|error| error.to_string())?;
+        let entry = match entry {
+            // An editor's lock file is a link to nothing.
+            Err(error)
+                if error
+                    .path()
+                    .is_some_and(|path| path.is_symlink() && !path.exists()) =>
+            {
+                continue;
+            }
+            entry => entry.map_err(|error| error.to_string())?,
+        };
         if entry.file_type().is_file() && classify(&entry.file_name().to_string_lossy()).0.is_some()
         {
             found.push(entry.into_path());
@@ -63,13 +71,18 @@ pub fn manifest(path: &str, flags: &[String]) -> Result<Vec<Task>, String> {
                 .into_iter()
                 .filter(|words| !words.is_empty())
             {
-                all.extend(tasks(Tool::plan_line([&permutation, flags].concat())?)?);
+                all.extend(tasks(arguments::plan_line(
+                    [&permutation, flags].concat(),
+                )?)?);
             }
             Ok(())
         };
         plan_line().map_err(|message: String| format!("{path}:{}: {message}", index + 1))?;
     }
-    Ok(all)
+    match all.is_empty() {
+        true => Err(format!("the manifest `{path}` holds no command")),
+        false => Ok(all),
+    }
 }
 
 fn tasks(plan: Plan) -> Result<Vec<Task>, String> {
@@ -86,7 +99,7 @@ pub fn create_output_folders(tasks: &[Task]) -> Result<(), String> {
         .flat_map(|task| &task.outputs)
         .filter_map(|(_, to)| to.path(None));
     let folders: std::collections::BTreeSet<_> = paths
-        .filter_map(|path| Some(Path::new(&path).parent()?.to_owned()))
+        .filter_map(|path| Some(native_path(&path).parent()?.to_owned()))
         .collect();
     folders.iter().try_for_each(|folder| {
         fs::create_dir_all(folder)

@@ -1,16 +1,13 @@
-//! Files and streams. A file is written whole or not at all.
+//! Files and streams.
 
 use std::{
     fs,
-    io::{self, Read, Write},
-    path::Path,
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering},
-    },
+    io::{self, Seek, Write},
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use shaderc_rs::options::Stage;
+use shaderc_rs::{native_bytes, native_path};
 
 /// What a task has to say. It is printed at once, so that tasks do not interleave.
 #[derive(Default)]
@@ -40,6 +37,28 @@ impl Report {
         self.status = 1;
     }
 
+    /// Writes to a file that is none of `inputs`; or, with no path, to standard output.
+    pub fn write(
+        &mut self,
+        path: Option<String>,
+        bytes: &[u8],
+        inputs: &[&Arc<str>],
+    ) -> Result<(), String> {
+        let Some(path) = path else {
+            self.stdout.extend(bytes);
+            return Ok(());
+        };
+        if native_path(&path).exists()
+            && let Some(file) = FileId::of(&path)
+            && inputs
+                .iter()
+                .any(|input| FileId::of(input).as_ref() == Some(&file))
+        {
+            return Err(format!("the output `{path}` would replace an input"));
+        }
+        write_file(&path, bytes)
+    }
+
     /// Returns the exit status.
     pub fn print(mut self) -> u8 {
         if !self.stdout.is_empty()
@@ -51,175 +70,67 @@ impl Report {
             self.refuse(&format!("cannot write to standard output: {error}"));
         }
         // There is nowhere to report that this failed.
-        let _ = io::stderr().write_all(self.stderr.as_bytes());
+        let _ = io::stderr().write_all(&native_bytes(&self.stderr));
         self.status
     }
 }
 
-/// `-` is standard input.
-pub fn read(path: &str) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let read = if path == "-" {
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        fs::read(path)
-    };
-    read.map_err(|error| format!("cannot read `{path}`: {error}"))
+/// The same for every path to one regular file, whether it exists yet or not.
+#[derive(PartialEq, Eq, Hash)]
+pub enum FileId {
+    #[cfg(unix)]
+    Inode {
+        device: u64,
+        number: u64,
+    },
+    Path(PathBuf),
 }
 
-pub fn read_text(path: &str) -> Result<Arc<str>, String> {
-    read(path).map(|bytes| shaderc_rs::decode(&bytes))
-}
-
-#[derive(Clone)]
-pub enum Destination {
-    Stdout,
-    File(String),
-    /// `frag.spv` and so on.
-    ByStage,
-}
-
-impl Destination {
-    pub fn named(name: String) -> Self {
-        if name == "-" {
-            Self::Stdout
-        } else {
-            Self::File(name)
-        }
-    }
-
-    pub fn path(&self, stage: Option<Stage>) -> Option<String> {
-        match self {
-            Self::Stdout => None,
-            Self::File(path) => Some(path.clone()),
-            Self::ByStage => Some(format!("{}.spv", stage?.extension())),
-        }
-    }
-
-    /// Refuses to replace one of `inputs`.
-    pub fn write(
-        &self,
-        stage: Option<Stage>,
-        bytes: &[u8],
-        inputs: &[&Arc<str>],
-        report: &mut Report,
-    ) -> Result<(), String> {
-        let Some(path) = self.path(stage) else {
-            report.stdout.extend(bytes);
-            return Ok(());
-        };
-        let same_name =
-            |input: &&&Arc<str>| Path::new(&****input).file_name() == Path::new(&path).file_name();
-        let same_file = |input: &&Arc<str>| {
-            fs::canonicalize(&***input)
-                .is_ok_and(|real| fs::canonicalize(&path).is_ok_and(|it| it == real))
-        };
-        match inputs.iter().filter(same_name).any(same_file) {
-            true => Err(format!("the output `{path}` would replace an input")),
-            false => write_file(&path, bytes),
-        }
-    }
-}
-
-pub fn write_file(path: &str, bytes: &[u8]) -> Result<(), String> {
-    let result = match fs::symlink_metadata(path) {
-        Ok(entry) if !entry.is_file() => match fs::canonicalize(path) {
-            // A device or a pipe cannot be replaced, nor can the file behind `/dev/stdout`.
-            Ok(real)
-                if real.is_file() && !path.starts_with("/dev/") && !path.starts_with("/proc/") =>
-            {
-                replace(&real, bytes)
+impl FileId {
+    /// None for a device or a pipe, which any number of outputs may share.
+    pub fn of(name: &str) -> Option<Self> {
+        let path = Path::new(".").join(native_path(name));
+        match fs::metadata(&path) {
+            Ok(file) if !file.is_file() => None,
+            #[cfg(unix)]
+            Ok(file) => {
+                use std::os::unix::fs::MetadataExt;
+                Some(Self::Inode {
+                    device: file.dev(),
+                    number: file.ino(),
+                })
             }
-            _ => fs::write(path, bytes),
-        },
-        _ => replace(Path::new(path), bytes),
-    };
-    result.map_err(|error| format!("cannot write `{path}`: {error}"))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static WRITTEN: AtomicU32 = AtomicU32::new(0);
-    // Processes in two containers may share a folder and an id, so a name that is taken is passed
-    // over.
-    let (partial, mut file) = loop {
-        let serial = WRITTEN.fetch_add(1, Ordering::Relaxed);
-        let partial = path.with_file_name(format!(".shaderc-rs-{}-{serial}", std::process::id()));
-        match fs::File::create_new(&partial) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => break (partial, file?),
-        }
-    };
-    let written = file.write_all(bytes);
-    drop(file);
-    written
-        .and_then(|()| fs::rename(&partial, path))
-        .inspect_err(|_| drop(fs::remove_file(&partial)))
-}
-
-/// A rule that Make and Ninja read.
-pub fn make_rule(targets: &[String], inputs: &[&Arc<str>]) -> String {
-    fn list<'a>(paths: impl Iterator<Item = &'a str>) -> String {
-        let escaped = paths.map(|path| {
-            path.replace('$', "$$")
-                .replace('#', "\\#")
-                .replace("\\ ", "\\\\ ")
-                .replace(' ', "\\ ")
-        });
-        escaped.collect::<Vec<_>>().join(" ")
-    }
-    format!(
-        "{}: {}\n",
-        list(targets.iter().map(String::as_str)),
-        list(inputs.iter().map(|input| &***input))
-    )
-}
-
-/// A module as text for a C compiler.
-#[derive(Clone, PartialEq)]
-pub enum Words {
-    /// glslc's `-mfmt=num` and `-mfmt=c`.
-    List,
-    Initialiser,
-    /// glslang's `-x` and `--vn`.
-    Glslang,
-    GlslangArray(String),
-    /// DXC's `-Fh`.
-    Bytes(String),
-}
-
-impl Words {
-    pub fn text(&self, words: &[u32]) -> String {
-        let lines = |items: Vec<String>, per_line: usize, indent: &str| {
-            let lines = items
-                .chunks(per_line)
-                .map(|line| format!("{indent}{}", line.join(",")));
-            lines.collect::<Vec<_>>().join(",\n")
-        };
-        let listed = |per_line, indent| {
-            lines(
-                words.iter().map(|word| format!("{word:#010x}")).collect(),
-                per_line,
-                indent,
-            )
-        };
-        match self {
-            Self::List => format!("{}\n", listed(4, "")),
-            Self::Initialiser => format!("{{{}}}\n", listed(4, "")),
-            Self::Glslang => format!("{}\n", listed(8, "\t")),
-            Self::GlslangArray(name) => format!(
-                "#pragma once\nconst uint32_t {name}[] = {{\n{}\n}};\n",
-                listed(8, "\t")
-            ),
-            Self::Bytes(name) => {
-                let bytes = words
-                    .iter()
-                    .flat_map(|word| word.to_le_bytes())
-                    .map(|byte| format!(" {byte:#04x}"));
-                format!(
-                    "const unsigned char {name}[] = {{\n{}\n}};\n",
-                    lines(bytes.collect(), 12, " ")
-                )
-            }
+            #[cfg(not(unix))]
+            Ok(_) => path.canonicalize().ok().map(Self::Path),
+            Err(_) => Some(Self::Path(
+                path.parent()?.canonicalize().ok()?.join(path.file_name()?),
+            )),
         }
     }
+}
+
+/// Writes in place, so that a file keeps its permissions and its other links, and its folder need
+/// not be writable.
+pub fn write_file(name: &str, bytes: &[u8]) -> Result<(), String> {
+    let path = native_path(name);
+    let result = match fs::File::create_new(&path) {
+        Ok(mut file) => file
+            .write_all(bytes)
+            .inspect_err(|_| drop(fs::remove_file(&path))),
+        Err(_) if path.is_file() => overwrite(&path, bytes),
+        Err(_) => fs::write(&path, bytes),
+    };
+    result.map_err(|error| format!("cannot write `{name}`: {error}"))
+}
+
+/// The file grows before any of it changes, so a full disk leaves it as it was.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = fs::File::options().write(true).open(path)?;
+    let old_length = file.seek(io::SeekFrom::End(0))?;
+    let (overlap, growth) = bytes.split_at(bytes.len().min(old_length as usize));
+    file.write_all(growth)
+        .inspect_err(|_| drop(file.set_len(old_length)))?;
+    file.rewind()?;
+    file.write_all(overlap)?;
+    file.set_len(bytes.len() as u64)
 }

@@ -81,6 +81,8 @@ pub struct PreprocessOptions {
     pub preamble: String,
     /// The operands of `##` are expanded first, as by FXC. In glslang's HLSL they always are.
     pub expand_before_pasting: bool,
+    /// `#line` changes no place.
+    pub ignore_line_directives: bool,
 }
 
 /// What follows the number in GLSL's `#version`.
@@ -110,10 +112,24 @@ pub struct GlslOptions {
     pub default_uniform_block: Option<(String, u32, u32)>,
     /// The name and set of the blocks of atomic counters under relaxed rules.
     pub atomic_counter_block: Option<(String, u32)>,
+    /// The blocks, by name, whose storage is changed under relaxed rules. The last word on each holds.
+    pub block_storage: Vec<(String, BlockStorage)>,
+    /// Sets and bindings may pass glslang's limits.
+    pub large_bindings: bool,
     /// Blocks are packed by HLSL's rules.
     pub hlsl_offsets: bool,
     /// Changed limits. Of two values for one, the later holds.
     pub limits: Vec<(Limit, i32)>,
+}
+
+/// What backs a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum BlockStorage {
+    Uniform,
+    Buffer,
+    PushConstant,
 }
 
 /// A kind of resource, by which bindings are shifted.

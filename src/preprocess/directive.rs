@@ -256,6 +256,9 @@ impl Preprocessor<'_> {
             }
             Some((line, Some(name), None))
         })?;
+        if self.rules.ignores_line_directives {
+            return Some(());
+        }
         if name.is_some() {
             self.hand_on(DirectiveKind::LineWithName, self.span_since(directive));
         }

@@ -110,6 +110,8 @@ pub struct Rules<'a> {
     pub expands_before_pasting: bool,
     /// A comma between braces does not end a macro's argument, as in glslang's HLSL.
     pub braces_hide_commas: bool,
+    /// `#line` is checked, and changes no place.
+    pub ignores_line_directives: bool,
 }
 
 impl Rules<'_> {

@@ -36,6 +36,7 @@ fn with_run<T>(
         predefined: &predefined,
         expands_before_pasting: false,
         braces_hide_commas: false,
+        ignores_line_directives: false,
     };
     then(
         run(file, &rules, "", &mut Headers, &mut session),

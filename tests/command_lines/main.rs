@@ -2,10 +2,13 @@
 
 mod bindings;
 mod effects;
+#[cfg(unix)]
+mod files;
 mod many;
 mod messages;
 mod outputs;
 mod selection;
+mod spellings;
 
 use std::{
     fs,

@@ -25,16 +25,22 @@ fn default_names_are_each_tools() {
         ("in/a.frag", FRAGMENT),
         ("in/b.vert", VERTEX),
         ("in/c.glsl", VERTEX),
+        (
+            "in/d.rgen",
+            "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}",
+        ),
     ]);
     folder.succeed("-V in/a.frag in/b.vert");
     folder.succeed("glslc -c in/a.frag -fshader-stage=vert in/c.glsl");
     folder.succeed("glslc -S in/b.vert");
+    folder.succeed("glslc -c --target-env=vulkan1.2 in/d.rgen");
     assert_eq!(
         folder.names(),
         [
             "a.frag.spv",
             "b.vert.spvasm",
             "c.spv",
+            "d.spv",
             "frag.spv",
             "in",
             "vert.spv"
@@ -99,7 +105,12 @@ fn depfiles_escape_paths() {
     for (line, file, target) in [
         ("-V a.frag --depfile x.d", "x.d", "frag.spv"),
         ("glslc -x hlsl -MD a.frag -o 'o 1'", "o 1.d", r"o\ 1"),
-        ("glslc -x hlsl -M -MT goal -MF y.d a.frag", "y.d", "goal"),
+        (
+            "glslc -x hlsl -M -MT '$(A) b' -MF y.d a.frag",
+            "y.d",
+            "$(A) b",
+        ),
+        ("dxc -spirv -T ps_6_0 a.frag -Fo z -MD", "a.d", "z"),
         ("dxc -spirv -T ps_6_0 a.frag -Fo z -MD -MF z.d", "z.d", "z"),
     ] {
         folder.succeed(line);

@@ -172,7 +172,11 @@ fn a_bad_command_line_says_what_is_wrong() {
         ("-V absent.vert", "cannot read `absent.vert`"),
         ("a.vert -o", "`-o` lacks a value"),
         ("a.vert -o x", "without `-V`"),
-        ("--lto a.vert", "`--lto` is not supported"),
+        ("--no-link a.vert", "`--no-link` is not supported"),
+        (
+            "dxc -Oconfig=-O,--strip-debug a.vert",
+            "passes that only optimise",
+        ),
         (
             "--auto-map-location a.vert",
             "did you mean `--auto-map-locations`?",

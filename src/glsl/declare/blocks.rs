@@ -21,6 +21,7 @@ impl Checker<'_, '_> {
     ) {
         let (mut specified, span) = (self.decl_spec(declaration.qualifiers), name.span);
         self.resolve_storage(&mut specified, span);
+        self.override_storage(name.symbol, &mut specified.qualifiers);
         modes::refuse_settings(&mut self.sema, &specified);
         let reference = specified
             .qualifiers

@@ -2,7 +2,8 @@
 
 use crate::{
     glsl::{Binding, Checker, expr::cooperative, qualifiers::DeclSpec},
-    source::Span,
+    options::BlockStorage,
+    source::{Span, Symbol},
     syntax::ast::Name,
     tree::{
         Flags, LayoutKey, Member, Packing, Precision, Qualifiers, Storage, Struct, StructId,
@@ -66,6 +67,36 @@ impl Checker<'_, '_> {
         (variable, members.len() as u32 - 1)
     }
 
+    /// Gives a block the storage that the options choose for its name.
+    pub(super) fn override_storage(&self, name: Symbol, block: &mut Qualifiers) {
+        let mut choices = self.sema.options.glsl.block_storage.iter();
+        let Some((_, choice)) = choices.rfind(|(of, _)| of == self.sema.b.name(name)) else {
+            return;
+        };
+        let is_memory = matches!(
+            block.storage,
+            Storage::Uniform | Storage::Buffer | Storage::PushConstant
+        );
+        if !is_memory || !self.sema.features.is_relaxed {
+            return;
+        }
+        block.storage = match choice {
+            BlockStorage::Uniform => Storage::Uniform,
+            BlockStorage::Buffer => Storage::Buffer,
+            BlockStorage::PushConstant => Storage::PushConstant,
+        };
+        match choice {
+            BlockStorage::Uniform if block.packing == Some(Packing::Std430) => {
+                block.packing = Some(Packing::Std140)
+            }
+            BlockStorage::PushConstant => {
+                block.unset(LayoutKey::Set);
+                block.unset(LayoutKey::Binding);
+            }
+            _ => {}
+        }
+    }
+
     fn gathering_block(&mut self, binding: Option<u32>) -> (StructId, VariableId) {
         if let Some(&(_, block, variable)) = self.gathered.0.iter().find(|known| known.0 == binding)
         {
@@ -108,6 +139,8 @@ impl Checker<'_, '_> {
                 .for_each(|value| qualifiers.set(key, value));
         }
         let name = self.sema.b.session.names.intern(&name);
+        // It comes last, since a gathered block keeps its packing whatever backs it.
+        self.override_storage(name, &mut qualifiers);
         let (block, ty) = self.sema.b.unit.types.add_struct(Struct {
             name,
             members: Vec::new(),

@@ -170,6 +170,7 @@ fn accepts_layout_value(sema: &mut Sema, key: LayoutKey, number: u32, span: Span
         LayoutKey::XfbStride => {
             Some(4 * sema.limit(Limit::MaxTransformFeedbackInterleavedComponents) + 1)
         }
+        LayoutKey::Set | LayoutKey::Binding if sema.options.glsl.large_bindings => None,
         _ => BOUNDS.iter().find(|row| row.0 == key).map(|row| row.1),
     };
     if let Some(bound) = bound.filter(|&bound| number >= bound) {

@@ -1,19 +1,21 @@
 //! glslang's command line.
 
-use shaderc_rs::{
+use crate::{
     Goal, StageChoice,
     options::{
-        DebugInfo, Language, Optimisation, Profile, ResourceClass::*, SpirvVersion, Stage, Target,
+        BlockStorage, DebugInfo, Language, Optimisation, Profile, ResourceClass::*, SpirvVersion,
+        Stage, Target,
     },
     parse_version_profile,
 };
 
-use crate::{
+use super::{
+    Plan,
     flags::{Group, Values, flags},
-    help,
     invocation::{Invocation, classify, minor_version},
-    output::{Destination, Words},
-    task::{Depfile, Input, Product, Task},
+    product::{Product, Words},
+    replies,
+    task::{Depfile, Destination, Input, Task},
 };
 
 pub const FLAGS: &[Group] = flags! { |it, values|
@@ -32,7 +34,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "--glsl-version <version>" "Override #version: 450, 310es and so on"
             => it.task.options.glsl.forced_version = Some(version(values)?);
         "-c" "Print the default limits, as a .conf file that can be edited and given as an input"
-            => it.reply = Some(help::limits());
+            => it.reply = Some(Plan::Reply(replies::default_limits()));
     }
     "Preprocessor" {
         "-D<name[=body]>, --D <name[=body]>, --define-macro <name[=body]>" "Define a macro"
@@ -61,6 +63,11 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             => it.task.options.glsl.default_uniform_block = Some((values.text()?, values.number()?, values.number()?));
         "--set-atomic-counter-block <name> <set>, --sacb" "Under -R, the blocks of atomic counters"
             => it.task.options.glsl.atomic_counter_block = Some((values.text()?, values.number()?));
+        "--set-block-storage <name> <storage>, --set-block-backing, --sbs" "Under -R, make a block a uniform, buffer or push_constant block" => {
+            let kinds = [("uniform", BlockStorage::Uniform), ("buffer", BlockStorage::Buffer), ("push_constant", BlockStorage::PushConstant)];
+            it.task.options.glsl.block_storage.push((values.text()?, values.choice(&kinds)?))
+        };
+        "--relax-set-binding-limits" "Allow sets past 62 and bindings past 65534" => it.task.options.glsl.large_bindings = true;
     }
     "Output" {
         "-o <file>" "Where the module goes" => it.output = Some(values.text()?);
@@ -73,6 +80,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             it.task.outputs.push((Product::Listing, Destination::Stdout));
             it.wants.spirv = true
         };
+        "-q" "Print the module's interface, as the JSON of --reflect" => it.task.outputs.push((Product::Reflection, Destination::Stdout));
         "--spirv-dis" "Print the module as assembly" => it.task.outputs.push((Product::Assembly, Destination::Stdout));
     }
     "Code generation" {
@@ -118,7 +126,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             "The same for combined image samplers" => it.shift(CombinedSampler, values)?;
         "--shift-image-binding [stage] <base> [set]..., --shift-image-bindings, --sib"
             "The same for storage images" => it.shift(Image, values)?;
-        "--shift-ubo-binding [stage] <base> [set]..., --shift-ubo-bindings, --shift-UBO-binding, --sub"
+        "--shift-ubo-binding [stage] <base> [set]..., --shift-ubo-bindings, --sub"
             "The same for uniform buffers" => it.shift(UniformBuffer, values)?;
         "--shift-cbuffer-binding [stage] <base> [set]..., --shift-cbuffer-bindings, --scb"
             "Another name for that" => it.shift(UniformBuffer, values)?;
@@ -151,25 +159,23 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "--quiet" "Do not print the inputs' names" => it.task.log.quiet = true;
         "--error-column" "Give each diagnostic's column too" => it.task.log.columns = true;
         "--absolute-path" "Name files by their absolute paths" => it.task.log.absolute_paths = true;
-        "-v, --version" "Print the version" => it.reply = Some(help::glslang_version());
+        "-v, --version" "Print the version" => it.reply = Some(Plan::Reply(replies::glslang_version()));
         "-dumpversion, -dumpfullversion" "Print the version of glslang that this stands in for"
-            => it.reply = Some(format!("{}\n", help::GLSLANG_VERSION));
+            => it.reply = Some(Plan::Reply(replies::glslang_number()));
     }
     "Accepted, with nothing to change" {
         "-t" "Several inputs are always checked in parallel" => {};
         "-r, --relaxed-errors" "A valid shader compiles the same, and an invalid one is still refused" => {};
         "--enhanced-msgs" "Messages always use the language's own type names" => {};
         "--spirv-val" "What cannot be valid is always an error" => {};
+        "--reflect-all-block-variables, --reflect-basic-array-suffix, --reflect-intermediate-io, --reflect-separate-buffers, --reflect-strict-array-suffix, --reflect-unwrap-io-blocks"
+            "The JSON of -q has one form" => {};
+        "--lto" "Each stage is optimised alone, and keeps its outputs" => {};
+        "-m" "It tests glslang's own allocator" => {};
     }
     "Refused" {
-        "-q, --reflect-all-block-variables, --reflect-basic-array-suffix, --reflect-intermediate-io, --reflect-separate-buffers, --reflect-strict-array-suffix, --reflect-unwrap-io-blocks"
-            "OpenGL's reflection database is not kept; `--reflect` gives the interface as JSON";
-        "--lto" "each stage is optimised alone";
         "--no-link" "a module always has an entry point";
-        "--set-block-backing" "a block keeps the storage that it is declared with";
-        "--relax-set-binding-limits" "sets and bindings keep glslang's default limits";
         "--dump-builtin-symbols" "there is no table of built-ins at run time";
-        "-m" "it tests glslang's own allocator";
     }
 };
 

@@ -1,19 +1,22 @@
 //! DXC's command line, for SPIR-V.
 
-use shaderc_rs::{
-    Goal, StageChoice,
+use std::num::NonZeroUsize;
+
+use crate::{
+    Goal, StageChoice, Style,
     options::{
         BindingShift, BufferLayout, CodegenOptions, DebugInfo, HlslDialect, Language, Optimisation,
         Options, RegisterBinding, ResourceClass, SpirvVersion, Stage, Target,
     },
 };
 
-use crate::{
+use super::{
+    Plan,
     flags::{Group, Values, flags},
-    help,
     invocation::{Invocation, minor_version},
-    output::{Destination, Words},
-    task::{Depfile, Input, Product, Task},
+    product::{Product, Words, make_words},
+    replies,
+    task::{Depfile, Destination, Input, Task},
 };
 
 pub const FLAGS: &[Group] = flags! { |it, values|
@@ -34,10 +37,12 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     "Preprocessor" {
         "-D<name[=body]>" "Define a macro; as 1, if it has no body" => it.define(&values.text()?, "1");
         "-I<folder>" "Look for includes here too" => it.task.include_folders.push(values.text()?);
-        "-P" "Write the preprocessed text, to <input>.i" => it.wants.preprocessing = true;
+        "-P, -Po" "Write the preprocessed text: to <input>.i, or to a file that is named next" => it.wants.preprocessing = true;
         "-Fi<file>" "Where the preprocessed text goes" => it.output = Some(values.text()?);
         "-flegacy-macro-expansion" "Expand the operands of ## first, as FXC does"
             => it.task.options.preprocess.expand_before_pasting = true;
+        "-ignore-line-directives" "Give the places that the text really has, whatever #line says"
+            => it.task.options.preprocess.ignore_line_directives = true;
         "-H, -Vi" "List the included files" => it.task.log.lists_includes = true;
     }
     "Target" {
@@ -58,12 +63,16 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "-Vn<name>" "The name of that array; g_<entry point> by default" => it.variable = Some(values.text()?);
         "-Fe<file>" "Write the diagnostics here" => it.task.log.file = Some(values.text()?);
         "-M" "Write only the dependencies, as a Make rule" => it.wants.only_dependencies = true;
-        "-MD" "Also write the dependencies, to <output>.d" => it.wants.dependencies = true;
+        "-MD" "Also write the dependencies, to <input>.d" => it.wants.dependencies = true;
         "-MF<file>" "Where the dependencies go" => it.depfile = Some(values.text()?);
     }
     "Code generation" {
         "-O0, -Od, -fcgl" "Do not optimise; the module is still made legal" => it.task.options.codegen.optimisation = Optimisation::None;
         "-O, -O1, -O2, -O3" "Optimise; the default" => it.task.options.codegen.optimisation = Optimisation::Speed;
+        "-Oconfig=<passes>" "Optimise, if each of these passes of spirv-opt does no more than that" => {
+            values.parse("passes that only optimise", |list| list.split(',').all(only_optimises).then_some(()))?;
+            it.task.options.codegen.optimisation = Optimisation::Speed
+        };
         "-Zi" "Record lines and the source" => it.wants.debug_info = true;
         "-fspv-debug=<kind>" "Record only the names of the files (file), their text too (source), lines too (line), or the command line (tool); vulkan and vulkan-with-source record NonSemantic.Shader.DebugInfo.100, as do rich and rich-with-source"
             => it.debug_kinds.push(values.choice(DEBUG_KINDS)?);
@@ -91,7 +100,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             => it.task.options.hlsl.legacy_buffer_matrix_order = true;
         "-fvk-stage-io-order=<order>" "Give locations in the order of declarations (decl) or of semantics (alpha)"
             => it.task.options.hlsl.alphabetical_locations = values.choice(&[("decl", false), ("alpha", true)])?;
-        "-pack-optimized" "Let inputs and outputs share locations" => it.task.options.bindings.pack_locations = true;
+        "-pack-optimized, -pack_optimized" "Let inputs and outputs share locations" => it.task.options.bindings.pack_locations = true;
     }
     "Bindings" {
         "-fvk-b-shift <base> <space>" "Add to the numbers of b registers in one space, or in all" => shift(it, ResourceClass::UniformBuffer, values)?;
@@ -117,28 +126,60 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     "Messages" {
         "-WX" "Make warnings errors" => it.task.options.warnings.as_errors = true;
         "-no-warnings, -w" "Give no warnings" => it.task.options.warnings.suppress = true;
-        "--version" "Print the version" => it.reply = Some(help::dxc_version());
-        "-?" "Print this help" => it.reply = Some(help::text(it.task.tool));
+        "-fdiagnostics-format=<format>" "How places are written: clang, msvc or vi" => {
+            let formats = [("clang", Style::Dxc), ("msvc", Style::Msvc), ("msvc-fallback", Style::Msvc), ("vi", Style::Vi)];
+            it.task.log.style = Some(values.choice(&formats)?)
+        };
+        "-ferror-limit=<count>" "Show no more errors than this; 0 is all" => it.task.log.error_limit = NonZeroUsize::new(values.number()?);
+        "--version, -version" "Print the version" => it.reply = Some(Plan::Reply(replies::dxc_version()));
+        "-?, -help-hidden, --help-hidden" "Print this help" => it.reply = Some(Plan::Help(it.task.tool));
     }
     "Accepted, with nothing to change" {
-        "-nologo, -Qunused-arguments, -Cc, -Ni, -No, -Lx, -fdiagnostics-show-option, -fno-diagnostics-show-option" "Only DXC's own printing heeds these" => {};
+        "-nologo, -Qunused-arguments, -Cc, -Ni, -No, -Lx, -v, -verbose, -all-warnings, --all-warnings, -fdiagnostics-show-option, -fno-diagnostics-show-option, -fdiagnostics-color[=<when>], -fdiagnostics-show-category=<how>, -ftime-report, -ftime-trace[=<file>], -ftime-trace-granularity=<time>"
+            "Only DXC's own printing heeds these" => {};
+        "-encoding <encoding>" "Text is always written as UTF-8"
+            => values.choice(&[("utf8", ()), ("utf16", ()), ("utf32", ()), ("wide", ())])?;
         "-Vd" "What cannot be valid is always an error" => {};
-        "-all-resources-bound, -all_resources_bound, -res-may-alias, -res_may_alias, -flegacy-resource-reservation, -no-legacy-cbuf-layout, -export-shaders-only, -Ges, -Gfa, -Gfp, -Zsb, -Zss, -pack-prefix-stable, -pack_prefix_stable, -enable-payload-qualifiers, -disable-payload-qualifiers, -not_use_legacy_cbuf_load, -enable-lifetime-markers, -disable-lifetime-markers, -Qembed_debug, -Qsource_in_debug_module, -Qstrip_debug, -Qstrip_reflect, -Qstrip_priv, -Qstrip_rootsignature"
+        "-all-resources-bound, -all_resources_bound, -res-may-alias, -res_may_alias, -flegacy-resource-reservation, -no-legacy-cbuf-layout, -not_use_legacy_cbuf_load, -export-shaders-only, -Ges, -Gfa, -Gfp, -pack-prefix-stable, -pack_prefix_stable, -enable-payload-qualifiers, -disable-payload-qualifiers, -ignore-opt-semdefs"
             "Only DXIL heeds these" => {};
+        "-exports <names>, -default-linkage, -precise-output, -validator-version, -rootsig-define, -force-rootsig-ver<version>, -force_rootsig_ver<version>, -import-binding-table<file>, -binding-table-define, -ignore-semdef, -override-semdef"
+            "The same, each with a value" => values.text()?;
+        "-Zs, -Zsb, -Zss, -Qembed_debug, -Qsource_in_debug_module, -Qpdb_in_private, -Qstrip_debug, -Qstrip_reflect, -Qstrip_priv, -Qstrip_rootsignature, -Qkeep_reflect_in_dxil, -Qstrip_reflect_from_dxil"
+            "A module is in no container" => {};
+        "-Frs <file>, -Fsh" "It has no root signature and no hash, so nothing is written" => values.text()?;
+        "-enable-lifetime-markers, -disable-lifetime-markers, -force-zero-store-lifetimes, -fnew-inlining-behavior, -fdisable-loc-tracking, -preserve-intermediate-values, -disable-exception-handling, -print-before-all, -print-after-all"
+            "There is no LLVM to tune" => {};
+        "-opt-enable <pass>, -opt-disable, -memdep-block-scan-limit, -print-before, -print-after, -flimited-precision"
+            "The same, each with a value" => values.text()?;
+        "-opt-select <pass> <variant>" "The same, with two" => (values.text()?, values.text()?);
+        "-funsafe-math-optimizations, -fno-unsafe-math-optimizations, -fassociative-math, -fno-associative-math, -fno-reciprocal-math, -fsigned-zeros, -fhonor-nans, -fno-honor-nans, -fhonor-infinities, -fno-honor-infinities"
+            "-Gis and -ffinite-math-only decide that" => {};
+        "-fconstexpr-depth=<count>, -fconstexpr-steps, -fconstexpr-backtrace-limit" "Folding has its own limits" => values.number::<u32>()?;
         "-fspv-fix-func-call-arguments, -fspv-reduce-load-size" "Legalisation and -O do what these ask for" => {};
+        "-fspv-use-emulated-heap" "Heaps are arrays of descriptors by default" => {};
         "-fspv-max-id <bound>" "Optimising spends no ids" => values.text()?;
-        "-fdiagnostics-format=<format>" "Piped messages have Clang's form" => values.choice(&[("clang", ())])?;
-        "-encoding <encoding>" "Text is written as UTF-8" => values.choice(&[("utf8", ())])?;
     }
     "Refused" {
-        "-Oconfig=<passes>" "there is no spirv-opt to configure";
-        "-Fd<file>, -Fre<file>, -Frs<file>, -Fsh<file>, -Zs, -dumpbin, -link, -recompile, -rootsig-define, -force-rootsig-ver, -validator-version, -exports, -default-linkage"
+        "-Fd<file>, -Fre<file>, -dumpbin, -link, -recompile, -setrootsignature, -extractrootsignature, -verifyrootsignature, -setprivate, -getprivate, -metal"
             "it is for DXIL containers";
-        "-ast-dump, -Odump, -fspv-print-all" "it prints DXC's own data structures";
+        "-ast-dump, -Odump, -fspv-print-all, -verify" "it is for testing DXC itself";
         "-Gec" "globals cannot be written; make them `static`";
-        "-ignore-line-directives" "`#line` always applies";
+        "-fspv-use-descriptor-heap" "heaps are always arrays of descriptors";
     }
 };
+
+/// Whether a pass of spirv-opt leaves what a module computes, and what an application sees of it.
+fn only_optimises(pass: &str) -> bool {
+    const FAMILIES: &str = "-O --legalize-hlsl --ccp --cfg-cleanup --code-sink --combine-access-chains \
+        --compact-ids --convert-local-access-chains --copy-propagate-arrays --eliminate-dead-branches \
+        --eliminate-dead-code-aggressive --eliminate-dead-const --eliminate-dead-functions \
+        --eliminate-dead-inserts --eliminate-insert-extract --eliminate-local- --fix-storage-class \
+        --if-conversion --inline-entry-points- --local-redundancy-elimination --loop- --merge- \
+        --private-to-local --reduce-load-size --redundancy-elimination --remove-duplicates \
+        --scalar-replacement --simplify-instructions --ssa-rewrite --strength-reduction \
+        --unify-const --vector-dce --wrap-opkill";
+    FAMILIES.split(' ').any(|family| pass.starts_with(family))
+}
 
 /// It says nothing of the source.
 const TOOL: DebugInfo = DebugInfo::Names;
@@ -246,8 +287,19 @@ fn place(values: &mut Values) -> Result<Option<(u32, u32)>, String> {
     Ok(Some((values.number()?, values.number()?)))
 }
 
+/// In the older form `-P out.i in.hlsl`, what looks like one of two inputs is the output.
+fn take_preprocessor_output(it: &mut Invocation) {
+    let is_flag = |argument: &str| matches!(argument, "-P" | "/P" | "-Po" | "/Po");
+    let named = it.arguments.windows(2).find(|pair| is_flag(&pair[0]));
+    let index = named.and_then(|pair| it.inputs.iter().position(|input| input.path == pair[1]));
+    if let Some(index) = index.filter(|_| it.inputs.len() == 2 && it.output.is_none()) {
+        it.output = Some(it.inputs.remove(index).path);
+    }
+}
+
 pub fn tasks(mut it: Invocation) -> Result<Vec<Task>, String> {
     set_debug_info(&mut it);
+    take_preprocessor_output(&mut it);
     let Invocation {
         mut task,
         inputs,
@@ -289,17 +341,14 @@ pub fn tasks(mut it: Invocation) -> Result<Vec<Task>, String> {
     };
     if wants.dependencies || wants.only_dependencies || it.depfile.is_some() {
         let first_file = task.outputs.iter().find_map(|(_, to)| to.path(None));
-        let default = first_file
-            .clone()
-            .map_or_else(|| sibling("d"), |output| output + ".d");
         let to = it.depfile.unwrap_or(if wants.only_dependencies {
             "-".to_owned()
         } else {
-            default
+            sibling("d")
         });
         task.depfile = Some(Depfile {
             to: Destination::named(to),
-            target: first_file.or(Some(path.clone())),
+            target: Some(make_words([first_file.as_deref().unwrap_or(path)])),
         });
     }
     if as_text {

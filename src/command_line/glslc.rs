@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use shaderc_rs::{
+use crate::{
     Goal, StageChoice,
     options::{DebugInfo, Language, Optimisation, ResourceClass::*, SpirvVersion, Stage, Target},
 };
 
-use crate::{
+use super::{
+    Plan,
     flags::{Group, flags},
-    glslang, help,
+    glslang,
     invocation::{Invocation, classify, minor_version},
-    output::{Destination, Words},
-    task::{Depfile, Input, Product, Task},
+    product::{Product, Words, make_words},
+    replies,
+    task::{Depfile, Destination, Input, Task},
 };
 
 pub const FLAGS: &[Group] = flags! { |it, values|
@@ -26,7 +28,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             => it.task.options.glsl.forced_version = Some(glslang::version(values)?);
         "-flimit=<settings>" "Change limits: \"MaxDrawBuffers 4 MaxSamples 8\"" => it.set_limits(&values.text()?)?;
         "-flimit-file <file>" "The same, from a file" => it.read_limits(&values.text()?)?;
-        "--show-limits" "Print the default limits" => it.reply = Some(help::limits());
+        "--show-limits" "Print the default limits" => it.reply = Some(Plan::Reply(replies::default_limits()));
     }
     "Preprocessor" {
         "-D<name[=body]>" "Define a macro" => it.define(&values.text()?, "");
@@ -53,7 +55,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
         "-M, -MM" "Write only the dependencies, as a Make rule" => it.wants.only_dependencies = true;
         "-MD" "Also write the dependencies, to <output>.d" => it.wants.dependencies = true;
         "-MF <file>" "Where the dependencies go" => it.depfile = Some(values.text()?);
-        "-MT <target>" "The target of the rule" => it.variable = Some(values.text()?);
+        "-MT <target>" "The target of the rule, in Make's syntax" => it.variable = Some(values.text()?);
     }
     "Code generation" {
         "-O" "Optimise for speed" => it.task.options.codegen.optimisation = Optimisation::Speed;
@@ -89,9 +91,21 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     }
     "Messages" {
         "-w" "Give no warnings" => it.task.options.warnings.suppress = true;
-        "--version" "Print the version" => it.reply = Some(help::glslc_version());
+        "--version" "Print the version" => it.reply = Some(Plan::Reply(replies::glslc_version()));
+    }
+    "Accepted, with nothing to change" {
+        "-fmax-id-bound=<bound>" "Optimising spends no ids" => values.number::<u32>()?;
     }
 };
+
+const FIRST_STAGES: [Stage; 6] = [
+    Stage::Vertex,
+    Stage::TessControl,
+    Stage::TessEvaluation,
+    Stage::Geometry,
+    Stage::Fragment,
+    Stage::Compute,
+];
 
 fn environment(text: &str) -> Option<Target> {
     match text {
@@ -153,7 +167,7 @@ fn task(input: &Input, it: &Invocation) -> Task {
         let target = it
             .variable
             .clone()
-            .unwrap_or_else(|| object_name(&input.path, &product));
+            .unwrap_or_else(|| make_words([&*object_name(&input.path, &product)]));
         let to = named(&it.depfile.clone().or(it.output.clone()), "-");
         return Task {
             goal: Some(Goal::Includes),
@@ -168,7 +182,7 @@ fn task(input: &Input, it: &Invocation) -> Task {
         let to = named(&it.depfile, &format!("{object}.d"));
         task.depfile = Some(Depfile {
             to,
-            target: it.variable.clone().or(Some(object.clone())),
+            target: it.variable.clone().or(Some(make_words([&*object]))),
         });
     }
     if it.wants.preprocessing {
@@ -188,14 +202,14 @@ fn task(input: &Input, it: &Invocation) -> Task {
     }
 }
 
-/// In the working folder. A stage's extension is kept, since two stages often share the rest of a
-/// name.
+/// In the working folder. glslc keeps the extensions of the six stages that it first knew, and
+/// replaces any other.
 fn object_name(input: &str, product: &Product) -> String {
     let path = Path::new(if input == "-" { "a" } else { input });
     let keeps_extension = path
         .extension()
         .and_then(|it| Stage::from_extension(it.to_str()?))
-        .is_some();
+        .is_some_and(|stage| FIRST_STAGES.contains(&stage));
     let stem = if keeps_extension {
         path.file_name()
     } else {

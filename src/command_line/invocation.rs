@@ -1,23 +1,16 @@
 //! What the flags of one command line have said so far, and the flags that all three share.
 
-use shaderc_rs::{
+use crate::{
     Limit, Style,
     options::{BindingShift, DebugInfo, Language, Lint, RegisterBinding, ResourceClass, Stage},
 };
 
-use crate::{
+use super::{
     flags::{Group, Values, flags},
-    help,
-    output::{Destination, read_text},
-    task::{Input, Product, Task},
-    tool::Tool,
+    product::Product,
+    task::{Destination, Input, Task, read_text},
+    tool::{Plan, Tool},
 };
-
-pub enum Plan {
-    Run(Vec<Task>),
-    /// Text for standard output, in place of any work.
-    Reply(String),
-}
 
 #[derive(Default)]
 pub struct Invocation {
@@ -26,7 +19,7 @@ pub struct Invocation {
     pub inputs: Vec<Input>,
     /// What flags say of the inputs that follow them, under glslc; or of all, under the others.
     pub given: Input,
-    pub reply: Option<String>,
+    pub reply: Option<Plan>,
     pub output: Option<String>,
     /// What goes to the output, if not the binary.
     pub product: Option<Product>,
@@ -38,7 +31,7 @@ pub struct Invocation {
     pub debug_kinds: Vec<DebugInfo>,
     /// The command line as it was written.
     pub arguments: Vec<String>,
-    pub spirv_version: Option<shaderc_rs::options::SpirvVersion>,
+    pub spirv_version: Option<crate::options::SpirvVersion>,
 }
 
 /// Switches whose effect depends on other flags.
@@ -76,7 +69,7 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             => it.task.options.warnings.enabled.extend(lint(&values.text()?).map(|lint| (lint, false)));
         "-W<name>" "Turn one kind of warning on"
             => it.task.options.warnings.enabled.extend(lint(&values.text()?).map(|lint| (lint, true)));
-        "-h, -help, --help" "Print this help" => it.reply = Some(help::text(it.task.tool));
+        "-h, -help, --help" "Print this help" => it.reply = Some(Plan::Help(it.task.tool));
     }
 };
 

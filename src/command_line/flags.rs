@@ -3,9 +3,10 @@
 //! A general parser cannot do this: `-D a.frag` takes no value, `-fvk-b-shift 1 0` takes two, and
 //! `/T` is a flag. Help, completions and the man page are made from the same rows.
 
-use std::{collections::VecDeque, path::Path, str::FromStr};
+use std::{collections::VecDeque, str::FromStr};
 
-use crate::{invocation::Invocation, tool::Tool};
+use super::{invocation::Invocation, tool::Tool};
+use crate::native_path;
 
 pub struct Group {
     pub title: &'static str,
@@ -14,12 +15,13 @@ pub struct Group {
 
 pub struct Flag {
     /// The names, with `, ` between them. A `<value>` or `[value]` that touches a name may be
-    /// joined to it.
+    /// joined to it. Any value may follow a space within the flag's own argument, as when a build
+    /// quotes `"-T ps_6_0"`.
     pub spelling: &'static str,
     pub help: &'static str,
-    pub action: Action,
+    pub(super) action: Action,
     /// A bit for the first letter of each name, so that most rows are passed over unread.
-    pub initials: u128,
+    pub(super) initials: u128,
 }
 
 pub const fn initials(spelling: &str) -> u128 {
@@ -36,7 +38,7 @@ pub const fn initials(spelling: &str) -> u128 {
 const fn initial(name: &[u8]) -> u128 {
     match name {
         [b' ' | b'-', rest @ ..] => initial(rest),
-        [letter, ..] => 1 << (*letter % 128),
+        [letter, ..] => 1 << (letter.to_ascii_lowercase() % 128),
         [] => 0,
     }
 }
@@ -51,19 +53,19 @@ pub enum Action {
 /// [`Values`].
 macro_rules! flags {
     (|$it:ident, $values:ident| $($title:literal { $($spelling:literal $help:literal $(=> $action:expr)?;)* })*) => {
-        &[$($crate::flags::Group {
+        &[$($crate::command_line::flags::Group {
             title: $title,
-            flags: &[$($crate::flags::Flag {
+            flags: &[$($crate::command_line::flags::Flag {
                 spelling: $spelling,
                 help: $help,
-                initials: $crate::flags::initials($spelling),
-                action: $crate::flags::flags!(@action $it $values $($action)?),
+                initials: $crate::command_line::flags::initials($spelling),
+                action: $crate::command_line::flags::flags!(@action $it $values $($action)?),
             }),*],
         }),*]
     };
-    (@action $it:ident $values:ident) => { $crate::flags::Action::Refuse };
+    (@action $it:ident $values:ident) => { $crate::command_line::flags::Action::Refuse };
     (@action $it:ident $values:ident $action:expr) => {
-        $crate::flags::Action::Run(|$it, $values| {
+        $crate::command_line::flags::Action::Run(|$it, $values| {
             let _ = (&$it, &$values);
             $action;
             Ok(())
@@ -80,13 +82,28 @@ impl Flag {
         forms.map(move |form| form.split_at(form.bytes().position(ends_name).unwrap_or(form.len())))
     }
 
+    pub fn is_refused(&self) -> bool {
+        matches!(self.action, Action::Refuse)
+    }
+
+    pub fn takes_value(&self) -> bool {
+        self.spelling.contains('<')
+    }
+
+    fn takes_several_values(&self) -> bool {
+        let count = |tail: &str| tail.split_whitespace().count();
+        self.names().any(|(_, tail)| count(tail) > 1)
+    }
+
     /// How much of an argument is a name of this flag.
-    fn matches(&self, argument: &str) -> Option<usize> {
+    fn matches(&self, tool: Tool, argument: &str) -> Option<usize> {
+        let any_case = tool == Tool::Glslang && argument.starts_with("--");
         let lengths = self.names().filter_map(|(name, tail)| {
-            let rest = argument.strip_prefix(name)?;
+            let (head, rest) = argument.split_at_checked(name.len())?;
+            let is_named = head == name || any_case && head.eq_ignore_ascii_case(name);
             let joins = tail.starts_with(['<', '['])
-                || (rest.starts_with('=') && self.spelling.contains('<'));
-            (rest.is_empty() || joins).then_some(name.len())
+                || (rest.starts_with(['=', ' ']) && self.takes_value());
+            (is_named && (rest.trim_ascii().is_empty() || joins)).then_some(name.len())
         });
         lengths.max()
     }
@@ -167,9 +184,16 @@ pub fn apply(arguments: Vec<String>, invocation: &mut Invocation) -> Result<(), 
         let Action::Run(action) = flag.action else {
             return Err(format!("`{name}` is not supported: {}", flag.help));
         };
-        let joined = Some(joined)
-            .filter(|text| !text.is_empty())
-            .map(|text| text.strip_prefix('=').unwrap_or(text));
+        let joined = match joined.strip_prefix(' ').map(str::trim_ascii) {
+            Some(values) if flag.takes_several_values() => {
+                let words = values.split_ascii_whitespace().rev();
+                words.for_each(|word| rest.push_front(word.to_owned()));
+                None
+            }
+            Some(value) => Some(value).filter(|value| !value.is_empty()),
+            None if joined.is_empty() => None,
+            None => joined.strip_prefix('=').or(Some(joined)),
+        };
         action(
             invocation,
             &mut Values {
@@ -187,7 +211,7 @@ pub fn apply(arguments: Vec<String>, invocation: &mut Invocation) -> Result<(), 
 fn dashed(tool: Tool, argument: &str) -> Option<String> {
     match argument.strip_prefix('/') {
         Some(flag) => {
-            (tool == Tool::Dxc && !Path::new(argument).exists()).then(|| format!("-{flag}"))
+            (tool == Tool::Dxc && !native_path(argument).exists()).then(|| format!("-{flag}"))
         }
         None => argument.starts_with('-').then(|| argument.to_owned()),
     }
@@ -198,7 +222,7 @@ fn find(tool: Tool, argument: &str) -> Option<(&'static Flag, usize)> {
     let initial = initial(argument.as_bytes());
     let flags = tool.flags().flat_map(|group| group.flags);
     let candidates = flags.filter(|flag| flag.initials & initial != 0);
-    let matches = candidates.filter_map(|flag| Some((flag, flag.matches(argument)?)));
+    let matches = candidates.filter_map(|flag| Some((flag, flag.matches(tool, argument)?)));
     matches.min_by_key(|&(_, length)| std::cmp::Reverse(length))
 }
 

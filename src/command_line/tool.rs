@@ -1,11 +1,19 @@
 //! The tools that we stand in for.
 
-use crate::{
-    arguments, dxc,
+use super::{
+    dxc,
     flags::{self, Group},
     glslang, glslc,
-    invocation::{Invocation, Plan},
+    invocation::{self, Invocation},
+    task::Task,
 };
+
+pub enum Plan {
+    Run(Vec<Task>),
+    /// Text for standard output, in place of any work.
+    Reply(String),
+    Help(Tool),
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -34,24 +42,29 @@ impl Tool {
             Self::Glslc => glslc::FLAGS,
             Self::Dxc => dxc::FLAGS,
         };
-        own.iter().chain(crate::invocation::FLAGS)
-    }
-
-    /// A command line that may start with a tool's name, and is otherwise glslang's.
-    pub fn plan_line(mut arguments: Vec<String>) -> Result<Plan, String> {
-        let named = arguments.first().and_then(|first| Self::named(first));
-        arguments.drain(..usize::from(named.is_some()));
-        named.unwrap_or_default().plan(arguments)
+        own.iter().chain(invocation::FLAGS)
     }
 
     pub fn plan(self, arguments: Vec<String>) -> Result<Plan, String> {
+        self.plan_with_input(arguments, None)
+    }
+
+    /// `input` is the source's name, unless the arguments have one.
+    pub fn plan_with_input(
+        self,
+        arguments: Vec<String>,
+        input: Option<&str>,
+    ) -> Result<Plan, String> {
         let mut invocation = Invocation::new(self);
         if self == Self::Dxc {
             dxc::set_defaults(&mut invocation.task.options);
         }
-        flags::apply(arguments::with_response_files(arguments)?, &mut invocation)?;
-        if let Some(text) = invocation.reply {
-            return Ok(Plan::Reply(text));
+        flags::apply(arguments, &mut invocation)?;
+        if let Some(input) = input.filter(|_| invocation.inputs.is_empty()) {
+            invocation.add_input(input.to_owned());
+        }
+        if let Some(reply) = invocation.reply {
+            return Ok(reply);
         }
         if invocation.inputs.is_empty() {
             return Err("no input file; `--help` shows how to name one".to_owned());
