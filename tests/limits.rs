@@ -131,7 +131,8 @@ limits! {
         "template<int N> struct S { enum { sum = N + S<N - 1>::sum }; }; template<> struct S<0> { enum { sum }; };".to_owned(),
         format!("r = S<{n}>::sum;"),
     );
-    doubling_instances: [hlsl] 8, Some(40), |n| (
+    // An unoptimised build takes too long to reach the limit on instances.
+    doubling_instances: [hlsl] 8, (!cfg!(debug_assertions)).then_some(40), |n| (
         "template<int N, int K> struct S { enum { sum = S<N - 1, 2 * K>::sum + S<N - 1, 2 * K + 1>::sum }; };
         template<int K> struct S<0, K> { enum { sum = 1 }; };".to_owned(),
         format!("r = S<{n}, 0>::sum;"),

@@ -4,7 +4,7 @@ use super::conventions::Conventions;
 use crate::{
     builtins::{Conditions, NeedsId},
     options::{BufferLayout, Options, Stage},
-    tree::{Packing, Scalar},
+    tree::{Jump, Packing, Scalar},
 };
 
 pub struct Dialect<'a> {
@@ -109,6 +109,17 @@ impl<'a> Dialect<'a> {
     pub fn has_nv_meshes(&self) -> bool {
         !self.names_extension("SPV_EXT_mesh_shader")
             && (self.names_extension("SPV_NV_mesh_shader") || !self.has_spirv(4))
+    }
+
+    /// A discarded pixel goes on as a helper, where the target can say so without an extension.
+    pub fn discard(&self) -> Jump {
+        let can_demote =
+            self.has_spirv(6) || self.names_extension("SPV_EXT_demote_to_helper_invocation");
+        if can_demote && !self.options.codegen.discard_terminates {
+            Jump::Demote
+        } else {
+            Jump::Discard
+        }
     }
 }
 

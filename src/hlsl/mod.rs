@@ -8,11 +8,16 @@
 //! | `types` | Types as they are written, and the objects among them |
 //! | `declare` | Variables, resources, structs and functions |
 //! | `templates` | Their declarations, their instances, and the deduction of their arguments |
-//! | `expr` | Expressions, and the conversions between types |
+//! | `expr` | Expressions as they are written, and overload resolution |
+//! | `sema` | Conversions, operators and the rest of what is done to checked values |
 //! | `intrinsics` | The functions and methods that are more than a row of a table |
 //! | `restrictions` | What the language forbids, and only DXC's dialect refuses |
 //! | `work_graphs` | Node shaders, their inputs and their outputs |
 //! | `entry` | The wrapper that connects an entry point's parameters to the pipeline |
+//!
+//! The work is in three layers, and no layer can call the one above it. [`Checker`] walks the AST.
+//! It lends [`intrinsics::Intrinsics`] and [`entry::EntryPoints`] the few tables that they need.
+//! All three build the tree through [`sema::Sema`].
 //!
 //! Declarations are checked in the order of the source; `declare::bodies` says when bodies are.
 
@@ -26,6 +31,7 @@ mod modifiers;
 mod names;
 mod predeclared;
 mod restrictions;
+mod sema;
 mod statements;
 mod suffixes;
 mod templates;
@@ -38,7 +44,7 @@ use crate::{
     check::Builder,
     options::{Options, Stage},
     preprocess::Preprocessed,
-    source::{Pool, Session},
+    source::Session,
     syntax::{self, ast::Ast},
     tree::{FunctionId, Unit, VariableId},
 };
@@ -65,14 +71,10 @@ pub fn check(
     unit.assignment_order = dialect.conventions.assignment_order;
     let mut checker = Checker {
         orders: declare::MatrixOrders::new(source, options, session),
-        facts: types::Facts::new(&dialect),
         names: names::NameTable::new(&mut session.names),
-        b: Builder::new(unit, session),
+        sema: sema::Sema::new(Builder::new(unit, session), dialect),
         ast: &ast,
-        conventions: dialect.conventions,
-        dialect,
         here: Site::at(names::ROOT),
-        settings: Default::default(),
         functions: Default::default(),
         templates: templates::Templates::new(source.tokens.len()),
         globals: Default::default(),
@@ -83,22 +85,19 @@ pub fn check(
         checker.declare_outside_functions(item.declaration);
     }
     checker.instantiate_requested_bodies();
-    if !checker.b.session.diagnostics.has_errors() {
+    if !checker.sema.b.session.diagnostics.has_errors() {
         checker.wrap_entry_points(source.end);
         checker.finish_globals();
     }
-    checker.b.unit
+    checker.sema.b.unit
 }
 
+/// Walks the AST. It alone looks names up, declares them and instantiates templates.
 struct Checker<'a> {
-    b: Builder<'a>,
+    sema: sema::Sema<'a>,
     ast: &'a Ast,
-    dialect: dialect::Dialect<'a>,
-    conventions: &'static conventions::Conventions,
     here: Site,
     names: names::NameTable,
-    settings: Pool<modifiers::Setting>,
-    facts: types::Facts,
     functions: declare::Functions,
     templates: templates::Templates,
     globals: declare::Globals,
@@ -127,8 +126,22 @@ impl Site {
     }
 }
 
-impl Checker<'_> {
-    fn within<T>(&mut self, context: Site, check: impl FnOnce(&mut Self) -> T) -> T {
+impl<'a> Checker<'a> {
+    fn intrinsics(&mut self) -> intrinsics::Intrinsics<'_, 'a> {
+        intrinsics::Intrinsics {
+            sema: &mut self.sema,
+            functions: &mut self.functions,
+            wiring: &mut self.wiring,
+            here: self.here,
+            template_arguments: None,
+        }
+    }
+
+    pub(in crate::hlsl) fn within<T>(
+        &mut self,
+        context: Site,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.here, context);
         let checked = check(self);
         self.here = outer;

@@ -6,10 +6,10 @@ use super::Checker;
 use crate::{
     builtins::{Table, table},
     check::nearest,
-    codes::{Capability, Decoration, ExecutionMode},
-    source::{Lint, List, Symbol},
+    codes::ExecutionMode,
+    source::{Lint, List},
     syntax::ast::{self, Name},
-    tree::{Annotation, ExprId, ExprKind, Flags, Operand, Qualifiers, Storage, TypeId},
+    tree::{ExprId, ExprKind, TypeId},
 };
 
 bitflags::bitflags! {
@@ -213,13 +213,14 @@ impl Checker<'_> {
     pub(super) fn keywords(&self, qualifiers: List<ast::Qualifier>) -> Keywords {
         let names = self.ast[qualifiers]
             .iter()
-            .map(|it| self.b.name(it.name.symbol));
+            .map(|it| self.sema.b.name(it.name.symbol));
         names.map(Keywords::named).collect()
     }
 
     pub(super) fn modifiers(&mut self, declaration: &ast::Declaration, place: Places) -> Modifiers {
         let ast = self.ast;
-        self.restrict(|it| it.declaration(declaration, place));
+        self.sema
+            .restrict(|it| it.declaration(self.ast, declaration, place));
         let mut settings = self.attributes(declaration.attributes, place);
         for &entry in ast[declaration.qualifiers]
             .iter()
@@ -229,7 +230,7 @@ impl Checker<'_> {
         }
         Modifiers {
             keywords: self.keywords(declaration.qualifiers),
-            settings: self.settings.add(settings),
+            settings: self.sema.settings.add(settings),
             semantic: None,
         }
     }
@@ -243,15 +244,15 @@ impl Checker<'_> {
         let ast = self.ast;
         if let Some(layout) = ast[suffixes]
             .iter()
-            .find(|suffix| self.b.name(suffix.name.symbol) == "layout")
+            .find(|suffix| self.sema.b.name(suffix.name.symbol) == "layout")
         {
-            let mut settings = self.settings[modifiers.settings].to_vec();
+            let mut settings = self.sema.settings[modifiers.settings].to_vec();
             settings.extend(
                 ast[layout.arguments]
                     .iter()
                     .filter_map(|&entry| self.layout_entry(entry)),
             );
-            modifiers.settings = self.settings.add(settings);
+            modifiers.settings = self.sema.settings.add(settings);
         }
         modifiers
     }
@@ -271,14 +272,19 @@ impl Checker<'_> {
     fn attribute(&mut self, written: &ast::Attribute, place: Places) -> Option<Setting> {
         let (name, ast) = (written.name, self.ast);
         let key = match written.namespace {
-            Some(namespace) => format!("{}.{}", self.b.name(namespace), self.b.name(name.symbol)),
-            None => self.b.name(name.symbol).to_owned(),
+            Some(namespace) => format!(
+                "{}.{}",
+                self.sema.b.name(namespace),
+                self.sema.b.name(name.symbol)
+            ),
+            None => self.sema.b.name(name.symbol).to_owned(),
         };
         let (shown, key) = (key.replace('.', "::"), key.to_ascii_lowercase());
         let Some(&(_, (attribute, least, places))) = ATTRIBUTES.get(&key).first() else {
             let help = nearest(&key, ATTRIBUTES.iter().map(|row| row.0))
                 .map(|help| help.replace('.', "::"));
-            self.b
+            self.sema
+                .b
                 .session
                 .diagnostics
                 .warn(
@@ -293,15 +299,16 @@ impl Checker<'_> {
         if attribute == Attribute::Inert {
             return None;
         }
-        if !places.contains(place) && !self.conventions.ignores_misplaced_attributes {
-            self.b.error(
+        if !places.contains(place) && !self.sema.conventions.ignores_misplaced_attributes {
+            self.sema.b.error(
                 name.span,
                 format!("`{shown}` applies only to {}", places.nouns()),
             );
             return None;
         }
         if written.arguments.len() < least {
-            self.b
+            self.sema
+                .b
                 .error(name.span, format!("`{shown}` needs an argument"));
             return None;
         }
@@ -312,7 +319,8 @@ impl Checker<'_> {
                 ast::ExprKind::Name(other)
                     if attribute == Attribute::Node(NodeAttribute::MaxRecordsSharedWith) =>
                 {
-                    self.b
+                    self.sema
+                        .b
                         .leaf(ExprKind::String(other), TypeId::STRING, ast[argument].span)
                 }
                 _ => self.expression(argument),
@@ -321,7 +329,7 @@ impl Checker<'_> {
         Some(Setting {
             attribute,
             name,
-            values: self.b.list(&values),
+            values: self.sema.b.list(&values),
         })
     }
 
@@ -331,10 +339,11 @@ impl Checker<'_> {
             _ => (entry, None),
         };
         let name = self.ast.last_name(key)?;
-        let text = self.b.name(name.symbol);
+        let text = self.sema.b.name(name.symbol);
         let Some(&(_, attribute)) = LAYOUTS.iter().find(|row| row.0 == text) else {
             let message = format!("the layout `{text}` has no effect in HLSL");
-            self.b
+            self.sema
+                .b
                 .session
                 .diagnostics
                 .warn(Lint::Ignored, name.span, message);
@@ -343,149 +352,7 @@ impl Checker<'_> {
         Some(Setting {
             attribute,
             name,
-            values: self.b.list(value.as_slice()),
-        })
-    }
-
-    pub(super) fn setting(&self, modifiers: Modifiers, attribute: Attribute) -> Option<Setting> {
-        self.settings[modifiers.settings]
-            .iter()
-            .copied()
-            .rfind(|setting| setting.attribute == attribute)
-    }
-
-    /// An attribute's argument, if it has that many. One that is not a constant number is reported.
-    pub(super) fn number_in(&mut self, setting: Setting, position: usize) -> Option<u32> {
-        let value = *self.b.unit[setting.values].get(position)?;
-        self.constant_count(
-            value,
-            &format!("the argument of `{}`", self.b.name(setting.name.symbol)),
-        )
-    }
-
-    /// The first argument of an attribute, if it is there.
-    pub(super) fn number_of(&mut self, modifiers: Modifiers, attribute: Attribute) -> Option<u32> {
-        self.number_in(self.setting(modifiers, attribute)?, 0)
-    }
-
-    pub(super) fn string_in(&mut self, setting: Setting, position: usize) -> Option<Symbol> {
-        let value = *self.b.unit[setting.values].get(position)?;
-        match self.b.unit[value].kind {
-            ExprKind::String(text) => return Some(text),
-            ExprKind::Error => {}
-            _ => {
-                _ = self.b.error(
-                    self.b.span(value),
-                    format!(
-                        "the argument of `{}` must be a string",
-                        self.b.name(setting.name.symbol)
-                    ),
-                )
-            }
-        }
-        None
-    }
-
-    /// A constant that is not negative, or an error about `subject`.
-    pub(super) fn constant_count(&mut self, value: ExprId, subject: &str) -> Option<u32> {
-        self.restrict(|it| it.integer(value, subject));
-        let count = self
-            .b
-            .unit
-            .number(value)
-            .and_then(|number| number.to_int().try_into().ok());
-        if count.is_none() && !self.b.is_error(value) {
-            self.b.error(
-                self.b.span(value),
-                format!("{subject} must be a constant integer that is not negative"),
-            );
-        }
-        count
-    }
-
-    /// Gives the module the capabilities and extensions that attributes ask for.
-    pub(super) fn request_features(&mut self, settings: List<Setting>) {
-        for index in 0..settings.len() {
-            let setting = self.settings[settings][index];
-            match setting.attribute {
-                Attribute::Capability => {
-                    let capability = self.number_in(setting, 0).map(Capability);
-                    self.b.unit.vulkan_memory_model |=
-                        capability == Some(Capability::VulkanMemoryModel);
-                    self.b.unit.capabilities.extend(capability);
-                }
-                Attribute::Extension => {
-                    let extension = self.string_in(setting, 0);
-                    self.b.unit.spirv_extensions.extend(extension);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// What modifiers say of a variable or a member, whatever its storage.
-    pub(super) fn common_qualifiers(&mut self, modifiers: Modifiers, qualifiers: &mut Qualifiers) {
-        qualifiers
-            .flags
-            .set(Flags::PRECISE, modifiers.has(Keywords::PRECISE));
-        qualifiers
-            .flags
-            .set(Flags::COHERENT, modifiers.has(Keywords::COHERENT));
-        self.request_features(modifiers.settings);
-        for index in 0..modifiers.settings.len() {
-            let setting = self.settings[modifiers.settings][index];
-            match setting.attribute {
-                Attribute::NonWritable => qualifiers.flags |= Flags::READ_ONLY,
-                Attribute::NonReadable => qualifiers.flags |= Flags::WRITE_ONLY,
-                Attribute::Decorate | Attribute::DecorateId => {
-                    // A stage variable's location and a member's offset are read as `vk::location`
-                    // and `vk::offset` are.
-                    let is_plain = |found: &Annotation| {
-                        !matches!(
-                            (found.decoration, qualifiers.storage),
-                            (Decoration::Location, Storage::Input | Storage::Output)
-                                | (Decoration::Offset, Storage::Local)
-                        )
-                    };
-                    let annotation = self.annotation(setting).filter(is_plain);
-                    qualifiers.annotations.extend(annotation);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// The operand of a `vk::ext_decorate` with this decoration.
-    pub(super) fn decorated(
-        &mut self,
-        modifiers: Modifiers,
-        decoration: Decoration,
-    ) -> Option<u32> {
-        let unit = &self.b.unit;
-        let is_it = |setting: &&Setting| {
-            setting.attribute == Attribute::Decorate
-                && unit.integer(unit[setting.values][0]) == Some(decoration.0.into())
-        };
-        self.number_in(*self.settings[modifiers.settings].iter().find(is_it)?, 1)
-    }
-
-    fn annotation(&mut self, setting: Setting) -> Option<Annotation> {
-        let decoration = Decoration(self.number_in(setting, 0)?);
-        let operands = (1..setting.values.len()).map(|position| {
-            let value = self.b.unit[setting.values][position];
-            Some(match self.b.unit[value].kind {
-                ExprKind::String(text) => Operand::String(text),
-                _ if setting.attribute == Attribute::DecorateId
-                    && self.b.unit.is_constant(value) =>
-                {
-                    Operand::Id(value)
-                }
-                _ => Operand::Literal(self.number_in(setting, position)?),
-            })
-        });
-        Some(Annotation {
-            decoration,
-            operands: operands.collect::<Option<_>>()?,
+            values: self.sema.b.list(value.as_slice()),
         })
     }
 }

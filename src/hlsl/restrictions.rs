@@ -4,8 +4,8 @@
 //! here changes what is built.
 
 use super::{
-    Checker,
     modifiers::{Keywords, Places},
+    sema::Sema,
     suffixes::Suffixes,
 };
 use crate::{
@@ -87,30 +87,25 @@ const THREADS: [(Stage, [u32; 3], u32); 2] = [
 
 pub struct Restrictions<'c, 'a> {
     b: &'c mut Builder<'a>,
-    ast: &'a Ast,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Sema<'a> {
     /// Runs some of the checks, in a dialect that has them.
-    pub(super) fn restrict(&mut self, check: impl FnOnce(&mut Restrictions<'_, 'a>)) {
+    pub fn restrict(&mut self, check: impl FnOnce(&mut Restrictions<'_, 'a>)) {
         if self.conventions.enforces_restrictions {
-            check(&mut Restrictions {
-                b: &mut self.b,
-                ast: self.ast,
-            });
+            check(&mut Restrictions { b: &mut self.b });
         }
     }
 }
 
 impl Restrictions<'_, '_> {
     /// The names and qualifiers of a declaration.
-    pub fn declaration(&mut self, declaration: &ast::Declaration, place: Places) {
-        let ast = self.ast;
+    pub fn declaration(&mut self, ast: &Ast, declaration: &ast::Declaration, place: Places) {
         match declaration.kind {
             DeclarationKind::Variables { declarators, .. } => {
                 ast[declarators]
                     .iter()
-                    .for_each(|it| self.declarator(it, place));
+                    .for_each(|it| self.declarator(ast, it, place));
             }
             DeclarationKind::Function {
                 name,
@@ -137,10 +132,10 @@ impl Restrictions<'_, '_> {
         }
     }
 
-    fn declarator(&mut self, declarator: &ast::Declarator, place: Places) {
+    fn declarator(&mut self, ast: &Ast, declarator: &ast::Declarator, place: Places) {
         self.name(declarator.name);
         if place == Places::LOCAL
-            && let Some(suffix) = self.ast[declarator.semantics]
+            && let Some(suffix) = ast[declarator.semantics]
                 .iter()
                 .find(|it| it.arguments.is_empty())
         {

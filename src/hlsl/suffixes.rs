@@ -30,13 +30,15 @@ impl Checker<'_> {
         let (mut suffixes, ast) = (Suffixes::default(), self.ast);
         for suffix in &ast[written] {
             let arguments = &ast[suffix.arguments];
-            match self.b.name(suffix.name.symbol) {
+            match self.sema.b.name(suffix.name.symbol) {
                 "" => suffixes.width = arguments.first().copied(),
                 "register" => self.register(arguments, &mut suffixes.register),
                 "packoffset" => suffixes.offset = self.pack_offset(arguments, suffix.name.span),
                 // A ray payload's access qualifiers, which SPIR-V does without.
                 "read" | "write" => {}
-                _ if !arguments.is_empty() => self.restrict(|it| it.unknown_suffix(suffix.name)),
+                _ if !arguments.is_empty() => {
+                    self.sema.restrict(|it| it.unknown_suffix(suffix.name))
+                }
                 _ => suffixes.semantic = Some(suffix.name),
             }
         }
@@ -45,7 +47,7 @@ impl Checker<'_> {
 
     /// `c12` as its letters and its number.
     fn lettered(&self, expr: ast::ExprId) -> Option<(String, u32)> {
-        let (letters, digits) = split_index(self.b.name(self.ast.last_name(expr)?.symbol));
+        let (letters, digits) = split_index(self.sema.b.name(self.ast.last_name(expr)?.symbol));
         Some((
             letters.to_ascii_lowercase(),
             if digits.is_empty() {
@@ -63,7 +65,8 @@ impl Checker<'_> {
                     let extra = self.expression(extra);
                     (
                         name,
-                        self.constant_count(extra, "a register's offset")
+                        self.sema
+                            .constant_count(extra, "a register's offset")
                             .unwrap_or(0),
                     )
                 }
@@ -81,7 +84,7 @@ impl Checker<'_> {
                 // A profile, such as `ps_5_0`.
                 Some(_) if position + 1 < arguments.len() => {}
                 _ => {
-                    _ = self.b.error(
+                    _ = self.sema.b.error(
                         self.ast[argument].span,
                         "a register is `b`, `s`, `t`, `u` or `c` and a \
                      number, as in `register(t0, space1)`",
@@ -97,8 +100,8 @@ impl Checker<'_> {
                 ast::ExprKind::Member(register, name) => (
                     register,
                     "xyzw"
-                        .find(self.b.name(name.symbol))
-                        .or("rgba".find(self.b.name(name.symbol)))?,
+                        .find(self.sema.b.name(name.symbol))
+                        .or("rgba".find(self.sema.b.name(name.symbol)))?,
                 ),
                 _ => (argument, 0),
             };
@@ -109,7 +112,7 @@ impl Checker<'_> {
         };
         let offset = arguments.first().and_then(parse);
         if offset.is_none() {
-            self.b.error(
+            self.sema.b.error(
                 span,
                 "`packoffset` takes a register and perhaps a component, as in `packoffset(c1.y)`",
             );

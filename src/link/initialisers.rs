@@ -39,9 +39,7 @@ impl Initialisers {
             let &Item::Initialiser(stmt) = item else {
                 continue;
             };
-            let uses = is_library
-                .then(|| uses_of(unit, [stmt]))
-                .unwrap_or_default();
+            let uses = uses_of(unit, is_library.then_some(stmt));
             match pure_target(unit, stmt).filter(|_| is_library) {
                 Some(variable) => _ = found.by_variable.insert(variable, found.all.len()),
                 None => found.unconditional.push(found.all.len()),

@@ -20,13 +20,13 @@ impl Checker<'_> {
         }
         let name = suffixes
             .semantic
-            .filter(|_| ty.is_scalar() && self.conventions.allows_named_bit_widths)?;
+            .filter(|_| ty.is_scalar() && self.sema.conventions.allows_named_bit_widths)?;
         let value = match self.lookup(name.symbol)? {
-            Meaning::Variable(variable) => self.b.unit[variable].value?,
+            Meaning::Variable(variable) => self.sema.b.unit[variable].value?,
             Meaning::Value(value) => value,
             _ => return None,
         };
-        self.b.unit.integer(value)?;
+        self.sema.b.unit.integer(value)?;
         suffixes.semantic = None;
         Some(value)
     }
@@ -40,12 +40,12 @@ impl Checker<'_> {
         width: ExprId,
     ) -> Option<(u32, BitRange)> {
         let (scalar, width) = self.bit_field_size(name, ty, width)?;
-        let (whole, word) = (self.facts.records[record].ty, TypeId::of(scalar));
-        let open = self.facts.records[record].open_word.take();
+        let (whole, word) = (self.sema.facts.records[record].ty, TypeId::of(scalar));
+        let open = self.sema.facts.records[record].open_word.take();
         if width == 0 {
             return None;
         }
-        let held = |open: &OpenWord| self.b.unit.types.part(whole, open.member);
+        let held = |open: &OpenWord| self.sema.b.unit.types.part(whole, open.member);
         let fits = |used: u32| used + width <= scalar.bits();
         let start_in_size = open
             .filter(|open| {
@@ -67,9 +67,9 @@ impl Checker<'_> {
                 (self.add_member(record, member), 0)
             }
         };
-        let record = &mut self.facts.records[record];
+        let record = &mut self.sema.facts.records[record];
         if start_in_size == 0 {
-            self.b.unit.types[record.id].members[member as usize]
+            self.sema.b.unit.types[record.id].members[member as usize]
                 .qualifiers
                 .flags -= Flags::SHARES_WORD;
         }
@@ -83,8 +83,8 @@ impl Checker<'_> {
 
     /// The scalar of the word, and the bits of it that the field takes.
     fn bit_field_size(&mut self, name: Name, ty: TypeId, width: ExprId) -> Option<(Scalar, u32)> {
-        let count = self.constant_count(width, "a bit-field's width")?;
-        let least = u32::from(name.symbol != self.b.session.names.empty());
+        let count = self.sema.constant_count(width, "a bit-field's width")?;
+        let least = u32::from(name.symbol != self.sema.b.session.names.empty());
         let scalar = ty
             .scalar()
             .filter(|scalar| !scalar.is_float() && ty.is_scalar());
@@ -105,7 +105,7 @@ impl Checker<'_> {
             ),
             None => "a bit-field must be an integer".to_owned(),
         };
-        self.b.error(self.b.span(width), problem);
+        self.sema.b.error(self.sema.b.span(width), problem);
         None
     }
 }

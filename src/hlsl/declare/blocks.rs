@@ -2,7 +2,6 @@
 
 use super::variables::Declared;
 use crate::{
-    codes::{BuiltIn, Kind},
     hlsl::{
         Checker,
         conventions::Naming,
@@ -20,15 +19,11 @@ use crate::{
     },
 };
 
-/// The globals that the source does not declare itself, made when they are first needed.
+/// What later declarations and entry points need to know of the globals so far.
 #[derive(Default)]
 pub struct Globals {
     loose: Option<VariableId>,
     push_constants: Option<Span>,
-    /// By whether the heap is of samplers, and the type that it is read as.
-    pub(super) heaps: Vec<(bool, TypeId, VariableId)>,
-    pub builtins: Vec<(BuiltIn, VariableId)>,
-
     /// The resources that are written in the order of rasterisation.
     pub ordered_views: Vec<VariableId>,
     /// The functions that name one of those.
@@ -46,11 +41,11 @@ impl Checker<'_> {
         let (ast, modifiers) = (self.ast, self.modifiers(declaration, Places::GLOBAL));
         let modifiers = self.with_trailing_layout(modifiers, semantics);
         let (qualifiers, kind) = match self.special_storage(modifiers, name) {
-            Some((storage, kind)) => (self.block_qualifiers(storage), kind),
+            Some((storage, kind)) => (self.sema.block_qualifiers(storage), kind),
             None if modifiers.has(Keywords::TEXTURE_BUFFER) => {
-                (self.texture_buffer_qualifiers(), "")
+                (self.sema.texture_buffer_qualifiers(), "")
             }
-            None => (self.block_qualifiers(Storage::Uniform), ""),
+            None => (self.sema.block_qualifiers(Storage::Uniform), ""),
         };
         let block = self.add_nameless_block(kind, name, qualifiers);
         let register = self.suffixes(semantics).register;
@@ -58,7 +53,8 @@ impl Checker<'_> {
             true => RegisterClass::ShaderResource,
             false => RegisterClass::ConstantBuffer,
         };
-        self.restrict(|it| it.register(name, register.slot, &[class]));
+        self.sema
+            .restrict(|it| it.register(name, register.slot, &[class]));
         self.place_descriptor(block, modifiers, register);
 
         for &member in &ast[members] {
@@ -70,26 +66,30 @@ impl Checker<'_> {
             }
         }
         let id = self.struct_of(block);
-        if members.is_empty() || !self.b.unit.types[id].members.is_empty() {
-            self.b.unit.globals.push(block);
-            self.check_offsets(id);
+        if members.is_empty() || !self.sema.b.unit.types[id].members.is_empty() {
+            self.sema.b.unit.globals.push(block);
+            self.sema.check_offsets(id);
         }
     }
 
     /// A block whose members are named without it. DXC gives the variable the block's name.
     fn add_nameless_block(&mut self, kind: &str, name: Name, qualifiers: Qualifiers) -> VariableId {
-        let text = self.b.name(name.symbol);
-        let (type_name, own_name) = match (self.conventions.naming, kind) {
+        let text = self.sema.b.name(name.symbol);
+        let (type_name, own_name) = match (self.sema.conventions.naming, kind) {
             (Naming::Prefixed, "") => (format!("type.{text}"), name.symbol),
             (Naming::Prefixed, _) => (format!("type.{kind}.{text}"), name.symbol),
-            (Naming::AfterSource, _) => (text.to_owned(), self.b.session.names.empty()),
+            (Naming::AfterSource, _) => (text.to_owned(), self.sema.b.session.names.empty()),
         };
-        let (_, ty) = self.add_block(&type_name, qualifiers.clone(), Vec::new(), name.span);
-        self.b.add_variable(own_name, ty, qualifiers, name.span)
+        let (_, ty) = self
+            .sema
+            .add_block(&type_name, qualifiers.clone(), Vec::new(), name.span);
+        self.sema
+            .b
+            .add_variable(own_name, ty, qualifiers, name.span)
     }
 
     fn struct_of(&self, block: VariableId) -> StructId {
-        let Type::Struct(id) = self.b.unit.types.get(self.b.unit[block].ty) else {
+        let Type::Struct(id) = self.sema.b.unit.types.get(self.sema.b.unit[block].ty) else {
             unreachable!("a block is a struct")
         };
         id
@@ -120,28 +120,30 @@ impl Checker<'_> {
         ];
         let mut stated = KINDS
             .iter()
-            .filter(|row| self.setting(modifiers, row.0).is_some());
+            .filter(|row| self.sema.setting(modifiers, row.0).is_some());
         let (&(_, storage, kind), other) = (stated.next()?, stated.next());
         if other.is_some() {
-            self.b.error(
+            self.sema.b.error(
                 name.span,
                 "a block is push constants or a shader record, and not both",
             );
         }
         if let Some(binding) = self
+            .sema
             .setting(modifiers, Attribute::Binding)
-            .filter(|_| !self.conventions.ignores_misplaced_attributes)
+            .filter(|_| !self.sema.conventions.ignores_misplaced_attributes)
         {
-            self.b.error(
+            self.sema.b.error(
                 binding.name.span,
                 "push constants and shader records have no binding",
             );
         }
         if storage == Storage::PushConstant
             && let Some(earlier) = self.globals.push_constants.replace(name.span)
-            && self.dialect.stage.is_some()
+            && self.sema.dialect.stage.is_some()
         {
-            self.b
+            self.sema
+                .b
                 .error(name.span, "a shader can have one block of push constants")
                 .label(earlier, "the first is here");
         }
@@ -163,11 +165,11 @@ impl Checker<'_> {
         } = declared;
         if let Some(value) = declared
             .value
-            .filter(|_| !self.conventions.ignores_idle_initialisers)
+            .filter(|_| !self.sema.conventions.ignores_idle_initialisers)
         {
-            let warning = self.b.session.diagnostics.warn(
+            let warning = self.sema.b.session.diagnostics.warn(
                 Lint::Ignored,
-                self.b.unit[value].span,
+                self.sema.b.unit[value].span,
                 "the initialiser of a uniform has no effect",
             );
             warning.help("make it `static const` if it is a constant");
@@ -179,49 +181,53 @@ impl Checker<'_> {
         if let Some((storage, kind)) = self.special_storage(modifiers, name) {
             return self.special_block(declared, storage, kind);
         }
-        if self.b.unit.types.contains_resource(ty) {
-            let is_read_only = matches!(self.facts.object(self.b.unit.types.innermost(ty)), Some(Object::Buffer(kind, _)) if kind.is_read_only());
-            self.restrict(|it| it.resource(name, ty, suffixes.register.slot, is_read_only));
+        if self.sema.b.unit.types.contains_resource(ty) {
+            let is_read_only = matches!(self.sema.facts.object(self.sema.b.unit.types.innermost(ty)), Some(Object::Buffer(kind, _)) if kind.is_read_only());
+            self.sema
+                .restrict(|it| it.resource(name, ty, suffixes.register.slot, is_read_only));
             return self.resources(declared, suffixes.register);
         }
-        self.restrict(|it| it.uniform(name, suffixes, block.is_some()));
-        let problem = match self.b.unit.types.get(ty) {
+        self.sema
+            .restrict(|it| it.uniform(name, suffixes, block.is_some()));
+        let problem = match self.sema.b.unit.types.get(ty) {
             Type::Array(_, Length::Implicit) => "is a uniform array, which needs a size",
             Type::Opaque(_) => "must be `static` or a local",
-            _ if !self.conventions.ignores_misplaced_attributes
-                && self.setting(modifiers, Attribute::Binding).is_some() =>
+            _ if !self.sema.conventions.ignores_misplaced_attributes
+                && self.sema.setting(modifiers, Attribute::Binding).is_some() =>
             {
                 "is a member of a block of uniforms, so it cannot have a binding of its own"
             }
             _ => return self.block_member(declared, suffixes, block),
         };
-        self.b.error(
+        self.sema.b.error(
             name.span,
-            format!("`{}` {problem}", self.b.name(name.symbol)),
+            format!("`{}` {problem}", self.sema.b.name(name.symbol)),
         );
         Meaning::Error
     }
 
     fn special_block(&mut self, declared: Declared, storage: Storage, kind: &str) -> Meaning {
-        let buffered = self.facts.contents(declared.ty);
+        let buffered = self.sema.facts.contents(declared.ty);
         let contents = buffered.unwrap_or(declared.ty);
-        if self.facts.record(contents).is_none() || self.b.unit.types.contains_resource(contents) {
-            self.b.error(
+        if self.sema.facts.record(contents).is_none()
+            || self.sema.b.unit.types.contains_resource(contents)
+        {
+            self.sema.b.error(
                 declared.name.span,
                 "push constants and shader records must be a struct that holds no resource",
             );
             return Meaning::Error;
         }
-        let (id, ty) = self.block_of(
+        let (id, ty) = self.sema.block_of(
             contents,
             if buffered.is_some() {
                 "ConstantBuffer"
             } else {
                 kind
             },
-            self.block_qualifiers(storage),
+            self.sema.block_qualifiers(storage),
         );
-        self.check_offsets(id);
+        self.sema.check_offsets(id);
         Meaning::Variable(self.add_declared(Declared { ty, ..declared }, storage))
     }
 
@@ -246,8 +252,8 @@ impl Checker<'_> {
             self.struct_of(block),
             self.member_qualifiers(ty, modifiers, name.span),
         );
-        qualifiers.storage = self.b.unit[block].qualifiers.storage;
-        qualifiers.flags |= self.b.unit[block].qualifiers.flags & Flags::READ_ONLY;
+        qualifiers.storage = self.sema.b.unit[block].qualifiers.storage;
+        qualifiers.flags |= self.sema.b.unit[block].qualifiers.flags & Flags::READ_ONLY;
         if let Some(offset) = qualifiers
             .get(LayoutKey::Offset)
             .or(suffixes.offset)
@@ -256,7 +262,7 @@ impl Checker<'_> {
             qualifiers.set(LayoutKey::Offset, offset);
         }
         let symbol = self.global_name(name);
-        let members = &mut self.b.unit.types[id].members;
+        let members = &mut self.sema.b.unit.types[id].members;
         members.push(Member {
             name: symbol,
             ty,
@@ -268,15 +274,15 @@ impl Checker<'_> {
 
     fn loose_block(&mut self, modifiers: Modifiers, span: Span) -> VariableId {
         let block = self.globals.loose.unwrap_or_else(|| {
-            let name = self.made_name(self.conventions.loose_block, span);
-            let mut qualifiers = self.block_qualifiers(Storage::Uniform);
+            let name = self.sema.made_name(self.sema.conventions.loose_block, span);
+            let mut qualifiers = self.sema.block_qualifiers(Storage::Uniform);
             qualifiers.flags |= Flags::STRICT_MEMBERS;
             let block = self.add_nameless_block("", name, qualifiers);
-            self.b.unit[block].qualifiers.binding_source = Some(BindingSource::LooseUniforms);
-            self.b.unit.globals.push(block);
+            self.sema.b.unit[block].qualifiers.binding_source = Some(BindingSource::LooseUniforms);
+            self.sema.b.unit.globals.push(block);
             *self.globals.loose.insert(block)
         });
-        if let Some(setting) = self.setting(modifiers, Attribute::GlobalsBinding) {
+        if let Some(setting) = self.sema.setting(modifiers, Attribute::GlobalsBinding) {
             self.place_explicitly(block, setting);
         }
         block
@@ -290,15 +296,15 @@ impl Checker<'_> {
         register: Register,
     ) {
         if !matches!(
-            self.b.unit[variable].qualifiers.storage,
+            self.sema.b.unit[variable].qualifiers.storage,
             Storage::Uniform | Storage::Buffer
         ) {
             return;
         }
-        if let Some(binding) = self.setting(modifiers, Attribute::Binding) {
+        if let Some(binding) = self.sema.setting(modifiers, Attribute::Binding) {
             self.place_explicitly(variable, binding);
         } else {
-            let qualifiers = &mut self.b.unit[variable].qualifiers;
+            let qualifiers = &mut self.sema.b.unit[variable].qualifiers;
             if let Some((class, number)) = register.slot {
                 qualifiers.binding_source = Some(BindingSource::Register(class));
                 qualifiers.set(LayoutKey::Binding, number);
@@ -308,8 +314,10 @@ impl Checker<'_> {
                 .into_iter()
                 .for_each(|space| qualifiers.set(LayoutKey::Set, space));
         }
-        if let Some(set) = self.number_of(modifiers, Attribute::Set) {
-            self.b.unit[variable].qualifiers.set(LayoutKey::Set, set);
+        if let Some(set) = self.sema.number_of(modifiers, Attribute::Set) {
+            self.sema.b.unit[variable]
+                .qualifiers
+                .set(LayoutKey::Set, set);
         }
     }
 
@@ -320,65 +328,39 @@ impl Checker<'_> {
         setting: crate::hlsl::modifiers::Setting,
     ) {
         for (position, key) in [LayoutKey::Binding, LayoutKey::Set].into_iter().enumerate() {
-            if let Some(number) = self.number_in(setting, position) {
-                self.b.unit[variable].qualifiers.set(key, number);
+            if let Some(number) = self.sema.number_in(setting, position) {
+                self.sema.b.unit[variable].qualifiers.set(key, number);
             }
         }
-    }
-
-    /// The one variable of a built-in that functions read directly.
-    pub(in crate::hlsl) fn builtin_variable(
-        &mut self,
-        builtin: BuiltIn,
-        ty: TypeId,
-        storage: Storage,
-        span: Span,
-    ) -> VariableId {
-        if let Some(&(_, known)) = self
-            .globals
-            .builtins
-            .iter()
-            .find(|known| known.0 == builtin)
-        {
-            return known;
-        }
-        let mut qualifiers = Qualifiers::new(storage);
-        qualifiers.builtin = Some(builtin);
-        let name = self.intern(
-            Kind::BuiltIn
-                .entry(builtin.0)
-                .map_or("", |entry| entry.name()),
-        );
-        let variable = self.b.add_variable(name, ty, qualifiers, span);
-        self.globals.builtins.push((builtin, variable));
-        variable
     }
 
     /// What must wait until every global and every entry point is known.
     pub(in crate::hlsl) fn finish_globals(&mut self) {
         if let Some(block) = self.globals.loose.map(|loose| self.struct_of(loose)) {
-            if self.conventions.unregistered_uniforms_go_last {
-                self.place_unregistered(block);
+            if self.sema.conventions.unregistered_uniforms_go_last {
+                self.sema.place_unregistered(block);
             }
-            self.check_offsets(block);
+            self.sema.check_offsets(block);
         }
 
         if self
+            .sema
             .b
             .unit
             .entry_points
             .iter()
             .any(|entry| entry.stage == Stage::Fragment)
         {
-            for &(_, variable) in &self.globals.builtins {
+            for &(_, variable) in &self.sema.variables.builtins {
                 let is_integer = self
+                    .sema
                     .b
                     .unit
                     .types
-                    .innermost(self.b.unit[variable].ty)
+                    .innermost(self.sema.b.unit[variable].ty)
                     .scalar()
                     .is_some_and(|scalar| scalar.is_integer());
-                let qualifiers = &mut self.b.unit[variable].qualifiers;
+                let qualifiers = &mut self.sema.b.unit[variable].qualifiers;
                 qualifiers.flags.set(
                     Flags::FLAT,
                     is_integer && qualifiers.storage == Storage::Input,

@@ -57,38 +57,38 @@ impl Checker<'_> {
             });
         }
         if !self.functions[function].is_defined || self.functions[function].is_deducing {
-            let name = self.b.name(self.b.unit[function].name);
+            let name = self.sema.b.name(self.sema.b.unit[function].name);
             let message = format!("`{name}` is called before its `auto` result is known");
-            self.b.error(span, message);
+            self.sema.b.error(span, message);
         }
     }
 
     /// The first `return` gives an `auto` result its type, and the others must agree.
     pub(in crate::hlsl) fn deduce_result(&mut self, function: FunctionId, value: ExprId) -> ExprId {
-        let value = self.typed(value);
-        let (earlier, ty) = (self.b.unit[function].result, self.b.ty(value));
+        let value = self.sema.typed(value);
+        let (earlier, ty) = (self.sema.b.unit[function].result, self.sema.b.ty(value));
         if std::mem::take(&mut self.functions[function].is_deducing) {
-            self.b.unit[function].result = ty;
+            self.sema.b.unit[function].result = ty;
         } else if ty != earlier && ![ty, earlier].contains(&TypeId::ERROR) {
-            let [ty, earlier] = [ty, earlier].map(|ty| self.b.type_name(ty));
+            let [ty, earlier] = [ty, earlier].map(|ty| self.sema.b.type_name(ty));
             let message = format!("this is a `{ty}`, and an earlier `return` gives a `{earlier}`");
-            return self.b.fail(self.b.span(value), message);
+            return self.sema.b.fail(self.sema.b.span(value), message);
         }
         value
     }
 
     /// A signature only names its structs; a call and a body need their members.
     fn instantiate_signature_types(&mut self, function: FunctionId, span: Span) {
-        self.instantiate_if_needed(self.b.unit[function].result, span);
-        for index in 0..self.b.unit[function].parameters.len() {
-            let parameter = self.b.unit[function].parameters[index];
-            let ty = self.b.unit[parameter].ty;
+        self.instantiate_if_needed(self.sema.b.unit[function].result, span);
+        for index in 0..self.sema.b.unit[function].parameters.len() {
+            let parameter = self.sema.b.unit[function].parameters[index];
+            let ty = self.sema.b.unit[parameter].ty;
             self.instantiate_if_needed(ty, span);
             // `const` does not keep a shader from writing through a resource.
-            if self.b.unit[parameter].qualifiers.has(Flags::IMMUTABLE)
-                && self.b.unit.types.contains_resource(ty)
+            if self.sema.b.unit[parameter].qualifiers.has(Flags::IMMUTABLE)
+                && self.sema.b.unit.types.contains_resource(ty)
             {
-                self.b.unit[parameter].qualifiers.flags -= Flags::IMMUTABLE;
+                self.sema.b.unit[parameter].qualifiers.flags -= Flags::IMMUTABLE;
             }
         }
     }
@@ -104,7 +104,7 @@ impl Checker<'_> {
 
     pub(in crate::hlsl) fn instantiate_requested_bodies(&mut self) {
         while let Some((function, frame)) = self.functions.requested.pop_front()
-            && !self.b.session.diagnostics.is_full()
+            && !self.sema.b.session.diagnostics.is_full()
         {
             // An explicit specialisation may have taken its place.
             if self.names.contexts[self.functions[function].context].is_in_template() {
@@ -129,14 +129,16 @@ impl Checker<'_> {
         let context = (self.names).add_context(ContextKind::Function, facts.context, None);
         let site = Site {
             function: Some(function),
-            this: facts.has_this.then(|| self.b.unit[function].parameters[0]),
+            this: facts
+                .has_this
+                .then(|| self.sema.b.unit[function].parameters[0]),
             ..Site::at(context)
         };
-        self.instantiate_signature_types(function, self.b.unit[function].span);
+        self.instantiate_signature_types(function, self.sema.b.unit[function].span);
         self.within(site, |this| {
             this.names.enter_block(context);
             this.bind_function_parameters(function, parameters);
-            let has_own_scope = this.conventions.locals_hide_their_heads;
+            let has_own_scope = this.sema.conventions.locals_hide_their_heads;
             if has_own_scope {
                 this.names.enter_block(context);
             }
@@ -145,10 +147,10 @@ impl Checker<'_> {
             let result = if is_auto {
                 TypeId::ERROR
             } else {
-                this.b.unit[function].result
+                this.sema.b.unit[function].result
             };
             let ast = this.ast;
-            this.b.unit[function].body =
+            this.sema.b.unit[function].body =
                 Body::Statements(statements::body(this, ast, body, result));
             if has_own_scope {
                 this.names.leave_block(context);
@@ -156,7 +158,7 @@ impl Checker<'_> {
             this.names.leave_block(context);
         });
         self.functions[function].is_deducing = false;
-        self.b.unit.items.push(Item::Function(function));
+        self.sema.b.unit.items.push(Item::Function(function));
     }
 
     fn bind_function_parameters(
@@ -164,16 +166,16 @@ impl Checker<'_> {
         function: FunctionId,
         written: List<ast::DeclarationId>,
     ) {
-        for index in 0..self.b.unit[function].parameters.len() {
-            let variable = self.b.unit[function].parameters[index];
+        for index in 0..self.sema.b.unit[function].parameters.len() {
+            let variable = self.sema.b.unit[function].parameters[index];
             let name = Name {
-                symbol: self.b.unit[variable].name,
-                span: self.b.unit[variable].span,
+                symbol: self.sema.b.unit[variable].name,
+                span: self.sema.b.unit[variable].span,
             };
             self.bind(name, Meaning::Variable(variable));
         }
         if let Some(this) = self.here.this.filter(|_| self.is_in_template()) {
-            self.names.mark_dependent(self.b.unit[this].name);
+            self.names.mark_dependent(self.sema.b.unit[this].name);
         }
         for &parameter in &self.ast[written] {
             self.mark_dependent_names(parameter);

@@ -6,10 +6,10 @@ use std::{
 };
 
 use crate::{
-    check::Overloads,
+    check::{Builder, Overloads},
     codes::Op,
     hlsl::{
-        Checker,
+        Checker, Site,
         modifiers::{Attribute, Keywords, Modifiers, Places},
         names::{ContextKind, DeclContextId, Meaning, Point, ROOT},
         suffixes::Suffixes,
@@ -20,7 +20,7 @@ use crate::{
     syntax::ast::{self, DeclarationKind, Name},
     tree::{
         Body, ExprId, Flags, Function, FunctionId, Item, Length, Mode, Parameters, Precision,
-        Qualifiers, StmtId, Storage, TypeId, Unit, VariableId,
+        Qualifiers, Storage, TypeId, Unit, VariableId,
     },
 };
 
@@ -161,7 +161,10 @@ impl Head {
         function: FunctionId,
         checker: &Checker,
     ) -> bool {
-        let (unit, skipped) = (&checker.b.unit, checker.functions[function].has_this.into());
+        let (unit, skipped) = (
+            &checker.sema.b.unit,
+            checker.functions[function].has_this.into(),
+        );
         self.0.result == unit[function].result
             && (self.parameter_types(unit)).eq(unit.parameter_types(function).skip(skipped))
     }
@@ -179,9 +182,14 @@ impl Checker<'_> {
             name.symbol
         } else if self.names.contexts[owner].kind == ContextKind::Function {
             // Each block of a function has its own.
-            self.intern(&format!("@{}.{}", owner.index(), name.span.start))
+            self.sema
+                .intern(&format!("@{}.{}", owner.index(), name.span.start))
         } else {
-            self.intern(&format!("{}@{}", self.b.name(name.symbol), owner.index()))
+            self.sema.intern(&format!(
+                "{}@{}",
+                self.sema.b.name(name.symbol),
+                owner.index()
+            ))
         };
         self.names.set(owner, name, Meaning::Functions(key));
         key
@@ -191,7 +199,9 @@ impl Checker<'_> {
     pub(super) fn adopt_overloads(&mut self, own: Symbol, used: Symbol) {
         for function in self.functions.overloads.named(used).to_vec() {
             if !self.functions.overloads.named(own).contains(&function) {
-                self.functions.overloads.add(&self.b.unit, own, function);
+                self.functions
+                    .overloads
+                    .add(&self.sema.b.unit, own, function);
             }
         }
         self.templates.adopt(own, used);
@@ -213,7 +223,7 @@ impl Checker<'_> {
             self.function_head(id, owner),
             self.overload_key(owner, name),
         );
-        let (unit, overloads) = (&self.b.unit, &self.functions.overloads);
+        let (unit, overloads) = (&self.sema.b.unit, &self.functions.overloads);
         let types = head.0.parameters.iter().map(|&it| unit[it].ty);
         let is_alike = |&earlier: &FunctionId| self.functions[earlier].has_this == head.1.has_this;
         let is_static = |&earlier: &FunctionId| !self.functions[earlier].has_this;
@@ -226,8 +236,10 @@ impl Checker<'_> {
         let function = match earlier {
             Some(earlier) => self.redeclare(earlier, head, name),
             None => {
-                let function = self.add_function(head);
-                self.functions.overloads.add(&self.b.unit, key, function);
+                let function = self.functions.add_function(&mut self.sema.b, head);
+                self.functions
+                    .overloads
+                    .add(&self.sema.b.unit, key, function);
                 function
             }
         };
@@ -242,19 +254,22 @@ impl Checker<'_> {
         Head(mut function, mut facts): Head,
         name: Name,
     ) -> FunctionId {
-        let (known, span) = (&self.functions[earlier], self.b.unit[earlier].span);
-        let results = [function.result, self.b.unit[earlier].result];
+        let (known, span) = (&self.functions[earlier], self.sema.b.unit[earlier].span);
+        let results = [function.result, self.sema.b.unit[earlier].result];
         let is_specialisable =
             self.names.contexts[known.context].is_in_template() && known.pending.is_some();
         if facts.is_defined && known.is_defined && !is_specialisable {
-            self.report_name(name, "is already defined")
+            self.sema
+                .report_name(name, "is already defined")
                 .label(span, "first here");
             return earlier;
         }
         if results[0] != results[1] && !results.contains(&TypeId::ERROR) {
             let problem =
                 "was declared with another result, and overloads must differ in their parameters";
-            self.report_name(name, problem).label(span, "first here");
+            self.sema
+                .report_name(name, problem)
+                .label(span, "first here");
             return earlier;
         }
         if facts.has_this && !known.has_this {
@@ -270,101 +285,9 @@ impl Checker<'_> {
         if facts.is_defined || !known.is_defined {
             (facts.is_requested, facts.point) = (known.is_requested, known.point);
             facts.instance.clone_from(&known.instance);
-            (self.b.unit[earlier], self.functions[earlier]) = (function, facts);
+            (self.sema.b.unit[earlier], self.functions[earlier]) = (function, facts);
         }
         earlier
-    }
-
-    pub(in crate::hlsl) fn add_function(&mut self, Head(function, facts): Head) -> FunctionId {
-        self.functions.facts.push(facts);
-        self.b.unit.functions.push(function)
-    }
-
-    /// A function that the checker writes itself. Its body is empty until [`Self::set_body`].
-    pub(in crate::hlsl) fn made_function(
-        &mut self,
-        name: &str,
-        parameters: &[TypeId],
-        span: Span,
-    ) -> FunctionId {
-        let body = Body::Statements(List::EMPTY);
-        let function = self.add_made_function(name, parameters, TypeId::VOID, body, span);
-        self.b.unit.items.push(Item::Function(function));
-        function
-    }
-
-    /// A function that is one instruction, as with `vk::ext_instruction`.
-    pub(in crate::hlsl) fn made_instruction(
-        &mut self,
-        op: Op,
-        parameters: &[TypeId],
-        result: TypeId,
-        span: Span,
-    ) -> FunctionId {
-        self.add_made_function(
-            "",
-            parameters,
-            result,
-            Body::Instruction { op, set: None },
-            span,
-        )
-    }
-
-    /// An instruction on operands whose types no row can state.
-    pub(in crate::hlsl) fn instruction(
-        &mut self,
-        op: Op,
-        operands: &[ExprId],
-        result: TypeId,
-        span: Span,
-    ) -> ExprId {
-        let types: Vec<_> = operands.iter().map(|&operand| self.b.ty(operand)).collect();
-        let function = self.made_instruction(op, &types, result, span);
-        self.b.call(
-            self.here.function,
-            function,
-            operands,
-            span,
-            |_, operand, _| operand,
-        )
-    }
-
-    fn add_made_function(
-        &mut self,
-        name: &str,
-        parameters: &[TypeId],
-        result: TypeId,
-        body: Body,
-        span: Span,
-    ) -> FunctionId {
-        let nameless = self.b.session.names.empty();
-        let parameters = parameters
-            .iter()
-            .map(|&ty| {
-                self.b
-                    .add_variable(nameless, ty, Qualifiers::new(Storage::ParameterIn), span)
-            })
-            .collect();
-        let function = Function {
-            name: self.intern(name),
-            parameters,
-            result,
-            result_flags: Flags::empty(),
-            precision: Precision::None,
-            body,
-            span,
-            control: 0,
-            calls: Vec::new(),
-        };
-        self.add_function(Head(function, FunctionFacts::new(ROOT)))
-    }
-
-    pub(in crate::hlsl) fn set_body(
-        &mut self,
-        function: FunctionId,
-        stmts: impl IntoIterator<Item = StmtId>,
-    ) {
-        self.b.unit[function].body = Body::Statements(self.b.unit.stmt_lists.add(stmts));
     }
 
     pub(in crate::hlsl) fn function_head(
@@ -392,8 +315,8 @@ impl Checker<'_> {
         };
         let span = self.ast[result].span;
         let result = self.declared_type_lazily(result, &mut facts.modifiers).ty;
-        if self.b.unit.types.innermost(result) == TypeId::STRING {
-            self.b.error(span, "a function cannot return a string");
+        if self.sema.b.unit.types.innermost(result) == TypeId::STRING {
+            self.sema.b.error(span, "a function cannot return a string");
         }
         facts.modifiers.semantic = self.suffixes(semantics).semantic;
         let record = self.names.contexts[owner]
@@ -402,8 +325,8 @@ impl Checker<'_> {
         let mut parameters =
             Parameters::with_capacity(written.len() + usize::from(record.is_some()));
         if let Some(record) = record {
-            let (this, ty) = (self.intern("this"), self.facts.records[record].ty);
-            parameters.push(self.b.add_variable(
+            let (this, ty) = (self.sema.intern("this"), self.sema.facts.records[record].ty);
+            parameters.push(self.sema.b.add_variable(
                 this,
                 ty,
                 Qualifiers::new(Storage::ParameterReference),
@@ -419,7 +342,11 @@ impl Checker<'_> {
             facts.parameters.push(parameter);
         }
         let body = self.body_from_attributes(facts.modifiers, name);
-        let control = if self.setting(facts.modifiers, Attribute::NoInline).is_some() {
+        let control = if self
+            .sema
+            .setting(facts.modifiers, Attribute::NoInline)
+            .is_some()
+        {
             DONT_INLINE
         } else {
             0
@@ -439,13 +366,13 @@ impl Checker<'_> {
     }
 
     fn body_from_attributes(&mut self, modifiers: Modifiers, name: Name) -> Body {
-        if let Some(setting) = self.setting(modifiers, Attribute::TypeDefinition) {
+        if let Some(setting) = self.sema.setting(modifiers, Attribute::TypeDefinition) {
             self.declare_numbered_type(setting, name);
         }
-        match self.setting(modifiers, Attribute::Instruction) {
+        match self.sema.setting(modifiers, Attribute::Instruction) {
             Some(setting) => Body::Instruction {
-                op: Op(self.number_in(setting, 0).unwrap_or(0) as u16),
-                set: self.string_in(setting, 1),
+                op: Op(self.sema.number_in(setting, 0).unwrap_or(0) as u16),
+                set: self.sema.string_in(setting, 1),
             },
             None => Body::Missing,
         }
@@ -468,29 +395,36 @@ impl Checker<'_> {
             self.declared_type_lazily(ty, &mut modifiers),
             declarator.name,
         );
-        if typed.ty == TypeId::VOID && count == 1 && self.b.name(name.symbol).is_empty() {
+        if typed.ty == TypeId::VOID && count == 1 && self.sema.b.name(name.symbol).is_empty() {
             return None;
         }
         if declarator.initialiser.is_some() || !declarator.dimensions.is_empty() {
             self.instantiate_if_needed(typed.ty, name.span);
         }
         let ty = self.dimensioned(typed.ty, declarator.dimensions);
-        let ty = match self.b.unit.types.as_array(ty) {
-            Some((element, Length::Implicit)) if self.b.unit.types.contains_resource(element) => {
-                self.b.unit.types.array(element, Length::Runtime)
+        let ty = match self.sema.b.unit.types.as_array(ty) {
+            Some((element, Length::Implicit))
+                if self.sema.b.unit.types.contains_resource(element) =>
+            {
+                self.sema.b.unit.types.array(element, Length::Runtime)
             }
             Some((_, Length::Implicit)) => {
-                self.b.error(name.span, "an array parameter needs a size");
+                self.sema
+                    .b
+                    .error(name.span, "an array parameter needs a size");
                 TypeId::ERROR
             }
-            _ if [TypeId::VOID, TypeId::STRING].contains(&self.b.unit.types.innermost(ty)) => {
+            _ if [TypeId::VOID, TypeId::STRING].contains(&self.sema.b.unit.types.innermost(ty)) => {
                 self.complete(ty, name)
             }
             _ => ty,
         };
-        let is_reference = self.setting(modifiers, Attribute::Reference).is_some()
+        let is_reference = self.sema.setting(modifiers, Attribute::Reference).is_some()
             || modifiers.has(Keywords::MESH_OUTPUT | Keywords::GROUPSHARED)
-            || matches!(self.b.unit.types.as_array(ty), Some((_, Length::Runtime)));
+            || matches!(
+                self.sema.b.unit.types.as_array(ty),
+                Some((_, Length::Runtime))
+            );
         let mut qualifiers = Qualifiers::new(
             match (modifiers.has(Keywords::IN), modifiers.has(Keywords::OUT)) {
                 _ if is_reference => Storage::ParameterReference,
@@ -505,10 +439,12 @@ impl Checker<'_> {
             .set(Flags::IMMUTABLE, modifiers.has(Keywords::CONST));
         qualifiers.flags.set(
             Flags::LITERAL,
-            self.setting(modifiers, Attribute::Literal).is_some(),
+            self.sema.setting(modifiers, Attribute::Literal).is_some(),
         );
         let (variable, suffixes) = (
-            self.b.add_variable(name.symbol, ty, qualifiers, name.span),
+            self.sema
+                .b
+                .add_variable(name.symbol, ty, qualifiers, name.span),
             self.suffixes(declarator.semantics),
         );
         if modifiers.has(Keywords::MESH_OUTPUT) {
@@ -540,22 +476,81 @@ impl Checker<'_> {
             },
         ))
     }
+}
 
-    /// Notes that the function being checked uses what only `stages` have.
-    pub(in crate::hlsl) fn demand(&mut self, stages: Stages, name: &str, span: Span) {
-        if stages != Stages::ALL {
-            let name = self.made_name(name, span);
-            self.demand_for(stages, name);
-        }
+impl Functions {
+    pub fn add_function(&mut self, b: &mut Builder, Head(function, facts): Head) -> FunctionId {
+        self.facts.push(facts);
+        b.unit.functions.push(function)
     }
 
-    pub(in crate::hlsl) fn demand_for(&mut self, stages: Stages, name: Name) {
-        if let Some(function) = self.here.function.filter(|_| self.here.is_evaluated) {
-            self.functions[function]
-                .demands
-                .push(Demand { stages, name });
-        } else if self.here.is_evaluated {
-            self.functions.unowned.push(Demand { stages, name });
+    /// A function that the checker writes itself. Its body is empty until `Sema::set_body`.
+    pub fn made_function(
+        &mut self,
+        b: &mut Builder,
+        name: &str,
+        parameters: &[TypeId],
+        span: Span,
+    ) -> FunctionId {
+        let body = Body::Statements(List::EMPTY);
+        let function = self.add_made_function(b, name, parameters, TypeId::VOID, body, span);
+        b.unit.items.push(Item::Function(function));
+        function
+    }
+
+    /// A function that is one instruction, as with `vk::ext_instruction`.
+    pub fn made_instruction(
+        &mut self,
+        b: &mut Builder,
+        op: Op,
+        parameters: &[TypeId],
+        result: TypeId,
+        span: Span,
+    ) -> FunctionId {
+        self.add_made_function(
+            b,
+            "",
+            parameters,
+            result,
+            Body::Instruction { op, set: None },
+            span,
+        )
+    }
+
+    fn add_made_function(
+        &mut self,
+        b: &mut Builder,
+        name: &str,
+        parameters: &[TypeId],
+        result: TypeId,
+        body: Body,
+        span: Span,
+    ) -> FunctionId {
+        let nameless = b.session.names.empty();
+        let parameters = parameters
+            .iter()
+            .map(|&ty| b.add_variable(nameless, ty, Qualifiers::new(Storage::ParameterIn), span))
+            .collect();
+        let function = Function {
+            name: b.session.names.intern(name),
+            parameters,
+            result,
+            result_flags: Flags::empty(),
+            precision: Precision::None,
+            body,
+            span,
+            control: 0,
+            calls: Vec::new(),
+        };
+        self.add_function(b, Head(function, FunctionFacts::new(ROOT)))
+    }
+
+    /// Notes that the text at `site` uses what only `stages` have.
+    pub fn demand(&mut self, site: Site, stages: Stages, name: Name) {
+        if let Some(function) = site.function.filter(|_| site.is_evaluated) {
+            self[function].demands.push(Demand { stages, name });
+        } else if site.is_evaluated {
+            self.unowned.push(Demand { stages, name });
         }
     }
 }

@@ -4,7 +4,6 @@ mod bit_fields;
 mod blocks;
 mod bodies;
 mod functions;
-mod offsets;
 mod orders;
 mod records;
 mod resources;
@@ -12,7 +11,7 @@ mod splitting;
 mod variables;
 
 pub use blocks::Globals;
-pub use functions::{Demand, Functions, QuadUse};
+pub use functions::{Demand, Functions, Parameter, QuadUse};
 pub use orders::MatrixOrders;
 pub use variables::Declared;
 
@@ -31,7 +30,7 @@ use crate::{
 impl Checker<'_> {
     /// Declares what stands in a namespace, and checks the bodies in it that are not templates'.
     pub(super) fn declare_outside_functions(&mut self, id: ast::DeclarationId) {
-        if !self.b.session.diagnostics.is_full() {
+        if !self.sema.b.session.diagnostics.is_full() {
             self.names.advance();
             self.declare(id);
             self.check_bodies_after(0);
@@ -56,7 +55,7 @@ impl Checker<'_> {
             && self.is_in_template()
         {
             let is_auto = (ast.unqualified_name(Node::Type(ty)))
-                .is_some_and(|name| self.b.name(name) == "auto");
+                .is_some_and(|name| self.sema.b.name(name) == "auto");
             if is_auto || self.view().is_dependent(ast, Node::Type(ty)) {
                 let names = ast[declarators].iter().map(|it| it.name.symbol);
                 names.for_each(|name| self.names.mark_dependent(name));
@@ -103,7 +102,7 @@ impl Checker<'_> {
             }
             DeclarationKind::Conversion => {
                 let message = "a conversion operator is never called: a cast converts the members";
-                (self.b.session.diagnostics).warn(Lint::Ignored, declaration.span, message);
+                (self.sema.b.session.diagnostics).warn(Lint::Ignored, declaration.span, message);
             }
             DeclarationKind::Assertion(arguments) => self.assert(arguments, declaration.span),
             _ => {}
@@ -131,7 +130,7 @@ impl Checker<'_> {
 
     /// Up to HLSL 2021, the members of a `cbuffer` in a namespace can be named without it.
     fn expose_block_members(&mut self, members: List<ast::DeclarationId>) {
-        if self.here.context == ROOT || self.dialect.year > 2021 {
+        if self.here.context == ROOT || self.sema.dialect.year > 2021 {
             return;
         }
         for &member in &self.ast[members] {
@@ -150,7 +149,7 @@ impl Checker<'_> {
         match self.ast[path].kind {
             ast::TypeKind::Scoped(scope, _) => self.find_context(scope),
             _ => {
-                self.b.error(
+                self.sema.b.error(
                     self.ast[path].span,
                     "a specialisation needs `template <>` before it",
                 );
@@ -181,10 +180,10 @@ impl Checker<'_> {
         for declarator in &ast[declarators] {
             let ty = self.dimensioned(typed.ty, declarator.dimensions);
             let settings = self.attributes(declarator.semantics, Places::all());
-            let settings = self.settings.add(settings);
+            let settings = self.sema.settings.add(settings);
             self.bind(declarator.name, Meaning::Type(Typed { ty, ..typed }));
             if !settings.is_empty() {
-                self.facts.type_settings.insert(ty, settings);
+                self.sema.facts.type_settings.insert(ty, settings);
             }
         }
     }
@@ -195,7 +194,12 @@ impl Checker<'_> {
                 Some(used) if self.names.contexts[used].kind == ContextKind::Namespace => {
                     self.names.add_directive(self.here.context, used)
                 }
-                Some(_) => _ = self.b.error(self.ast[path].span, "this is not a namespace"),
+                Some(_) => {
+                    _ = self
+                        .sema
+                        .b
+                        .error(self.ast[path].span, "this is not a namespace")
+                }
                 None => {}
             }
         } else if let Some(found) = self.find(path) {
@@ -218,31 +222,23 @@ impl Checker<'_> {
             .collect();
         let Some(condition) = values
             .first()
-            .map(|&condition| self.implicit(condition, TypeId::BOOL))
+            .map(|&condition| self.sema.implicit(condition, TypeId::BOOL))
         else {
-            self.b.error(span, "`static_assert` needs a condition");
+            self.sema.b.error(span, "`static_assert` needs a condition");
             return;
         };
         let message = match (
-            self.b.unit.number(condition),
-            values.get(1).map(|&text| self.b.unit[text].kind),
+            self.sema.b.unit.number(condition),
+            values.get(1).map(|&text| self.sema.b.unit[text].kind),
         ) {
-            _ if self.b.is_error(condition) => return,
+            _ if self.sema.b.is_error(condition) => return,
             (Some(holds), _) if holds.is_true() => return,
             (Some(_), Some(ExprKind::String(text))) => {
-                format!("static assertion failed: {}", self.b.name(text))
+                format!("static assertion failed: {}", self.sema.b.name(text))
             }
             (Some(_), _) => "static assertion failed".to_owned(),
             (None, _) => "the condition of `static_assert` must be a constant".to_owned(),
         };
-        self.b.error(span, message);
-    }
-
-    /// A name that the source does not spell.
-    pub(super) fn made_name(&mut self, text: &str, span: Span) -> Name {
-        Name {
-            symbol: self.intern(text),
-            span,
-        }
+        self.sema.b.error(span, message);
     }
 }

@@ -26,7 +26,7 @@ impl Checker<'_> {
         let name = path
             .and_then(|path| self.ast.last_name(path))
             .unwrap_or(Name {
-                symbol: self.b.session.names.empty(),
+                symbol: self.sema.b.session.names.empty(),
                 span: self.ast[written].span,
             });
         let qualified = path.filter(|&path| self.ast.as_path(path).is_some());
@@ -35,16 +35,19 @@ impl Checker<'_> {
             None => self.declared_here(name.symbol).map(|earlier| earlier.0),
         };
         let declared = match earlier {
-            Some(Meaning::Type(typed)) => (self.facts.record_id(typed.ty))
-                .filter(|&id| members.is_none() || self.facts.records[id].is_only_declared()),
+            Some(Meaning::Type(typed)) => (self.sema.facts.record_id(typed.ty))
+                .filter(|&id| members.is_none() || self.sema.facts.records[id].is_only_declared()),
             _ => None,
         };
         let record = declared.unwrap_or_else(|| {
             let record = self.add_record(name, name.symbol);
-            self.bind(name, Meaning::Type(self.facts.records[record].ty.into()));
+            self.bind(
+                name,
+                Meaning::Type(self.sema.facts.records[record].ty.into()),
+            );
             record
         });
-        let Record { ty, context, .. } = self.facts.records[record];
+        let Record { ty, context, .. } = self.sema.facts.records[record];
         if members.is_none() {
             return ty;
         }
@@ -56,7 +59,7 @@ impl Checker<'_> {
         }
         // As a template's instance is, so a struct in it is instantiated only when it is needed.
         if self.is_in_template() && self.here.function.is_none() {
-            self.facts.records[record].definition = Definition::Deferred(written);
+            self.sema.facts.records[record].definition = Definition::Deferred(written);
         } else {
             self.define_record(record, written);
         }
@@ -66,13 +69,13 @@ impl Checker<'_> {
     /// A struct that is not yet defined. `shown` is its name with any template arguments.
     pub(in crate::hlsl) fn add_record(&mut self, name: Name, shown: Symbol) -> RecordId {
         let context = (self.names).add_context(ContextKind::Record, self.here.context, Some(shown));
-        let (id, ty) = self.b.unit.types.add_struct(Struct {
+        let (id, ty) = self.sema.b.unit.types.add_struct(Struct {
             name: shown,
             members: Vec::new(),
             block: None,
             span: name.span,
         });
-        let record = self.facts.add_record(Record {
+        let record = self.sema.facts.add_record(Record {
             id,
             ty,
             context,
@@ -103,7 +106,7 @@ impl Checker<'_> {
             return;
         };
         let attributes = self.attributes(attributes, Places::all());
-        let defined = &mut self.facts.records[record];
+        let defined = &mut self.sema.facts.records[record];
         defined.definition = Definition::Started;
         let has = |attribute| attributes.iter().any(|it| it.attribute == attribute);
         defined.is_nodiscard = has(Attribute::NoDiscard);
@@ -112,7 +115,7 @@ impl Checker<'_> {
             .iter()
             .for_each(|&base| self.add_base(record, base));
         let site = Site {
-            context: self.facts.records[record].context,
+            context: self.sema.facts.records[record].context,
             this: None,
             ..self.here
         };
@@ -136,7 +139,8 @@ impl Checker<'_> {
                 self.add_fields(record, member, ty, declarators)
             }
             DeclarationKind::Namespace { .. } => {
-                self.b
+                self.sema
+                    .b
                     .error(member.span, "a struct cannot hold a namespace");
             }
             _ => _ = self.declare(id),
@@ -147,13 +151,13 @@ impl Checker<'_> {
     /// those of the struct around it.
     fn add_anonymous_member(&mut self, record: RecordId, ty: TypeId, span: Span) {
         self.instantiate_if_needed(ty, span);
-        let Some(inner) = self.facts.record_id(ty) else {
+        let Some(inner) = self.sema.facts.record_id(ty) else {
             return;
         };
         let field = self.add_nameless_field(record, ty, span);
-        self.facts.records[inner].host = Some((record, field));
-        let context = self.facts.records[inner].context;
-        let members = self.b.unit.types[self.facts.records[inner].id]
+        self.sema.facts.records[inner].host = Some((record, field));
+        let context = self.sema.facts.records[inner].context;
+        let members = self.sema.b.unit.types[self.sema.facts.records[inner].id]
             .members
             .clone();
         for Member { name, span, .. } in members {
@@ -165,26 +169,26 @@ impl Checker<'_> {
 
     fn add_nameless_field(&mut self, record: RecordId, ty: TypeId, span: Span) -> u32 {
         let member = Member {
-            name: self.b.session.names.empty(),
+            name: self.sema.b.session.names.empty(),
             ty,
             qualifiers: Qualifiers::default(),
             span,
         };
         let member = self.add_member(record, member);
-        let fields = &mut self.facts.records[record].fields;
+        let fields = &mut self.sema.facts.records[record].fields;
         fields.push(Field::plain(ty, member));
         fields.len() as u32 - 1
     }
 
     fn finish_record(&mut self, record: RecordId) {
-        let (types, id) = (&self.b.unit.types, self.facts.records[record].id);
+        let (types, id) = (&self.sema.b.unit.types, self.sema.facts.records[record].id);
         let inner = types[id]
             .members
             .iter()
-            .filter_map(|member| self.facts.record(types.innermost(member.ty))?.depth);
+            .filter_map(|member| self.sema.facts.record(types.innermost(member.ty))?.depth);
         let (depth, span) = (inner.max().unwrap_or(0) + 1, types[id].span);
         if depth > limits::NESTING || types[id].members.len() > limits::MEMBERS {
-            self.b.error(
+            self.sema.b.error(
                 span,
                 format!(
                     "a struct can have {} members, and nest {} deep",
@@ -192,16 +196,16 @@ impl Checker<'_> {
                     limits::NESTING
                 ),
             );
-            self.b.unit.types[id]
+            self.sema.b.unit.types[id]
                 .members
                 .iter_mut()
                 .for_each(|member| member.ty = TypeId::ERROR);
-            self.facts.records[record]
+            self.sema.facts.records[record]
                 .fields
                 .iter_mut()
                 .for_each(|field| field.ty = TypeId::ERROR);
         }
-        self.facts.records[record].depth = Some(depth % limits::NESTING.saturating_add(1));
+        self.sema.facts.records[record].depth = Some(depth % limits::NESTING.saturating_add(1));
     }
 
     /// A base is a member that comes first.
@@ -210,23 +214,24 @@ impl Checker<'_> {
         let ty = self
             .as_type(found)
             .map_or(TypeId::VOID, |typed| self.complete(typed.ty, found.name));
-        let Some(Object::Record(base)) = self.facts.object(ty) else {
+        let Some(Object::Record(base)) = self.sema.facts.object(ty) else {
             if ty != TypeId::ERROR {
-                self.b
+                self.sema
+                    .b
                     .error(found.name.span, "a struct can only derive from a struct");
             }
             return;
         };
-        let [own, inherited] = [record, base].map(|id| self.facts.records[id].context);
+        let [own, inherited] = [record, base].map(|id| self.sema.facts.records[id].context);
         let is_dependent = self.view().is_dependent(self.ast, Node::Expr(path));
         self.names.add_base(own, inherited, is_dependent);
         self.add_nameless_field(record, ty, found.name.span);
-        self.facts.records[record].bases += 1;
+        self.sema.facts.records[record].bases += 1;
     }
 
     pub(in crate::hlsl) fn add_member(&mut self, record: RecordId, member: Member) -> u32 {
-        self.facts.records[record].open_word = None;
-        let members = &mut self.b.unit.types[self.facts.records[record].id].members;
+        self.sema.facts.records[record].open_word = None;
+        let members = &mut self.sema.b.unit.types[self.sema.facts.records[record].id].members;
         members.push(member);
         members.len() as u32 - 1
     }
@@ -242,10 +247,10 @@ impl Checker<'_> {
         let typed = self.declared_type(ty, &mut modifiers);
         // In DXC, `#pragma pack_matrix` does not reach a type that a template's parameter decides.
         if !modifiers.has(Keywords::ROW_MAJOR | Keywords::COLUMN_MAJOR)
-            && self.b.unit.types.innermost(typed.ty).is_matrix()
+            && self.sema.b.unit.types.innermost(typed.ty).is_matrix()
             && self.view().is_dependent(ast, Node::Type(ty))
         {
-            modifiers.keywords |= match self.dialect.options.hlsl.row_major {
+            modifiers.keywords |= match self.sema.dialect.options.hlsl.row_major {
                 true => Keywords::ROW_MAJOR,
                 false => Keywords::COLUMN_MAJOR,
             };
@@ -266,7 +271,7 @@ impl Checker<'_> {
         let ty = self.field_type(element, declarator);
         let (member, bits) = match self.stated_width(&mut suffixes, ty) {
             Some(width) => match self.place_bit_field(record, name, ty, width) {
-                Some((member, bits)) if name.symbol != self.b.session.names.empty() => {
+                Some((member, bits)) if name.symbol != self.sema.b.session.names.empty() => {
                     (member, Some(bits))
                 }
                 _ => return self.bind(name, Meaning::Error),
@@ -287,7 +292,7 @@ impl Checker<'_> {
                 )
             }
         };
-        let fields = &mut self.facts.records[record].fields;
+        let fields = &mut self.sema.facts.records[record].fields;
         fields.push(Field {
             ty,
             member,
@@ -298,7 +303,7 @@ impl Checker<'_> {
             },
         });
         let index = fields.len() as u32 - 1;
-        if !self.conventions.allows_repeated_members
+        if !self.sema.conventions.allows_repeated_members
             || !matches!(
                 self.declared_here(name.symbol),
                 Some((Meaning::Field(..), _))
@@ -311,16 +316,17 @@ impl Checker<'_> {
     fn field_type(&mut self, element: TypeId, declarator: &ast::Declarator) -> TypeId {
         if let Some(initialiser) = declarator
             .initialiser
-            .filter(|_| !self.conventions.ignores_idle_initialisers)
+            .filter(|_| !self.sema.conventions.ignores_idle_initialisers)
         {
-            self.b.error(
+            self.sema.b.error(
                 self.ast[initialiser].span,
                 "a member that is not `static` cannot have an initialiser",
             );
         }
         let ty = self.dimensioned(element, declarator.dimensions);
-        if let Some((_, Length::Implicit)) = self.b.unit.types.as_array(ty) {
-            self.b
+        if let Some((_, Length::Implicit)) = self.sema.b.unit.types.as_array(ty) {
+            self.sema
+                .b
                 .error(declarator.name.span, "an array in a struct needs a size");
             return TypeId::ERROR;
         }
@@ -335,10 +341,11 @@ impl Checker<'_> {
     ) -> Qualifiers {
         let mut qualifiers = Qualifiers::default();
         qualifiers.matrix_order = self.matrix_order(ty, modifiers.keywords, span);
-        self.common_qualifiers(modifiers, &mut qualifiers);
+        self.sema.common_qualifiers(modifiers, &mut qualifiers);
         if let Some(offset) = self
+            .sema
             .number_of(modifiers, Attribute::Offset)
-            .or_else(|| self.decorated(modifiers, Decoration::Offset))
+            .or_else(|| self.sema.decorated(modifiers, Decoration::Offset))
         {
             qualifiers.set(LayoutKey::Offset, offset);
         }
@@ -357,7 +364,8 @@ impl Checker<'_> {
         if let Some(written) = underlying
             .filter(|_| !ty.is_scalar() || ty.scalar().is_some_and(|scalar| scalar.is_float()))
         {
-            self.b
+            self.sema
+                .b
                 .error(self.ast[written].span, "an enum's type must be an integer");
             ty = TypeId::INT;
         }
@@ -392,16 +400,16 @@ impl Checker<'_> {
                     },
                     |this| this.expression(initialiser),
                 );
-                next = self.b.unit.number(value).map_or(next, Number::to_int);
-                if self.b.unit.number(value).is_none() && !self.b.is_error(value) {
-                    self.b.error(
-                        self.b.span(value),
+                next = self.sema.b.unit.number(value).map_or(next, Number::to_int);
+                if self.sema.b.unit.number(value).is_none() && !self.sema.b.is_error(value) {
+                    self.sema.b.error(
+                        self.sema.b.span(value),
                         "an enumerator's value must be a constant",
                     );
                 }
             }
-            let value = self.untyped(Number::Int(next), name.span);
-            let meaning = Meaning::Value(self.convert(value, ty));
+            let value = self.sema.untyped(Number::Int(next), name.span);
+            let meaning = Meaning::Value(self.sema.convert(value, ty));
             self.names.set(context, name, meaning);
             if !is_scoped {
                 self.bind(name, meaning);

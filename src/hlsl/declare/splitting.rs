@@ -11,8 +11,8 @@ use crate::{
         names::Found,
         suffixes::{Register, Suffixes},
     },
-    source::{Span, limits::SPLIT_PARTS},
-    tree::{ExprId, ExprKind, Flags, LayoutKey, Storage, TypeId, VariableId},
+    source::limits::SPLIT_PARTS,
+    tree::{ExprId, ExprKind, Flags, LayoutKey, TypeId, VariableId},
 };
 
 /// A global that is being split.
@@ -24,9 +24,10 @@ struct Splitting {
 
 impl Checker<'_> {
     pub(super) fn must_split(&self, ty: TypeId) -> bool {
-        let types = &self.b.unit.types;
+        let types = &self.sema.b.unit.types;
         types.as_struct(types.innermost(ty)).is_some()
-            || self.dialect.options.hlsl.flatten_resource_arrays && types.part_count(ty).is_some()
+            || self.sema.dialect.options.hlsl.flatten_resource_arrays
+                && types.part_count(ty).is_some()
     }
 
     pub(super) fn split_global(&mut self, declared: Declared, register: Register) -> ExprId {
@@ -41,11 +42,16 @@ impl Checker<'_> {
     fn bind_in_a_row(&mut self, resources: &[VariableId]) {
         let mut before = 0_u32;
         for &resource in resources {
-            let count = self.b.unit.types.element_count(self.b.unit[resource].ty);
-            let qualifiers = &mut self.b.unit[resource].qualifiers;
+            let count = self
+                .sema
+                .b
+                .unit
+                .types
+                .element_count(self.sema.b.unit[resource].ty);
+            let qualifiers = &mut self.sema.b.unit[resource].qualifiers;
             match qualifiers.get(LayoutKey::Binding) {
                 Some(first) => qualifiers.set(LayoutKey::Binding, first.saturating_add(before)),
-                None if self.conventions.split_globals_bind_in_a_row => {
+                None if self.sema.conventions.split_globals_bind_in_a_row => {
                     qualifiers.set(LayoutKey::BindingRun, 0)
                 }
                 None => {}
@@ -54,9 +60,9 @@ impl Checker<'_> {
         }
         if let Some(&first) = resources
             .first()
-            .filter(|_| self.conventions.split_globals_bind_in_a_row)
+            .filter(|_| self.sema.conventions.split_globals_bind_in_a_row)
         {
-            self.b.unit[first]
+            self.sema.b.unit[first]
                 .qualifiers
                 .set(LayoutKey::BindingRun, before);
         }
@@ -69,7 +75,7 @@ impl Checker<'_> {
         splitting: &mut Splitting,
     ) -> ExprId {
         let Declared { name, ty, .. } = declared;
-        if !self.b.unit.types.contains_resource(ty) {
+        if !self.sema.b.unit.types.contains_resource(ty) {
             let data = Declared {
                 modifiers: Modifiers::default(),
                 value: None,
@@ -81,13 +87,14 @@ impl Checker<'_> {
         if !self.must_split(ty) {
             let variable = self.resource(declared, register);
             splitting.resources.push(variable);
-            return self.b.leaf(
+            return self.sema.b.leaf(
                 ExprKind::Variable(variable),
-                self.b.unit[variable].ty,
+                self.sema.b.unit[variable].ty,
                 name.span,
             );
         }
         let count = self
+            .sema
             .b
             .unit
             .types
@@ -95,7 +102,7 @@ impl Checker<'_> {
             .map_or(usize::MAX, |count| count as usize);
         splitting.parts = splitting.parts.saturating_add(count);
         if splitting.parts > SPLIT_PARTS {
-            return self.b.fail(
+            return self.sema.b.fail(
                 name.span,
                 format!(
                     "a global can be split into {SPLIT_PARTS} resources, and its arrays need sizes"
@@ -104,53 +111,30 @@ impl Checker<'_> {
         }
         let mut parts = Vec::with_capacity(count);
         for index in 0..count {
-            let text = self.b.part_name(self.b.name(name.symbol), ty, index as u32);
+            let text = self
+                .sema
+                .b
+                .part_name(self.sema.b.name(name.symbol), ty, index as u32);
             let mut part = Declared {
-                name: self.made_name(&text, name.span),
-                ty: self.b.unit.types.part(ty, index as u32),
+                name: self.sema.made_name(&text, name.span),
+                ty: self.sema.b.unit.types.part(ty, index as u32),
                 ..declared
             };
-            let member = self.b.unit.types.as_struct(ty).map(|it| &it.members[index]);
+            let member = self
+                .sema
+                .b
+                .unit
+                .types
+                .as_struct(ty)
+                .map(|it| &it.members[index]);
             if member.is_some_and(|member| member.qualifiers.has(Flags::COHERENT)) {
                 part.modifiers.keywords |= Keywords::COHERENT;
             }
             match self.split(part, register, splitting) {
-                failed if self.b.is_error(failed) => return failed,
+                failed if self.sema.b.is_error(failed) => return failed,
                 part => parts.push(part),
             }
         }
-        self.b.construct(ty, &parts, name.span)
-    }
-
-    /// A part of a global that has been split, so that using it does not use the others.
-    pub(in crate::hlsl) fn split_part(
-        &mut self,
-        whole: ExprId,
-        index: u32,
-        span: Span,
-    ) -> Option<ExprId> {
-        let ExprKind::Construct(parts) = self.b.unit[whole].kind else {
-            return None;
-        };
-        let part = *self.b.unit[parts]
-            .get(index as usize)
-            .filter(|_| self.is_split(whole))?;
-        Some(match self.b.unit[part].kind {
-            ExprKind::Variable(variable) => self.b.variable(variable, span),
-            _ => self.placed(part, span),
-        })
-    }
-
-    fn is_split(&self, value: ExprId) -> bool {
-        let unit = &self.b.unit;
-        match unit[value].kind {
-            ExprKind::Construct(parts) => {
-                unit[value].ty.numeric().is_none()
-                    && unit[parts].iter().all(|&part| self.is_split(part))
-            }
-            ExprKind::Member { base, .. } => self.is_split(base),
-            ExprKind::Variable(variable) => unit[variable].qualifiers.storage == Storage::Uniform,
-            _ => false,
-        }
+        self.sema.b.construct(ty, &parts, name.span)
     }
 }

@@ -63,7 +63,8 @@ impl Checker<'_> {
                 None if is_local
                     || modifiers.has(Keywords::STATIC)
                     || modifiers.has(Keywords::GROUPSHARED)
-                        && !(block.is_some() && self.conventions.cbuffer_overrides_groupshared)
+                        && !(block.is_some()
+                            && self.sema.conventions.cbuffer_overrides_groupshared)
                     || self.is_loose_constant(declared, block)
                     || self.is_numbered_value_type(declared.ty) =>
                 {
@@ -79,10 +80,10 @@ impl Checker<'_> {
         }
         match running {
             Running { locals, .. } if !locals.is_empty() => {
-                Some(StmtKind::Declare(self.b.unit.locals.add(locals)))
+                Some(StmtKind::Declare(self.sema.b.unit.locals.add(locals)))
             }
             Running { guarded, .. } if !guarded.is_empty() => {
-                Some(StmtKind::Block(self.b.unit.stmt_lists.add(guarded)))
+                Some(StmtKind::Block(self.sema.b.unit.stmt_lists.add(guarded)))
             }
             _ => None,
         }
@@ -100,10 +101,10 @@ impl Checker<'_> {
             .filter(|_| modifiers.has(Keywords::AUTO))
         {
             let value = self.expression(initialiser);
-            let value = self.typed(value);
+            let value = self.sema.typed(value);
             return Declared {
                 name,
-                ty: self.complete(self.b.ty(value), name),
+                ty: self.complete(self.sema.b.ty(value), name),
                 modifiers,
                 value: Some(value),
             };
@@ -113,23 +114,24 @@ impl Checker<'_> {
             TypeId::STRING => ty,
             _ => self.complete(ty, name),
         };
-        self.names.being_initialised = (self.conventions.local_visible_in_initialiser
+        self.names.being_initialised = (self.sema.conventions.local_visible_in_initialiser
             && self.is_local())
         .then_some((name.symbol, ty));
         let value = declarator
             .initialiser
             .map(|initialiser| self.initial_value(initialiser, ty));
         self.names.being_initialised = None;
-        let ty = match (self.b.unit.types.as_array(ty), value) {
-            (Some((_, Length::Implicit)), Some(value)) => self.b.ty(value),
+        let ty = match (self.sema.b.unit.types.as_array(ty), value) {
+            (Some((_, Length::Implicit)), Some(value)) => self.sema.b.ty(value),
             _ => ty,
         };
         if let Some(&settings) = self
+            .sema
             .facts
             .type_settings
-            .get(&self.b.unit.types.innermost(ty))
+            .get(&self.sema.b.unit.types.innermost(ty))
         {
-            self.request_features(settings);
+            self.sema.request_features(settings);
         }
         Declared {
             name,
@@ -140,7 +142,7 @@ impl Checker<'_> {
     }
 
     fn is_loose_constant(&self, declared: Declared, block: Option<VariableId>) -> bool {
-        self.conventions.const_global_is_constant
+        self.sema.conventions.const_global_is_constant
             && block.is_none()
             && declared.value.is_some()
             && declared.modifiers.has(Keywords::CONST)
@@ -153,10 +155,10 @@ impl Checker<'_> {
         } = declared;
         if declared.ty == TypeId::STRING {
             return Some(Meaning::Value(declared.value.unwrap_or_else(|| {
-                match self.conventions.strings_default_to_empty {
-                    false => self.b.fail(name.span, "a string needs a value"),
-                    true => self.b.leaf(
-                        ExprKind::String(self.b.session.names.empty()),
+                match self.sema.conventions.strings_default_to_empty {
+                    false => self.sema.b.fail(name.span, "a string needs a value"),
+                    true => self.sema.b.leaf(
+                        ExprKind::String(self.sema.b.session.names.empty()),
                         TypeId::STRING,
                         name.span,
                     ),
@@ -172,7 +174,7 @@ impl Checker<'_> {
             Attribute::BuiltInOutput,
             Attribute::StorageClass,
         ]
-        .map(|attribute| self.setting(modifiers, attribute));
+        .map(|attribute| self.sema.setting(modifiers, attribute));
         let made = match (constant, input, output, class) {
             (Some(id), ..) => self.specialisation_constant(declared, id),
             (_, Some(_), Some(_), _) => {
@@ -187,7 +189,7 @@ impl Checker<'_> {
             (_, Some(builtin), ..) => self.spelled_builtin(declared, builtin, Storage::Input),
             (_, _, Some(builtin), _) => self.spelled_builtin(declared, builtin, Storage::Output),
             (.., Some(class)) => {
-                let storage = match StorageClass(self.number_in(class, 0)?) {
+                let storage = match StorageClass(self.sema.number_in(class, 0)?) {
                     StorageClass::UniformConstant => Storage::Uniform,
                     StorageClass::Function => Storage::Local,
                     other => Storage::Class(other),
@@ -196,7 +198,7 @@ impl Checker<'_> {
                 if storage == Storage::Uniform {
                     [LayoutKey::Set, LayoutKey::Binding]
                         .into_iter()
-                        .for_each(|key| self.b.unit[variable].qualifiers.set(key, 0));
+                        .for_each(|key| self.sema.b.unit[variable].qualifiers.set(key, 0));
                     self.place_descriptor(variable, modifiers, Register::default());
                 }
                 Ok(variable)
@@ -205,7 +207,7 @@ impl Checker<'_> {
         };
         Some(made.map_or_else(
             |problem| {
-                self.b.error(name.span, problem);
+                self.sema.b.error(name.span, problem);
                 Meaning::Error
             },
             Meaning::Variable,
@@ -219,21 +221,22 @@ impl Checker<'_> {
     ) -> Result<VariableId, &'static str> {
         match declared.value {
             _ if declared.modifiers.has(Keywords::STATIC)
-                && !self.conventions.allows_static_spec_constants =>
+                && !self.sema.conventions.allows_static_spec_constants =>
             {
                 return Err("a specialisation constant cannot be `static`");
             }
             _ if !declared.ty.is_scalar() => {
                 return Err("a specialisation constant must be a scalar");
             }
-            Some(value) if self.b.unit.constant(value).is_some() || self.b.is_error(value) => {}
+            Some(value)
+                if self.sema.b.unit.constant(value).is_some() || self.sema.b.is_error(value) => {}
             _ => return Err("a specialisation constant needs a constant as its default value"),
         }
         let (variable, id) = (
             self.add_declared(declared, Storage::Constant),
-            self.number_in(id, 0).unwrap_or(0),
+            self.sema.number_in(id, 0).unwrap_or(0),
         );
-        let made = &mut self.b.unit[variable];
+        let made = &mut self.sema.b.unit[variable];
         made.value = declared.value;
         made.qualifiers.flags |= Flags::SPECIALISED;
         made.qualifiers.set(LayoutKey::ConstantId, id);
@@ -246,11 +249,13 @@ impl Checker<'_> {
         setting: Setting,
         storage: Storage,
     ) -> Result<VariableId, &'static str> {
-        let builtin = BuiltIn(self.number_in(setting, 0).unwrap_or(0));
-        self.request_features(declared.modifiers.settings);
-        let variable = self.builtin_variable(builtin, declared.ty, storage, declared.name.span);
-        self.b.unit[variable].name = declared.name.symbol;
-        let known = &self.b.unit[variable];
+        let builtin = BuiltIn(self.sema.number_in(setting, 0).unwrap_or(0));
+        self.sema.request_features(declared.modifiers.settings);
+        let variable =
+            self.sema
+                .builtin_variable(builtin, declared.ty, storage, declared.name.span);
+        self.sema.b.unit[variable].name = declared.name.symbol;
+        let known = &self.sema.b.unit[variable];
         (known.qualifiers.storage == storage && known.ty == declared.ty)
             .then_some(variable)
             .ok_or("this built-in has been declared with another type or direction")
@@ -258,7 +263,7 @@ impl Checker<'_> {
 
     /// What the module calls a global.
     pub(super) fn global_name(&mut self, name: Name) -> Symbol {
-        match self.conventions.qualifies_global_names {
+        match self.sema.conventions.qualifies_global_names {
             true => self.qualified(self.here.context, name.symbol),
             false => name.symbol,
         }
@@ -276,10 +281,10 @@ impl Checker<'_> {
         storage: Storage,
     ) -> VariableId {
         let mut qualifiers = Qualifiers::new(storage);
-        self.common_qualifiers(modifiers, &mut qualifiers);
+        self.sema.common_qualifiers(modifiers, &mut qualifiers);
         qualifiers.flags.set(
             Flags::IMMUTABLE,
-            modifiers.has(Keywords::CONST) && !self.b.unit.types.contains_resource(ty),
+            modifiers.has(Keywords::CONST) && !self.sema.b.unit.types.contains_resource(ty),
         );
         let is_local = self.is_local();
         let symbol = if is_local {
@@ -287,9 +292,9 @@ impl Checker<'_> {
         } else {
             self.global_name(name)
         };
-        let variable = self.b.add_variable(symbol, ty, qualifiers, name.span);
+        let variable = self.sema.b.add_variable(symbol, ty, qualifiers, name.span);
         if !is_local || !matches!(storage, Storage::Local | Storage::Constant) {
-            self.b.unit.globals.push(variable);
+            self.sema.b.unit.globals.push(variable);
         }
         variable
     }
@@ -300,16 +305,18 @@ impl Checker<'_> {
         } = declared;
         let storage = match declared.value {
             _ if modifiers.has(Keywords::GROUPSHARED) => Storage::Workgroup,
-            Some(value) if modifiers.has(Keywords::CONST) && self.b.unit.is_constant(value) => {
+            Some(value)
+                if modifiers.has(Keywords::CONST) && self.sema.b.unit.is_constant(value) =>
+            {
                 Storage::Constant
             }
             _ if self.is_local() && !modifiers.has(Keywords::STATIC) => Storage::Local,
             _ => Storage::Private,
         };
         if let Some(problem) = self.obstacle_to_owning(declared, storage) {
-            self.b.error(
+            self.sema.b.error(
                 name.span,
-                format!("`{}` {problem}", self.b.name(name.symbol)),
+                format!("`{}` {problem}", self.sema.b.name(name.symbol)),
             );
             declared.ty = TypeId::ERROR;
         }
@@ -320,22 +327,22 @@ impl Checker<'_> {
                 running.locals.push(local);
             }
             (Storage::Workgroup, Some(value)) => {
-                _ = self.b.session.diagnostics.warn(
+                _ = self.sema.b.session.diagnostics.warn(
                     Lint::Ignored,
-                    self.b.unit[value].span,
+                    self.sema.b.unit[value].span,
                     "the initialiser of a `groupshared` variable has no effect",
                 )
             }
             (Storage::Constant, Some(value)) => self.make_constant(variable, value),
-            (_, Some(value)) if self.is_local() && !self.b.unit.is_constant(value) => {
+            (_, Some(value)) if self.is_local() && !self.sema.b.unit.is_constant(value) => {
                 running.guarded.push(self.initialise_once(variable, value))
             }
             (_, Some(value)) => self.initialise_global(variable, value),
             (Storage::Private, None) => {
-                let is_plain = !self.b.unit.types.contains(declared.ty, |ty| {
+                let is_plain = !self.sema.b.unit.types.contains(declared.ty, |ty| {
                     !matches!(ty, Type::Numeric(..) | Type::Array(..) | Type::Struct(_))
                 });
-                self.b.unit[variable]
+                self.sema.b.unit[variable]
                     .qualifiers
                     .flags
                     .set(Flags::ZEROED, is_plain);
@@ -350,7 +357,7 @@ impl Checker<'_> {
         Declared { ty, modifiers, .. }: Declared,
         storage: Storage,
     ) -> Option<&'static str> {
-        let types = &self.b.unit.types;
+        let types = &self.sema.b.unit.types;
         let is_member = self.names.contexts[self.here.context].record.is_some() && !self.is_local();
         Some(match types.get(ty) {
             Type::Array(_, Length::Implicit) if !is_member => "needs a size or an initialiser",
@@ -374,8 +381,8 @@ impl Checker<'_> {
     }
 
     fn make_constant(&mut self, variable: VariableId, value: ExprId) {
-        let is_specialised = self.b.unit.is_specialised(value);
-        let made = &mut self.b.unit[variable];
+        let is_specialised = self.sema.b.unit.is_specialised(value);
+        let made = &mut self.sema.b.unit[variable];
         (made.qualifiers.storage, made.value) = (Storage::Constant, Some(value));
         made.qualifiers
             .flags
@@ -384,10 +391,10 @@ impl Checker<'_> {
     }
 
     fn initialised(&mut self, variable: VariableId, value: Option<ExprId>) -> Local {
-        let span = self.b.unit[variable].span;
+        let span = self.sema.b.unit[variable].span;
         let initialiser = value.map(|value| {
-            let target = self.b.variable(variable, span);
-            self.b.assign(None, target, value, span)
+            let target = self.sema.b.variable(variable, span);
+            self.sema.b.assign(None, target, value, span)
         });
         Local {
             variable,
@@ -397,34 +404,36 @@ impl Checker<'_> {
 
     fn initialise_global(&mut self, variable: VariableId, value: ExprId) {
         let local = self.initialised(variable, Some(value));
-        let locals = self.b.unit.locals.add([local]);
+        let locals = self.sema.b.unit.locals.add([local]);
         let stmt = self
+            .sema
             .b
-            .stmt(StmtKind::Declare(locals), self.b.unit[variable].span);
-        self.b.unit.items.push(Item::Initialiser(stmt));
+            .stmt(StmtKind::Declare(locals), self.sema.b.unit[variable].span);
+        self.sema.b.unit.items.push(Item::Initialiser(stmt));
     }
 
     /// `if (!done) { done = true; variable = value; }`
     fn initialise_once(&mut self, variable: VariableId, value: ExprId) -> StmtId {
-        let span = self.b.unit[variable].span;
-        let name = self.intern(&format!(
+        let span = self.sema.b.unit[variable].span;
+        let name = self.sema.intern(&format!(
             "init.done.{}",
-            self.b.name(self.b.unit[variable].name)
+            self.sema.b.name(self.sema.b.unit[variable].name)
         ));
-        let done = self
-            .b
-            .add_variable(name, TypeId::BOOL, Qualifiers::new(Storage::Private), span);
-        self.b.unit[done].qualifiers.flags |= Flags::ZEROED;
+        let done =
+            self.sema
+                .b
+                .add_variable(name, TypeId::BOOL, Qualifiers::new(Storage::Private), span);
+        self.sema.b.unit[done].qualifiers.flags |= Flags::ZEROED;
         let (done, target, yes) = (
-            self.b.variable(done, span),
-            self.b.variable(variable, span),
-            self.b.scalar(Scalar::Bool, true.into(), span),
+            self.sema.b.variable(done, span),
+            self.sema.b.variable(variable, span),
+            self.sema.b.scalar(Scalar::Bool, true.into(), span),
         );
         let [first, second] = [(target, value), (done, yes)]
-            .map(|(target, value)| self.b.assign(None, target, value, span));
-        let both = self.b.sequence(first, second);
-        let otherwise = Some(self.b.stmt(StmtKind::Expr(both), span));
-        self.b.stmt(
+            .map(|(target, value)| self.sema.b.assign(None, target, value, span));
+        let both = self.sema.b.sequence(first, second);
+        let otherwise = Some(self.sema.b.stmt(StmtKind::Expr(both), span));
+        self.sema.b.stmt(
             StmtKind::If {
                 condition: done,
                 then: None,
@@ -452,7 +461,7 @@ impl Checker<'_> {
         });
         let variable = match self.find_in(owner, name) {
             Meaning::Variable(variable)
-                if self.b.unit[variable].qualifiers.storage == Storage::Private
+                if self.sema.b.unit[variable].qualifiers.storage == Storage::Private
                     || value.is_none() =>
             {
                 variable
@@ -467,11 +476,19 @@ impl Checker<'_> {
                 );
             }
         };
-        if let Some((_, Length::Implicit)) = self.b.unit.types.as_array(self.b.unit[variable].ty) {
-            self.b.unit[variable].ty = ty;
+        if let Some((_, Length::Implicit)) = self
+            .sema
+            .b
+            .unit
+            .types
+            .as_array(self.sema.b.unit[variable].ty)
+        {
+            self.sema.b.unit[variable].ty = ty;
         }
-        match value.map(|value| self.implicit(value, self.b.unit[variable].ty)) {
-            Some(value) if modifiers.has(Keywords::CONST) && self.b.unit.is_constant(value) => {
+        match value.map(|value| self.sema.implicit(value, self.sema.b.unit[variable].ty)) {
+            Some(value)
+                if modifiers.has(Keywords::CONST) && self.sema.b.unit.is_constant(value) =>
+            {
                 self.make_constant(variable, value)
             }
             Some(value) => self.initialise_global(variable, value),

@@ -3,13 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    stage_name,
+    EntryPoints, stage_name,
     system_values::{SEMANTICS, Ways, misplaced_system_value},
 };
 use crate::{
     codes::{BuiltIn, Decoration},
     hlsl::{
-        Checker,
         conventions::Naming,
         modifiers::{Attribute, Keywords, Modifiers},
         suffixes::split_index,
@@ -18,8 +17,8 @@ use crate::{
     source::{Span, Symbol, limits},
     syntax::ast::Name,
     tree::{
-        Annotation, EntryPoint, Flags, LayoutKey, Operand, Qualifiers, Scalar, Storage, TypeId,
-        VariableId,
+        Annotation, EntryPoint, ExprId, Flags, LayoutKey, Operand, Qualifiers, Scalar, Storage,
+        TypeId, VariableId,
     },
 };
 
@@ -32,9 +31,9 @@ const INTERPOLATIONS: [(Keywords, Flags); 4] = [
 
 /// The variables of one value.
 #[derive(Clone)]
-pub enum Slot {
+pub enum StageValue {
     /// One for each field or element.
-    Pieces(Vec<Slot>),
+    Pieces(Vec<StageValue>),
     Leaf(Leaf),
 }
 
@@ -108,6 +107,8 @@ pub struct Distances {
 
 pub struct Interface {
     pub entry: EntryPoint,
+    /// The values of the parameters that are no inputs, but uniforms.
+    pub uniforms: Vec<(VariableId, ExprId)>,
     pub varyings: Vec<Varying>,
     /// How many fields and elements have been flattened.
     pub pieces: usize,
@@ -132,17 +133,17 @@ pub(super) struct Inherited {
     pub span: Span,
 }
 
-impl Checker<'_> {
-    pub(super) fn slot(
+impl EntryPoints<'_, '_> {
+    pub(super) fn stage_value(
         &mut self,
         interface: &mut Interface,
         route: Route,
         ty: TypeId,
         name: Name,
         modifiers: Modifiers,
-    ) -> Slot {
+    ) -> StageValue {
         let mut outer = Inherited {
-            path: self.b.name(name.symbol).to_owned(),
+            path: self.sema.b.name(name.symbol).to_owned(),
             keywords: Keywords::empty(),
             semantic: None,
             spelled: None,
@@ -151,17 +152,17 @@ impl Checker<'_> {
             is_member: false,
             span: name.span,
         };
-        self.nested_slot(interface, route, ty, modifiers, &mut outer)
+        self.nested_stage_value(interface, route, ty, modifiers, &mut outer)
     }
 
-    fn nested_slot(
+    fn nested_stage_value(
         &mut self,
         interface: &mut Interface,
         route: Route,
         ty: TypeId,
         modifiers: Modifiers,
         outer: &mut Inherited,
-    ) -> Slot {
+    ) -> StageValue {
         let mut own = outer.clone();
         if modifiers.has(Keywords::INTERPOLATION) {
             own.keywords -= Keywords::INTERPOLATION;
@@ -169,25 +170,28 @@ impl Checker<'_> {
         own.keywords |= modifiers.keywords;
 
         let is_overridden = outer.semantic.as_ref().is_some_and(|(text, _)| {
-            self.conventions.outer_semantic_wins
+            self.sema.conventions.outer_semantic_wins
                 || text.eq_ignore_ascii_case("SV_Target")
                     && modifiers.semantic.is_some_and(|own| {
-                        split_index(self.b.name(own.symbol))
+                        split_index(self.sema.b.name(own.symbol))
                             .0
                             .eq_ignore_ascii_case(text)
                     })
         });
         let semantic = modifiers.semantic.filter(|_| !is_overridden).map(|name| {
-            let (text, digits) = split_index(self.b.name(name.symbol));
+            let (text, digits) = split_index(self.sema.b.name(name.symbol));
             (text.to_owned(), digits.parse().ok())
         });
         let states_semantic = semantic.is_some();
-        let decorated = self.decorated(modifiers, Decoration::Location);
+        let decorated = self.sema.decorated(modifiers, Decoration::Location);
         own.is_decorated |= decorated.is_some();
-        let location = self.number_of(modifiers, Attribute::Location).or(decorated);
+        let location = self
+            .sema
+            .number_of(modifiers, Attribute::Location)
+            .or(decorated);
         (own.semantic, own.location) = (semantic.or(own.semantic), location.or(own.location));
-        if self.b.unit.types.innermost(ty).numeric().is_some()
-            && (own.spelled.is_none() || self.conventions.naming == Naming::AfterSource)
+        if self.sema.b.unit.types.innermost(ty).numeric().is_some()
+            && (own.spelled.is_none() || self.sema.conventions.naming == Naming::AfterSource)
         {
             own.spelled = own
                 .semantic
@@ -199,16 +203,19 @@ impl Checker<'_> {
             .semantic
             .as_ref()
             .is_some_and(|(text, _)| !SEMANTICS.get(&text.to_ascii_uppercase()).is_empty())
-            || self.setting(modifiers, Attribute::BuiltIn).is_some();
+            || self.sema.setting(modifiers, Attribute::BuiltIn).is_some();
         let is_whole = match self.packs(interface.entry.stage, route.storage) {
             _ if is_system_value => true,
             // A matrix cannot share its locations, but its rows can.
             true => ty.shape().is_some_and(|shape| !shape.machine().is_matrix()),
             false => {
-                !self.conventions.flattens_member_arrays || !own.is_member || ty.numeric().is_some()
+                !self.sema.conventions.flattens_member_arrays
+                    || !own.is_member
+                    || ty.numeric().is_some()
             }
         };
-        let slot = match self
+        let stage_value = match self
+            .sema
             .b
             .unit
             .types
@@ -218,8 +225,8 @@ impl Checker<'_> {
         {
             Some(_) => self
                 .leaf(interface, route, ty, modifiers, &mut own)
-                .map_or(Slot::Pieces(Vec::new()), Slot::Leaf),
-            None => Slot::Pieces(self.piece_slots(interface, route, ty, &mut own)),
+                .map_or(StageValue::Pieces(Vec::new()), StageValue::Leaf),
+            None => StageValue::Pieces(self.piece_stage_values(interface, route, ty, &mut own)),
         };
         if !states_semantic {
             outer.semantic = own.semantic;
@@ -227,34 +234,36 @@ impl Checker<'_> {
         if location.is_none() {
             outer.location = own.location;
         }
-        slot
+        stage_value
     }
 
-    fn piece_slots(
+    fn piece_stage_values(
         &mut self,
         interface: &mut Interface,
         route: Route,
         ty: TypeId,
         own: &mut Inherited,
-    ) -> Vec<Slot> {
-        let Some(count) = self.piece_count(ty) else {
-            if !self.b.unit.types.contains_resource(ty) || self.conventions.checks_semantics {
-                self.b.error(
+    ) -> Vec<StageValue> {
+        let Some(count) = self.sema.piece_count(ty) else {
+            if !self.sema.b.unit.types.contains_resource(ty)
+                || self.sema.conventions.checks_semantics
+            {
+                self.sema.b.error(
                     own.span,
                     format!(
                         "a `{}` cannot be an input or an output",
-                        self.b.type_name(ty)
+                        self.sema.b.type_name(ty)
                     ),
                 );
             }
             return Vec::new();
         };
-        let (path, mut slots) = (own.path.clone(), Vec::new());
+        let (path, mut stage_values) = (own.path.clone(), Vec::new());
         own.is_member = true;
         for index in 0..count {
             interface.pieces += 1;
             if interface.pieces > limits::MEMBERS {
-                self.b.error(
+                self.sema.b.error(
                     own.span,
                     format!(
                         "an entry point can have {} inputs and outputs",
@@ -262,18 +271,19 @@ impl Checker<'_> {
                     ),
                 );
             }
-            if interface.pieces > limits::MEMBERS || self.b.session.diagnostics.is_full() {
+            if interface.pieces > limits::MEMBERS || self.sema.b.session.diagnostics.is_full() {
                 break;
             }
             let field = self
+                .sema
                 .facts
                 .record(ty)
                 .map(|record| (record.fields[index as usize], record.id));
             own.path = format!("{path}[{index}]");
             if let Some((field, id)) = field {
-                let member = &self.b.unit.types[id].members[field.member as usize];
+                let member = &self.sema.b.unit.types[id].members[field.member as usize];
                 (own.path, own.span) = (
-                    format!("{path}.{}", self.b.name(member.name)),
+                    format!("{path}.{}", self.sema.b.name(member.name)),
                     if member.span.is_none() {
                         own.span
                     } else {
@@ -281,15 +291,15 @@ impl Checker<'_> {
                     },
                 );
             }
-            slots.push(self.nested_slot(
+            stage_values.push(self.nested_stage_value(
                 interface,
                 route,
-                self.piece_type(ty, index),
+                self.sema.piece_type(ty, index),
                 field.map_or(Modifiers::default(), |field| field.0.modifiers),
                 own,
             ));
         }
-        slots
+        stage_values
     }
 
     fn leaf(
@@ -305,12 +315,16 @@ impl Checker<'_> {
             index: index.unwrap_or(0),
         });
         let stated = self
+            .sema
             .setting(modifiers, Attribute::BuiltIn)
-            .and_then(|setting| self.string_in(setting, 0))
-            .map(|text| format!("vk.{}", self.b.name(text)));
-        if self.conventions.checks_semantics {
-            let is_builtin =
-                stated.is_some() || self.decorated(modifiers, Decoration::BuiltIn).is_some();
+            .and_then(|setting| self.sema.string_in(setting, 0))
+            .map(|text| format!("vk.{}", self.sema.b.name(text)));
+        if self.sema.conventions.checks_semantics {
+            let is_builtin = stated.is_some()
+                || self
+                    .sema
+                    .decorated(modifiers, Decoration::BuiltIn)
+                    .is_some();
             self.check_semantic(interface, route, semantic.clone(), is_builtin, own)?;
         }
         let (stage, way) = (
@@ -326,12 +340,14 @@ impl Checker<'_> {
             .or(semantic.as_ref().map(|semantic| &*semantic.name))
             .map_or(&[][..], |key| SEMANTICS.get(key));
         let builtin = rows.iter().find(|(needs, row)| {
-            self.dialect.has(*needs) && needs.get().stages.contains(stage) && row.0.contains(way)
+            self.sema.dialect.has(*needs)
+                && needs.get().stages.contains(stage)
+                && row.0.contains(way)
         });
         let leaf = match (builtin, stated) {
-            _ if let Some(number) = self.decorated(modifiers, Decoration::BuiltIn) => {
+            _ if let Some(number) = self.sema.decorated(modifiers, Decoration::BuiltIn) => {
                 let variable = self.stage_builtin(interface, route, BuiltIn(number), ty, own);
-                self.request_features(modifiers.settings);
+                self.sema.request_features(modifiers.settings);
                 Ok(Leaf {
                     variable,
                     is_arrayed: route.count.is_some(),
@@ -351,8 +367,8 @@ impl Checker<'_> {
             {
                 return None;
             }
-            _ if stage == Stage::Compute && !self.conventions.checks_semantics => return None,
-            (None, Some(stated)) if self.conventions.checks_semantics => Err(format!(
+            _ if stage == Stage::Compute && !self.sema.conventions.checks_semantics => return None,
+            (None, Some(stated)) if self.sema.conventions.checks_semantics => Err(format!(
                 "the built-in `{}` cannot be an {} of a {} shader",
                 &stated[3..],
                 noun(route),
@@ -363,7 +379,7 @@ impl Checker<'_> {
                 stage_name(stage),
                 noun(route)
             )),
-            _ if self.conventions.checks_semantics
+            _ if self.sema.conventions.checks_semantics
                 && let Some(problem) = semantic
                     .as_ref()
                     .and_then(|semantic| misplaced_system_value(&semantic.name, stage, route)) =>
@@ -377,7 +393,7 @@ impl Checker<'_> {
             .iter_mut()
             .for_each(|(_, index)| *index = Some(index.unwrap_or(0).saturating_add(size)));
         own.location = own.location.map(|location| location.saturating_add(size));
-        leaf.map_err(|problem| _ = self.b.error(own.span, problem))
+        leaf.map_err(|problem| _ = self.sema.b.error(own.span, problem))
             .ok()
     }
 
@@ -391,7 +407,8 @@ impl Checker<'_> {
     ) -> Option<()> {
         let Some(semantic) = semantic else {
             if !is_builtin {
-                self.b
+                self.sema
+                    .b
                     .error(own.span, format!("this {} needs a semantic", noun(route)))
                     .help("write one after its name, as in `float4 color : COLOR`");
             }
@@ -417,7 +434,8 @@ impl Checker<'_> {
             ),
             own.span,
         ) {
-            self.b
+            self.sema
+                .b
                 .error(own.span, message)
                 .label(earlier, "the other one");
         }
@@ -439,8 +457,8 @@ impl Checker<'_> {
         let is_interpolated = match stage {
             Stage::Fragment => is_input,
             Stage::Vertex => !is_input,
-            Stage::Mesh => !is_input && self.conventions.interpolates_mesh_outputs,
-            Stage::Geometry => !is_input && self.conventions.interpolates_geometry_outputs,
+            Stage::Mesh => !is_input && self.sema.conventions.interpolates_mesh_outputs,
+            Stage::Geometry => !is_input && self.sema.conventions.interpolates_geometry_outputs,
             _ => false,
         };
         qualifiers.flags = route.flags
@@ -453,8 +471,10 @@ impl Checker<'_> {
             .flags
             .set(Flags::PRECISE, own.keywords.contains(Keywords::PRECISE));
         if is_interpolated
-            && (is_input || stage == Stage::Vertex && self.conventions.integer_outputs_are_flat)
+            && (is_input
+                || stage == Stage::Vertex && self.sema.conventions.integer_outputs_are_flat)
             && self
+                .sema
                 .b
                 .unit
                 .types
@@ -469,7 +489,7 @@ impl Checker<'_> {
             .into_iter()
             .for_each(|stream| qualifiers.set(LayoutKey::Stream, stream));
         let name = match own.spelled.as_ref() {
-            Some(spelled) if self.conventions.naming == Naming::Prefixed => {
+            Some(spelled) if self.sema.conventions.naming == Naming::Prefixed => {
                 format!("{}.var.{spelled}", if is_input { "in" } else { "out" })
             }
             _ => own.path.clone(),
@@ -477,23 +497,25 @@ impl Checker<'_> {
         if let Some(text) = own
             .spelled
             .as_ref()
-            .filter(|_| self.dialect.options.hlsl.reflection_decorations)
+            .filter(|_| self.sema.dialect.options.hlsl.reflection_decorations)
         {
-            let text = self.intern(&if self.conventions.naming == Naming::Prefixed {
-                text.clone()
-            } else {
-                text.to_ascii_uppercase()
-            });
+            let text = self
+                .sema
+                .intern(&if self.sema.conventions.naming == Naming::Prefixed {
+                    text.clone()
+                } else {
+                    text.to_ascii_uppercase()
+                });
             qualifiers.annotations.push(Annotation {
                 decoration: Decoration::UserSemantic,
                 operands: vec![Operand::String(text)],
             });
         }
         let (name, ty) = (
-            self.intern(&name),
+            self.sema.intern(&name),
             route
                 .count
-                .map_or(ty, |count| self.b.unit.types.array(ty, count)),
+                .map_or(ty, |count| self.sema.b.unit.types.array(ty, count)),
         );
         self.list_variable(interface, name, ty, qualifiers, own.span)
     }
@@ -506,8 +528,8 @@ impl Checker<'_> {
         qualifiers: Qualifiers,
         span: Span,
     ) -> VariableId {
-        let variable = self.b.add_variable(name, ty, qualifiers, span);
-        self.b.unit.globals.push(variable);
+        let variable = self.sema.b.add_variable(name, ty, qualifiers, span);
+        self.sema.b.unit.globals.push(variable);
         interface.entry.interface.push(variable);
         variable
     }
@@ -523,13 +545,13 @@ impl Checker<'_> {
     ) -> Result<Leaf, String> {
         let (stage, index, innermost) = (
             interface.entry.stage,
-            self.number_of(modifiers, Attribute::Index),
-            self.b.unit.types.innermost(ty),
+            self.sema.number_of(modifiers, Attribute::Index),
+            self.sema.b.unit.types.innermost(ty),
         );
         let is_blended = own
             .keywords
             .intersects(Keywords::INTERPOLATION - Keywords::NO_INTERPOLATION);
-        if self.conventions.checks_semantics
+        if self.sema.conventions.checks_semantics
             && stage == Stage::Fragment
             && route.storage == Storage::Input
             && is_blended
@@ -552,6 +574,7 @@ impl Checker<'_> {
         // A boolean has no size, so it travels as an integer.
         let stored = match innermost.numeric() {
             Some((Scalar::Bool, shape)) => self
+                .sema
                 .b
                 .unit
                 .types
@@ -559,8 +582,8 @@ impl Checker<'_> {
             _ => ty,
         };
         let variable = self.add_stage_variable(interface, route, stored, own);
-        let mut qualifiers = self.b.unit[variable].qualifiers.clone();
-        self.common_qualifiers(
+        let mut qualifiers = self.sema.b.unit[variable].qualifiers.clone();
+        self.sema.common_qualifiers(
             Modifiers {
                 keywords: own.keywords,
                 ..modifiers
@@ -570,7 +593,7 @@ impl Checker<'_> {
         index
             .into_iter()
             .for_each(|index| qualifiers.set(LayoutKey::Index, index));
-        self.b.unit[variable].qualifiers = qualifiers;
+        self.sema.b.unit[variable].qualifiers = qualifiers;
         interface.varyings.push(Varying {
             variable,
             ty: stored,

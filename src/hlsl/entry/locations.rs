@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::interface::{Interface, Varying};
+use super::{
+    EntryPoints,
+    interface::{Interface, Varying},
+};
 use crate::{
-    hlsl::Checker,
     options::Stage,
     source::limits,
     tree::{Flags, LayoutKey, Shape, Storage, Type, TypeId},
@@ -13,18 +15,19 @@ use crate::{
 /// How many components are used in each location, by location and blending index.
 type Taken = FxHashMap<(u32, u32), u32>;
 
-impl Checker<'_> {
+impl EntryPoints<'_, '_> {
     /// Whether variables share locations. What the application itself binds is never packed.
     pub(super) fn packs(&self, stage: Stage, storage: Storage) -> bool {
-        self.dialect.options.bindings.pack_locations
+        self.sema.dialect.options.bindings.pack_locations
             && !matches!(
                 (stage, storage),
                 (Stage::Vertex, Storage::Input) | (Stage::Fragment, Storage::Output)
             )
     }
+
     /// How many locations a type takes, and how many components of each.
     fn footprint_in_locations(&self, ty: TypeId) -> (u32, u32) {
-        let types = &self.b.unit.types;
+        let types = &self.sema.b.unit.types;
         match types.get(ty) {
             Type::Numeric(scalar, shape) => {
                 let (vectors, size) = if let Shape::Matrix { columns, rows } = shape.machine() {
@@ -58,28 +61,32 @@ impl Checker<'_> {
             let mut varyings: Vec<_> = interface
                 .varyings
                 .iter()
-                .filter(|varying| self.b.unit[varying.variable].qualifiers.storage == storage)
+                .filter(|varying| self.sema.b.unit[varying.variable].qualifiers.storage == storage)
                 .collect();
             // A hull shader's two functions give what a domain shader takes in any order.
             let is_patch = matches!(
                 (interface.entry.stage, storage),
                 (Stage::TessControl, Storage::Output) | (Stage::TessEvaluation, Storage::Input)
             );
-            if self.dialect.options.hlsl.alphabetical_locations
-                || is_patch && self.conventions.sorts_patch_varyings
+            if self.sema.dialect.options.hlsl.alphabetical_locations
+                || is_patch && self.sema.conventions.sorts_patch_varyings
             {
-                varyings.sort_by_key(|varying| self.b.name(self.b.unit[varying.variable].name));
+                varyings.sort_by_key(|varying| {
+                    self.sema.b.name(self.sema.b.unit[varying.variable].name)
+                });
             } else if is_patch {
                 // To glslang, the struct of a patch's constants comes last.
                 varyings.sort_by_key(|varying| {
                     storage == Storage::Input
                         && varying.is_member
-                        && self.b.unit[varying.variable].qualifiers.has(Flags::PATCH)
+                        && self.sema.b.unit[varying.variable]
+                            .qualifiers
+                            .has(Flags::PATCH)
                 });
             }
             let are_targets =
                 interface.entry.stage == Stage::Fragment && storage == Storage::Output;
-            if self.conventions.locations_are_all_or_none {
+            if self.sema.conventions.locations_are_all_or_none {
                 self.check_all_or_none_stated(&varyings);
             }
             self.place_varyings(
@@ -95,10 +102,11 @@ impl Checker<'_> {
             varyings
                 .iter()
                 .find(|varying| !varying.is_decorated && varying.location.is_some() == is_stated)
-                .map(|varying| self.b.unit[varying.variable].span)
+                .map(|varying| self.sema.b.unit[varying.variable].span)
         };
         if let (Some(stated), Some(unstated)) = (first(true), first(false)) {
-            self.b
+            self.sema
+                .b
                 .error(
                     unstated,
                     "this needs a `vk::location`, since another has one",
@@ -109,7 +117,7 @@ impl Checker<'_> {
 
     fn fixed_location(&self, varying: &Varying, is_target: bool) -> Option<u32> {
         let names_target = |name: &str| {
-            name == "SV_TARGET" || name == "COLOR" && self.dialect.options.hlsl.dx9_compatible
+            name == "SV_TARGET" || name == "COLOR" && self.sema.dialect.options.hlsl.dx9_compatible
         };
         let target = varying
             .semantic
@@ -120,7 +128,7 @@ impl Checker<'_> {
 
     fn place_varyings(&mut self, varyings: &[&Varying], are_targets: bool, packs: bool) {
         // The rows that a value was split into for packing stay in consecutive locations.
-        let name = |varying: &Varying| self.b.unit[varying.variable].name;
+        let name = |varying: &Varying| self.sema.b.unit[varying.variable].name;
         let values = varyings.chunk_by(|first, second| packs && name(first) == name(second));
         let mut places: Vec<_> = values
             .map(|rows| (rows, self.fixed_location(rows[0], are_targets)))
@@ -129,12 +137,12 @@ impl Checker<'_> {
         let (mut taken, mut next, mut end) = (Taken::default(), 0, 0);
         for (rows, fixed) in places {
             let (first, (each, components)) = (
-                &self.b.unit[rows[0].variable],
+                &self.sema.b.unit[rows[0].variable],
                 self.footprint_in_locations(rows[0].ty),
             );
             let (span, count) = (first.span, each.saturating_mul(rows.len() as u32));
             if count as usize > limits::MEMBERS || taken.len() > limits::MEMBERS {
-                self.b.error(
+                self.sema.b.error(
                     span,
                     format!("an entry point can take {} locations", limits::MEMBERS),
                 );
@@ -159,7 +167,8 @@ impl Checker<'_> {
                 .or_else(|| (next..).find(|&first| !straddles(first) && room(first).is_some()))
                 .unwrap_or(next);
             let Some(start) = room(location) else {
-                self.b
+                self.sema
+                    .b
                     .error(span, format!("location {location} is already taken"));
                 continue;
             };
@@ -172,7 +181,7 @@ impl Checker<'_> {
                 next = if packs { 0 } else { end };
             }
             for (row, number) in rows.iter().zip(0..) {
-                let qualifiers = &mut self.b.unit[row.variable].qualifiers;
+                let qualifiers = &mut self.sema.b.unit[row.variable].qualifiers;
                 qualifiers.set(LayoutKey::Location, location.saturating_add(number * each));
                 if width < 4 {
                     qualifiers.set(LayoutKey::Component, start);

@@ -1,15 +1,16 @@
 //! The parameters of mesh shaders, and the payload that an amplification shader hands them.
 
 use super::{
-    interface::{Interface, Leaf, Part, Route, Slot},
+    EntryPoints, Wiring,
+    interface::{Interface, Leaf, Part, Route, StageValue},
     modes::MESH_TOPOLOGIES,
     parameters::Source,
 };
 use crate::{
     codes::{BuiltIn, Decoration, ExecutionMode},
     hlsl::{
-        Checker,
         modifiers::{Keywords, Modifiers},
+        sema::Sema,
     },
     source::Span,
     syntax::ast::Name,
@@ -27,14 +28,14 @@ const INDICES: [BuiltIn; 3] = [
     BuiltIn::PrimitiveTriangleIndicesEXT,
 ];
 
-impl Checker<'_> {
+impl EntryPoints<'_, '_> {
     pub(super) fn mesh_source(
         &mut self,
         interface: &mut Interface,
         parameter: VariableId,
         modifiers: Modifiers,
     ) -> Result<Source, String> {
-        let Variable { name, ty, span, .. } = self.b.unit[parameter];
+        let Variable { name, ty, span, .. } = self.sema.b.unit[parameter];
         let name = Name { symbol: name, span };
         if modifiers.has(Keywords::PAYLOAD) {
             return (!modifiers.has(Keywords::OUT))
@@ -42,13 +43,18 @@ impl Checker<'_> {
                 .flatten()
                 .ok_or("a payload is a struct, and an `in` parameter".into());
         }
-        let (element, count) = match (self.b.unit.types.as_array(ty), self.piece_count(ty)) {
+        let (element, count) = match (
+            self.sema.b.unit.types.as_array(ty),
+            self.sema.piece_count(ty),
+        ) {
             _ if !modifiers.has(Keywords::OUT) => {
                 return Err(
                     "the vertices, primitives and indices of a mesh are `out` parameters".into(),
                 );
             }
-            (Some((element, _)), Some(count)) if self.b.unit.types.as_array(element).is_none() => {
+            (Some((element, _)), Some(count))
+                if self.sema.b.unit.types.as_array(element).is_none() =>
+            {
                 (element, count)
             }
             _ => {
@@ -80,8 +86,8 @@ impl Checker<'_> {
             .flags
             .set(Flags::PER_PRIMITIVE, modifiers.has(Keywords::PRIMITIVES));
         Ok(Source::MeshOutput(match modifiers.has(Keywords::INDICES) {
-            true => Slot::Leaf(self.mesh_indices(interface, element, count, span)?),
-            false => self.slot(interface, route, element, name, modifiers),
+            true => StageValue::Leaf(self.mesh_indices(interface, element, count, span)?),
+            false => self.stage_value(interface, route, element, name, modifiers),
         }))
     }
 
@@ -104,10 +110,10 @@ impl Checker<'_> {
         {
             return Err(format!(
                 "the indices of this topology are an array of `{}`",
-                self.b.type_name(wanted)
+                self.sema.b.type_name(wanted)
             ));
         }
-        let (builtin, element, length, part) = match self.dialect.has_nv_meshes() {
+        let (builtin, element, length, part) = match self.sema.dialect.has_nv_meshes() {
             true => (
                 BuiltIn::PrimitiveIndicesNV,
                 TypeId::UINT,
@@ -116,7 +122,7 @@ impl Checker<'_> {
             ),
             false => (INDICES[corners], wanted, count, Part::Whole),
         };
-        let ty = self.b.unit.types.array(element, length);
+        let ty = self.sema.b.unit.types.array(element, length);
         Ok(Leaf {
             variable: self.own_builtin(interface, Route::new(Storage::Output), builtin, ty, span),
             is_arrayed: part == Part::Whole,
@@ -130,7 +136,7 @@ impl Checker<'_> {
         ty: TypeId,
         name: Name,
     ) -> Option<Source> {
-        if !self.dialect.has_nv_meshes() {
+        if !self.sema.dialect.has_nv_meshes() {
             let variable = self.list_variable(
                 interface,
                 name.symbol,
@@ -138,19 +144,25 @@ impl Checker<'_> {
                 Qualifiers::new(Storage::TaskPayload),
                 name.span,
             );
-            return Some(Source::Value(self.b.variable(variable, name.span)));
+            return Some(Source::Value(self.sema.b.variable(variable, name.span)));
         }
         let members: Vec<_> = self
-            .nv_payload(ty, Storage::Input, name.span)?
+            .wiring
+            .nv_payload(self.sema, ty, Storage::Input, name.span)?
             .into_iter()
-            .map(|member| self.b.variable(member, name.span))
+            .map(|member| self.sema.b.variable(member, name.span))
             .collect();
-        Some(Source::Value(self.b.construct(ty, &members, name.span)))
+        Some(Source::Value(
+            self.sema.b.construct(ty, &members, name.span),
+        ))
     }
+}
 
+impl Wiring {
     /// In NVIDIA's extension, each member of a payload is an input or an output at an offset.
-    pub(in crate::hlsl) fn nv_payload(
+    pub fn nv_payload(
         &mut self,
+        sema: &mut Sema,
         ty: TypeId,
         storage: Storage,
         span: Span,
@@ -160,35 +172,35 @@ impl Checker<'_> {
                 && known
                     .1
                     .iter()
-                    .all(|&member| self.b.unit[member].qualifiers.storage == storage)
+                    .all(|&member| sema.b.unit[member].qualifiers.storage == storage)
         };
-        if let Some(known) = self.wiring.nv_payloads.iter().find(is_known) {
+        if let Some(known) = self.nv_payloads.iter().find(is_known) {
             return Some(known.1.clone());
         }
-        let Type::Struct(id) = self.b.unit.types.get(ty) else {
+        let Type::Struct(id) = sema.b.unit.types.get(ty) else {
             return None;
         };
-        let offsets = Measurer::new(&self.b.unit.types).offsets(
+        let offsets = Measurer::new(&sema.b.unit.types).offsets(
             id,
             Layout {
-                packing: self.dialect.packing(true),
+                packing: sema.dialect.packing(true),
                 order: MatrixOrder::Row,
             },
         );
-        let members: Vec<_> = self.b.unit.types[id]
+        let members: Vec<_> = sema.b.unit.types[id]
             .members
             .clone()
             .into_iter()
             .zip(offsets)
             .map(|(member, offset)| {
-                let name = self.intern(&format!(
+                let name = sema.intern(&format!(
                     "{}.var.{}",
                     if storage == Storage::Input {
                         "in"
                     } else {
                         "out"
                     },
-                    self.b.name(member.name)
+                    sema.b.name(member.name)
                 ));
                 let mut qualifiers = Qualifiers::new(storage);
                 qualifiers.flags = Flags::PER_TASK;
@@ -196,19 +208,19 @@ impl Checker<'_> {
                     decoration: Decoration::Offset,
                     operands: vec![Operand::Literal(offset as u32)],
                 });
-                self.b.add_variable(name, member.ty, qualifiers, span)
+                sema.b.add_variable(name, member.ty, qualifiers, span)
             })
             .collect();
         let is_bool = |ty| matches!(ty, Type::Numeric(Scalar::Bool, _));
-        if self.b.unit.types.contains(ty, is_bool) {
-            self.b
+        if sema.b.unit.types.contains(ty, is_bool) {
+            sema.b
                 .error(
                     span,
                     "the payload of an NV mesh shader cannot hold a `bool`",
                 )
                 .help("use a `uint`, or target Vulkan 1.2 or later for SPV_EXT_mesh_shader");
         }
-        self.wiring.nv_payloads.push((ty, members.clone()));
+        self.nv_payloads.push((ty, members.clone()));
         Some(members)
     }
 }

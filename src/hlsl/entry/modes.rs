@@ -1,10 +1,9 @@
 //! Execution modes, from an entry point's attributes and from what it uses.
 
-use super::stage_name;
+use super::{EntryPoints, stage_name};
 use crate::{
     codes::{BuiltIn, ExecutionMode as Mode, ExecutionModel as Model, Kind},
     hlsl::{
-        Checker,
         declare::QuadUse,
         modifiers::{Attribute, Keywords, Modifiers, Setting},
     },
@@ -113,25 +112,22 @@ const USUALLY_REQUIRED: [(Stage, Attribute, &str); 3] = [
     ),
 ];
 
-impl Checker<'_> {
+impl EntryPoints<'_, '_> {
     /// What an attribute's string stands for in a table, or an error.
-    pub(in crate::hlsl) fn choice<T: Copy>(
-        &mut self,
-        setting: Setting,
-        table: &[(&str, T)],
-    ) -> Option<T> {
-        let text = self.string_in(setting, 0)?;
+    pub fn choice<T: Copy>(&mut self, setting: Setting, table: &[(&str, T)]) -> Option<T> {
+        let text = self.sema.string_in(setting, 0)?;
         let found = table
             .iter()
-            .find(|row| row.0.eq_ignore_ascii_case(self.b.name(text)));
+            .find(|row| row.0.eq_ignore_ascii_case(self.sema.b.name(text)));
         if found.is_none() {
             let known: Vec<_> = table.iter().map(|row| row.0).collect();
             let message = format!(
                 "`{}` cannot be \"{}\" in Vulkan",
-                self.b.name(setting.name.symbol),
-                self.b.name(text)
+                self.sema.b.name(setting.name.symbol),
+                self.sema.b.name(text)
             );
-            self.b
+            self.sema
+                .b
                 .error(setting.name.span, message)
                 .help(format!("it is one of {}", known.join(", ")));
         }
@@ -151,25 +147,25 @@ impl Checker<'_> {
             Stage::Compute => entry.set_mode(Mode::LocalSize, &[1; 3]),
             _ => {}
         }
-        let optional = if self.conventions.stage_attributes_are_optional {
+        let optional = if self.sema.conventions.stage_attributes_are_optional {
             &[][..]
         } else {
             &USUALLY_REQUIRED
         };
         for &(_, attribute, example) in REQUIRED.iter().chain(optional).filter(|row| row.0 == stage)
         {
-            if self.setting(modifiers, attribute).is_none() {
-                self.b.error(
+            if self.sema.setting(modifiers, attribute).is_none() {
+                self.sema.b.error(
                     span,
                     format!("a {} shader needs `[{example}]`", stage_name(stage)),
                 );
             }
         }
         for index in 0..modifiers.settings.len() {
-            self.obey(entry, self.settings[modifiers.settings][index]);
+            self.obey(entry, self.sema.settings[modifiers.settings][index]);
         }
 
-        let hlsl = &self.dialect.options.hlsl;
+        let hlsl = &self.sema.dialect.options.hlsl;
         if hlsl.ieee_strict {
             entry.set_mode(Mode::SignedZeroInfNanPreserve, &[32]);
         }
@@ -192,7 +188,7 @@ impl Checker<'_> {
                 .filter(|&&mode| entry.mode(mode).is_some())
                 .filter_map(|mode| Kind::ExecutionMode.entry(mode.0));
             if let (Some(first), Some(second)) = (present.next(), present.next()) {
-                self.b.error(
+                self.sema.b.error(
                     span,
                     format!(
                         "this entry point asks for both `{}` and `{}`, which exclude each other",
@@ -221,69 +217,33 @@ impl Checker<'_> {
             }
             (Attribute::OutputTopology, Mesh) => (self.choice(setting, &MESH_TOPOLOGIES)?, None),
             (Attribute::ControlPoints, TessControl) | (Attribute::MaxVertexCount, Geometry) => {
-                (Mode::OutputVertices, Some(self.number_in(setting, 0)?))
+                (Mode::OutputVertices, Some(self.sema.number_in(setting, 0)?))
             }
             (Attribute::Instance, Geometry) => {
-                (Mode::Invocations, Some(self.number_in(setting, 0)?))
+                (Mode::Invocations, Some(self.sema.number_in(setting, 0)?))
             }
             (Attribute::Mode(mode), Fragment) => (mode, None),
-            (Attribute::Mode(_), _) if !self.conventions.ignores_misplaced_attributes => {
+            (Attribute::Mode(_), _) if !self.sema.conventions.ignores_misplaced_attributes => {
                 let message = format!(
                     "`{}` applies only to pixel shaders",
-                    self.b.name(setting.name.symbol)
+                    self.sema.b.name(setting.name.symbol)
                 );
-                self.b.error(setting.name.span, message);
+                self.sema.b.error(setting.name.span, message);
                 return None;
             }
             (Attribute::HelperLanes, Fragment) => {
                 entry.set_mode(Mode::RequireFullQuadsKHR, &[]);
                 (Mode::MaximallyReconvergesKHR, None)
             }
-            (Attribute::ModeNumbered, _) => {
-                (self.numbered_mode(self.b.unit[setting.values][0])?, None)
-            }
+            (Attribute::ModeNumbered, _) => (
+                self.sema
+                    .numbered_mode(self.sema.b.unit[setting.values][0])?,
+                None,
+            ),
             _ => return None,
         };
         entry.set_mode(mode, literal.as_slice());
         Some(())
-    }
-
-    fn numbered_mode(&mut self, value: ExprId) -> Option<Mode> {
-        let number = self.constant_count(value, "an execution mode")?;
-        let entry = Kind::ExecutionMode.entry(number);
-        if entry.is_none() {
-            self.b.error(
-                self.b.span(value),
-                format!("{number} is not an execution mode"),
-            );
-        }
-        entry.map(|_| Mode(number))
-    }
-
-    /// `vk::ext_execution_mode`, which applies to every entry point that reaches it.
-    pub(in crate::hlsl) fn request_mode(
-        &mut self,
-        mode: ExprId,
-        operands: &[ExprId],
-        by_id: bool,
-    ) -> ExprId {
-        let operands = operands
-            .iter()
-            .map(|&operand| match by_id && self.b.unit.is_constant(operand) {
-                true => Some(Operand::Id(operand)),
-                false => self
-                    .constant_count(operand, "the operand of an execution mode")
-                    .map(Operand::Literal),
-            })
-            .collect();
-        if let (Some(mode), Some(operands), Some(function)) =
-            (self.numbered_mode(mode), operands, self.here.function)
-        {
-            self.functions[function]
-                .modes
-                .push(tree::Mode { mode, operands });
-        }
-        self.b.convert(mode, TypeId::VOID)
     }
 
     pub(super) fn set_requested_modes(&self, entry: &mut EntryPoint, reached: &[FunctionId]) {
@@ -304,22 +264,24 @@ impl Checker<'_> {
     }
 
     fn set_workgroup_size(&mut self, entry: &mut EntryPoint, setting: Setting) -> Option<()> {
-        let mut sizes = [self.b.uint(1, setting.name.span); 3];
+        let mut sizes = [self.sema.b.uint(1, setting.name.span); 3];
         for (size, index) in sizes.iter_mut().zip(0..setting.values.len()) {
-            let stated = self.b.unit[setting.values][index];
-            self.restrict(|it| {
+            let stated = self.sema.b.unit[setting.values][index];
+            self.sema.restrict(|it| {
                 it.integer(stated, "a number of threads");
                 it.components(stated, 1, "a number of threads");
             });
-            *size = self.implicit(stated, TypeId::UINT);
+            *size = self.sema.implicit(stated, TypeId::UINT);
         }
         entry.modes.retain(|set| set.mode != Mode::LocalSize);
-        if sizes.iter().all(|&size| self.b.unit.is_constant(size))
-            && sizes.iter().any(|&size| self.b.unit.is_specialised(size))
+        if sizes.iter().all(|&size| self.sema.b.unit.is_constant(size))
+            && sizes
+                .iter()
+                .any(|&size| self.sema.b.unit.is_specialised(size))
         {
             return self.specialise_workgroup_size(entry, sizes);
         }
-        let [x, y, z] = sizes.map(|size| self.constant_count(size, "a number of threads"));
+        let [x, y, z] = sizes.map(|size| self.sema.constant_count(size, "a number of threads"));
         let sizes = [x?, y?, z?];
         if sizes
             .into_iter()
@@ -327,12 +289,13 @@ impl Checker<'_> {
             .is_none_or(|threads| threads == 0)
             || setting.values.len() > 3
         {
-            self.b.error(
+            self.sema.b.error(
                 setting.name.span,
                 "`numthreads` takes three sizes above 0, whose product fits in 32 bits",
             );
         } else {
-            self.restrict(|it| it.thread_counts(entry.stage, sizes, setting.name.span));
+            self.sema
+                .restrict(|it| it.thread_counts(entry.stage, sizes, setting.name.span));
         }
         entry.set_mode(Mode::LocalSize, &sizes);
         Some(())
@@ -344,23 +307,25 @@ impl Checker<'_> {
         entry: &mut EntryPoint,
         sizes: [ExprId; 3],
     ) -> Option<()> {
-        if self.dialect.has_spirv(6) || self.dialect.stage.is_none() {
+        if self.sema.dialect.has_spirv(6) || self.sema.dialect.stage.is_none() {
             entry.modes.push(tree::Mode {
                 mode: Mode::LocalSizeId,
                 operands: sizes.into_iter().map(Operand::Id).collect(),
             });
             return Some(());
         }
-        let (span, ty) = (self.b.span(sizes[0]), TypeId::vector(Scalar::U32, 3));
+        let (span, ty) = (self.sema.b.span(sizes[0]), TypeId::vector(Scalar::U32, 3));
         let mut qualifiers = Qualifiers::new(Storage::Constant);
         (qualifiers.flags, qualifiers.builtin) = (Flags::SPECIALISED, Some(BuiltIn::WorkgroupSize));
-        let constant = self
-            .b
-            .add_variable(self.b.session.names.empty(), ty, qualifiers, span);
-        self.b.unit[constant].value = Some(self.b.construct(ty, &sizes, span));
-        self.b.unit.globals.push(constant);
+        let constant =
+            self.sema
+                .b
+                .add_variable(self.sema.b.session.names.empty(), ty, qualifiers, span);
+        self.sema.b.unit[constant].value = Some(self.sema.b.construct(ty, &sizes, span));
+        self.sema.b.unit.globals.push(constant);
         let defaults = sizes.map(|size| {
-            self.b
+            self.sema
+                .b
                 .default_integer(size)
                 .map_or(1, |it| (it as u32).max(1))
         });
@@ -381,15 +346,16 @@ impl Checker<'_> {
             Model::Fragment | Model::GLCompute | Model::TaskEXT | Model::MeshEXT
         ) {
             let is_stray = usage == QuadUse::Derivative
-                || !self.conventions.samples_level_zero_without_derivatives
+                || !self.sema.conventions.samples_level_zero_without_derivatives
                     && uses.clone().any(|used| used.0 == QuadUse::Sampling);
-            self.b.unit.has_stray_derivatives = is_stray && self.dialect.stage.is_some();
+            self.sema.b.unit.has_stray_derivatives = is_stray && self.sema.dialect.stage.is_some();
             return;
         }
-        let weakest = if self.dialect.has_model(6, 6) {
+        let weakest = if self.sema.dialect.has_model(6, 6) {
             QuadUse::Sampling
-        } else if self.conventions.quad_operations_group_derivatives
+        } else if self.sema.conventions.quad_operations_group_derivatives
             && self
+                .sema
                 .dialect
                 .allows_khr_extension("SPV_KHR_compute_shader_derivatives")
         {
@@ -412,7 +378,7 @@ impl Checker<'_> {
         } else if x.wrapping_mul(y).wrapping_mul(z) % 4 == 0 {
             entry.set_mode(Mode::DerivativeGroupLinearKHR, &[]);
         } else if usage == QuadUse::Derivative {
-            self.b.error(
+            self.sema.b.error(
                 span,
                 "derivatives need a number of threads that is a multiple of 4",
             );

@@ -1,12 +1,13 @@
 //! Finds where each of an entry point's parameters comes from, and where its result goes.
 
 use super::{
-    interface::{Interface, Route, Slot},
+    EntryPoints,
+    interface::{Interface, Route, StageValue},
     modes::PRIMITIVES,
 };
 use crate::{
     codes::ExecutionMode,
-    hlsl::{Checker, declare::Declared, modifiers::Keywords, names::Found, types::Object},
+    hlsl::{modifiers::Keywords, types::Object},
     options::{Stage, Stages},
     syntax::ast::Name,
     tree::{ExprId, Flags, FunctionId, Operand, Qualifiers, Storage, TypeId, VariableId},
@@ -16,15 +17,15 @@ use crate::{
 #[derive(Clone)]
 pub enum Source {
     Varying {
-        input: Option<Slot>,
-        output: Option<Slot>,
+        input: Option<StageValue>,
+        output: Option<StageValue>,
     },
     /// An array with an element for each vertex of a patch or a primitive.
-    Vertices(Slot),
+    Vertices(StageValue),
     /// The output of a geometry shader, and its number.
-    Stream(Slot, u32),
+    Stream(StageValue, u32),
     /// Its uses become uses of the outputs, and the argument is a stand-in.
-    MeshOutput(Slot),
+    MeshOutput(StageValue),
     /// A uniform, or a payload.
     Value(ExprId),
 }
@@ -33,10 +34,10 @@ pub enum Source {
 pub struct Callee {
     pub function: FunctionId,
     pub sources: Vec<Source>,
-    pub result: Option<Slot>,
+    pub result: Option<StageValue>,
 }
 
-impl Checker<'_> {
+impl EntryPoints<'_, '_> {
     /// Makes the variables of a function's result and parameters. `hull` is the other function of a
     /// patch constant one.
     pub(super) fn connect(
@@ -48,8 +49,8 @@ impl Checker<'_> {
         interface.seen.clear();
         let (stage, result, span) = (
             interface.entry.stage,
-            self.b.unit[function].result,
-            self.b.unit[function].span,
+            self.sema.b.unit[function].result,
+            self.sema.b.unit[function].span,
         );
         let mut route = Route::new(Storage::Output);
         match (
@@ -64,7 +65,7 @@ impl Checker<'_> {
             _ => {}
         }
         let result = (result != TypeId::VOID).then(|| {
-            let name = self.made_name(
+            let name = self.sema.made_name(
                 if hull.is_some() {
                     "@patchConstantOutput"
                 } else {
@@ -73,9 +74,11 @@ impl Checker<'_> {
                 span,
             );
             if Stages::RAY.contains(stage) {
-                self.b.error(span, "a ray shader cannot return a value");
+                self.sema
+                    .b
+                    .error(span, "a ray shader cannot return a value");
             }
-            self.slot(
+            self.stage_value(
                 interface,
                 route,
                 result,
@@ -112,40 +115,22 @@ impl Checker<'_> {
     ) -> Source {
         let (parameter, variable) = (
             self.functions[callee.function].parameters[index],
-            self.b.unit[callee.function].parameters[index],
+            self.sema.b.unit[callee.function].parameters[index],
         );
         let (ty, modifiers, stage) = (
-            self.b.unit[variable].ty,
+            self.sema.b.unit[variable].ty,
             parameter.modifiers,
             interface.entry.stage,
         );
         let (name, mut input) = (
             Name {
-                symbol: self.b.unit[variable].name,
-                span: self.b.unit[variable].span,
+                symbol: self.sema.b.unit[variable].name,
+                span: self.sema.b.unit[variable].span,
             },
             Route::new(Storage::Input),
         );
-        if modifiers.has(Keywords::UNIFORM)
-            && self.conventions.uniform_parameters_are_uniforms
-            && !modifiers.has(Keywords::MESH_OUTPUT)
-            || self
-                .b
-                .unit
-                .types
-                .is_resource(self.b.unit.types.get(self.b.unit.types.innermost(ty)))
-        {
-            let meaning = self.uniform(
-                Declared {
-                    name,
-                    ty,
-                    modifiers,
-                    value: None,
-                },
-                parameter.suffixes,
-                None,
-            );
-            return Source::Value(self.value_of(Found::plain(meaning, name)));
+        if let Some(&(_, value)) = interface.uniforms.iter().find(|it| it.0 == variable) {
+            return Source::Value(value);
         }
         if Stages::RAY.contains(stage) {
             return self.ray_source(interface, variable, index);
@@ -153,25 +138,28 @@ impl Checker<'_> {
         if stage == Stage::Mesh && modifiers.has(Keywords::MESH_OUTPUT | Keywords::PAYLOAD) {
             return self
                 .mesh_source(interface, variable, modifiers)
-                .unwrap_or_else(|problem| Source::Value(self.b.fail(name.span, problem)));
+                .unwrap_or_else(|problem| Source::Value(self.sema.b.fail(name.span, problem)));
         }
-        if let Some(Object::Stream(mode, vertex)) =
-            self.facts.object(ty).filter(|_| stage == Stage::Geometry)
+        if let Some(Object::Stream(mode, vertex)) = self
+            .sema
+            .facts
+            .object(ty)
+            .filter(|_| stage == Stage::Geometry)
         {
             let is_stream = |&&other: &&VariableId| {
                 matches!(
-                    self.facts.object(self.b.unit[other].ty),
+                    self.sema.facts.object(self.sema.b.unit[other].ty),
                     Some(Object::Stream(..))
                 )
             };
-            let parameters = &self.b.unit[callee.function].parameters;
+            let parameters = &self.sema.b.unit[callee.function].parameters;
             let (number, count) = (
                 parameters[..index].iter().filter(is_stream).count() as u32,
                 parameters.iter().filter(is_stream).count(),
             );
             interface.entry.set_mode(mode, &[]);
             return Source::Stream(
-                self.slot(
+                self.stage_value(
                     interface,
                     Route {
                         stream: (count > 1).then_some(number),
@@ -184,11 +172,13 @@ impl Checker<'_> {
                 number,
             );
         }
-        if let Some(slot) = hull.and_then(|hull| self.shared_patch(hull, modifiers.keywords, ty)) {
-            return Source::Vertices(slot);
+        if let Some(stage_value) =
+            hull.and_then(|hull| self.shared_patch(hull, modifiers.keywords, ty))
+        {
+            return Source::Vertices(stage_value);
         }
         if hull.is_some_and(|hull| self.disagrees_with_patch(hull, modifiers.keywords, ty)) {
-            self.b.error(
+            self.sema.b.error(
                 name.span,
                 "this patch has another size than the hull shader's own",
             );
@@ -199,13 +189,14 @@ impl Checker<'_> {
         {
             interface.entry.set_mode(mode, &[]);
             if self
+                .sema
                 .b
                 .unit
                 .types
                 .as_array(ty)
                 .is_some_and(|(_, length)| length != count.into())
             {
-                self.b.error(
+                self.sema.b.error(
                     name.span,
                     format!("this kind of primitive has {count} vertices"),
                 );
@@ -217,9 +208,9 @@ impl Checker<'_> {
             }
             _ => stage == Stage::Geometry && !modifiers.has(Keywords::OUT),
         };
-        if has_vertices && let Some((element, _)) = self.b.unit.types.as_array(ty) {
-            input.count = self.piece_count(ty);
-            return Source::Vertices(self.slot(interface, input, element, name, modifiers));
+        if has_vertices && let Some((element, _)) = self.sema.b.unit.types.as_array(ty) {
+            input.count = self.sema.piece_count(ty);
+            return Source::Vertices(self.stage_value(interface, input, element, name, modifiers));
         }
         input
             .flags
@@ -227,30 +218,30 @@ impl Checker<'_> {
         let is_output = modifiers.has(Keywords::OUT);
         Source::Varying {
             input: (!is_output || modifiers.has(Keywords::IN))
-                .then(|| self.slot(interface, input, ty, name, modifiers)),
-            output: is_output.then(|| self.slot(interface, output, ty, name, modifiers)),
+                .then(|| self.stage_value(interface, input, ty, name, modifiers)),
+            output: is_output.then(|| self.stage_value(interface, output, ty, name, modifiers)),
         }
     }
 
     /// The variables that a patch constant function's patch is in, if the hull's own function has
     /// them.
-    fn shared_patch(&self, hull: &Callee, keywords: Keywords, ty: TypeId) -> Option<Slot> {
-        let own = &self.b.unit[hull.function];
+    fn shared_patch(&self, hull: &Callee, keywords: Keywords, ty: TypeId) -> Option<StageValue> {
+        let own = &self.sema.b.unit[hull.function];
         if keywords.contains(Keywords::OUTPUT_PATCH) {
             return hull
                 .result
                 .clone()
-                .filter(|_| self.b.unit.types.element(ty) == Some(own.result));
+                .filter(|_| self.sema.b.unit.types.element(ty) == Some(own.result));
         }
         hull.sources
             .iter()
             .zip(&own.parameters)
             .find_map(|(source, &parameter)| match source {
-                Source::Vertices(slot)
+                Source::Vertices(stage_value)
                     if keywords.contains(Keywords::INPUT_PATCH)
-                        && self.b.unit[parameter].ty == ty =>
+                        && self.sema.b.unit[parameter].ty == ty =>
                 {
-                    Some(slot.clone())
+                    Some(stage_value.clone())
                 }
                 _ => None,
             })
@@ -258,14 +249,22 @@ impl Checker<'_> {
 
     /// Whether both functions of a hull shader take the input patch, with different sizes.
     fn disagrees_with_patch(&self, hull: &Callee, keywords: Keywords, ty: TypeId) -> bool {
-        let size = |ty| self.b.unit.types.as_array(ty).map(|(_, length)| length);
+        let size = |ty| {
+            self.sema
+                .b
+                .unit
+                .types
+                .as_array(ty)
+                .map(|(_, length)| length)
+        };
         let mut own = hull
             .sources
             .iter()
-            .zip(&self.b.unit[hull.function].parameters);
+            .zip(&self.sema.b.unit[hull.function].parameters);
         keywords.contains(Keywords::INPUT_PATCH)
             && own.any(|(source, &parameter)| {
-                matches!(source, Source::Vertices(_)) && size(self.b.unit[parameter].ty) != size(ty)
+                matches!(source, Source::Vertices(_))
+                    && size(self.sema.b.unit[parameter].ty) != size(ty)
             })
     }
 
@@ -275,13 +274,13 @@ impl Checker<'_> {
         parameter: VariableId,
         index: usize,
     ) -> Source {
-        let crate::tree::Variable { name, ty, span, .. } = self.b.unit[parameter];
+        let crate::tree::Variable { name, ty, span, .. } = self.sema.b.unit[parameter];
         let storage = match (interface.entry.stage, index) {
             (Stage::ClosestHit | Stage::AnyHit | Stage::Miss, 0) => Storage::IncomingRayPayload,
             (Stage::ClosestHit | Stage::AnyHit, 1) => Storage::HitAttribute,
             (Stage::Callable, 0) => Storage::IncomingCallableData,
             (stage, _) => {
-                return Source::Value(self.b.fail(
+                return Source::Value(self.sema.b.fail(
                     span,
                     format!(
                         "a {} shader does not take this parameter",
@@ -291,9 +290,9 @@ impl Checker<'_> {
             }
         };
         if storage == Storage::HitAttribute {
-            self.b.unit[parameter].qualifiers.storage = Storage::ParameterIn;
+            self.sema.b.unit[parameter].qualifiers.storage = Storage::ParameterIn;
         }
         let variable = self.list_variable(interface, name, ty, Qualifiers::new(storage), span);
-        Source::Value(self.b.variable(variable, span))
+        Source::Value(self.sema.b.variable(variable, span))
     }
 }

@@ -4,56 +4,62 @@
 //! mesh shader share its outputs, so each must write only what the source does.
 
 use super::{
-    InputUse,
-    interface::{Interface, Leaf, Part, Slot},
+    EntryPoints, InputUse,
+    interface::{Interface, Leaf, Part, StageValue},
     parameters::{Callee, Source},
     transfer::Port,
 };
 use crate::{
-    hlsl::{Checker, expr::Steps},
+    hlsl::sema::Steps,
     tree::{ExprId, ExprKind, Flags, FunctionId, Scalar, TypeId, VariableId},
 };
 
 /// Calls that an input may be handed through on its way to `GetAttributeAtVertex`.
 const HANDINGS: u32 = 16;
 
-impl Checker<'_> {
+impl EntryPoints<'_, '_> {
     /// The nodes that select a part of `place`'s root, outermost first.
     fn selections(&self, place: ExprId) -> Vec<ExprId> {
-        let mut path: Vec<_> = self.b.unit.access_path(place).collect();
+        let mut path: Vec<_> = self.sema.b.unit.access_path(place).collect();
         path.pop();
         path.reverse();
         path
     }
 
-    /// Follows selections as far as a slot is flattened, and gives those that are left.
+    /// Follows selections as far as a stage value is flattened, and gives those that are left.
     fn descend<'s, 'p>(
         &self,
-        mut slot: &'s Slot,
+        mut stage_value: &'s StageValue,
         mut path: &'p [ExprId],
-    ) -> Option<(&'s Slot, &'p [ExprId])> {
-        while let (Slot::Pieces(slots), [first, rest @ ..]) = (slot, path) {
-            let index = match self.b.unit[*first].kind {
+    ) -> Option<(&'s StageValue, &'p [ExprId])> {
+        while let (StageValue::Pieces(stage_values), [first, rest @ ..]) = (stage_value, path) {
+            let index = match self.sema.b.unit[*first].kind {
                 ExprKind::Member { base, index } => self
+                    .sema
                     .facts
-                    .record(self.b.ty(base))?
+                    .record(self.sema.b.ty(base))?
                     .fields
                     .iter()
                     .position(|field| field.member == index && field.bits.is_none())?,
-                ExprKind::Index { index, .. } => self.b.unit.integer(index)? as usize,
+                ExprKind::Index { index, .. } => self.sema.b.unit.integer(index)? as usize,
                 _ => return None,
             };
-            (slot, path) = (slots.get(index)?, rest);
+            (stage_value, path) = (stage_values.get(index)?, rest);
         }
-        Some((slot, path))
+        Some((stage_value, path))
     }
 
     /// The same selections from another whole, which may be of another scalar.
     fn reselected(&mut self, whole: ExprId, path: &[ExprId]) -> ExprId {
         path.iter().fold(whole, |whole, &selection| {
-            match (self.b.unit[selection].kind, self.b.span(selection)) {
-                (ExprKind::Index { index, .. }, span) => self.b.index(whole, index, span),
-                (ExprKind::Swizzle { swizzle, .. }, span) => self.b.swizzle(whole, swizzle, span),
+            match (
+                self.sema.b.unit[selection].kind,
+                self.sema.b.span(selection),
+            ) {
+                (ExprKind::Index { index, .. }, span) => self.sema.b.index(whole, index, span),
+                (ExprKind::Swizzle { swizzle, .. }, span) => {
+                    self.sema.b.swizzle(whole, swizzle, span)
+                }
                 _ => whole,
             }
         })
@@ -69,7 +75,7 @@ impl Checker<'_> {
         after: &[ExprId],
         handings: u32,
     ) -> Option<(Leaf, Vec<ExprId>)> {
-        let (unit, path) = (&self.b.unit, [&self.selections(place), after].concat());
+        let (unit, path) = (&self.sema.b.unit, [&self.selections(place), after].concat());
         let root = unit.root_variable(place)?;
         let position = unit[function]
             .parameters
@@ -77,12 +83,13 @@ impl Checker<'_> {
             .position(|&parameter| parameter == root)?;
         if function == main.function {
             let Source::Varying {
-                input: Some(slot), ..
+                input: Some(stage_value),
+                ..
             } = &main.sources[position]
             else {
                 return None;
             };
-            let (&Slot::Leaf(leaf), rest) = self.descend(slot, &path)? else {
+            let (&StageValue::Leaf(leaf), rest) = self.descend(stage_value, &path)? else {
                 return None;
             };
             return Some((leaf, rest.to_vec()));
@@ -111,7 +118,8 @@ impl Checker<'_> {
     }
 
     fn owner_of_parameter(&self, parameter: VariableId) -> Option<FunctionId> {
-        self.b
+        self.sema
+            .b
             .unit
             .functions
             .iter()
@@ -139,25 +147,33 @@ impl Checker<'_> {
             vertex,
         } in uses
         {
-            let span = self.b.span(node);
+            let span = self.sema.b.span(node);
             let is_plain = |(leaf, _): &(Leaf, _)| {
-                self.b.unit[leaf.variable].qualifiers.builtin.is_none()
-                    && self.b.unit.types.innermost(self.b.ty(node)).scalar() != Some(Scalar::Bool)
+                self.sema.b.unit[leaf.variable].qualifiers.builtin.is_none()
+                    && self
+                        .sema
+                        .b
+                        .unit
+                        .types
+                        .innermost(self.sema.b.ty(node))
+                        .scalar()
+                        != Some(Scalar::Bool)
             };
             let Some((mut leaf, path)) = self
                 .trace(main, function, node, &[], HANDINGS)
                 .filter(is_plain)
             else {
-                self.b.error(
+                self.sema.b.error(
                     span,
                     "this must be one input of the shader, and not a boolean, \
                      a system value or a value computed from one",
                 );
                 continue;
             };
-            let qualifiers = &self.b.unit[leaf.variable].qualifiers;
+            let qualifiers = &self.sema.b.unit[leaf.variable].qualifiers;
             if !qualifiers.has(Flags::FLAT) {
-                self.b
+                self.sema
+                    .b
                     .error(
                         span,
                         "`GetAttributeAtVertex` needs a `nointerpolation` input",
@@ -165,11 +181,12 @@ impl Checker<'_> {
                     .help("an input that is read by vertex is no longer interpolated");
             } else if !qualifiers.has(Flags::PER_VERTEX) {
                 let array = self
+                    .sema
                     .b
                     .unit
                     .types
-                    .array(self.b.unit.variables[leaf.variable].ty, 3);
-                let variable = &mut self.b.unit[leaf.variable];
+                    .array(self.sema.b.unit.variables[leaf.variable].ty, 3);
+                let variable = &mut self.sema.b.unit[leaf.variable];
                 (variable.ty, variable.qualifiers.flags) =
                     (array, variable.qualifiers.flags | Flags::PER_VERTEX);
             }
@@ -177,14 +194,14 @@ impl Checker<'_> {
             let input = self.leaf_place(
                 Port {
                     interface,
-                    slot: &Slot::Leaf(leaf),
+                    stage_value: &StageValue::Leaf(leaf),
                     vertex: Some(vertex),
                     span,
                 },
                 leaf,
             );
             let input = self.reselected(input, &path);
-            self.b.unit[node] = self.b.unit[input];
+            self.sema.b.unit[node] = self.sema.b.unit[input];
         }
     }
 
@@ -197,11 +214,11 @@ impl Checker<'_> {
         let own = main
             .sources
             .iter()
-            .zip(&self.b.unit[main.function].parameters);
+            .zip(&self.sema.b.unit[main.function].parameters);
         let outputs: Vec<_> = own
             .filter_map(|(source, &parameter)| {
-                if let Source::MeshOutput(slot) = source {
-                    Some((parameter, slot))
+                if let Source::MeshOutput(stage_value) = source {
+                    Some((parameter, stage_value))
                 } else {
                     None
                 }
@@ -216,23 +233,29 @@ impl Checker<'_> {
         };
         let parameters = reached
             .iter()
-            .flat_map(|&function| &self.b.unit[function].parameters)
+            .flat_map(|&function| &self.sema.b.unit[function].parameters)
             .filter(|_| !outputs.is_empty());
-        let slots: Vec<_> = parameters
+        let stage_values: Vec<_> = parameters
             .filter_map(|&parameter| {
-                let (_, slot) = outputs.iter().find(|output| {
+                let (_, stage_value) = outputs.iter().find(|output| {
                     role(output.0) == role(parameter)
-                        && self.b.unit[output.0].ty == self.b.unit[parameter].ty
+                        && self.sema.b.unit[output.0].ty == self.sema.b.unit[parameter].ty
                 })?;
-                Some((parameter, *slot))
+                Some((parameter, *stage_value))
             })
             .collect();
-        let nodes = self.b.unit.exprs.handles().filter(|_| !slots.is_empty());
+        let nodes = self
+            .sema
+            .b
+            .unit
+            .exprs
+            .handles()
+            .filter(|_| !stage_values.is_empty());
         let replacements: Vec<_> = nodes
-            .filter_map(|node| Some((node, self.mesh_replacement(interface, &slots, node)?)))
+            .filter_map(|node| Some((node, self.mesh_replacement(interface, &stage_values, node)?)))
             .collect();
         for (node, replacement) in replacements {
-            self.b.unit[node] = self.b.unit[replacement];
+            self.sema.b.unit[node] = self.sema.b.unit[replacement];
         }
     }
 
@@ -241,32 +264,32 @@ impl Checker<'_> {
     fn mesh_replacement(
         &mut self,
         interface: &Interface,
-        slots: &[(VariableId, &Slot)],
+        stage_values: &[(VariableId, &StageValue)],
         node: ExprId,
     ) -> Option<ExprId> {
         let (ExprKind::Assign { op, target, value }, span) =
-            (self.b.unit[node].kind, self.b.span(node))
+            (self.sema.b.unit[node].kind, self.sema.b.span(node))
         else {
             return None;
         };
-        let (root, mut steps) = (self.b.unit.root_variable(target)?, Steps::default());
-        let &(_, whole) = slots.iter().find(|known| known.0 == root)?;
-        let target = steps.pin(&mut self.b, target);
+        let (root, mut steps) = (self.sema.b.unit.root_variable(target)?, Steps::default());
+        let &(_, whole) = stage_values.iter().find(|known| known.0 == root)?;
+        let target = steps.pin(&mut self.sema.b, target);
         let (assigned, path) = (
-            self.b.assign(op, target, value, span),
+            self.sema.b.assign(op, target, value, span),
             self.selections(target),
         );
-        let value = steps.copy(&mut self.b, assigned);
+        let value = steps.copy(&mut self.sema.b, assigned);
         let written = path.split_first().and_then(|(&first, rest)| {
-            let (ExprKind::Index { index, .. }, (slot, rest)) =
-                (self.b.unit[first].kind, self.descend(whole, rest)?)
+            let (ExprKind::Index { index, .. }, (stage_value, rest)) =
+                (self.sema.b.unit[first].kind, self.descend(whole, rest)?)
             else {
                 return None;
             };
             self.write_selected(
                 Port {
                     interface,
-                    slot,
+                    stage_value,
                     vertex: Some(index),
                     span,
                 },
@@ -276,20 +299,20 @@ impl Checker<'_> {
             )
         });
         Some(match written {
-            Some(()) => steps.then(&mut self.b, value),
+            Some(()) => steps.then(&mut self.sema.b, value),
             None => {
                 let message = "a mesh's outputs are written one vertex or primitive at a time, \
                    and arrays of structs in them at constant indices";
-                self.b.error(span, message).help(
+                self.sema.b.error(span, message).help(
                     "to pass them to a function, mark its parameter `vertices`, `primitives` \
          or `indices` too",
                 );
-                self.b.poison(span)
+                self.sema.b.poison(span)
             }
         })
     }
 
-    /// Writes the part of a slot that some selections lead to.
+    /// Writes the part of a stage value that some selections lead to.
     fn write_selected(
         &mut self,
         port: Port,
@@ -297,10 +320,10 @@ impl Checker<'_> {
         value: ExprId,
         steps: &mut Steps,
     ) -> Option<()> {
-        match (port.slot, path) {
+        match (port.stage_value, path) {
             (_, []) => self.write_port(port, value, steps),
             (
-                &Slot::Leaf(
+                &StageValue::Leaf(
                     leaf @ Leaf {
                         part: Part::Whole, ..
                     },
@@ -309,19 +332,20 @@ impl Checker<'_> {
             ) => {
                 let whole = self.leaf_place(port, leaf);
                 let place = self.reselected(whole, path);
-                let value = self.convert(value, self.b.ty(place));
-                steps.assign(&mut self.b, place, value);
+                let value = self.sema.convert(value, self.sema.b.ty(place));
+                steps.assign(&mut self.sema.b, place, value);
             }
-            (&Slot::Leaf(leaf), &[only]) => {
-                let first = self.first_element(port, leaf, self.b.ty(self.b.unit.base(only)?));
-                let offsets = match self.b.unit[only].kind {
+            (&StageValue::Leaf(leaf), &[only]) => {
+                let first =
+                    self.first_element(port, leaf, self.sema.b.ty(self.sema.b.unit.base(only)?));
+                let offsets = match self.sema.b.unit[only].kind {
                     ExprKind::Swizzle { swizzle, .. } => swizzle
                         .components()
                         .iter()
-                        .map(|&at| self.b.uint(at.into(), port.span))
+                        .map(|&at| self.sema.b.uint(at.into(), port.span))
                         .collect(),
-                    ExprKind::Index { index, .. } if self.b.ty(only).is_scalar() => {
-                        vec![self.b.convert(index, TypeId::UINT)]
+                    ExprKind::Index { index, .. } if self.sema.b.ty(only).is_scalar() => {
+                        vec![self.sema.b.convert(index, TypeId::UINT)]
                     }
                     _ => return None,
                 };

@@ -1,6 +1,7 @@
 //! The semantics that are built-in variables, and the types that Vulkan gives those.
 
 use super::{
+    EntryPoints,
     interface::{Distances, Inherited, Interface, Leaf, Part, Route, noun},
     stage_name,
 };
@@ -8,7 +9,7 @@ use crate::{
     builtins::{Table, table},
     check::nearest,
     codes::{BuiltIn, ExecutionMode, Kind},
-    hlsl::{Checker, modifiers::Keywords},
+    hlsl::modifiers::Keywords,
     options::Stage,
     source::Span,
     tree::{Flags, Scalar, Shape, Storage, TypeId, VariableId},
@@ -58,7 +59,7 @@ const HANDED_ON: [(&str, Ways); 9] = [
 /// In one system value. Devices have 8 clip distances.
 const MOST_SCALARS: u32 = 1024;
 
-impl Checker<'_> {
+impl EntryPoints<'_, '_> {
     pub(super) fn builtin_leaf(
         &mut self,
         interface: &mut Interface,
@@ -68,13 +69,15 @@ impl Checker<'_> {
         own: &Inherited,
     ) -> Result<Leaf, String> {
         let (scalar, count) = (
-            self.b
+            self.sema
+                .b
                 .unit
                 .types
                 .innermost(ty)
                 .scalar()
                 .unwrap_or(Scalar::F32),
-            self.b
+            self.sema
+                .b
                 .unit
                 .types
                 .scalar_count(ty, MOST_SCALARS.into())
@@ -83,7 +86,7 @@ impl Checker<'_> {
         if let Some(wanted) = self.wanted_instead(ty, scalar, count, builtin, form) {
             return Err(format!(
                 "this system value must be {wanted}, and not `{}`",
-                self.b.type_name(ty)
+                self.sema.b.type_name(ty)
             ));
         }
         let is_of_vertices = matches!(form, Form::Position | Form::Distances | Form::Float(1));
@@ -118,11 +121,11 @@ impl Checker<'_> {
                 (TypeId::FLOAT, Part::Whole)
             }
             Form::Levels(length) => (
-                self.b.unit.types.array(TypeId::FLOAT, length),
+                self.sema.b.unit.types.array(TypeId::FLOAT, length),
                 Part::Elements,
             ),
             Form::Mask => (
-                self.b.unit.types.array(TypeId::of(integer), 1),
+                self.sema.b.unit.types.array(TypeId::of(integer), 1),
                 Part::Elements,
             ),
             Form::Distances => (
@@ -191,7 +194,7 @@ impl Checker<'_> {
         let is_vector = matches!(ty.shape(), Some(Shape::Scalar | Shape::Vector(_)));
         let (fits, wanted) = match form {
             _ if count > MOST_SCALARS => (false, "small"),
-            _ if !self.conventions.checks_semantics => return None,
+            _ if !self.sema.conventions.checks_semantics => return None,
             Form::Position => (
                 is_vector && count == 4 && scalar.machine() == Scalar::F32,
                 "a `float4`",
@@ -223,13 +226,14 @@ impl Checker<'_> {
         own: &Inherited,
     ) -> VariableId {
         let is_it = |&variable: &VariableId| {
-            let known = &self.b.unit[variable].qualifiers;
+            let known = &self.sema.b.unit[variable].qualifiers;
             known.builtin == Some(builtin) && known.storage == route.storage
         };
         let listed = interface.entry.interface.iter().copied().find(is_it);
         // Inline SPIR-V may have declared it as a global.
         let declared = || {
-            self.globals
+            self.sema
+                .variables
                 .builtins
                 .iter()
                 .map(|known| known.1)
@@ -240,7 +244,7 @@ impl Checker<'_> {
             .or_else(|| declared().inspect(|&variable| interface.entry.interface.push(variable)))
             .unwrap_or_else(|| {
                 let variable = self.add_stage_variable(interface, route, ty, own);
-                let qualifiers = &mut self.b.unit[variable].qualifiers;
+                let qualifiers = &mut self.sema.b.unit[variable].qualifiers;
                 qualifiers.builtin = Some(builtin);
                 if route.storage == Storage::Output {
                     qualifiers.flags -= Flags::FLAT;
@@ -292,7 +296,7 @@ impl Checker<'_> {
         {
             let mut end = 0_u32;
             for part in parts.iter_mut() {
-                part.start = if self.conventions.aligns_distances && end % 4 + part.size > 4 {
+                part.start = if self.sema.conventions.aligns_distances && end % 4 + part.size > 4 {
                     end.next_multiple_of(4)
                 } else {
                     end
@@ -300,14 +304,15 @@ impl Checker<'_> {
                 end = part.start + part.size;
             }
             let (array, variable) = (
-                self.b.unit.types.array(TypeId::FLOAT, end),
+                self.sema.b.unit.types.array(TypeId::FLOAT, end),
                 parts[0].variable,
             );
-            self.b.unit[variable].ty = self
+            self.sema.b.unit[variable].ty = self
+                .sema
                 .b
                 .unit
                 .types
-                .with_innermost(self.b.unit.variables[variable].ty, array);
+                .with_innermost(self.sema.b.unit.variables[variable].ty, array);
         }
     }
 }

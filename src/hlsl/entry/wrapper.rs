@@ -1,6 +1,7 @@
 //! Builds the function that an entry point is in the module.
 
 use super::{
+    EntryPoints, Request,
     interface::{Interface, Route},
     modes::PRIMITIVES,
     parameters::{Callee, Source},
@@ -9,31 +10,34 @@ use super::{
 use crate::{
     codes::{BuiltIn, ExecutionMode, ExecutionModel},
     hlsl::{
-        Checker, Site,
         declare::Globals,
-        expr::Steps,
         modifiers::{Attribute, Keywords},
-        names::ROOT,
+        sema::Steps,
     },
     options::{Stage, Stages},
-    source::{Span, Symbol},
+    source::Span,
     tree::{
         BinaryOp, Control, EntryPoint, ExprId, FunctionId, Qualifiers, StmtId, StmtKind, Storage,
         TypeId, VariableId,
     },
 };
 
-impl Checker<'_> {
-    pub(super) fn wrap(&mut self, function: FunctionId, stage: Stage, name: Symbol) {
-        let (span, errors) = (
-            self.b.unit[function].span,
-            self.b.session.diagnostics.error_count(),
-        );
-        let shown = self.b.name(name).to_owned();
-        let wrapper = self.made_function(&shown, &[], span);
+impl EntryPoints<'_, '_> {
+    pub(super) fn wrap(&mut self, request: Request) {
+        let Request {
+            function,
+            stage,
+            name,
+            ..
+        } = request;
+        let span = self.sema.b.unit[function].span;
+        let shown = self.sema.b.name(name).to_owned();
+        let wrapper = self
+            .functions
+            .made_function(&mut self.sema.b, &shown, &[], span);
         let model = match stage {
-            Stage::Task if self.dialect.has_nv_meshes() => ExecutionModel::TaskNV,
-            Stage::Mesh if self.dialect.has_nv_meshes() => ExecutionModel::MeshNV,
+            Stage::Task if self.sema.dialect.has_nv_meshes() => ExecutionModel::TaskNV,
+            Stage::Mesh if self.sema.dialect.has_nv_meshes() => ExecutionModel::MeshNV,
             _ => stage.execution_model(),
         };
         let entry = EntryPoint {
@@ -47,6 +51,7 @@ impl Checker<'_> {
         let (varyings, distances, seen) = Default::default();
         let mut interface = Interface {
             entry,
+            uniforms: request.uniforms,
             varyings,
             pieces: 0,
             distances,
@@ -61,8 +66,8 @@ impl Checker<'_> {
             self.set_node_modes(&mut interface.entry, function);
         }
         let main = self.connect(&mut interface, function, None);
-        let constants = self
-            .patch_function(function, stage)
+        let constants = request
+            .patch_function
             .map(|constants| self.connect(&mut interface, constants, Some(&main)));
         let invocation = (stage == Stage::TessControl).then(|| {
             self.own_builtin(
@@ -73,14 +78,14 @@ impl Checker<'_> {
                 span,
             )
         });
-        let reached = self.b.unit.callees_first(
+        let reached = self.sema.b.unit.callees_first(
             [function]
                 .into_iter()
                 .chain(constants.as_ref().map(|callee| callee.function)),
             |_, _| {},
         );
         self.check_stage(&mut interface, &main, &reached);
-        if self.b.session.diagnostics.error_count() > errors {
+        if self.sema.b.session.diagnostics.has_errors() {
             return;
         }
         self.size_distances(&mut interface);
@@ -88,20 +93,14 @@ impl Checker<'_> {
         self.rewire_inputs(&interface, &main, &reached);
         self.rewire_mesh_outputs(&interface, &main, &reached);
         self.define_streams(&interface, &main);
-        let body = self.within(
-            Site {
-                function: Some(wrapper),
-                ..Site::at(ROOT)
-            },
-            |this| this.wrapper_body(&mut interface, &main, constants.as_ref(), invocation),
-        );
-        self.set_body(wrapper, body);
+        let body = self.wrapper_body(&mut interface, &main, constants.as_ref(), invocation);
+        self.sema.set_body(wrapper, body);
         let inner = format!(
             "{}{}",
-            self.conventions.wrapped_prefix,
-            self.b.name(self.b.unit[function].name)
+            self.sema.conventions.wrapped_prefix,
+            self.sema.b.name(self.sema.b.unit[function].name)
         );
-        self.b.unit[function].name = self.intern(&inner);
+        self.sema.b.unit[function].name = self.sema.intern(&inner);
         for &builtin in reached
             .iter()
             .flat_map(|&function| &self.functions[function].builtins)
@@ -110,19 +109,20 @@ impl Checker<'_> {
                 interface.entry.interface.push(builtin);
             }
         }
-        self.b.unit.entry_points.push(interface.entry);
+        self.sema.b.unit.entry_points.push(interface.entry);
     }
 
-    fn patch_function(&mut self, hull: FunctionId, stage: Stage) -> Option<FunctionId> {
+    pub(super) fn patch_function(&mut self, hull: FunctionId, stage: Stage) -> Option<FunctionId> {
         let setting = self
+            .sema
             .setting(self.functions[hull].modifiers, Attribute::PatchFunction)
             .filter(|_| stage == Stage::TessControl)?;
-        let name = self.string_in(setting, 0)?;
+        let name = self.sema.string_in(setting, 0)?;
         self.entry_function(name, setting.name.span)
     }
 
     fn check_stage(&mut self, interface: &mut Interface, main: &Callee, reached: &[FunctionId]) {
-        let (entry, span) = (&mut interface.entry, self.b.unit[main.function].span);
+        let (entry, span) = (&mut interface.entry, self.sema.b.unit[main.function].span);
         self.check_demands(reached, entry.stage);
         self.set_requested_modes(entry, reached);
         self.set_derivative_groups(entry, reached);
@@ -132,9 +132,9 @@ impl Checker<'_> {
         let missing = match entry.stage {
             stage
                 if Stages::RAY.contains(stage)
-                    && !self.conventions.allows_rays_before_spirv_1_4
-                    && !self.dialect.has_spirv(4)
-                    && !self.dialect.has_nv_rays() =>
+                    && !self.sema.conventions.allows_rays_before_spirv_1_4
+                    && !self.sema.dialect.has_spirv(4)
+                    && !self.sema.dialect.has_nv_rays() =>
             {
                 "ray tracing needs SPIR-V 1.4: pass `-fspv-target-env=vulkan1.2`"
             }
@@ -162,12 +162,12 @@ impl Checker<'_> {
             }
             _ => return,
         };
-        self.b.error(span, missing);
+        self.sema.b.error(span, missing);
     }
 
     pub(super) fn statement(&mut self, steps: Steps, span: Span) -> StmtId {
-        let all = steps.finish(&mut self.b);
-        self.b.stmt(StmtKind::Expr(all), span)
+        let all = steps.finish(&mut self.sema.b);
+        self.sema.b.stmt(StmtKind::Expr(all), span)
     }
 
     pub(super) fn when_equal(
@@ -178,12 +178,12 @@ impl Checker<'_> {
         span: Span,
     ) -> StmtId {
         let (value, number, then) = (
-            self.b.convert(value, TypeId::UINT),
-            self.b.uint(number, span),
+            self.sema.b.convert(value, TypeId::UINT),
+            self.sema.b.uint(number, span),
             Some(self.statement(steps, span)),
         );
-        let condition = self.b.binary(BinaryOp::Equal, value, number, span);
-        self.b.stmt(
+        let condition = self.sema.b.binary(BinaryOp::Equal, value, number, span);
+        self.sema.b.stmt(
             StmtKind::If {
                 condition,
                 then,
@@ -202,18 +202,17 @@ impl Checker<'_> {
         constants: Option<&Callee>,
         invocation: Option<VariableId>,
     ) -> Vec<StmtId> {
-        let (span, mut steps) = (self.b.unit[main.function].span, Steps::default());
-        let invocation = invocation.map(|variable| self.b.variable(variable, span));
+        let (span, mut steps) = (self.sema.b.unit[main.function].span, Steps::default());
+        let invocation = invocation.map(|variable| self.sema.b.variable(variable, span));
         let is_interlocked =
             interface.entry.stage == Stage::Fragment && self.reaches_ordered_view(main.function);
         if is_interlocked {
-            let reads = |builtin| {
-                interface
-                    .entry
-                    .interface
-                    .iter()
-                    .any(|&variable| self.b.unit[variable].qualifiers.builtin == Some(builtin))
-            };
+            let reads =
+                |builtin| {
+                    interface.entry.interface.iter().any(|&variable| {
+                        self.sema.b.unit[variable].qualifiers.builtin == Some(builtin)
+                    })
+                };
             let finest = [
                 (BuiltIn::SampleId, ExecutionMode::SampleInterlockOrderedEXT),
                 (
@@ -227,15 +226,15 @@ impl Checker<'_> {
                 finest.map_or(ExecutionMode::PixelInterlockOrderedEXT, |row| row.1),
                 &[],
             );
-            steps.push(self.call_rows("interlock.begin", &[], span));
+            steps.push(self.sema.call_primitive("interlock.begin", &[], span));
         }
         self.call_through(interface, main, invocation, &mut steps);
         if is_interlocked {
-            steps.push(self.call_rows("interlock.end", &[], span));
+            steps.push(self.sema.call_primitive("interlock.end", &[], span));
         }
         // A patch's constants are computed once, when all its control points are known.
         let once = constants.zip(invocation).map(|(constants, invocation)| {
-            steps.push(self.call_rows("patch.barrier", &[], span));
+            steps.push(self.sema.call_primitive("patch.barrier", &[], span));
             let mut steps = Steps::default();
             self.call_through(interface, constants, None, &mut steps);
             self.when_equal(invocation, 0, steps, span)
@@ -255,6 +254,7 @@ impl Checker<'_> {
         } = &self.globals;
         !ordered_views.is_empty()
             && self
+                .sema
                 .b
                 .unit
                 .callees_first([function], |_, _| {})
@@ -269,64 +269,70 @@ impl Checker<'_> {
         vertex: Option<ExprId>,
         steps: &mut Steps,
     ) {
-        let (span, mut arguments, mut outputs) =
-            (self.b.unit[callee.function].span, Vec::new(), Vec::new());
-        let port = |slot| Port {
+        let (span, mut arguments, mut outputs) = (
+            self.sema.b.unit[callee.function].span,
+            Vec::new(),
+            Vec::new(),
+        );
+        let port = |stage_value| Port {
             interface,
-            slot,
+            stage_value,
             vertex,
             span,
         };
         for (source, parameter) in callee
             .sources
             .iter()
-            .zip(self.b.unit[callee.function].parameters.clone())
+            .zip(self.sema.b.unit[callee.function].parameters.clone())
         {
-            let ty = self.b.unit[parameter].ty;
+            let ty = self.sema.b.unit[parameter].ty;
             let value = match source {
                 Source::Value(value) => {
-                    arguments.push(self.convert(*value, ty));
+                    arguments.push(self.sema.convert(*value, ty));
                     continue;
                 }
-                Source::Varying { input, .. } => {
-                    input.as_ref().map(|slot| self.read_port(port(slot), ty))
-                }
-                Source::Vertices(slot) => Some(self.read_vertices(port(slot), ty)),
-                Source::Stream(_, number) => Some(self.b.uint(*number, span))
-                    .map(|number| self.b.construct(ty, &[number], span)),
+                Source::Varying { input, .. } => input
+                    .as_ref()
+                    .map(|stage_value| self.read_port(port(stage_value), ty)),
+                Source::Vertices(stage_value) => Some(self.read_vertices(port(stage_value), ty)),
+                Source::Stream(_, number) => Some(self.sema.b.uint(*number, span))
+                    .map(|number| self.sema.b.construct(ty, &[number], span)),
                 Source::MeshOutput(_) => None,
             };
-            let local = self.b.add_variable(
-                self.b.unit[parameter].name,
+            let local = self.sema.b.add_variable(
+                self.sema.b.unit[parameter].name,
                 ty,
                 Qualifiers::new(Storage::Local),
                 span,
             );
-            let argument = self.b.variable(local, span);
+            let argument = self.sema.b.variable(local, span);
             value
                 .into_iter()
-                .for_each(|value| steps.assign(&mut self.b, argument, value));
+                .for_each(|value| steps.assign(&mut self.sema.b, argument, value));
             arguments.push(argument);
             if let Source::Varying {
-                output: Some(slot), ..
+                output: Some(stage_value),
+                ..
             } = source
             {
-                outputs.push((slot, argument));
+                outputs.push((stage_value, argument));
             }
         }
-        let call = self.b.call(
-            self.here.function,
+        let call = self.sema.b.call(
+            interface.entry.function,
             callee.function,
             &arguments,
             span,
             |_, converted, _| converted,
         );
         match &callee.result {
-            Some(slot) => outputs.insert(0, (slot, steps.copy(&mut self.b, call))),
+            Some(stage_value) => {
+                outputs.insert(0, (stage_value, steps.copy(&mut self.sema.b, call)))
+            }
             None => steps.push(call),
         }
         outputs
             .into_iter()
-            .for_each(|(slot, value)| self.write_port(port(slot), value, steps));
+            .for_each(|(stage_value, value)| self.write_port(port(stage_value), value, steps));
     }
 }

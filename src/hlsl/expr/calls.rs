@@ -4,14 +4,18 @@ use smallvec::SmallVec;
 
 use super::overloads::Callee;
 use crate::{
+    builtins::NeedsId,
     hlsl::{
         Checker,
-        intrinsics::Call,
+        intrinsics::{Call, Intrinsic, Intrinsics},
         names::{Found, Meaning, OverloadSet, ROOT},
     },
     source::{List, Span},
     syntax::ast::{self, Name},
-    tree::{ExprId, TypeId},
+    tree::{
+        ExprId, MatrixOrder, Opaque, Packing, Type, TypeId,
+        layout::{Layout, Measurer},
+    },
 };
 
 pub(super) type Values = SmallVec<[ExprId; 6]>;
@@ -56,11 +60,11 @@ impl Checker<'_> {
             let (object, arguments) = (self.expression(callee), self.values(written));
             return self.call_object(object, &arguments, span);
         };
-        if self.b.name(name.symbol) == "sizeof" {
+        if self.sema.b.name(name.symbol) == "sizeof" {
             return self.size_of(written, span);
         }
         if self.defines_numbered_type(name) {
-            return self.b.int(0, span);
+            return self.sema.b.int(0, span);
         }
         self.call_path(callee, name, written, span)
     }
@@ -79,7 +83,7 @@ impl Checker<'_> {
             None => (ast::TypeKind::Named(name.symbol), None),
         };
         let Some((qualifier, resolutions)) = self.look_up_path(kind, name.symbol) else {
-            return self.b.poison(span);
+            return self.sema.b.poison(span);
         };
         let call = Call {
             name,
@@ -106,7 +110,7 @@ impl Checker<'_> {
             arguments: template,
         });
         match found.meaning {
-            _ if self.has_error(&arguments) => self.b.poison(span),
+            _ if self.sema.has_error(&arguments) => self.sema.b.poison(span),
             Meaning::Intrinsic(intrinsic, symbol, needs) => self.call_intrinsic(
                 intrinsic,
                 needs,
@@ -119,18 +123,49 @@ impl Checker<'_> {
                 },
             ),
             _ => match self.as_type(found) {
-                Some(typed) => self.constructor(typed.ty, &arguments, span),
+                Some(typed) => self.sema.constructor(typed.ty, &arguments, span),
                 None => self.call_variable(found, &call),
             },
         }
+    }
+
+    pub(super) fn call_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        needs: NeedsId,
+        call: &Call,
+    ) -> ExprId {
+        self.expand(call, intrinsic == Intrinsic::TraceRay, |it| {
+            it.call(intrinsic, needs, call)
+        })
+    }
+
+    /// An expansion looks nothing up, so the types that it needs are resolved for it.
+    fn expand(
+        &mut self,
+        call: &Call,
+        takes_ray: bool,
+        expansion: impl FnOnce(&mut Intrinsics) -> ExprId,
+    ) -> ExprId {
+        if takes_ray {
+            self.declare_ray_desc();
+        }
+        let template_arguments = match call.template.map(|written| self.arguments(written)) {
+            Some(None) => return self.sema.b.poison(call.span),
+            arguments => arguments.flatten(),
+        };
+        expansion(&mut Intrinsics {
+            template_arguments,
+            ..self.intrinsics()
+        })
     }
 
     fn call_variable(&mut self, found: Found, call: &Call) -> ExprId {
         let object = self.value_of(found);
         match self
             .predeclared(found.name)
-            .filter(|_| self.conventions.intrinsics_show_through_variables)
-            .filter(|_| self.facts.record(self.b.ty(object)).is_none())
+            .filter(|_| self.sema.conventions.intrinsics_show_through_variables)
+            .filter(|_| self.sema.facts.record(self.sema.b.ty(object)).is_none())
         {
             Some(Meaning::Intrinsic(intrinsic, _, needs)) => {
                 self.call_intrinsic(intrinsic, needs, call)
@@ -141,30 +176,32 @@ impl Checker<'_> {
 
     fn call_object(&mut self, object: ExprId, arguments: &[ExprId], span: Span) -> ExprId {
         self.overloaded("()", object, arguments, span)
-            .unwrap_or_else(|| match self.b.ty(object) {
+            .unwrap_or_else(|| match self.sema.b.ty(object) {
                 TypeId::ERROR => object,
-                ty => self.b.fail(
-                    self.b.span(object),
+                ty => self.sema.b.fail(
+                    self.sema.b.span(object),
                     format!(
                         "this is a `{}`, which cannot be called",
-                        self.b.type_name(ty)
+                        self.sema.b.type_name(ty)
                     ),
                 ),
             })
     }
 
     fn call_method(&mut self, object: ExprId, call: &Call) -> ExprId {
-        if self.b.is_error(object) || self.has_error(call.arguments) {
-            return self.b.poison(call.span);
+        if self.sema.b.is_error(object) || self.sema.has_error(call.arguments) {
+            return self.sema.b.poison(call.span);
         }
-        let Some(record) = self.facts.record(self.b.ty(object)) else {
-            return self.call_object_method(object, call);
+        let Some(record) = self.sema.facts.record(self.sema.b.ty(object)) else {
+            let ty = self.sema.b.unit.types.get(self.sema.b.ty(object));
+            let takes_ray = matches!(ty, Type::Opaque(Opaque::FlaggedRayQuery(_)));
+            return self.expand(call, takes_ray, |it| it.call_method(object, call));
         };
         match self.find_in(record.context, call.name) {
             Meaning::Functions(key) => {
                 self.call_overloads(&[OverloadSet::whole(key)], Callee::Method(object), call)
             }
-            Meaning::Error => self.b.poison(call.span),
+            Meaning::Error => self.sema.b.poison(call.span),
             _ => {
                 let member = self.member(object, call.name);
                 self.call_object(member, call.arguments, call.span)
@@ -180,9 +217,14 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let ty = Some(self.b.ty(object)).filter(|ty| ty.numeric().is_none())?;
-        let context = self.facts.record(ty)?.context;
-        let symbol = self.b.session.names.find(&format!("operator{operator}"))?;
+        let ty = Some(self.sema.b.ty(object)).filter(|ty| ty.numeric().is_none())?;
+        let context = self.sema.facts.record(ty)?.context;
+        let symbol = self
+            .sema
+            .b
+            .session
+            .names
+            .find(&format!("operator{operator}"))?;
         let (callee, arguments, meaning) = match self.names.member(context, symbol) {
             Some(method) => (Callee::Method(object), Values::from(arguments), method),
             None => (
@@ -204,5 +246,46 @@ impl Checker<'_> {
                 span,
             },
         ))
+    }
+
+    fn size_of(&mut self, written: List<ast::ExprId>, span: Span) -> ExprId {
+        let &[operand] = &self.ast[written] else {
+            return self.sema.b.fail(span, "`sizeof` takes one type or value");
+        };
+        let ty = self
+            .unevaluated(|this| this.type_or_value(operand))
+            .map_or_else(|value| self.sema.b.ty(value), |typed| typed.ty);
+        let ty = self.sema.facts.contents(ty).unwrap_or(ty);
+        let is_unsized = |part| {
+            matches!(
+                part,
+                Type::Void
+                    | Type::String
+                    | Type::Opaque(_)
+                    | Type::Array(_, crate::tree::Length::Implicit)
+            )
+        };
+        match ty {
+            TypeId::ERROR => self.sema.b.poison(span),
+            _ if self.sema.b.unit.types.contains_resource(ty)
+                || self.sema.b.unit.types.contains(ty, is_unsized) =>
+            {
+                self.sema
+                    .b
+                    .fail(span, format!("`{}` has no size", self.sema.b.type_name(ty)))
+            }
+            _ => self.sema.b.uint(
+                Measurer::new(&self.sema.b.unit.types)
+                    .footprint(
+                        ty,
+                        Layout {
+                            packing: Packing::SizeOf,
+                            order: MatrixOrder::Row,
+                        },
+                    )
+                    .size as u32,
+                span,
+            ),
+        }
     }
 }

@@ -54,8 +54,13 @@ impl Checker<'_> {
         if self.ast[written].iter().any(is_dependent) {
             view = view.at_instantiation();
         }
-        let types = arguments.iter().map(|&argument| self.b.ty(argument));
-        let namespaces = associated_namespaces(&self.names, &self.facts, &self.b.unit.types, types);
+        let types = arguments.iter().map(|&argument| self.sema.b.ty(argument));
+        let namespaces = associated_namespaces(
+            &self.names,
+            &self.sema.facts,
+            &self.sema.b.unit.types,
+            types,
+        );
         for set in namespaces
             .into_iter()
             .filter_map(|it| view.functions_in(it, name))
@@ -73,10 +78,14 @@ impl Checker<'_> {
         call: &Call,
     ) -> Candidates {
         let mut found = Candidates::default();
-        let types: SmallVec<[_; 6]> = call.arguments.iter().map(|&it| self.b.ty(it)).collect();
+        let types: SmallVec<[_; 6]> = call
+            .arguments
+            .iter()
+            .map(|&it| self.sema.b.ty(it))
+            .collect();
         let (overloads, functions) = (&self.functions.overloads, &self.functions);
         if let ([only], None) = (sets, explicit)
-            && let Some(exact) = overloads.exact(&self.b.unit, only.key, types.iter().copied())
+            && let Some(exact) = overloads.exact(&self.sema.b.unit, only.key, types.iter().copied())
             && !functions[exact].has_this
             && functions[exact].point <= only.horizon
         {
@@ -120,7 +129,7 @@ impl Checker<'_> {
         }
         for (template, rejection) in candidates.rejected.iter().take(LISTED_TEMPLATES) {
             let (span, reason) = self.explain_rejection(*template, rejection);
-            if let Some(error) = self.b.session.diagnostics.last_mut() {
+            if let Some(error) = self.sema.b.session.diagnostics.last_mut() {
                 error.label(span, reason);
             }
         }

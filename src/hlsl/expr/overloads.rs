@@ -3,13 +3,13 @@
 
 use smallvec::SmallVec;
 
-use super::{literals::is_literal, ranking::distance};
 use crate::{
     check::{Conversions, Direction, Mismatch, Rank},
     hlsl::{
         Checker,
         intrinsics::Call,
         names::{Meaning, OverloadSet},
+        sema::{distance, is_literal},
     },
     tree::{ExprId, FunctionId, TypeId},
 };
@@ -28,7 +28,7 @@ impl Checker<'_> {
     /// The types of the parameters that a call's arguments go to.
     fn parameters_of(&self, function: FunctionId) -> impl Iterator<Item = (TypeId, Direction)> {
         let skipped = self.functions[function].has_this.into();
-        self.b.unit.signature(function).skip(skipped)
+        self.sema.b.unit.signature(function).skip(skipped)
     }
 
     /// What its arguments' conversions cost a call; none if the function is not viable.
@@ -37,12 +37,13 @@ impl Checker<'_> {
         if left_out.iter().any(|parameter| parameter.default.is_none()) {
             return None;
         }
-        let unit = &self.b.unit;
+        let unit = &self.sema.b.unit;
         let cost = |((ty, direction), &argument): ((TypeId, Direction), &ExprId)| {
             // What is passed by reference is copied if it must be converted, and a base is written
             // in its place in the derived struct.
             let is_base = || {
-                self.facts
+                self.sema
+                    .facts
                     .path_to_base(unit, unit[argument].ty, ty)
                     .is_some()
             };
@@ -50,7 +51,7 @@ impl Checker<'_> {
                 Direction::Out | Direction::InOut if !is_base() => direction,
                 _ => Direction::In,
             };
-            self.facts.rank_argument(unit, argument, ty, direction)
+            self.sema.facts.rank_argument(unit, argument, ty, direction)
         };
         let mut costs = self.parameters_of(function).zip(arguments).map(cost);
         costs.try_fold(0, |total: Rank, cost| Some(total.saturating_add(cost?)))
@@ -84,9 +85,9 @@ impl Checker<'_> {
         arguments: &[ExprId],
     ) -> Option<FunctionId> {
         let of_argument = |((ty, _), &argument): ((TypeId, Direction), &ExprId)| {
-            let given = self.b.ty(argument);
-            let counts =
-                self.conventions.breaks_overload_ties || is_literal(&self.b.unit, argument);
+            let given = self.sema.b.ty(argument);
+            let counts = self.sema.conventions.breaks_overload_ties
+                || is_literal(&self.sema.b.unit, argument);
             match ty.numeric().zip(given.numeric()) {
                 Some(((scalar, shape), (own, from))) if counts && ty != given => {
                     let resized = shape.components().abs_diff(from.components());
@@ -112,15 +113,15 @@ impl Checker<'_> {
         callee: Callee,
         call: &Call,
     ) -> ExprId {
-        if self.has_error(call.arguments) {
-            return self.b.poison(call.span);
+        if self.sema.has_error(call.arguments) {
+            return self.sema.b.poison(call.span);
         }
         let Ok(template) = call
             .template
             .map(|written| self.template_arguments(written).ok_or(()))
             .transpose()
         else {
-            return self.b.poison(call.span);
+            return self.sema.b.poison(call.span);
         };
         let candidates = self.candidates(sets, template.as_deref(), call);
         let chosen = self.best_viable(&candidates.functions, call.arguments);
@@ -140,13 +141,15 @@ impl Checker<'_> {
         };
         let describe = |&function: &FunctionId| {
             let skipped = self.functions[function].has_this.into();
-            self.b.describe_function(function, skipped, call.arguments)
+            self.sema
+                .b
+                .describe_function(function, skipped, call.arguments)
         };
         let described: Vec<_> = candidates.functions.iter().map(describe).collect();
-        let name = self.b.name(call.name.symbol).to_owned();
-        let failed = self.b.mismatched_call(
+        let name = self.sema.b.name(call.name.symbol).to_owned();
+        let failed = self.sema.b.mismatched_call(
             &name,
-            &self.facts,
+            &self.sema.facts,
             call.arguments,
             mismatch,
             &described,
@@ -170,9 +173,9 @@ impl Checker<'_> {
                 .record
                 .is_some();
             // HLSL has no recursion, so a function that calls its own name means the intrinsic.
-            let yields = self.conventions.intrinsic_beats_overloads
+            let yields = self.sema.conventions.intrinsic_beats_overloads
                 || self.here.function == Some(function)
-                || self.intrinsic_cost(intrinsic, call)? < cost;
+                || self.intrinsics().intrinsic_cost(intrinsic, call)? < cost;
             if is_method || !yields {
                 return None;
             }

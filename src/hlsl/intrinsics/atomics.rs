@@ -1,8 +1,8 @@
 //! The `Interlocked` functions, on memory and on texels, and `Barrier`.
 
-use super::Values;
+use super::{Intrinsics, Values};
 use crate::{
-    hlsl::{Checker, expr::Steps},
+    hlsl::sema::Steps,
     source::Span,
     tree::{ExprId, ExprKind, Scalar, Shape, Storage, TypeId},
 };
@@ -39,7 +39,7 @@ impl Atomic {
     }
 }
 
-impl Checker<'_> {
+impl Intrinsics<'_, '_> {
     pub(super) fn interlocked(
         &mut self,
         atomic: Atomic,
@@ -55,7 +55,7 @@ impl Checker<'_> {
     pub(super) fn give_original(&mut self, target: Option<ExprId>, old: ExprId) -> ExprId {
         match target {
             Some(target) => self.give(target, old),
-            None => self.b.convert(old, TypeId::VOID),
+            None => self.sema.b.convert(old, TypeId::VOID),
         }
     }
 
@@ -68,15 +68,21 @@ impl Checker<'_> {
         // SPIR-V's Uniform and Image memory, and its Workgroup memory, each with AcquireRelease.
         const SEMANTICS: [(i128, u32); 2] = [(UAV_MEMORY, 0x848), (GROUP_SHARED_MEMORY, 0x108)];
 
-        let is_resource = self.b.unit.types.contains_resource(self.b.ty(memory));
+        let is_resource = self
+            .sema
+            .b
+            .unit
+            .types
+            .contains_resource(self.sema.b.ty(memory));
         let memory = if is_resource {
             Some(UAV_MEMORY)
         } else {
-            self.b.unit.integer(memory)
+            self.sema.b.unit.integer(memory)
         };
-        let Some((memory, scope)) = memory.zip(self.b.unit.integer(scope)) else {
+        let Some((memory, scope)) = memory.zip(self.sema.b.unit.integer(scope)) else {
             return Some(
-                self.b
+                self.sema
+                    .b
                     .fail(span, "the flags of `Barrier` must be constants"),
             );
         };
@@ -92,27 +98,30 @@ impl Checker<'_> {
             },
             scope & GROUP_SYNC != 0,
         );
-        let operand = self.b.uint(semantics, span);
+        let operand = self.sema.b.uint(semantics, span);
         Some(match (waits, semantics) {
             (true, _) => self.call_rows(&format!("barrier.{reach}.GROUP_SYNC"), &[operand], span),
-            (false, 0) => self.b.convert(operand, TypeId::VOID),
+            (false, 0) => self.sema.b.convert(operand, TypeId::VOID),
             (false, _) => self.call_rows(&format!("barrier.{reach}"), &[operand], span),
         })
     }
 
     /// Stores a result in an `out` argument.
     pub(super) fn give(&mut self, target: ExprId, value: ExprId) -> ExprId {
-        if !self.require_writable(target) {
-            return self.b.poison(self.b.span(target));
+        if !self.sema.require_writable(target, self.wiring) {
+            return self.sema.b.poison(self.sema.b.span(target));
         }
-        let (mut steps, value) = (Steps::default(), self.implicit(value, self.b.ty(target)));
-        let target = if self.bit_field(target).is_some() {
-            self.pin_target(target, &mut steps)
+        let (mut steps, value) = (
+            Steps::default(),
+            self.sema.implicit(value, self.sema.b.ty(target)),
+        );
+        let target = if self.sema.bit_field(target).is_some() {
+            self.sema.pin_target(target, &mut steps)
         } else {
             target
         };
-        self.store(target, value, &mut steps);
-        steps.finish(&mut self.b)
+        self.sema.store(target, value, &mut steps);
+        steps.finish(&mut self.sema.b)
     }
 
     /// Gives the original value.
@@ -123,14 +132,14 @@ impl Checker<'_> {
         values: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let memory = match self.b.ty(memory).shape() {
+        let memory = match self.sema.b.ty(memory).shape() {
             Some(Shape::Vector(1)) => {
-                let first = self.b.uint(0, span);
-                self.b.index(memory, first, span)
+                let first = self.sema.b.uint(0, span);
+                self.sema.b.index(memory, first, span)
             }
             _ => memory,
         };
-        let ty = self.b.ty(memory);
+        let ty = self.sema.b.ty(memory);
         let is_allowed = |scalar: Scalar| {
             scalar.is_integer() && scalar.bits() >= 32
                 || scalar == Scalar::F32 && atomic == Atomic::Exchange
@@ -138,48 +147,51 @@ impl Checker<'_> {
         if !ty.scalar().is_some_and(is_allowed) || !ty.is_scalar() {
             let message = format!(
                 "this atomic operation needs an integer of 32 or 64 bits, and not a `{}`",
-                self.b.type_name(ty)
+                self.sema.b.type_name(ty)
             );
-            return Some(self.b.fail(self.b.span(memory), message));
+            return Some(self.sema.b.fail(self.sema.b.span(memory), message));
         }
-        if !self.require_writable(memory) {
-            return Some(self.b.poison(span));
+        if !self.sema.require_writable(memory, self.wiring) {
+            return Some(self.sema.b.poison(span));
         }
-        let whole = self.b.unit.access_path(memory).last()?;
-        let mut arguments = match self.b.unit[whole].kind {
+        let whole = self.sema.b.unit.access_path(memory).last()?;
+        let mut arguments = match self.sema.b.unit[whole].kind {
             ExprKind::Texel {
                 image, coordinate, ..
-            } if self.b.ty(whole).shape().map(Shape::machine) == Some(Shape::Scalar) => {
+            } if self.sema.b.ty(whole).shape().map(Shape::machine) == Some(Shape::Scalar) => {
                 Values::from_slice(&[image, coordinate])
             }
             ExprKind::Texel { .. } => {
-                return Some(self.b.fail(
+                return Some(self.sema.b.fail(
                     span,
                     "an atomic operation needs a texture whose texel is one scalar",
                 ));
             }
             ExprKind::Deref(_) | ExprKind::Counter(_) => Values::from_slice(&[memory]),
             ExprKind::Variable(root)
-                if self.b.unit[root].qualifiers.storage == Storage::Workgroup =>
+                if self.sema.b.unit[root].qualifiers.storage == Storage::Workgroup =>
             {
                 Values::from_slice(&[memory])
             }
             // It is for the caller to pass memory that is shared.
-            ExprKind::Variable(root) if self.b.unit[root].qualifiers.storage.writes_to_caller() => {
+            ExprKind::Variable(root)
+                if self.sema.b.unit[root].qualifiers.storage.writes_to_caller() =>
+            {
                 Values::from_slice(&[memory])
             }
             _ => {
-                return Some(self.b.fail(
-                    self.b.span(memory),
+                return Some(self.sema.b.fail(
+                    self.sema.b.span(memory),
                     "an atomic operation needs `groupshared` memory, or a \
                      buffer or a texture that can be written",
                 ));
             }
         };
         for &value in values {
-            self.restrict(|it| it.components(value, 1, "an atomic's operand"));
+            self.sema
+                .restrict(|it| it.components(value, 1, "an atomic's operand"));
         }
-        arguments.extend(values.iter().map(|&value| self.implicit(value, ty)));
+        arguments.extend(values.iter().map(|&value| self.sema.implicit(value, ty)));
         let atomic = if atomic == Atomic::CompareStore {
             Atomic::CompareExchange
         } else {

@@ -1,13 +1,12 @@
 //! The methods of structured and byte-address buffers.
 
 use super::{
-    Atomic, Call,
+    Atomic, Call, Intrinsics,
     methods::{Method, Outcome, Refusal},
 };
 use crate::{
     hlsl::{
-        Checker,
-        expr::Steps,
+        sema::Steps,
         types::{Access, Argument, BufferKind},
     },
     source::Span,
@@ -17,7 +16,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Intrinsics<'_, '_> {
     pub(super) fn buffer_method(
         &mut self,
         buffer: ExprId,
@@ -37,27 +36,27 @@ impl Checker<'_> {
                 Some(self.count(buffer, step, span))
             }
             (Append, Method::Append, &[value]) => {
-                let (mut steps, value) = (Steps::default(), self.implicit(value, element));
+                let (mut steps, value) = (Steps::default(), self.sema.implicit(value, element));
                 let target = self.counted_element(buffer, 1, &mut steps, span);
-                steps.assign(&mut self.b, target, value);
-                Some(steps.finish(&mut self.b))
+                steps.assign(&mut self.sema.b, target, value);
+                Some(steps.finish(&mut self.sema.b))
             }
             (Consume, Method::Consume, []) => {
                 let mut steps = Steps::default();
                 let value = self.counted_element(buffer, -1, &mut steps, span);
-                Some(steps.then(&mut self.b, value))
+                Some(steps.then(&mut self.sema.b, value))
             }
             (Bytes(_), Method::Load(words), &[address]) => self
-                .transferred_type(call, TypeId::vector(Scalar::U32, words))
+                .transferred_type(TypeId::vector(Scalar::U32, words))
                 .map(|ty| self.load_bytes(buffer, address, ty, span)),
             (Bytes(Access::Write), Method::Store(words), &[address, value]) => {
-                let value = self.plain(value);
+                let value = self.sema.plain(value);
                 let implied = if words == 1 {
-                    self.b.ty(value)
+                    self.sema.b.ty(value)
                 } else {
                     TypeId::vector(Scalar::U32, words)
                 };
-                self.transferred_type(call, implied)
+                self.transferred_type(implied)
                     .map(|ty| self.store_bytes(buffer, address, value, ty, span))
             }
             (
@@ -73,7 +72,8 @@ impl Checker<'_> {
                 span,
             ),
             (Structured(_) | Bytes(_), Method::Load(_), [_, _]) => Some(
-                self.b
+                self.sema
+                    .b
                     .fail(span, "in Vulkan, a load from a buffer has no status"),
             ),
             (Structured(_) | Bytes(_), Method::Load(_), _)
@@ -91,8 +91,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn element(&mut self, buffer: ExprId, index: ExprId, span: Span) -> ExprId {
-        let (data, index) = (self.buffer_data(buffer), self.integer_index(index));
-        self.b.index(data, index, span)
+        let (data, index) = (
+            self.sema.buffer_data(buffer),
+            self.sema.integer_index(index),
+        );
+        self.sema.b.index(data, index, span)
     }
 
     /// Steps the counter, and gives the lower of its two values.
@@ -100,22 +103,25 @@ impl Checker<'_> {
         let Type::Buffer(crate::tree::Buffer {
             counter: Some(block),
             ..
-        }) = self.b.unit.types.get(self.b.ty(buffer))
+        }) = self.sema.b.unit.types.get(self.sema.b.ty(buffer))
         else {
-            return self.b.poison(span);
+            return self.sema.b.poison(span);
         };
-        let ty = self.b.unit.types.intern(Type::Struct(block));
-        let block = self.b.node(ExprKind::Counter(buffer), ty, span);
-        let (atomic, change) = if step < 0 && self.conventions.counter_is_signed {
+        let ty = self.sema.b.unit.types.intern(Type::Struct(block));
+        let block = self.sema.b.node(ExprKind::Counter(buffer), ty, span);
+        let (atomic, change) = if step < 0 && self.sema.conventions.counter_is_signed {
             (Atomic::Subtract, 1)
         } else {
             (Atomic::Add, step)
         };
-        let (counter, change) = (self.b.member(block, 0, span), self.b.int(change, span));
+        let (counter, change) = (
+            self.sema.b.member(block, 0, span),
+            self.sema.b.int(change, span),
+        );
         let old = self
             .atomic(atomic, counter, &[change], span)
             .unwrap_or(counter);
-        let old = self.b.convert(old, TypeId::UINT);
+        let old = self.sema.b.convert(old, TypeId::UINT);
         if step > 0 {
             old
         } else {
@@ -130,7 +136,7 @@ impl Checker<'_> {
         steps: &mut Steps,
         span: Span,
     ) -> ExprId {
-        let buffer = steps.hold(&mut self.b, buffer);
+        let buffer = steps.hold(&mut self.sema.b, buffer);
         let index = self.count(buffer, step, span);
         self.element(buffer, index, span)
     }
@@ -143,14 +149,14 @@ impl Checker<'_> {
         targets: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let (data, mut steps) = (self.buffer_data(buffer), Steps::default());
+        let (data, mut steps) = (self.sema.buffer_data(buffer), Steps::default());
         for &target in targets {
-            self.restrict(|it| {
+            self.sema.restrict(|it| {
                 it.integer(target, "a buffer's dimension");
                 it.components(target, 1, "a dimension");
             });
         }
-        let length = self.b.node(ExprKind::Length(data), TypeId::UINT, span);
+        let length = self.sema.b.node(ExprKind::Length(data), TypeId::UINT, span);
         match (kind, targets) {
             (BufferKind::Bytes(_), &[size]) => {
                 let bytes = self.with_constant(BinaryOp::Multiply, length, 4);
@@ -161,16 +167,17 @@ impl Checker<'_> {
                 &[count, stride],
             ) => {
                 let layout = Layout {
-                    packing: self.dialect.packing(true),
+                    packing: self.sema.dialect.packing(true),
                     order: self
+                        .sema
                         .b
                         .unit
                         .qualifiers(data)?
                         .matrix_order
                         .unwrap_or(MatrixOrder::Row),
                 };
-                let bytes = self.b.uint(
-                    Measurer::new(&self.b.unit.types).array_stride(element, layout) as u32,
+                let bytes = self.sema.b.uint(
+                    Measurer::new(&self.sema.b.unit.types).array_stride(element, layout) as u32,
                     span,
                 );
                 steps.push(self.give(count, length));
@@ -178,13 +185,13 @@ impl Checker<'_> {
             }
             _ => return None,
         }
-        Some(steps.finish(&mut self.b))
+        Some(steps.finish(&mut self.sema.b))
     }
 
     pub(super) fn with_constant(&mut self, op: BinaryOp, value: ExprId, constant: u32) -> ExprId {
-        let span = self.b.span(value);
-        let constant = self.b.uint(constant, span);
-        self.b.binary(op, value, constant, span)
+        let span = self.sema.b.span(value);
+        let constant = self.sema.b.uint(constant, span);
+        self.sema.b.binary(op, value, constant, span)
     }
 
     pub(super) fn offset(&mut self, value: ExprId, by: u32) -> ExprId {
@@ -196,17 +203,11 @@ impl Checker<'_> {
     }
 
     /// The type between a call's `<` and `>`, or else `implied`.
-    pub(super) fn stated_type(&mut self, call: &Call, implied: TypeId) -> Option<TypeId> {
-        match call.template.map(|written| self.arguments(written)) {
+    pub(super) fn stated_type(&mut self, implied: TypeId) -> Option<TypeId> {
+        match self.template_arguments.as_deref() {
             None => Some(implied),
-            Some(None) => Some(TypeId::ERROR),
-            Some(Some(arguments)) => {
-                if let Some(Argument::Type(typed)) = arguments.first() {
-                    Some(typed.ty)
-                } else {
-                    None
-                }
-            }
+            Some([Argument::Type(typed), ..]) => Some(typed.ty),
+            Some(_) => None,
         }
     }
 }

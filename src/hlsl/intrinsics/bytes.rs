@@ -1,17 +1,16 @@
-//! Values of any type in the words of a byte-address buffer, and their `sizeof`.
+//! Values of any type in the words of a byte-address buffer.
 
-use super::{Atomic, Call, Values};
+use super::{Atomic, Intrinsics, Values};
 use crate::{
-    hlsl::{Checker, expr::Steps},
-    source::{List, Span, limits},
-    syntax::ast,
+    hlsl::sema::Steps,
+    source::{Span, limits},
     tree::{
         BinaryOp, ExprId, Extent, Length, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
         layout::{Layout, Measurer},
     },
 };
 
-/// How values lie in a byte-address buffer, and what `sizeof` measures: as in C.
+/// How values lie in a byte-address buffer: as in C.
 const NATURAL: Layout = Layout {
     packing: Packing::DirectXStructured,
     order: MatrixOrder::Row,
@@ -30,10 +29,10 @@ pub(super) struct Bytes {
     span: Span,
 }
 
-impl Checker<'_> {
-    pub(super) fn transferred_type(&mut self, call: &Call, implied: TypeId) -> Option<TypeId> {
-        self.stated_type(call, implied).filter(|&ty| {
-            let types = &self.b.unit.types;
+impl Intrinsics<'_, '_> {
+    pub(super) fn transferred_type(&mut self, implied: TypeId) -> Option<TypeId> {
+        self.stated_type(implied).filter(|&ty| {
+            let types = &self.sema.b.unit.types;
             let is_data = !types.contains(ty, |part| {
                 !matches!(
                     part,
@@ -49,22 +48,23 @@ impl Checker<'_> {
                         )
                 )
             });
-            ty == TypeId::ERROR || is_data && self.leaves(ty) <= TRANSFERRED_SCALARS
+            ty == TypeId::ERROR || is_data && self.sema.leaves(ty) <= TRANSFERRED_SCALARS
         })
     }
 
     fn bytes(&mut self, buffer: ExprId, address: ExprId, span: Span) -> Bytes {
-        self.restrict(|it| it.components(address, 1, "an address"));
-        let (mut steps, address) = (Steps::default(), self.implicit(address, TypeId::UINT));
+        self.sema
+            .restrict(|it| it.components(address, 1, "an address"));
+        let (mut steps, address) = (Steps::default(), self.sema.implicit(address, TypeId::UINT));
         let (buffer, address) = (
-            steps.hold(&mut self.b, buffer),
-            steps.copy(&mut self.b, address),
+            steps.hold(&mut self.sema.b, buffer),
+            steps.copy(&mut self.sema.b, address),
         );
         let first_word = self.with_constant(BinaryOp::ShiftRight, address, 2);
         Bytes {
-            words: self.buffer_data(buffer),
+            words: self.sema.buffer_data(buffer),
             address,
-            first_word: steps.copy(&mut self.b, first_word),
+            first_word: steps.copy(&mut self.sema.b, first_word),
             steps,
             span,
         }
@@ -72,7 +72,7 @@ impl Checker<'_> {
 
     fn word(&mut self, bytes: &Bytes, offset: u32) -> ExprId {
         let index = self.offset(bytes.first_word, offset / 4);
-        self.b.index(bytes.words, index, bytes.span)
+        self.sema.b.index(bytes.words, index, bytes.span)
     }
 
     /// The word that holds a 16-bit scalar, and the first of its bits there.
@@ -83,7 +83,7 @@ impl Checker<'_> {
             self.with_constant(BinaryOp::And, address, 2),
         );
         (
-            self.b.index(bytes.words, index, bytes.span),
+            self.sema.b.index(bytes.words, index, bytes.span),
             self.with_constant(BinaryOp::ShiftLeft, half, 3),
         )
     }
@@ -96,14 +96,17 @@ impl Checker<'_> {
         order: MatrixOrder,
         stride: u32,
     ) -> Vec<(u32, MatrixOrder, u32)> {
-        let (types, mut measurer) = (&self.b.unit.types, Measurer::new(&self.b.unit.types));
+        let (types, mut measurer) = (
+            &self.sema.b.unit.types,
+            Measurer::new(&self.sema.b.unit.types),
+        );
         let (step, inner_stride) = match types.get(ty) {
             Type::Struct(id) => {
                 let orders = types[id].members.iter().map(|member| {
                     member
                         .qualifiers
                         .matrix_order
-                        .filter(|_| !self.dialect.options.hlsl.legacy_buffer_matrix_order)
+                        .filter(|_| !self.sema.dialect.options.hlsl.legacy_buffer_matrix_order)
                         .unwrap_or(order)
                 });
                 return measurer
@@ -125,7 +128,7 @@ impl Checker<'_> {
     }
 
     fn byte_order(&self) -> MatrixOrder {
-        if self.dialect.options.hlsl.legacy_buffer_matrix_order {
+        if self.sema.dialect.options.hlsl.legacy_buffer_matrix_order {
             MatrixOrder::Column
         } else {
             MatrixOrder::Row
@@ -141,7 +144,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let mut bytes = self.bytes(buffer, address, span);
         let value = self.load_part(&mut bytes, ty, (0, self.byte_order(), 0));
-        bytes.steps.then(&mut self.b, value)
+        bytes.steps.then(&mut self.sema.b, value)
     }
 
     fn load_part(
@@ -151,9 +154,9 @@ impl Checker<'_> {
         (start, order, stride): (u32, MatrixOrder, u32),
     ) -> ExprId {
         let span = bytes.span;
-        if self.b.unit.types.is_reference(ty) {
+        if self.sema.b.unit.types.is_reference(ty) {
             let address = self.load_part(bytes, TypeId::of(Scalar::U64), (start, order, stride));
-            return self.b.convert(address, ty);
+            return self.sema.b.convert(address, ty);
         }
         let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
             let parts = self.parts_in_bytes(ty, order, stride).into_iter().zip(0..);
@@ -161,29 +164,30 @@ impl Checker<'_> {
                 .map(|((offset, order, stride), index)| {
                     self.load_part(
                         bytes,
-                        self.b.unit.types.part(ty, index),
+                        self.sema.b.unit.types.part(ty, index),
                         (start + offset, order, stride),
                     )
                 })
                 .collect();
             return if parts.is_empty() {
-                self.unset(ty, span)
+                self.sema.unset(ty, span)
             } else {
-                self.b.construct(ty, &parts, span)
+                self.sema.b.construct(ty, &parts, span)
             };
         };
         let bits = match scalar.bits() {
             64 => {
                 let halves = [start, start + 4].map(|offset| self.word(bytes, offset));
                 let halves = self
+                    .sema
                     .b
                     .construct(TypeId::vector(Scalar::U32, 2), &halves, span);
                 return self.call_rows(&format!("bits.{}", scalar.name()), &[halves], span);
             }
             16 => {
                 let (word, shift) = self.half_word(bytes, start);
-                let low = self.b.binary(BinaryOp::ShiftRight, word, shift, span);
-                self.b.convert(low, TypeId::of(Scalar::U16))
+                let low = self.sema.b.binary(BinaryOp::ShiftRight, word, shift, span);
+                self.sema.b.convert(low, TypeId::of(Scalar::U16))
             }
             _ => self.word(bytes, start),
         };
@@ -200,7 +204,7 @@ impl Checker<'_> {
         } else {
             bits
         };
-        self.b.convert(value, ty)
+        self.sema.b.convert(value, ty)
     }
 
     pub(super) fn store_bytes(
@@ -211,10 +215,13 @@ impl Checker<'_> {
         ty: TypeId,
         span: Span,
     ) -> ExprId {
-        let (mut bytes, value) = (self.bytes(buffer, address, span), self.implicit(value, ty));
-        let value = bytes.steps.copy(&mut self.b, value);
+        let (mut bytes, value) = (
+            self.bytes(buffer, address, span),
+            self.sema.implicit(value, ty),
+        );
+        let value = bytes.steps.copy(&mut self.sema.b, value);
         self.store_part(&mut bytes, value, (0, self.byte_order(), 0));
-        bytes.steps.finish(&mut self.b)
+        bytes.steps.finish(&mut self.sema.b)
     }
 
     fn store_part(
@@ -223,23 +230,23 @@ impl Checker<'_> {
         value: ExprId,
         (start, order, stride): (u32, MatrixOrder, u32),
     ) {
-        let value = match self.b.unit.types.is_reference(self.b.ty(value)) {
-            true => self.b.convert(value, TypeId::of(Scalar::U64)),
+        let value = match self.sema.b.unit.types.is_reference(self.sema.b.ty(value)) {
+            true => self.sema.b.convert(value, TypeId::of(Scalar::U64)),
             false => value,
         };
-        let (ty, span) = (self.b.ty(value), bytes.span);
+        let (ty, span) = (self.sema.b.ty(value), bytes.span);
         let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
             for ((offset, order, stride), index) in
                 self.parts_in_bytes(ty, order, stride).into_iter().zip(0..)
             {
-                let part = self.b.part(value, index, span);
+                let part = self.sema.b.part(value, index, span);
                 self.store_part(bytes, part, (start + offset, order, stride));
             }
             return;
         };
         if scalar.bits() == 64 {
             let halves = self.call_rows("bits.split", &[value], span);
-            let halves = bytes.steps.copy(&mut self.b, halves);
+            let halves = bytes.steps.copy(&mut self.sema.b, halves);
             return self.store_part(bytes, halves, (start, order, 0));
         }
         let bits = if scalar.is_float() {
@@ -256,20 +263,21 @@ impl Checker<'_> {
             value
         };
         let bits = self
+            .sema
             .b
             .convert(bits, TypeId::of(Scalar::integer(scalar.bits(), false)));
         if scalar.bits() == 32 {
             let word = self.word(bytes, start);
-            return bytes.steps.assign(&mut self.b, word, bits);
+            return bytes.steps.assign(&mut self.sema.b, word, bits);
         }
         // Another thread may own the word's other half, so this one is changed atomically.
         let ((word, shift), ones, bits) = (
             self.half_word(bytes, start),
-            self.b.uint(0xffff, span),
-            self.b.convert(bits, TypeId::UINT),
+            self.sema.b.uint(0xffff, span),
+            self.sema.b.convert(bits, TypeId::UINT),
         );
         let [mask, bits] =
-            [ones, bits].map(|half| self.b.binary(BinaryOp::ShiftLeft, half, shift, span));
+            [ones, bits].map(|half| self.sema.b.binary(BinaryOp::ShiftLeft, half, shift, span));
         for (atomic, operand) in [
             (
                 Atomic::And,
@@ -296,8 +304,9 @@ impl Checker<'_> {
         let (values, original) = atomic.operands(rest)?;
         let atomic = match (
             atomic,
-            self.b.ty(values[0]) == TypeId::INT
+            self.sema.b.ty(values[0]) == TypeId::INT
                 && self
+                    .sema
                     .literal_value(values[0])
                     .is_none_or(|value| value.to_int() < 0),
         ) {
@@ -311,11 +320,11 @@ impl Checker<'_> {
                 if !is_float {
                     return value;
                 }
-                let value = self.implicit(value, TypeId::FLOAT);
+                let value = self.sema.implicit(value, TypeId::FLOAT);
                 self.call_rows("asuint", &[value], span)
             })
             .collect();
-        let address = self.implicit(address, TypeId::UINT);
+        let address = self.sema.implicit(address, TypeId::UINT);
         let index = self.with_constant(BinaryOp::ShiftRight, address, 2);
         let word = self.element(buffer, index, span);
         let old = self.atomic(atomic, word, &values, span)?;
@@ -325,45 +334,5 @@ impl Checker<'_> {
             old
         };
         Some(self.give_original(original, old))
-    }
-
-    pub(in crate::hlsl) fn size_of(&mut self, written: List<ast::ExprId>, span: Span) -> ExprId {
-        let &[operand] = &self.ast[written] else {
-            return self.b.fail(span, "`sizeof` takes one type or value");
-        };
-        let ty = self
-            .unevaluated(|this| this.type_or_value(operand))
-            .map_or_else(|value| self.b.ty(value), |typed| typed.ty);
-        let ty = self.facts.contents(ty).unwrap_or(ty);
-        let is_unsized = |part| {
-            matches!(
-                part,
-                Type::Void
-                    | Type::String
-                    | Type::Opaque(_)
-                    | Type::Array(_, crate::tree::Length::Implicit)
-            )
-        };
-        match ty {
-            TypeId::ERROR => self.b.poison(span),
-            _ if self.b.unit.types.contains_resource(ty)
-                || self.b.unit.types.contains(ty, is_unsized) =>
-            {
-                self.b
-                    .fail(span, format!("`{}` has no size", self.b.type_name(ty)))
-            }
-            _ => self.b.uint(
-                Measurer::new(&self.b.unit.types)
-                    .footprint(
-                        ty,
-                        Layout {
-                            packing: Packing::SizeOf,
-                            ..NATURAL
-                        },
-                    )
-                    .size as u32,
-                span,
-            ),
-        }
     }
 }

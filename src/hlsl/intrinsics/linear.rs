@@ -1,9 +1,9 @@
 //! Products, transposes and reductions, for the shapes and scalars that SPIR-V has no instruction
 //! for too.
 
-use super::Values;
+use super::{Intrinsics, Values};
 use crate::{
-    hlsl::{Checker, expr::Steps},
+    hlsl::sema::Steps,
     source::Span,
     tree::{BinaryOp, ExprId, Scalar, Shape, TypeId},
 };
@@ -16,14 +16,17 @@ fn matrix(height: u8, width: u8) -> Shape {
     }
 }
 
-impl Checker<'_> {
+impl Intrinsics<'_, '_> {
     /// A vector is a row on the left and a column on the right. The longer inner side is cut to the
     /// other.
     pub(super) fn mul(&mut self, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
-        let shapes = [self.b.ty(left).shape()?, self.b.ty(right).shape()?];
+        let shapes = [
+            self.sema.b.ty(left).shape()?,
+            self.sema.b.ty(right).shape()?,
+        ];
         let (height, inner, width) = match shapes {
             [Shape::Scalar, _] | [_, Shape::Scalar] => {
-                return self.arithmetic(BinaryOp::Multiply, left, right, span);
+                return self.sema.arithmetic(BinaryOp::Multiply, left, right, span);
             }
             [Shape::Vector(_), Shape::Vector(_)] => {
                 return Some(self.call_rows("dot", &[left, right], span));
@@ -38,7 +41,7 @@ impl Checker<'_> {
                 },
             ] => (columns, rows.min(inner), width),
         };
-        let scalar = self.common_scalar([left, right]).map(|scalar| {
+        let scalar = self.sema.common_scalar([left, right]).map(|scalar| {
             if scalar == Scalar::Bool {
                 Scalar::I32
             } else {
@@ -47,8 +50,8 @@ impl Checker<'_> {
         })?;
         let [left, right] = [(left, matrix(height, inner)), (right, matrix(inner, width))].map(
             |(operand, shape)| {
-                let is_matrix = self.b.ty(operand).is_matrix();
-                let operand = self.implicit(
+                let is_matrix = self.sema.b.ty(operand).is_matrix();
+                let operand = self.sema.implicit(
                     operand,
                     TypeId::new(
                         scalar,
@@ -77,18 +80,21 @@ impl Checker<'_> {
         } else {
             Shape::Vector(height * width)
         };
-        Some(self.convert(product, TypeId::new(scalar, shape)))
+        Some(self.sema.convert(product, TypeId::new(scalar, shape)))
     }
 
     fn swapped_product(&mut self, left: ExprId, right: ExprId, span: Span) -> ExprId {
         let mut steps = Steps::default();
         let left = if self.has_effects(left) || self.has_effects(right) {
-            steps.copy(&mut self.b, left)
+            steps.copy(&mut self.sema.b, left)
         } else {
             left
         };
-        let product = self.b.binary(BinaryOp::MatrixProduct, right, left, span);
-        steps.then(&mut self.b, product)
+        let product = self
+            .sema
+            .b
+            .binary(BinaryOp::MatrixProduct, right, left, span);
+        steps.then(&mut self.sema.b, product)
     }
 
     /// Whether the order in which an operand is computed may matter. It looks only a few nodes
@@ -98,11 +104,11 @@ impl Checker<'_> {
         let (mut pending, mut budget) = (Values::from_slice(&[value]), 32);
         while let Some(next) = pending.pop() {
             budget -= 1;
-            match self.b.unit[next].kind {
+            match self.sema.b.unit[next].kind {
                 Assign { .. } | Call { .. } => return true,
                 Unary(op, _) if op.writes() => return true,
                 _ if budget == 0 => return true,
-                kind => pending.extend(self.b.unit.operands(kind)),
+                kind => pending.extend(self.sema.b.unit.operands(kind)),
             }
         }
         false
@@ -117,33 +123,35 @@ impl Checker<'_> {
     ) -> ExprId {
         let mut steps = Steps::default();
         let [left, right] = operands.map(|(operand, shape)| {
-            let shaped = self.convert(operand, TypeId::new(scalar, shape));
-            steps.hold(&mut self.b, shaped)
+            let shaped = self.sema.convert(operand, TypeId::new(scalar, shape));
+            steps.hold(&mut self.sema.b, shaped)
         });
-        let [height, inner] =
-            [left, right].map(|operand| self.piece_count(self.b.ty(operand)).unwrap_or(1));
+        let [height, inner] = [left, right]
+            .map(|operand| self.sema.piece_count(self.sema.b.ty(operand)).unwrap_or(1));
         let rows: Values = (0..height)
             .filter_map(|row| {
-                let weights = self.b.part(left, row, span);
+                let weights = self.sema.b.part(left, row, span);
                 let terms: Values = (0..inner)
                     .map(|at| {
-                        let (weight, term) =
-                            (self.b.part(weights, at, span), self.b.part(right, at, span));
-                        self.b.binary(BinaryOp::Multiply, term, weight, span)
+                        let (weight, term) = (
+                            self.sema.b.part(weights, at, span),
+                            self.sema.b.part(right, at, span),
+                        );
+                        self.sema.b.binary(BinaryOp::Multiply, term, weight, span)
                     })
                     .collect();
                 terms
                     .into_iter()
-                    .reduce(|sum, term| self.b.binary(BinaryOp::Add, sum, term, span))
+                    .reduce(|sum, term| self.sema.b.binary(BinaryOp::Add, sum, term, span))
             })
             .collect();
-        let width = self.piece_count(self.b.ty(rows[0])).unwrap_or(1);
-        let product = self.b.construct(
+        let width = self.sema.piece_count(self.sema.b.ty(rows[0])).unwrap_or(1);
+        let product = self.sema.b.construct(
             TypeId::new(scalar, matrix(height as u8, width as u8)),
             &rows,
             span,
         );
-        steps.then(&mut self.b, product)
+        steps.then(&mut self.sema.b, product)
     }
 
     pub(super) fn transpose(&mut self, value: ExprId, span: Span) -> Option<ExprId> {
@@ -153,42 +161,45 @@ impl Checker<'_> {
                 columns: height,
                 rows: width,
             },
-        ) = self.b.ty(value).numeric()?
+        ) = self.sema.b.ty(value).numeric()?
         else {
-            return self.b.ty(value).is_scalar().then_some(value);
+            return self.sema.b.ty(value).is_scalar().then_some(value);
         };
         if scalar.is_float() && height > 1 && width > 1 {
             return Some(self.call_rows("matrix.transpose", &[value], span));
         }
         let mut steps = Steps::default();
-        let held = steps.hold(&mut self.b, value);
+        let held = steps.hold(&mut self.sema.b, value);
         let components: Values = (0..height * width)
             .map(|at| {
-                let row = self.b.part(held, (at % height).into(), span);
-                self.b.part(row, (at / height).into(), span)
+                let row = self.sema.b.part(held, (at % height).into(), span);
+                self.sema.b.part(row, (at / height).into(), span)
             })
             .collect();
-        let transposed = self.build_from(
+        let transposed = self.sema.build_from(
             TypeId::new(scalar, matrix(width, height)),
             &components,
             span,
         );
-        Some(steps.then(&mut self.b, transposed))
+        Some(steps.then(&mut self.sema.b, transposed))
     }
 
     /// Lanes match in a matrix if they do in every row.
     pub(super) fn wave_match(&mut self, value: ExprId, span: Span) -> ExprId {
-        let Some(Shape::Matrix { columns, .. }) = self.b.ty(value).shape() else {
+        let Some(Shape::Matrix { columns, .. }) = self.sema.b.ty(value).shape() else {
             return self.call_rows("WaveMatch", &[value], span);
         };
         let mut steps = Steps::default();
-        let (held, mut lanes) = (steps.hold(&mut self.b, value), self.b.uint(u32::MAX, span));
+        let (held, mut lanes) = (
+            steps.hold(&mut self.sema.b, value),
+            self.sema.b.uint(u32::MAX, span),
+        );
         for index in 0..columns.into() {
-            let row = self.b.part(held, index, span);
+            let row = self.sema.b.part(held, index, span);
             let matched = self.call_rows("WaveMatch", &[row], span);
-            lanes = self.b.binary(BinaryOp::And, lanes, matched, span);
+            lanes = self.sema.b.binary(BinaryOp::And, lanes, matched, span);
         }
-        steps.then(&mut self.b, lanes)
+        steps.then(&mut self.sema.b, lanes)
     }
 
     /// `all` and `any`. The rows of a matrix are first joined with `op`.
@@ -199,21 +210,21 @@ impl Checker<'_> {
         value: ExprId,
         span: Span,
     ) -> Option<ExprId> {
-        let shape = self.b.ty(value).shape()?.machine();
+        let shape = self.sema.b.ty(value).shape()?.machine();
         let (mut steps, mut truths) = (
             Steps::default(),
-            self.convert(value, TypeId::new(Scalar::Bool, shape)),
+            self.sema.convert(value, TypeId::new(Scalar::Bool, shape)),
         );
         if let Shape::Matrix { columns, .. } = shape {
-            let held = steps.hold(&mut self.b, truths);
+            let held = steps.hold(&mut self.sema.b, truths);
             let rows: Values = (0..columns.into())
-                .map(|index| self.b.part(held, index, span))
+                .map(|index| self.sema.b.part(held, index, span))
                 .collect();
             truths = rows
                 .into_iter()
-                .reduce(|first, second| self.b.binary(op, first, second, span))?;
+                .reduce(|first, second| self.sema.b.binary(op, first, second, span))?;
         }
         let reduced = self.call_rows(row, &[truths], span);
-        Some(steps.then(&mut self.b, reduced))
+        Some(steps.then(&mut self.sema.b, reduced))
     }
 }

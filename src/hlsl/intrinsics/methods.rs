@@ -1,10 +1,10 @@
 //! Finds the method that a call on a predeclared object means.
 
-use super::{Atomic, Call, Values};
+use super::{Atomic, Call, Intrinsics, Values};
 use crate::{
     builtins::{HLSL_FUNCTIONS, Table, table},
     check::nearest,
-    hlsl::{Checker, predeclared::Feature, types::Object},
+    hlsl::{predeclared::Feature, types::Object},
     tree::{ExprId, Opaque, Type},
 };
 
@@ -41,27 +41,40 @@ pub enum Refusal {
 
 pub type Outcome = Result<ExprId, Refusal>;
 
-impl Checker<'_> {
-    pub(in crate::hlsl) fn call_object_method(&mut self, object: ExprId, call: &Call) -> ExprId {
+impl Intrinsics<'_, '_> {
+    pub fn call_method(&mut self, object: ExprId, call: &Call) -> ExprId {
         let (ty, method) = (
-            self.b.ty(object),
+            self.sema.b.ty(object),
             METHODS
-                .get(self.b.name(call.name.symbol))
+                .get(self.sema.b.name(call.name.symbol))
                 .first()
                 .map(|row| row.1),
         );
-        let outcome = match (self.b.unit.types.get(ty), self.facts.object(ty), method) {
-            (Type::Image(_) | Type::Buffer(_), _, Some(Method::NotInVulkan)) => Ok(self.b.fail(
-                call.name.span,
-                Feature::NotInVulkan.refusal(self.b.name(call.name.symbol)),
-            )),
+        let outcome = match (
+            self.sema.b.unit.types.get(ty),
+            self.sema.facts.object(ty),
+            method,
+        ) {
+            (Type::Image(_) | Type::Buffer(_), _, Some(Method::NotInVulkan)) => {
+                Ok(self.sema.b.fail(
+                    call.name.span,
+                    Feature::NotInVulkan.refusal(self.sema.b.name(call.name.symbol)),
+                ))
+            }
             (Type::Image(image), ..) => self.texture_method(object, image, method, call),
             (Type::Opaque(Opaque::FlaggedRayQuery(flags)), ..) => {
                 // The rows take any query.
-                let plain = self.b.unit.types.intern(Type::Opaque(Opaque::RayQuery));
-                let query = self
+                let plain = self
+                    .sema
                     .b
-                    .node(self.b.unit[object].kind, plain, self.b.span(object));
+                    .unit
+                    .types
+                    .intern(Type::Opaque(Opaque::RayQuery));
+                let query = self.sema.b.node(
+                    self.sema.b.unit[object].kind,
+                    plain,
+                    self.sema.b.span(object),
+                );
                 match method {
                     Some(Method::TraceRayInline) => self
                         .trace_inline(query, flags, call)
@@ -83,7 +96,7 @@ impl Checker<'_> {
                 (self.node_method(object, (kind, record), call)).ok_or(Refusal::NoSuchMethod)
             }
             (_, Some(Object::Pointer { .. }), Some(Method::Get)) if call.arguments.is_empty() => {
-                Ok(self.buffer_data(object))
+                Ok(self.sema.buffer_data(object))
             }
             _ => Err(Refusal::NoSuchMethod),
         };
@@ -91,7 +104,7 @@ impl Checker<'_> {
             Ok(result) => result,
             Err(Refusal::WrongArguments) => self.report_call(call),
             Err(Refusal::NoSuchMethod) => {
-                let wanted = self.b.name(call.name.symbol);
+                let wanted = self.sema.b.name(call.name.symbol);
                 let in_rows = HLSL_FUNCTIONS.iter().filter_map(|row| {
                     row.0
                         .strip_prefix("Texture.")
@@ -99,16 +112,20 @@ impl Checker<'_> {
                 });
                 let help = nearest(wanted, METHODS.iter().map(|row| row.0).chain(in_rows))
                     .filter(|_| method.is_none());
-                let message = format!("`{}` has no method `{wanted}`", self.b.type_name(ty));
-                self.b.error(call.name.span, message).helps.extend(help);
-                self.b.poison(call.span)
+                let message = format!("`{}` has no method `{wanted}`", self.sema.b.type_name(ty));
+                self.sema
+                    .b
+                    .error(call.name.span, message)
+                    .helps
+                    .extend(help);
+                self.sema.b.poison(call.span)
             }
         }
     }
 
     /// A method that is the rows `owner.name`, whose first parameter is the object.
     pub(super) fn method_rows(&mut self, owner: &str, object: ExprId, call: &Call) -> Outcome {
-        let rows = HLSL_FUNCTIONS.get(&format!("{owner}.{}", self.b.name(call.name.symbol)));
+        let rows = HLSL_FUNCTIONS.get(&format!("{owner}.{}", self.sema.b.name(call.name.symbol)));
         let arguments: Values = [object].iter().chain(call.arguments).copied().collect();
         (!rows.is_empty())
             .then(|| self.call_among(rows, &arguments, call.span))

@@ -16,10 +16,16 @@ use smallvec::SmallVec;
 
 pub use atomics::Atomic;
 
-use super::{Checker, expr::Steps};
+use super::{
+    Site,
+    declare::Functions,
+    entry::Wiring,
+    sema::{Sema, Steps},
+    templates::Arguments,
+};
 use crate::{
     builtins::NeedsId,
-    codes::BuiltIn,
+    codes::{BuiltIn, Op},
     options::Stages,
     source::{List, Span, limits},
     syntax::ast::{self, Name},
@@ -94,13 +100,19 @@ pub struct Call<'a> {
 
 type Values = SmallVec<[ExprId; 8]>;
 
-impl Checker<'_> {
-    pub(super) fn call_intrinsic(
-        &mut self,
-        intrinsic: Intrinsic,
-        needs: NeedsId,
-        call: &Call,
-    ) -> ExprId {
+/// Expands the call of an intrinsic, or of a method of a predeclared object.
+pub struct Intrinsics<'c, 'a> {
+    pub sema: &'c mut Sema<'a>,
+    /// Learns what the call asks of the stage.
+    pub functions: &'c mut Functions,
+    pub wiring: &'c mut Wiring,
+    pub here: Site,
+    /// What stands between the call's `<` and `>`.
+    pub template_arguments: Option<Arguments>,
+}
+
+impl Intrinsics<'_, '_> {
+    pub fn call(&mut self, intrinsic: Intrinsic, needs: NeedsId, call: &Call) -> ExprId {
         use Intrinsic::*;
         let span = call.span;
         if !matches!(intrinsic, Rows) && needs.get().stages != Stages::ALL {
@@ -108,7 +120,8 @@ impl Checker<'_> {
         }
         let built = match (intrinsic, call.arguments) {
             (Unconverted, _)
-                if !self.conventions.converts_bit_cast_operands && self.converts_by_value(call) =>
+                if !self.sema.conventions.converts_bit_cast_operands
+                    && self.converts_by_value(call) =>
             {
                 None
             }
@@ -120,8 +133,8 @@ impl Checker<'_> {
                 Some(self.each_piece(call, value, |ty| ty.numeric().is_none()))
             }
             (Extreme, _)
-                if self.conventions.min_max_ignore_nan
-                    && self.dialect.options.codegen.finite_math =>
+                if self.sema.conventions.min_max_ignore_nan
+                    && self.sema.dialect.options.codegen.finite_math =>
             {
                 Some(self.call_rows(
                     &format!("finite.{}", self.text_of(call)),
@@ -129,7 +142,12 @@ impl Checker<'_> {
                     span,
                 ))
             }
-            (QuadVote, _) if !self.dialect.allows_khr_extension("SPV_KHR_quad_control") => {
+            (QuadVote, _)
+                if !self
+                    .sema
+                    .dialect
+                    .allows_khr_extension("SPV_KHR_quad_control") =>
+            {
                 Some(self.call_rows(
                     &format!("swaps.{}", self.text_of(call)),
                     call.arguments,
@@ -141,9 +159,9 @@ impl Checker<'_> {
                 let memory = self.barrier_memory(memory);
                 self.barrier(memory, scope, span)
             }
-            (ReadClock, &[scope]) => Some(match self.b.unit.integer(scope) {
-                Some(0 | 2 | 4..) => self.b.fail(
-                    self.b.span(scope),
+            (ReadClock, &[scope]) => Some(match self.sema.b.unit.integer(scope) {
+                Some(0 | 2 | 4..) => self.sema.b.fail(
+                    self.sema.b.span(scope),
                     "a clock is read in `vk::SubgroupScope` or `vk::DeviceScope`",
                 ),
                 _ => self.call_named(call),
@@ -153,12 +171,17 @@ impl Checker<'_> {
             (Transpose, &[matrix]) => self.transpose(matrix, span),
             (All, &[value]) => self.reduce("vector.all", BinaryOp::And, value, span),
             (Any, &[value]) => self.reduce("vector.any", BinaryOp::Or, value, span),
-            (And, &[left, right]) => self.eager_logical(BinaryOp::And, left, right, span),
-            (Or, &[left, right]) => self.eager_logical(BinaryOp::Or, left, right, span),
+            (And, &[left, right]) => self.sema.eager_logical(BinaryOp::And, left, right, span),
+            (Or, &[left, right]) => self.sema.eager_logical(BinaryOp::Or, left, right, span),
             (Select, &[condition, then, otherwise]) => {
-                Some(self.select([condition, then, otherwise], true, span))
+                Some(self.sema.select([condition, then, otherwise], true, span))
             }
-            (NonUniform, &[index]) => self.b.ty(index).numeric().map(|_| self.non_uniform(index)),
+            (NonUniform, &[index]) => self
+                .sema
+                .b
+                .ty(index)
+                .numeric()
+                .map(|_| self.non_uniform(index)),
             (Interlocked(atomic), &[memory, ref rest @ ..]) => {
                 self.interlocked(atomic, memory, rest, span)
             }
@@ -174,17 +197,20 @@ impl Checker<'_> {
     }
 
     fn text_of(&self, call: &Call) -> String {
-        self.b.name(call.name.symbol).to_owned()
+        self.sema.b.name(call.name.symbol).to_owned()
     }
 
     fn report_call(&mut self, call: &Call) -> ExprId {
         let help = (self.text_of(call) == "mul" && call.arguments.len() == 2).then(|| {
             "the columns of the first must be as many as the rows of the second".to_owned()
         });
-        let given = self
+        let given = self.sema.b.type_list(
+            call.arguments
+                .iter()
+                .map(|&argument| self.sema.b.ty(argument)),
+        );
+        self.sema
             .b
-            .type_list(call.arguments.iter().map(|&argument| self.b.ty(argument)));
-        self.b
             .error(
                 call.span,
                 format!(
@@ -194,13 +220,14 @@ impl Checker<'_> {
             )
             .helps
             .extend(help);
-        self.b.poison(call.span)
+        self.sema.b.poison(call.span)
     }
 
     /// Calls rows on each piece of `value` that `is_split` does not take apart further.
     fn each_piece(&mut self, call: &Call, value: ExprId, is_split: fn(TypeId) -> bool) -> ExprId {
-        let ty = self.b.ty(value);
+        let ty = self.sema.b.ty(value);
         let Some(count) = self
+            .sema
             .piece_count(ty)
             .filter(|&count| is_split(ty) && count as usize <= limits::LISTED_ELEMENTS)
         else {
@@ -217,11 +244,11 @@ impl Checker<'_> {
         let held: Values = [value]
             .iter()
             .chain(&call.arguments[1..])
-            .map(|&argument| steps.hold(&mut self.b, argument))
+            .map(|&argument| steps.hold(&mut self.sema.b, argument))
             .collect();
         let results: Values = (0..count)
             .map(|index| {
-                let piece = self.piece(held[0], index, call.span);
+                let piece = self.sema.piece(held[0], index, call.span);
                 self.each_piece(
                     &Call {
                         arguments: &held,
@@ -234,22 +261,56 @@ impl Checker<'_> {
             .collect();
         let ty = match (
             ty.shape(),
-            results.first().and_then(|&first| self.b.ty(first).scalar()),
+            results
+                .first()
+                .and_then(|&first| self.sema.b.ty(first).scalar()),
         ) {
             (Some(shape @ (Shape::Vector(_) | Shape::Matrix { .. })), Some(scalar)) => {
                 TypeId::new(scalar, shape)
             }
             _ => ty,
         };
-        let whole = self.join(ty, &results, call.span);
-        steps.then(&mut self.b, whole)
+        let whole = self.sema.join(ty, &results, call.span);
+        steps.then(&mut self.sema.b, whole)
     }
 
     fn non_uniform(&mut self, index: ExprId) -> ExprId {
-        let marked = self.b.copy(index);
-        if !self.b.unit.is_constant(index) {
-            self.b.unit[marked].flags |= ExprFlags::NON_UNIFORM;
+        let marked = self.sema.b.copy(index);
+        if !self.sema.b.unit.is_constant(index) {
+            self.sema.b.unit[marked].flags |= ExprFlags::NON_UNIFORM;
         }
         marked
+    }
+
+    /// An instruction on operands whose types no row can state.
+    pub fn instruction(
+        &mut self,
+        op: Op,
+        operands: &[ExprId],
+        result: TypeId,
+        span: Span,
+    ) -> ExprId {
+        let types: Vec<_> = operands
+            .iter()
+            .map(|&operand| self.sema.b.ty(operand))
+            .collect();
+        let function = self
+            .functions
+            .made_instruction(&mut self.sema.b, op, &types, result, span);
+        self.sema.b.call(
+            self.here.function,
+            function,
+            operands,
+            span,
+            |_, operand, _| operand,
+        )
+    }
+
+    /// Notes that the function being checked uses what only `stages` have.
+    pub fn demand(&mut self, stages: Stages, name: &str, span: Span) {
+        if stages != Stages::ALL {
+            let name = self.sema.made_name(name, span);
+            self.functions.demand(self.here, stages, name);
+        }
     }
 }

@@ -1,14 +1,14 @@
 //! The methods of textures that are more than one row.
 
 use super::{
-    Call, Values,
+    Call, Intrinsics, Values,
     methods::{Method, Outcome, Refusal},
 };
 use crate::{
     codes::Dim,
-    hlsl::{Checker, expr::Steps, types::Object},
+    hlsl::{sema::Steps, types::Object},
     source::Span,
-    tree::{BinaryOp, ExprId, Image, ImageUse, Number, Scalar, Shape, Type, TypeId},
+    tree::{BinaryOp, ExprId, ExprKind, Image, ImageUse, Number, Scalar, Shape, Type, TypeId},
 };
 
 /// Direct3D's standard sample positions in sixteenths of a pixel. The pattern of N samples starts
@@ -48,7 +48,7 @@ const SAMPLE_POSITIONS: [[i8; 2]; 32] = [
     [-7, -8],
 ];
 
-impl Checker<'_> {
+impl Intrinsics<'_, '_> {
     pub(super) fn texture_method(
         &mut self,
         texture: ExprId,
@@ -58,18 +58,20 @@ impl Checker<'_> {
     ) -> Outcome {
         let mut given = Values::from(call.arguments);
         if let Some(first) = given.first_mut()
-            && self.facts.object(self.b.ty(*first)) == Some(Object::HeapEntry { is_sampler: true })
+            && self.sema.facts.object(self.sema.b.ty(*first))
+                == Some(Object::HeapEntry { is_sampler: true })
         {
             let sampler = self
+                .sema
                 .b
                 .unit
                 .types
                 .intern(Type::Sampler { comparison: false });
-            *first = self.convert(*first, sampler);
+            *first = self.sema.convert(*first, sampler);
         }
         let is_sampler = |&first: &ExprId| {
             matches!(
-                self.b.unit.types.get(self.b.ty(first)),
+                self.sema.b.unit.types.get(self.sema.b.ty(first)),
                 Type::Sampler { .. }
             )
         };
@@ -97,17 +99,18 @@ impl Checker<'_> {
             Some(Method::SampleCmpLevelZero) if arguments.len() > after_coordinate => {
                 arguments.insert(
                     after_coordinate + 1,
-                    self.b.scalar(Scalar::F32, Number::Float(0.0), span),
+                    self.sema.b.scalar(Scalar::F32, Number::Float(0.0), span),
                 );
                 Ok(self.call_rows("Texture.SampleCmpLevel", &arguments, span))
             }
             Some(Method::Gather(component)) if arguments.len() >= after_coordinate => {
-                arguments.insert(after_coordinate, self.b.int(component, span));
+                arguments.insert(after_coordinate, self.sema.b.int(component, span));
                 let gathered =
                     self.gather("Texture.Gather", &arguments, after_coordinate + 1, span);
                 Ok(self
+                    .sema
                     .b
-                    .convert(gathered, self.as_declared(self.b.ty(gathered))))
+                    .convert(gathered, self.sema.as_declared(self.sema.b.ty(gathered))))
             }
             Some(Method::GatherCmp) => {
                 Ok(self.gather("Texture.GatherCmp", &arguments, after_coordinate + 1, span))
@@ -127,8 +130,8 @@ impl Checker<'_> {
                 )
             }
             _ => self.method_rows("Texture", texture, call).map(|read| {
-                match self.b.ty(read).shape() {
-                    Some(Shape::Vector(4)) => self.cut_to_texel(read, image),
+                match self.sema.b.ty(read).shape() {
+                    Some(Shape::Vector(4)) => self.sema.cut_to_texel(read, image),
                     _ => read,
                 }
             }),
@@ -141,29 +144,33 @@ impl Checker<'_> {
         let at = 1 + usize::from(image.multisampled);
         let takes_offset = image.usage != ImageUse::Storage
             && image.dim != Dim::DimBuffer
-            && self.dialect.has_model(6, 7);
+            && self.sema.dialect.has_model(6, 7);
         let offset = *arguments
             .get(at)
-            .filter(|&&offset| takes_offset && !self.b.unit.is_constant(offset))?;
+            .filter(|&&offset| takes_offset && !self.sema.b.unit.is_constant(offset))?;
         let (span, size) = (
-            self.b.span(offset),
+            self.sema.b.span(offset),
             image.coordinate_size() + u8::from(!image.multisampled),
         );
         let ty = TypeId::vector(Scalar::I32, size);
         let mut parts = Values::from_elem(
-            self.b.int(0, span),
+            self.sema.b.int(0, span),
             usize::from(1 + size - image.spatial_size()),
         );
         let zero = std::mem::replace(
             &mut parts[0],
-            self.implicit(offset, TypeId::vector(Scalar::I32, image.spatial_size())),
+            self.sema
+                .implicit(offset, TypeId::vector(Scalar::I32, image.spatial_size())),
         );
         let (position, offset) = (
-            self.implicit(arguments[0], ty),
-            self.b.construct(ty, &parts, span),
+            self.sema.implicit(arguments[0], ty),
+            self.sema.b.construct(ty, &parts, span),
         );
         let mut moved = Values::from(arguments);
-        (moved[0], moved[at]) = (self.b.binary(BinaryOp::Add, position, offset, span), zero);
+        (moved[0], moved[at]) = (
+            self.sema.b.binary(BinaryOp::Add, position, offset, span),
+            zero,
+        );
         Some(moved)
     }
 
@@ -180,19 +187,19 @@ impl Checker<'_> {
             return self.call_rows(rows, arguments, span);
         };
         let offset_type = TypeId::vector(Scalar::I32, 2);
-        let offsets = [a, b, c, d].map(|&offset| self.implicit(offset, offset_type));
+        let offsets = [a, b, c, d].map(|&offset| self.sema.implicit(offset, offset_type));
         if offsets
             .iter()
-            .all(|&offset| self.b.unit.constant(offset).is_some())
+            .all(|&offset| self.sema.b.unit.constant(offset).is_some())
         {
-            let ty = self.b.unit.types.array(offset_type, 4);
-            let offsets = self.b.construct(ty, &offsets, span);
+            let ty = self.sema.b.unit.types.array(offset_type, 4);
+            let offsets = self.sema.b.construct(ty, &offsets, span);
             return self.call_rows(rows, &[leading, &[offsets], status].concat(), span);
         }
         let mut steps = Steps::default();
         let leading: Values = leading
             .iter()
-            .map(|&argument| steps.hold(&mut self.b, argument))
+            .map(|&argument| steps.hold(&mut self.sema.b, argument))
             .collect();
         let texels: Values = offsets
             .into_iter()
@@ -200,16 +207,17 @@ impl Checker<'_> {
             .map(|(offset, index)| {
                 let gathered =
                     self.call_rows(rows, &[&leading[..], &[offset], status].concat(), span);
-                self.b.part(gathered, index, span)
+                self.sema.b.part(gathered, index, span)
             })
             .collect();
         let ty = self
+            .sema
             .b
             .ty(texels[0])
             .scalar()
             .map_or(TypeId::ERROR, |scalar| TypeId::vector(scalar, 4));
-        let gathered = self.b.construct(ty, &texels, span);
-        steps.then(&mut self.b, gathered)
+        let gathered = self.sema.b.construct(ty, &texels, span);
+        steps.then(&mut self.sema.b, gathered)
     }
 
     /// `([level,] width, …[, levels or samples])`
@@ -229,27 +237,31 @@ impl Checker<'_> {
             ref targets if targets.len() == size => (None, targets, None),
             _ => return None,
         };
-        let texture = steps.hold(&mut self.b, texture);
+        let texture = steps.hold(&mut self.sema.b, texture);
         let extent = self.call_rows(
             "texture.size",
             &[&[texture], level.as_slice()].concat(),
             span,
         );
-        let extent = steps.copy(&mut self.b, extent);
+        let extent = steps.copy(&mut self.sema.b, extent);
         for (&target, index) in targets.iter().zip(0..) {
-            self.restrict(|it| it.components(target, 1, "a dimension"));
-            let side = self.b.swizzle(extent, [index].into_iter().collect(), span);
+            self.sema
+                .restrict(|it| it.components(target, 1, "a dimension"));
+            let side = self
+                .sema
+                .b
+                .swizzle(extent, [index].into_iter().collect(), span);
             steps.push(self.give(target, side));
         }
         if let Some((target, row)) = last {
             let count = self.call_rows(row, &[texture], span);
             steps.push(self.give(target, count));
         }
-        Some(steps.finish(&mut self.b))
+        Some(steps.finish(&mut self.sema.b))
     }
 
     fn sample_position(&mut self, texture: ExprId, index: ExprId, span: Span) -> ExprId {
-        let ty = self.b.unit.types.array(
+        let ty = self.sema.b.unit.types.array(
             TypeId::vector(Scalar::F32, 2),
             SAMPLE_POSITIONS.len() as u32,
         );
@@ -258,16 +270,16 @@ impl Checker<'_> {
             .iter()
             .map(|&sixteenths| Scalar::F32.encode(Number::Float(f64::from(sixteenths) / 16.0)));
         let (table, last) = (
-            self.b.constant(ty, scalars, span),
-            self.b.uint(SAMPLE_POSITIONS.len() as u32 - 1, span),
+            self.sema.b.constant(ty, scalars, span),
+            self.sema.b.uint(SAMPLE_POSITIONS.len() as u32 - 1, span),
         );
         let (count, index) = (
             self.call_rows("texture.samples", &[texture], span),
-            self.implicit(index, TypeId::UINT),
+            self.sema.implicit(index, TypeId::UINT),
         );
-        let at = self.b.binary(BinaryOp::Add, count, index, span);
-        let within = self.b.binary(BinaryOp::And, at, last, span);
-        self.b.index(table, within, span)
+        let at = self.sema.b.binary(BinaryOp::Add, count, index, span);
+        let within = self.sema.b.binary(BinaryOp::And, at, last, span);
+        self.sema.b.index(table, within, span)
     }
 
     /// `tex2Dlod(sampler, float4(uv, 0, level))`
@@ -279,17 +291,20 @@ impl Checker<'_> {
         projects: bool,
     ) -> Option<ExprId> {
         let (image, mut steps) = (
-            self.b.unit.types.as_image(self.b.ty(sampler))?,
+            self.sema.b.unit.types.as_image(self.sema.b.ty(sampler))?,
             Steps::default(),
         );
-        let packed = self.implicit(packed, TypeId::vector(Scalar::F32, 4));
-        let packed = steps.hold(&mut self.b, packed);
+        let packed = self.sema.implicit(packed, TypeId::vector(Scalar::F32, 4));
+        let packed = steps.hold(&mut self.sema.b, packed);
         let (coordinate, last) = (
-            self.b.truncate(packed, image.coordinate_size()),
-            self.b.part(packed, 3, call.span),
+            self.sema.b.truncate(packed, image.coordinate_size()),
+            self.sema.b.part(packed, 3, call.span),
         );
         let texel = if projects {
-            let direction = self.b.binary(BinaryOp::Divide, coordinate, last, call.span);
+            let direction = self
+                .sema
+                .b
+                .binary(BinaryOp::Divide, coordinate, last, call.span);
             self.call_rows("texCUBE", &[sampler, direction], call.span)
         } else {
             self.call_named(&Call {
@@ -297,6 +312,56 @@ impl Checker<'_> {
                 ..*call
             })
         };
-        Some(steps.then(&mut self.b, texel))
+        Some(steps.then(&mut self.sema.b, texel))
+    }
+
+    /// `level` is a sample's index in a multisampled texture.
+    pub fn texel(
+        &mut self,
+        object: ExprId,
+        image: Image,
+        position: ExprId,
+        level: Option<ExprId>,
+        span: Span,
+    ) -> ExprId {
+        if matches!(image.dim, Dim::DimCube | Dim::DimSubpassData) {
+            return self.sema.b.fail(
+                span,
+                format!(
+                    "a `{}` cannot be indexed",
+                    self.sema.b.type_name(self.sema.b.ty(object))
+                ),
+            );
+        }
+        let scalar = self
+            .sema
+            .b
+            .ty(position)
+            .scalar()
+            .filter(|&scalar| scalar == Scalar::I32)
+            .unwrap_or(Scalar::U32);
+        self.sema.restrict(|it| {
+            it.components(position, image.coordinate_size(), "this texture's index")
+        });
+        let coordinate = self
+            .sema
+            .implicit(position, TypeId::vector(scalar, image.coordinate_size()));
+        let sample = match level {
+            Some(level) if image.usage != ImageUse::Storage => {
+                let texel = self.call_rows("texture.fetch", &[object, coordinate, level], span);
+                return self.sema.cut_to_texel(texel, image);
+            }
+            Some(sample) => Some(self.sema.implicit(sample, TypeId::INT)),
+            None => image.multisampled.then(|| self.sema.b.int(0, span)),
+        };
+        self.sema.b.node(
+            ExprKind::Texel {
+                image: object,
+                coordinate,
+                sample,
+            },
+            self.sema.as_declared(image.texel),
+            span,
+        )
     }
 }

@@ -50,7 +50,7 @@ impl Checker<'_> {
     }
 
     pub(in crate::hlsl) fn bind(&mut self, name: Name, meaning: Meaning) {
-        if name.symbol == self.b.session.names.empty() {
+        if name.symbol == self.sema.b.session.names.empty() {
             return;
         }
         match (self.declared_here(name.symbol), meaning) {
@@ -70,30 +70,19 @@ impl Checker<'_> {
     }
 
     pub(in crate::hlsl) fn report_redeclared(&mut self, name: Name, earlier: Span) {
-        self.report_name(name, "is already declared")
+        self.sema
+            .report_name(name, "is already declared")
             .label(earlier, "first declared here");
-    }
-
-    /// Reports "`name` predicate".
-    pub(in crate::hlsl) fn report_name(
-        &mut self,
-        name: Name,
-        predicate: &str,
-    ) -> &mut crate::source::Diagnostic {
-        let message = format!("`{}` {predicate}", self.b.name(name.symbol));
-        self.b.error(name.span, message)
     }
 
     /// A name with the namespaces and structs around it, as the module shows it.
     pub(in crate::hlsl) fn qualified(&mut self, context: DeclContextId, name: Symbol) -> Symbol {
-        match &*self.names.path(context, &self.b.session.names) {
+        match &*self.names.path(context, &self.sema.b.session.names) {
             "" => name,
-            path => self.intern(&format!("{path}::{}", self.b.name(name))),
+            path => self
+                .sema
+                .intern(&format!("{path}::{}", self.sema.b.name(name))),
         }
-    }
-
-    pub(in crate::hlsl) fn intern(&mut self, text: &str) -> Symbol {
-        self.b.session.names.intern(text)
     }
 
     /// What the source has declared an unqualified name to be.
@@ -106,16 +95,16 @@ impl Checker<'_> {
         if let Some(known) = self.names.predeclared.get(name.symbol) {
             return Some(known);
         }
-        let text = self.b.name(name.symbol);
+        let text = self.sema.b.name(name.symbol);
         if let Some(namespace) = predeclared_namespace(text) {
             return Some(Meaning::Namespace(namespace));
         }
-        let (needs, found) = predeclared::find(text, &self.dialect)?;
+        let (needs, found) = predeclared::find(text, &self.sema.dialect)?;
         let meaning = match found {
             Predeclared::Scalar(scalar) => self.numeric_type(scalar, Shape::Scalar, name),
             Predeclared::Shaped(scalar, shape) => self.numeric_type(scalar, shape, name),
             Predeclared::Type(generic) => Meaning::Generic(generic),
-            Predeclared::Constant(value) => Meaning::Value(self.b.uint(value, name.span)),
+            Predeclared::Constant(value) => Meaning::Value(self.sema.b.uint(value, name.span)),
             Predeclared::Heap(is_of_samplers) => Meaning::Heap(is_of_samplers),
             Predeclared::Intrinsic(intrinsic) => Meaning::Intrinsic(intrinsic, name.symbol, needs),
             Predeclared::Unsupported(feature) => Meaning::Unsupported(feature),
@@ -125,11 +114,12 @@ impl Checker<'_> {
     }
 
     fn numeric_type(&mut self, spelled: Scalar, shape: Shape, name: Name) -> Meaning {
-        let scalar = self.dialect.scalar(spelled).unwrap_or_else(|| {
-            let flag = self.conventions.short_types_flag;
+        let scalar = self.sema.dialect.scalar(spelled).unwrap_or_else(|| {
+            let flag = self.sema.conventions.short_types_flag;
             // The meaning is kept, so the error must be too.
             self.outside_sfinae(|this| {
-                this.report_name(name, "needs 16-bit types")
+                this.sema
+                    .report_name(name, "needs 16-bit types")
                     .help(format!("pass `{flag}`"));
             });
             spelled
@@ -141,18 +131,18 @@ impl Checker<'_> {
     fn predeclared_in(&mut self, namespace: DeclContextId, name: Name) -> Option<Meaning> {
         let symbol = match namespace {
             _ if namespace == ROOT => name.symbol,
-            _ => self.intern(&format!(
+            _ => self.sema.intern(&format!(
                 "{}.{}",
                 table_prefix(namespace)?,
-                self.b.name(name.symbol)
+                self.sema.b.name(name.symbol)
             )),
         };
         let meaning = self.predeclared(Name { symbol, ..name })?;
         let Meaning::Unsupported(feature) = meaning else {
             return Some(meaning);
         };
-        let message = feature.refusal(&self.b.name(symbol).replace('.', "::"));
-        self.outside_sfinae(|this| _ = this.b.error(name.span, message));
+        let message = feature.refusal(&self.sema.b.name(symbol).replace('.', "::"));
+        self.outside_sfinae(|this| _ = this.sema.b.error(name.span, message));
         *self.names.predeclared.slot(symbol) = Some(Meaning::Error);
         Some(Meaning::Error)
     }
@@ -191,7 +181,8 @@ impl Checker<'_> {
             return self.report_ambiguous(name, found);
         }
         if first.context != self.here.context && self.is_automatic(first) {
-            self.report_name(name, "is a local of the function around this struct");
+            self.sema
+                .report_name(name, "is a local of the function around this struct");
             return Meaning::Error;
         }
         first.meaning
@@ -202,7 +193,7 @@ impl Checker<'_> {
         self.names.contexts[found.context].kind == ContextKind::Function
             && self.here.is_evaluated
             && matches!(found.meaning, Meaning::Variable(variable) if !matches!(
-                self.b.unit[variable].qualifiers.storage,
+                self.sema.b.unit[variable].qualifiers.storage,
                 Storage::Constant | Storage::Private | Storage::Workgroup
             ))
     }
@@ -225,7 +216,7 @@ impl Checker<'_> {
         match self.names.being_initialised {
             // As in C, a local is visible in its own initialiser, where it has no value yet.
             Some((local, ty)) if local == name.symbol => {
-                Some(Meaning::Variable(self.b.temporary(ty, name.span)))
+                Some(Meaning::Variable(self.sema.b.temporary(ty, name.span)))
             }
             _ => self.names.fallbacks.get(&name.symbol).copied(),
         }
@@ -236,7 +227,7 @@ impl Checker<'_> {
         let places: Vec<_> = (found.iter())
             .filter_map(|it| Some(self.names.own(it.context, name.symbol)?.1))
             .collect();
-        let error = self.report_name(name, "is ambiguous");
+        let error = self.sema.report_name(name, "is ambiguous");
         for place in places {
             error.label(place, "it could be this");
         }
@@ -251,17 +242,17 @@ impl Checker<'_> {
             // Its other uses are the same mistake.
             self.names.set_fallback(name.symbol, Meaning::Error);
         }
-        let error = self.report_name(name, "is not declared");
+        let error = self.sema.report_name(name, "is not declared");
         error.helps.extend(help);
         Meaning::Error
     }
 
     fn help_for_undeclared(&self, name: Symbol) -> Option<String> {
-        let (view, wanted) = (self.view(), self.b.name(name));
+        let (view, wanted) = (self.view(), self.sema.b.name(name));
         let record = self.names.contexts[self.here.context].record;
         if record.is_some_and(|it| {
             !view
-                .qualified(self.facts.records[it].context, name)
+                .qualified(self.sema.facts.records[it].context, name)
                 .is_empty()
         }) {
             return Some(format!(
@@ -272,33 +263,33 @@ impl Checker<'_> {
         if !view.at_instantiation().unqualified(name).is_empty() {
             return Some("move its declaration before this template".to_owned());
         }
-        let predeclared = predeclared::names(&self.dialect).filter(|name| !name.contains('.'));
-        let candidates = (view.visible_names().map(|name| self.b.name(name)))
+        let predeclared = predeclared::names(&self.sema.dialect).filter(|name| !name.contains('.'));
+        let candidates = (view.visible_names().map(|name| self.sema.b.name(name)))
             .chain(predeclared.map(|name| -> &str { name }));
         crate::check::in_hlsl(wanted).or_else(|| nearest(wanted, candidates))
     }
 
     #[cold]
     fn report_no_member(&mut self, context: DeclContextId, name: Name) -> Meaning {
-        let wanted = self.b.name(name.symbol);
+        let wanted = self.sema.b.name(name.symbol);
         let help = (!self.templates.is_in_sfinae()).then(|| {
             let predeclared =
-                predeclared::names(&self.dialect).filter_map(|name| -> Option<&str> {
+                predeclared::names(&self.sema.dialect).filter_map(|name| -> Option<&str> {
                     name.strip_prefix(table_prefix(context)?)?.strip_prefix('.')
                 });
             let declared = self.view().names_in([context].into_iter());
-            let declared = declared.into_iter().map(|name| self.b.name(name));
+            let declared = declared.into_iter().map(|name| self.sema.b.name(name));
             nearest(wanted, declared.chain(predeclared))
         });
-        let owner = self.names.path(context, &self.b.session.names);
+        let owner = self.names.path(context, &self.sema.b.session.names);
         let message = match self.names.contexts[context].record {
             _ if context == ROOT => format!("`::{wanted}` is not declared"),
-            Some(record) if self.facts.records[record].is_only_declared() => {
+            Some(record) if self.sema.facts.records[record].is_only_declared() => {
                 format!("`{owner}` is not defined, so it has no member `{wanted}`")
             }
             _ => format!("`{owner}` has no member `{wanted}`"),
         };
-        let error = self.b.error(name.span, message);
+        let error = self.sema.b.error(name.span, message);
         error.helps.extend(help.flatten());
         Meaning::Error
     }
@@ -307,7 +298,7 @@ impl Checker<'_> {
     fn context_of(&self, ty: TypeId) -> Option<DeclContextId> {
         match ty.numeric() {
             Some(_) => ty.tag().map(DeclContextId::from_index),
-            None => Some(self.facts.record(ty)?.context),
+            None => Some(self.sema.facts.record(ty)?.context),
         }
     }
 
@@ -333,16 +324,17 @@ impl Checker<'_> {
                 ty => {
                     let message = format!(
                         "`{}` has no members to name with `::`",
-                        self.b.type_name(ty)
+                        self.sema.b.type_name(ty)
                     );
-                    self.b.error(found.name.span, message);
+                    self.sema.b.error(found.name.span, message);
                     return None;
                 }
             },
             _ => None,
         };
         if context.is_none() {
-            self.report_name(found.name, "is not a namespace, a struct or an enum");
+            self.sema
+                .report_name(found.name, "is not a namespace, a struct or an enum");
         }
         context
     }
@@ -405,7 +397,7 @@ impl Checker<'_> {
                 self.template_id(template, written, found.name)
             }
             _ => {
-                self.report_name(found.name, "is not a template");
+                self.sema.report_name(found.name, "is not a template");
                 Meaning::Error
             }
         };
@@ -419,7 +411,7 @@ impl Checker<'_> {
         match self.declared_here(name.symbol) {
             Some((Meaning::Namespace(context), _)) => context,
             _ if here == ROOT
-                && let Some(known) = predeclared_namespace(self.b.name(name.symbol)) =>
+                && let Some(known) = predeclared_namespace(self.sema.b.name(name.symbol)) =>
             {
                 known
             }

@@ -37,9 +37,9 @@ struct Selected {
 impl Checker<'_> {
     pub(super) fn deducer(&self) -> Deducer<'_> {
         Deducer {
-            types: &self.b.unit.types,
-            facts: &self.facts,
-            dialect: &self.dialect,
+            types: &self.sema.b.unit.types,
+            facts: &self.sema.facts,
+            dialect: &self.sema.dialect,
         }
     }
 
@@ -47,7 +47,7 @@ impl Checker<'_> {
     pub(in crate::hlsl) fn as_template(&self, meaning: Meaning) -> Option<TemplateId> {
         match meaning {
             Meaning::Template(template) => Some(template),
-            Meaning::Type(typed) => Some(self.facts.instance(typed.ty)?.template),
+            Meaning::Type(typed) => Some(self.sema.facts.instance(typed.ty)?.template),
             _ => None,
         }
     }
@@ -110,8 +110,8 @@ impl Checker<'_> {
         given: &[Argument],
         name: Name,
     ) -> Option<Meaning> {
-        let errors = self.b.session.diagnostics.error_count();
-        let has_failed = |this: &Self| this.b.session.diagnostics.error_count() > errors;
+        let errors = self.sema.b.session.diagnostics.error_count();
+        let has_failed = |this: &Self| this.sema.b.session.diagnostics.error_count() > errors;
         let (context, arguments) = self.completed(template, given, name)?;
         if has_failed(self) {
             return None;
@@ -127,7 +127,7 @@ impl Checker<'_> {
         let meaning = match self.templates[template].kind {
             Kind::Class => {
                 let record = self.add_instance_record(instance);
-                Meaning::Type(self.facts.records[record].ty.into())
+                Meaning::Type(self.sema.facts.records[record].ty.into())
             }
             Kind::Alias => self.instantiating(subject(&instance), name.span, |this| {
                 this.declare_in(context, this.templates[template].primary)
@@ -165,19 +165,20 @@ impl Checker<'_> {
             &self.templates[instance.template],
         );
         let (name, site) = (known.primary.name, Site::at(known.owner));
-        let shown = self.intern(&shown);
+        let shown = self.sema.intern(&shown);
         let record = self.within(site, |this| this.add_record(name, shown));
-        self.facts.records[record].instance = Some(instance);
-        self.facts.records[record].definition = Definition::FromTemplate;
+        self.sema.facts.records[record].instance = Some(instance);
+        self.sema.facts.records[record].definition = Definition::FromTemplate;
         record
     }
 
     /// Instantiates the struct that a value of the type holds, if that has been put off.
     pub(in crate::hlsl) fn instantiate_if_needed(&mut self, ty: TypeId, span: Span) {
         if ty.numeric().is_none()
-            && let Some(Object::Record(record)) = self.facts.object(self.b.unit.types.innermost(ty))
+            && let Some(Object::Record(record)) =
+                self.sema.facts.object(self.sema.b.unit.types.innermost(ty))
             && let Definition::FromTemplate | Definition::Deferred(_) =
-                self.facts.records[record].definition
+                self.sema.facts.records[record].definition
         {
             self.outside_sfinae(|this| {
                 this.instantiating(Subject::Record(record), span, |this| {
@@ -188,7 +189,7 @@ impl Checker<'_> {
     }
 
     fn instantiate_record(&mut self, record: RecordId, span: Span) -> Option<()> {
-        let known = &self.facts.records[record];
+        let known = &self.sema.facts.records[record];
         if let Definition::Deferred(written) = known.definition {
             let outer = self.names.contexts[known.context].parent?;
             self.within(Site::at(outer), |this| this.define_record(record, written));
@@ -196,10 +197,10 @@ impl Checker<'_> {
         }
         let instance = known.instance.clone()?;
         // A specialisation's own conditions may ask about this struct.
-        self.facts.records[record].definition = Definition::Absent;
+        self.sema.facts.records[record].definition = Definition::Absent;
         let selected = self.select_declaration(&instance, span)?;
         if !selected.declaration.is_definition {
-            self.facts.records[record].definition = Definition::FromTemplate;
+            self.sema.facts.records[record].definition = Definition::FromTemplate;
             return None;
         }
         self.define_instance(record, selected.declaration, selected.context);
@@ -219,7 +220,7 @@ impl Checker<'_> {
     ) {
         if let DeclarationKind::Variables { ty, .. } = self.ast[declaration.inner].kind {
             self.names
-                .move_into(self.facts.records[record].context, context);
+                .move_into(self.sema.facts.records[record].context, context);
             self.within(Site::at(context), |this| this.define_record(record, ty));
         }
     }
@@ -263,7 +264,7 @@ impl Checker<'_> {
         let shown = self.spelled_instance(instance);
         let message =
             format!("`{shown}` fits several specialisations, and none is the most specialised");
-        let error = self.b.error(span, message);
+        let error = self.sema.b.error(span, message);
         places
             .into_iter()
             .for_each(|place| _ = error.label(place, "this one fits"));

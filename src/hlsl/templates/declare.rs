@@ -79,7 +79,7 @@ impl Checker<'_> {
         }
         let Some(outline) = outline(ast, id) else {
             let message = "a template declares one struct, function, variable or alias";
-            self.b.error(ast[id].span, message);
+            self.sema.b.error(ast[id].span, message);
             return;
         };
         let mut declaration = Declaration {
@@ -136,7 +136,8 @@ impl Checker<'_> {
                 self.specialise_function(declaration, written.unwrap_or_default(), owner)
             }
             (Kind::Function, Some(_), false) => {
-                self.report_name(name, "is a function, which cannot be partially specialised")
+                self.sema
+                    .report_name(name, "is a function, which cannot be partially specialised")
                     .help("overload it, or specialise a struct that has it as a static method");
             }
             (Kind::Function, None, false) => self.add_function_template(declaration, owner),
@@ -144,7 +145,11 @@ impl Checker<'_> {
             (_, None, true) if owner != self.here.context => {
                 self.define_member(declaration.inner, owner)
             }
-            (_, None, true) => _ = self.report_name(name, "is not a specialisation of a template"),
+            (_, None, true) => {
+                _ = self
+                    .sema
+                    .report_name(name, "is not a specialisation of a template")
+            }
             (_, Some(written), _) => self.specialise(declaration, written, owner),
         }
     }
@@ -213,7 +218,8 @@ impl Checker<'_> {
             }
         }
         if is_out_of_line {
-            self.report_name(declaration.name, "has no declaration like this to define");
+            self.sema
+                .report_name(declaration.name, "has no declaration like this to define");
             return;
         }
         let template = self.add_template(Kind::Function, declaration, owner);
@@ -227,7 +233,7 @@ impl Checker<'_> {
     fn require_template(&mut self, meaning: Meaning, name: Name) -> Option<TemplateId> {
         let template = self.as_template(meaning);
         if template.is_none() && meaning != Meaning::Error {
-            self.report_name(name, "is not a template");
+            self.sema.report_name(name, "is not a template");
         }
         template
     }
@@ -281,27 +287,27 @@ impl Checker<'_> {
             }
             None => self.add_instance_record(instance),
             Some(Meaning::Type(typed))
-                if let Some(record) = self.facts.record_id(typed.ty)
-                    && (self.facts.records[record].is_only_declared()
+                if let Some(record) = self.sema.facts.record_id(typed.ty)
+                    && (self.sema.facts.records[record].is_only_declared()
                         || !declaration.is_definition) =>
             {
                 record
             }
             Some(_) => {
                 let shown = self.spelled_instance(&instance);
-                self.b.error(
+                self.sema.b.error(
                     name.span,
                     format!("`{shown}` is already defined or instantiated"),
                 );
                 return None;
             }
         };
-        let meaning = Meaning::Type(self.facts.records[record].ty.into());
+        let meaning = Meaning::Type(self.sema.facts.records[record].ty.into());
         (self.templates[template].instances).insert(arguments, Instantiated::Named(meaning));
         if declaration.is_definition {
             self.define_instance(record, declaration, self.here.context);
-        } else if self.facts.records[record].is_only_declared() {
-            self.facts.records[record].definition = Definition::Absent;
+        } else if self.sema.facts.records[record].is_only_declared() {
+            self.sema.facts.records[record].definition = Definition::Absent;
         }
         Some(())
     }
@@ -310,7 +316,7 @@ impl Checker<'_> {
     fn add_outside_member(&mut self, owner: ast::ExprId, declaration: Declaration) {
         let (ExprKind::Type(path), Some(name)) = (self.ast[owner].kind, self.ast.last_name(owner))
         else {
-            self.report_name(
+            self.sema.report_name(
                 declaration.name,
                 "cannot be a member of a template's parameter",
             );
@@ -328,7 +334,7 @@ impl Checker<'_> {
             patterns: None,
         });
         for (record, partial) in known.records.clone() {
-            if let Some(instance) = self.facts.records[record].instance.clone() {
+            if let Some(instance) = self.sema.facts.records[record].instance.clone() {
                 self.instantiating(Subject::Record(record), name.span, |this| {
                     this.define_outside_member(&instance, partial, index)
                 });

@@ -141,7 +141,7 @@ impl Checker<'_> {
         let function = self
             .known_function(template, &arguments)
             .unwrap_or_else(|| {
-                let function = self.add_function(head);
+                let function = self.functions.add_function(&mut self.sema.b, head);
                 self.functions[function].instance = Some(Instance {
                     template,
                     arguments: arguments.clone(),
@@ -217,7 +217,7 @@ impl Checker<'_> {
         let Some(explicit) = self.template_arguments(written) else {
             return;
         };
-        let types: Vec<_> = head.parameter_types(&self.b.unit).collect();
+        let types: Vec<_> = head.parameter_types(&self.sema.b.unit).collect();
         let templates = match self.names.member(owner, name.symbol) {
             Some(Meaning::Functions(key)) => self.templates.in_set(OverloadSet::whole(key)),
             _ => Default::default(),
@@ -234,7 +234,11 @@ impl Checker<'_> {
                     self.schedule_body(instance);
                 }
             }
-            None => _ = self.report_name(name, "is not a specialisation of one function template"),
+            None => {
+                _ = self
+                    .sema
+                    .report_name(name, "is not a specialisation of one function template")
+            }
         }
     }
 
@@ -279,13 +283,13 @@ impl Checker<'_> {
                     && let Some(parameter) = primary.header.parameters(self.ast).nth(*index) =>
             {
                 let [first, second] = [first, second].map(|it| self.spelled_argument(it));
-                let parameter = self.b.name(parameter.name.symbol);
+                let parameter = self.sema.b.name(parameter.name.symbol);
                 format!("would need `{parameter}` to be both `{first}` and `{second}`")
             }
             &Rejection::Deduction(index, ty, _) => format!(
                 "cannot deduce its arguments from argument {}, of type `{}`",
                 index + 1,
-                self.b.type_name(ty)
+                self.sema.b.type_name(ty)
             ),
             Rejection::Substitution(failure) => format!("does not apply: {}", failure.0),
         };

@@ -25,18 +25,19 @@ use std::{
     sync::Arc,
 };
 
+use pattern::Pattern;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use stack::InstantiationStack;
 
 pub use functions::Rejection;
 pub use stack::{FrameId, Subject};
 
-use self::{pattern::Pattern, stack::InstantiationStack};
+use super::{
+    names::{DeclContextId, Meaning, OverloadSet, Point},
+    types::{Argument, RecordId},
+};
 use crate::{
-    hlsl::{
-        names::{DeclContextId, Meaning, OverloadSet, Point},
-        types::{Argument, RecordId},
-    },
     source::{Arena, Diagnostics, Handle, List, Symbol},
     syntax::ast::{self, Name},
     tree::{FunctionId, MatrixOrder},

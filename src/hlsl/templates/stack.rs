@@ -104,7 +104,7 @@ impl Checker<'_> {
             return None;
         }
         let outer = self.templates.stack.top.replace(frame);
-        let reported = self.b.session.diagnostics.len();
+        let reported = self.sema.b.session.diagnostics.len();
         let done = self.with_enough_stack(step);
         if done.is_none() {
             self.report_overflow(
@@ -142,11 +142,12 @@ impl Checker<'_> {
     fn report_overflow(&mut self, frame: FrameId, problem: String) {
         self.templates.stack.has_overflowed = true;
         self.outside_sfinae(|this| {
-            let reported = this.b.session.diagnostics.len();
-            this.b
+            let reported = this.sema.b.session.diagnostics.len();
+            this.sema
+                .b
                 .error(this.templates.stack.frames[frame].span, problem);
             this.add_backtrace(reported, frame);
-            this.b.session.diagnostics.close();
+            this.sema.b.session.diagnostics.close();
         });
     }
 
@@ -171,6 +172,7 @@ impl Checker<'_> {
     fn add_backtrace(&mut self, reported: usize, top: FrameId) {
         let has_chain = |diagnostic: &mut Diagnostic| !diagnostic.instantiations.is_empty();
         if self
+            .sema
             .b
             .session
             .diagnostics
@@ -180,7 +182,7 @@ impl Checker<'_> {
             return;
         }
         let backtrace = self.backtrace(top);
-        for diagnostic in self.b.session.diagnostics.after_mut(reported) {
+        for diagnostic in self.sema.b.session.diagnostics.after_mut(reported) {
             if diagnostic.instantiations.is_empty() {
                 diagnostic.instantiations.clone_from(&backtrace);
             }
@@ -206,13 +208,15 @@ impl Checker<'_> {
 
     fn describe(&self, subject: &Subject) -> String {
         let name = match *subject {
-            Subject::Record(record) => {
-                (self.names).path(self.facts.records[record].context, &self.b.session.names)
-            }
+            Subject::Record(record) => (self.names).path(
+                self.sema.facts.records[record].context,
+                &self.sema.b.session.names,
+            ),
             Subject::Body(function) => {
                 let instance = self.functions[function].instance.as_ref();
                 let arguments = instance.map(|it| self.spelled_arguments(&it.arguments));
-                self.b.name(self.b.unit[function].name).to_owned() + &arguments.unwrap_or_default()
+                self.sema.b.name(self.sema.b.unit[function].name).to_owned()
+                    + &arguments.unwrap_or_default()
             }
             Subject::Named(ref instance) => self.spelled_instance(instance),
             Subject::Substitution(ref instance) => {
@@ -227,7 +231,10 @@ impl Checker<'_> {
 
     /// `Pair<float, 2>`
     pub(super) fn spelled_instance(&self, instance: &Instance) -> String {
-        let name = self.b.name(self.templates.name(instance.template).symbol);
+        let name = self
+            .sema
+            .b
+            .name(self.templates.name(instance.template).symbol);
         name.to_owned() + &self.spelled_arguments(&instance.arguments)
     }
 
@@ -241,7 +248,7 @@ impl Checker<'_> {
 
     pub(super) fn spelled_argument(&self, argument: Argument) -> String {
         match argument {
-            Argument::Type(typed) => match self.b.type_name(typed.ty) {
+            Argument::Type(typed) => match self.sema.b.type_name(typed.ty) {
                 name if name.len() >= LONGEST_SHOWN_ARGUMENT => "…".to_owned(),
                 name => {
                     let spelled = |keyword, text| {
@@ -260,9 +267,11 @@ impl Checker<'_> {
                 }
             },
             Argument::Value(value) => value.to_string(),
-            Argument::Template(template) => {
-                self.b.name(self.templates.name(template).symbol).to_owned()
-            }
+            Argument::Template(template) => self
+                .sema
+                .b
+                .name(self.templates.name(template).symbol)
+                .to_owned(),
         }
     }
 }

@@ -32,11 +32,11 @@ impl Checker<'_> {
         &mut self,
         check: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Result<T, SubstitutionFailure> {
-        let outer = mem::take(&mut self.b.session.diagnostics);
+        let outer = mem::take(&mut self.sema.b.session.diagnostics);
         self.templates.suspended.push(outer);
         let checked = check(self);
         let outer = self.templates.suspended.pop().unwrap_or_default();
-        let mut own = mem::replace(&mut self.b.session.diagnostics, outer);
+        let mut own = mem::replace(&mut self.sema.b.session.diagnostics, outer);
         match (checked, own.first_error_mut()) {
             (_, Some(error)) => Err(SubstitutionFailure(mem::take(&mut error.message))),
             (Some(checked), None) => Ok(checked),
@@ -50,7 +50,7 @@ impl Checker<'_> {
         let mut suspended = mem::take(&mut self.templates.suspended);
         let mut exchange = |this: &mut Self| {
             if let Some(own) = suspended.first_mut() {
-                mem::swap(own, &mut this.b.session.diagnostics);
+                mem::swap(own, &mut this.sema.b.session.diagnostics);
             }
         };
         exchange(self);
@@ -102,11 +102,12 @@ impl Checker<'_> {
         }
         if given.len() > count {
             let plural = if count == 1 { "" } else { "s" };
-            self.report_name(
-                name,
-                &format!("takes only {count} template argument{plural}"),
-            )
-            .label(primary.name.span, "declared here");
+            self.sema
+                .report_name(
+                    name,
+                    &format!("takes only {count} template argument{plural}"),
+                )
+                .label(primary.name.span, "declared here");
             return None;
         }
         Some((context, arguments))
@@ -125,11 +126,12 @@ impl Checker<'_> {
             .find_map(|other| Some((other.header, parameter(other.header)?.default?)));
         let Some((header, default)) = inherited else {
             let missing = parameter(known.primary.header)?.name;
-            let predicate = match self.b.name(missing.symbol) {
+            let predicate = match self.sema.b.name(missing.symbol) {
                 "" => format!("lacks its template argument {}", earlier.len() + 1),
                 missing => format!("lacks an argument for `{missing}`"),
             };
-            self.report_name(name, &predicate)
+            self.sema
+                .report_name(name, &predicate)
                 .label(missing.span, "declared here");
             return None;
         };
@@ -152,21 +154,24 @@ impl Checker<'_> {
                 let ty = self.within(Site::at(context), |this| this.resolve_type(written).ty);
                 let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
                     if ty != TypeId::ERROR {
-                        self.report_name(parameter.name, "must be an integer, a `bool` or an enum");
+                        self.sema
+                            .report_name(parameter.name, "must be an integer, a `bool` or an enum");
                     }
                     return None;
                 };
                 let value = self
+                    .sema
                     .b
                     .scalar(scalar, Number::Int(value), parameter.name.span);
-                let value = self.convert(value, ty);
-                let converted = self.b.unit.number(value)?.to_int();
+                let value = self.sema.convert(value, ty);
+                let converted = self.sema.b.unit.number(value)?.to_int();
                 (Argument::Value(converted), Meaning::Value(value))
             }
             (_, value_type) => {
                 let wanted = value_type.map_or("type", |_| "value");
                 let given = self.spelled_argument(argument);
-                self.b
+                self.sema
+                    .b
                     .error(
                         span,
                         format!("the template needs a {wanted} in place of `{given}`"),

@@ -1,8 +1,8 @@
 //! The blocks behind structured, byte-address and constant buffers, and behind pointers.
 
-use super::{Object, Typed, objects::Access};
+use super::{Object, objects::Access};
 use crate::{
-    hlsl::{Checker, conventions::Naming},
+    hlsl::{conventions::Naming, sema::Sema},
     options::BufferLayout,
     source::Span,
     tree::{
@@ -53,9 +53,9 @@ impl BufferKind {
     }
 }
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// The qualifiers of a block, before its bindings.
-    pub(in crate::hlsl) fn block_qualifiers(&self, storage: Storage) -> Qualifiers {
+    pub fn block_qualifiers(&self, storage: Storage) -> Qualifiers {
         let mut qualifiers = Qualifiers::new(storage);
         qualifiers.packing = Some(self.dialect.packing(storage != Storage::Uniform));
         qualifiers.matrix_order = Some(MatrixOrder::Row);
@@ -67,7 +67,7 @@ impl Checker<'_> {
 
     /// A `tbuffer` is a storage block that is only read, but Direct3D packs it as it does
     /// constants.
-    pub(in crate::hlsl) fn texture_buffer_qualifiers(&self) -> Qualifiers {
+    pub fn texture_buffer_qualifiers(&self) -> Qualifiers {
         let mut qualifiers = self.block_qualifiers(Storage::Buffer);
         qualifiers.flags |= Flags::READ_ONLY;
         if self.dialect.options.hlsl.layout == BufferLayout::DirectX {
@@ -76,7 +76,7 @@ impl Checker<'_> {
         qualifiers
     }
 
-    pub(in crate::hlsl) fn add_block(
+    pub fn add_block(
         &mut self,
         name: &str,
         qualifiers: Qualifiers,
@@ -93,7 +93,7 @@ impl Checker<'_> {
     }
 
     /// A block with the members of a struct. DXC names it after both.
-    pub(in crate::hlsl) fn block_of(
+    pub fn block_of(
         &mut self,
         contents: TypeId,
         kind: &str,
@@ -141,15 +141,19 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn buffer_type(&mut self, kind: BufferKind, element: Typed, span: Span) -> TypeId {
+    pub(super) fn buffer_type(
+        &mut self,
+        kind: BufferKind,
+        element: TypeId,
+        order: Option<MatrixOrder>,
+    ) -> TypeId {
         // The order of writes is the variable's business.
         let kind = match kind {
             BufferKind::Structured(Access::Ordered) => BufferKind::Structured(Access::Write),
             BufferKind::Bytes(Access::Ordered) => BufferKind::Bytes(Access::Write),
             other => other,
         };
-        let order = self.matrix_order(element.ty, element.keywords, span);
-        self.remembering(Object::Buffer(kind, element.ty), order, |this| {
+        self.remembering(Object::Buffer(kind, element), order, |this| {
             let storage = kind != BufferKind::Constant;
             let mut qualifiers = match kind {
                 BufferKind::Constant => this.block_qualifiers(Storage::Uniform),
@@ -161,9 +165,9 @@ impl Checker<'_> {
                 .set(Flags::READ_ONLY, storage && kind.is_read_only());
             let block = match kind {
                 BufferKind::Constant | BufferKind::Texture => {
-                    this.block_of(element.ty, kind.name(), qualifiers).0
+                    this.block_of(element, kind.name(), qualifiers).0
                 }
-                _ => this.array_block(kind, element.ty, order, qualifiers),
+                _ => this.array_block(kind, element, order, qualifiers),
             };
             this.check_offsets(block);
             let counter = kind.has_counter().then(|| this.counter_block());
@@ -217,7 +221,7 @@ impl Checker<'_> {
     }
 
     /// `vk::BufferPointer`. An alignment of 0 is the pointee's own.
-    pub(in crate::hlsl) fn pointer_type(&mut self, pointee: TypeId, alignment: u32) -> TypeId {
+    pub fn pointer_type(&mut self, pointee: TypeId, alignment: u32) -> TypeId {
         self.remembering(Object::Pointer { pointee, alignment }, None, |this| {
             let mut qualifiers = this.block_qualifiers(Storage::Buffer);
             qualifiers.flags |= Flags::REFERENCE;
@@ -245,5 +249,20 @@ impl Checker<'_> {
             })
         };
         [8, 4, 2].into_iter().find(|&bytes| has(bytes)).unwrap_or(4)
+    }
+
+    pub fn remembering(
+        &mut self,
+        object: Object,
+        order: Option<MatrixOrder>,
+        make: impl FnOnce(&mut Self) -> TypeId,
+    ) -> TypeId {
+        if let Some(&known) = self.facts.made.get(&(object, order)) {
+            return known;
+        }
+        let ty = make(self);
+        self.facts.made.insert((object, order), ty);
+        self.facts.objects.insert(ty, object);
+        ty
     }
 }

@@ -3,7 +3,7 @@
 use super::objects::Access;
 use crate::{
     codes::{Dim, ImageFormat},
-    hlsl::Checker,
+    hlsl::sema::Sema,
     tree::{Class, Image, ImageUse, Scalar, Shape, Type, TypeId},
 };
 
@@ -15,7 +15,7 @@ pub enum Layers {
     SampleArray,
 }
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// A texel of 16 bits is read and written as one of 32, which is all that Vulkan has.
     pub(super) fn image_type(
         &mut self,
@@ -77,7 +77,7 @@ impl Checker<'_> {
 
     /// What the source sees of a value that was read from a texture: with 16-bit types, 16 bits
     /// again.
-    pub(in crate::hlsl) fn as_declared(&self, read: TypeId) -> TypeId {
+    pub fn as_declared(&self, read: TypeId) -> TypeId {
         read.numeric()
             .and_then(|(scalar, shape)| Some(TypeId::new(self.dialect.scalar(scalar)?, shape)))
             .unwrap_or(read)

@@ -184,6 +184,7 @@ pub struct Facts {
     /// By the number that `vk::ext_type_def` gives.
     pub numbered_types: FxHashMap<u32, NumberedType>,
     counter_block: Option<StructId>,
+    pub empty_record: Option<TypeId>,
 
     /// The attributes of aliases, which take effect where a variable has the type.
     pub type_settings: FxHashMap<TypeId, List<Setting>>,
@@ -205,6 +206,12 @@ impl Facts {
 
     pub fn object(&self, ty: TypeId) -> Option<Object> {
         self.objects.get(&ty).copied()
+    }
+
+    /// A predeclared struct, once it has been named.
+    pub fn predeclared_struct(&self, generic: Generic) -> Option<TypeId> {
+        let known = self.structs.iter().find(|known| known.0 == generic)?;
+        Some(known.1)
     }
 
     pub fn add_record(&mut self, record: Record) -> RecordId {

@@ -21,9 +21,12 @@ pub struct NumberedType {
 
 impl Checker<'_> {
     pub(in crate::hlsl) fn declare_numbered_type(&mut self, setting: Setting, function: Name) {
-        if let (Some(number), Some(op)) = (self.number_in(setting, 0), self.number_in(setting, 1)) {
+        if let (Some(number), Some(op)) = (
+            self.sema.number_in(setting, 0),
+            self.sema.number_in(setting, 1),
+        ) {
             let op = Op(op as u16);
-            (self.facts.numbered_types).insert(
+            (self.sema.facts.numbered_types).insert(
                 number,
                 NumberedType {
                     function,
@@ -36,27 +39,27 @@ impl Checker<'_> {
 
     /// Whether a call of this name only gives a type its operands.
     pub(in crate::hlsl) fn defines_numbered_type(&self, name: Name) -> bool {
-        (self.facts.numbered_types.values()).any(|it| it.function.symbol == name.symbol)
+        (self.sema.facts.numbered_types.values()).any(|it| it.function.symbol == name.symbol)
     }
 
     /// Such a type has no size, so a global of it cannot be a uniform.
     pub(in crate::hlsl) fn is_numbered_value_type(&self, ty: TypeId) -> bool {
-        (self.facts.numbered_types.values()).any(|it| it.ty == Some(ty))
-            && !self.b.unit.types.contains_resource(ty)
+        (self.sema.facts.numbered_types.values()).any(|it| it.ty == Some(ty))
+            && !self.sema.b.unit.types.contains_resource(ty)
     }
 
     pub(super) fn numbered_type(&mut self, number: u32, name: Name) -> TypeId {
         // It is out of the table while it is defined, so that it cannot be its own operand.
-        let Some(mut numbered) = self.facts.numbered_types.remove(&number) else {
+        let Some(mut numbered) = self.sema.facts.numbered_types.remove(&number) else {
             let message =
                 format!("no function has `[[vk::ext_type_def({number}, …)]]` before this");
-            self.b.error(name.span, message);
+            self.sema.b.error(name.span, message);
             return TypeId::ERROR;
         };
         let NumberedType { function, op, .. } = numbered;
         let define = || self.outside_sfinae(|this| this.define_numbered_type(function, op));
         let ty = *numbered.ty.get_or_insert_with(define);
-        self.facts.numbered_types.insert(number, numbered);
+        self.sema.facts.numbered_types.insert(number, numbered);
         ty
     }
 
@@ -71,7 +74,8 @@ impl Checker<'_> {
             _ => None,
         });
         let Some(operands) = operands else {
-            self.report_name(function, "is never called, so its type has no operands");
+            self.sema
+                .report_name(function, "is never called, so its type has no operands");
             return TypeId::ERROR;
         };
         let ty = match op {
@@ -79,7 +83,7 @@ impl Checker<'_> {
             Op::TypeRayQueryKHR => Type::Opaque(Opaque::RayQuery),
             _ => {
                 let arguments = self.numbered_type_operands(operands);
-                return self.b.unit.types.add_parametric(Parametric {
+                return self.sema.b.unit.types.add_parametric(Parametric {
                     op,
                     name: function.symbol,
                     arguments,
@@ -87,7 +91,7 @@ impl Checker<'_> {
                 });
             }
         };
-        self.b.unit.types.intern(ty)
+        self.sema.b.unit.types.intern(ty)
     }
 
     /// A constant is a literal, and anything else stands for its type.
@@ -95,9 +99,9 @@ impl Checker<'_> {
         let ast = self.ast;
         let operand = |&expr: &ast::ExprId| {
             let value = self.unevaluated(|this| this.expression(expr));
-            match self.b.unit.number(value) {
+            match self.sema.b.unit.number(value) {
                 Some(number) => TypeArgument::Literal(number.to_int() as u32),
-                None => TypeArgument::Type(self.b.ty(value)),
+                None => TypeArgument::Type(self.sema.b.ty(value)),
             }
         };
         ast[written].iter().map(operand).collect()

@@ -12,7 +12,7 @@ use crate::{
     },
     source::{List, Span},
     syntax::ast::{self, Name},
-    tree::{Length, MatrixOrder, Member, Opaque, Qualifiers, Scalar, Shape, Struct, Type, TypeId},
+    tree::{Length, Member, Opaque, Qualifiers, Scalar, Shape, Struct, Type, TypeId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,11 +76,11 @@ impl Checker<'_> {
             .map(|arguments| self.make_generic(generic, arguments, name));
 
         if let Some(Err(wanted)) = made {
-            self.b.error(
+            self.sema.b.error(
                 name.span,
                 format!(
                     "`{}` takes {wanted}",
-                    self.b.name(name.symbol).replace('.', "::")
+                    self.sema.b.name(name.symbol).replace('.', "::")
                 ),
             );
         }
@@ -108,7 +108,7 @@ impl Checker<'_> {
         name: Name,
     ) -> Result<TypeId, &'static str> {
         use Argument::{Type as Of, Value};
-        let types = &mut self.b.unit.types;
+        let types = &mut self.sema.b.unit.types;
         if let [Of(element), ..] = arguments
             && let Some((_, Length::Implicit)) = types.as_array(element.ty)
         {
@@ -151,16 +151,16 @@ impl Checker<'_> {
             }
             (Generic::RayQuery, _) => return Err("constant ray flags"),
             (Generic::Image(access, dim, layers), []) => {
-                self.image_type(access, dim, layers, FLOAT4)?
+                self.sema.image_type(access, dim, layers, FLOAT4)?
             }
             (Generic::Image(access, dim, layers), &[Of(texel)] | &[Of(texel), Value(_)]) => {
-                self.image_type(access, dim, layers, texel.ty)?
+                self.sema.image_type(access, dim, layers, texel.ty)?
             }
             (Generic::Buffer(kind @ BufferKind::Bytes(_)), []) => {
-                self.buffer_type(kind, TypeId::UINT.into(), name.span)
+                self.sema.buffer_type(kind, TypeId::UINT, None)
             }
             (Generic::Buffer(BufferKind::Constant | BufferKind::Texture), [Of(contents)])
-                if self.facts.record(contents.ty).is_none() =>
+                if self.sema.facts.record(contents.ty).is_none() =>
             {
                 return Err("a struct");
             }
@@ -170,7 +170,10 @@ impl Checker<'_> {
             (Generic::Buffer(kind), &[Of(element)]) if !matches!(kind, BufferKind::Bytes(_)) => {
                 match self.complete(element.ty, name) {
                     TypeId::ERROR => TypeId::ERROR,
-                    _ => self.buffer_type(kind, element, name.span),
+                    _ => {
+                        let order = self.matrix_order(element.ty, element.keywords, name.span);
+                        self.sema.buffer_type(kind, element.ty, order)
+                    }
                 }
             }
             (Generic::Patch(_), &[Of(point), Value(count @ 1..=32)]) => {
@@ -197,11 +200,11 @@ impl Checker<'_> {
                 name,
                 &[("barycentrics", TypeId::vector(Scalar::F32, 2))],
             ),
-            (Generic::BufferPointer, &[Of(pointee)]) => self.pointer_type(pointee.ty, 0),
+            (Generic::BufferPointer, &[Of(pointee)]) => self.sema.pointer_type(pointee.ty, 0),
             (Generic::BufferPointer, &[Of(pointee), Value(alignment)])
                 if (alignment as u32).is_power_of_two() =>
             {
-                self.pointer_type(pointee.ty, alignment as u32)
+                self.sema.pointer_type(pointee.ty, alignment as u32)
             }
             (Generic::BufferPointer, _) => {
                 return Err("a type, and perhaps an alignment that is a power of two");
@@ -213,10 +216,12 @@ impl Checker<'_> {
                 self.bool_constant(a.as_argument() == b.as_argument())
             }
             (Generic::Node(kind), &[Of(record)]) if record.ty != TypeId::VOID => {
-                self.written_node_type(kind, record.ty, name)?
+                self.sema.written_node_type(kind, record.ty, name)?
             }
             (Generic::Node(_), _) => return Err("a struct"),
-            (Generic::EmptyNode(kind), []) => self.written_node_type(kind, TypeId::VOID, name)?,
+            (Generic::EmptyNode(kind), []) => {
+                self.sema.written_node_type(kind, TypeId::VOID, name)?
+            }
             (Generic::IsSame, _) => return Err("two types"),
             (Generic::BoolConstant(value), []) => self.bool_constant(value),
             (
@@ -225,7 +230,7 @@ impl Checker<'_> {
                 | Generic::IntegralConstant
                 | Generic::Literal,
                 _,
-            ) => self.spirv_type(generic, arguments, name)?,
+            ) => self.sema.spirv_type(generic, arguments, name)?,
             (
                 Generic::Image(..)
                 | Generic::Stream(_)
@@ -243,24 +248,9 @@ impl Checker<'_> {
         })
     }
 
-    pub(in crate::hlsl) fn remembering(
-        &mut self,
-        object: Object,
-        order: Option<MatrixOrder>,
-        make: impl FnOnce(&mut Self) -> TypeId,
-    ) -> TypeId {
-        if let Some(&known) = self.facts.made.get(&(object, order)) {
-            return known;
-        }
-        let ty = make(self);
-        self.facts.made.insert((object, order), ty);
-        self.facts.objects.insert(ty, object);
-        ty
-    }
-
     /// A type whose value is one number.
     pub(in crate::hlsl) fn indexed_object(&mut self, object: Object, name: Name) -> TypeId {
-        self.remembering(object, None, |this| {
+        self.sema.remembering(object, None, |this| {
             let members = this.lone_member(TypeId::UINT, Qualifiers::default());
             this.b
                 .unit
@@ -275,26 +265,22 @@ impl Checker<'_> {
         })
     }
 
-    pub(in crate::hlsl) fn ray_desc_type(&mut self) -> TypeId {
+    pub(in crate::hlsl) fn declare_ray_desc(&mut self) {
         let name = Name {
-            symbol: self.intern("RayDesc"),
+            symbol: self.sema.intern("RayDesc"),
             span: Span::NONE,
         };
-        self.generic_type(Generic::RayDesc, List::EMPTY, name).ty
-    }
-
-    /// What the payloads of an `EmptyNodeOutput` are.
-    pub(in crate::hlsl) fn empty_record(&mut self) -> TypeId {
-        let name = self.made_name("EmptyRecord", Span::NONE);
-        self.predeclared_struct(Generic::EmptyNode(NodeObject::Output), name, &[])
+        self.generic_type(Generic::RayDesc, List::EMPTY, name);
     }
 
     fn bool_constant(&mut self, value: bool) -> TypeId {
-        let name = self.made_name(if value { "true_type" } else { "false_type" }, Span::NONE);
+        let name = self
+            .sema
+            .made_name(if value { "true_type" } else { "false_type" }, Span::NONE);
         let ty = self.predeclared_struct(Generic::BoolConstant(value), name, &[]);
-        let member = self.made_name("value", Span::NONE);
-        let value = Meaning::Value(self.b.scalar(Scalar::Bool, value.into(), Span::NONE));
-        if let Some(record) = self.facts.record(ty) {
+        let member = self.sema.made_name("value", Span::NONE);
+        let value = Meaning::Value(self.sema.b.scalar(Scalar::Bool, value.into(), Span::NONE));
+        if let Some(record) = self.sema.facts.record(ty) {
             self.names.set(record.context, member, value);
         }
         ty
@@ -306,13 +292,13 @@ impl Checker<'_> {
         name: Name,
         fields: &[(&str, TypeId)],
     ) -> TypeId {
-        if let Some(&(_, known)) = self.facts.structs.iter().find(|known| known.0 == generic) {
+        if let Some(known) = self.sema.facts.predeclared_struct(generic) {
             return known;
         }
         let record = self.within(Site::at(ROOT), |this| this.add_record(name, name.symbol));
-        let Record { ty, context, .. } = self.facts.records[record];
+        let Record { ty, context, .. } = self.sema.facts.records[record];
         for &(name, ty) in fields {
-            let name = self.made_name(name, Span::NONE);
+            let name = self.sema.made_name(name, Span::NONE);
             let member = self.add_member(
                 record,
                 Member {
@@ -322,15 +308,15 @@ impl Checker<'_> {
                     span: Span::NONE,
                 },
             );
-            self.facts.records[record]
+            self.sema.facts.records[record]
                 .fields
                 .push(Field::plain(ty, member));
             self.names
                 .set(context, name, Meaning::Field(record, member));
         }
-        self.facts.records[record].depth = Some(1);
-        self.facts.records[record].definition = super::Definition::Started;
-        self.facts.structs.push((generic, ty));
+        self.sema.facts.records[record].depth = Some(1);
+        self.sema.facts.records[record].definition = super::Definition::Started;
+        self.sema.facts.structs.push((generic, ty));
         ty
     }
 }

@@ -35,9 +35,9 @@ impl Checker<'_> {
                     },
                 );
                 self.as_named_type(found).unwrap_or_else(|| {
-                    self.b.error(
+                    self.sema.b.error(
                         written.span,
-                        format!("`{}` is not a type", self.b.name(symbol)),
+                        format!("`{}` is not a type", self.sema.b.name(symbol)),
                     );
                     TypeId::ERROR.into()
                 })
@@ -54,7 +54,7 @@ impl Checker<'_> {
                 values,
             } => self.declare_enum(name, is_scoped, underlying, values),
             _ => {
-                self.b.error(written.span, "expected a type");
+                self.sema.b.error(written.span, "expected a type");
                 TypeId::ERROR.into()
             }
         };
@@ -111,12 +111,14 @@ impl Checker<'_> {
             Some(found) => this.value_of(found),
             None => this.expression(operand),
         });
-        let root = self.b.unit.root_variable(value);
+        let root = self.sema.b.unit.root_variable(value);
         let is_reference = match self.ast[operand].kind {
-            ast::ExprKind::Index(..) => !matches!(self.b.unit[value].kind, ExprKind::Call { .. }),
+            ast::ExprKind::Index(..) => {
+                !matches!(self.sema.b.unit[value].kind, ExprKind::Call { .. })
+            }
             ast::ExprKind::Assign(operator, ..) => operator != Punct::Equal,
             ast::ExprKind::Prefix(Punct::PlusPlus | Punct::MinusMinus, _) => true,
-            ast::ExprKind::Member(..) => match self.b.unit[value].kind {
+            ast::ExprKind::Member(..) => match self.sema.b.unit[value].kind {
                 ExprKind::Swizzle { swizzle, .. } => root.is_some() && !swizzle.repeats(),
                 ExprKind::Index { .. } => root.is_some(),
                 _ => false,
@@ -125,7 +127,7 @@ impl Checker<'_> {
         };
         let declared = (found.map(|found| found.meaning))
             .or(root.filter(|_| is_reference).map(Meaning::Variable));
-        let mut typed = Typed::from(self.b.ty(value));
+        let mut typed = Typed::from(self.sema.b.ty(value));
         typed.keywords.set(Keywords::REFERENCE, is_reference);
         (typed.keywords).set(
             Keywords::CONST,
@@ -137,7 +139,7 @@ impl Checker<'_> {
     fn is_const_variable(&self, meaning: Meaning) -> bool {
         match meaning {
             Meaning::Variable(variable) => {
-                let qualifiers = &self.b.unit[variable].qualifiers;
+                let qualifiers = &self.sema.b.unit[variable].qualifiers;
                 qualifiers.storage == Storage::Constant || qualifiers.has(Flags::IMMUTABLE)
             }
             Meaning::BlockMember(..) => true,
@@ -159,7 +161,7 @@ impl Checker<'_> {
     }
 
     fn array_of(&mut self, element: TypeId, dimension: ast::ExprId) -> TypeId {
-        let (span, types) = (self.ast[dimension].span, &self.b.unit.types);
+        let (span, types) = (self.ast[dimension].span, &self.sema.b.unit.types);
         let mut inner = std::iter::successors(types.as_array(element), |&(element, _)| {
             types.as_array(element)
         });
@@ -172,26 +174,28 @@ impl Checker<'_> {
                 format!("an array can have {} dimensions", limits::NESTING)
             }
             _ if matches!(self.ast[dimension].kind, ast::ExprKind::Absent) => {
-                return self.b.unit.types.array(element, Length::Implicit);
+                return self.sema.b.unit.types.array(element, Length::Implicit);
             }
             _ => {
                 let size = self.expression(dimension);
-                self.restrict(|it| it.integer(size, "an array's size"));
-                let size = if self.b.unit.constant(size).is_some() && self.b.ty(size).is_scalar() {
-                    self.b.convert(size, TypeId::of(Scalar::I64))
+                self.sema.restrict(|it| it.integer(size, "an array's size"));
+                let size = if self.sema.b.unit.constant(size).is_some()
+                    && self.sema.b.ty(size).is_scalar()
+                {
+                    self.sema.b.convert(size, TypeId::of(Scalar::I64))
                 } else {
                     size
                 };
-                match self.b.extent(size) {
+                match self.sema.b.extent(size) {
                     Some(extent) if extent.value > 0 => {
-                        return self.b.unit.types.array(element, Length::Known(extent));
+                        return self.sema.b.unit.types.array(element, Length::Known(extent));
                     }
-                    _ if self.b.is_error(size) => return TypeId::ERROR,
+                    _ if self.sema.b.is_error(size) => return TypeId::ERROR,
                     _ => "an array's size must be a constant integer above 0".to_owned(),
                 }
             }
         };
-        self.b.error(span, problem);
+        self.sema.b.error(span, problem);
         TypeId::ERROR
     }
 
@@ -200,10 +204,14 @@ impl Checker<'_> {
         let found = self.find(expr);
         let typed = self.named_type_or_value(expr, found)?;
         self.instantiate_if_needed(typed.ty, self.ast[expr].span);
-        match self.facts.record(self.b.unit.types.innermost(typed.ty)) {
+        match self
+            .sema
+            .facts
+            .record(self.sema.b.unit.types.innermost(typed.ty))
+        {
             Some(record) if record.depth.is_none() => {
-                let message = format!("`{}` is not yet defined", self.b.type_name(record.ty));
-                Err(self.b.fail(self.ast[expr].span, message))
+                let message = format!("`{}` is not yet defined", self.sema.b.type_name(record.ty));
+                Err(self.sema.b.fail(self.ast[expr].span, message))
             }
             _ => Ok(typed),
         }
@@ -232,6 +240,7 @@ impl Checker<'_> {
         let typed = typed.ok_or_else(|| self.expression(expr))?;
         if typed.keywords.contains(Keywords::REFERENCE) && !lengths.is_empty() {
             return Err(self
+                .sema
                 .b
                 .fail(self.ast[expr].span, "an array cannot hold references"));
         }
@@ -250,10 +259,10 @@ impl Checker<'_> {
             Ok(typed) => return (typed.ty != TypeId::ERROR).then_some(Argument::Type(typed)),
             Err(value) => value,
         };
-        let number = self.b.unit.number(value);
-        if number.is_none() && !self.b.is_error(value) {
+        let number = self.sema.b.unit.number(value);
+        if number.is_none() && !self.sema.b.is_error(value) {
             let message = "a template's argument must be a type or a constant";
-            self.b.error(self.b.span(value), message);
+            self.sema.b.error(self.sema.b.span(value), message);
         }
         Some(Argument::Value(number?.to_int()))
     }
@@ -289,21 +298,21 @@ impl Checker<'_> {
 
     /// The type, if a value can have it; else an error about `subject`.
     pub(in crate::hlsl) fn complete(&mut self, ty: TypeId, subject: Name) -> TypeId {
-        let innermost = self.b.unit.types.innermost(ty);
-        let problem = match self.facts.object(innermost) {
+        let innermost = self.sema.b.unit.types.innermost(ty);
+        let problem = match self.sema.facts.object(innermost) {
             _ if innermost == TypeId::VOID => "cannot be `void`".to_owned(),
             _ if innermost == TypeId::STRING => {
                 "cannot hold a string; only a plain variable can".to_owned()
             }
-            Some(Object::Record(id)) if self.facts.records[id].depth.is_none() => format!(
+            Some(Object::Record(id)) if self.sema.facts.records[id].depth.is_none() => format!(
                 "is a `{}`, which is not yet defined",
-                self.b.type_name(innermost)
+                self.sema.b.type_name(innermost)
             ),
             _ => return ty,
         };
-        self.b.error(
+        self.sema.b.error(
             subject.span,
-            format!("`{}` {problem}", self.b.name(subject.symbol)),
+            format!("`{}` {problem}", self.sema.b.name(subject.symbol)),
         );
         TypeId::ERROR
     }
@@ -315,7 +324,8 @@ impl Checker<'_> {
         keywords: Keywords,
         span: Span,
     ) -> Option<MatrixOrder> {
-        self.b
+        self.sema
+            .b
             .unit
             .types
             .innermost(ty)

@@ -3,12 +3,12 @@
 use super::{Argument, objects::Generic};
 use crate::{
     codes::{Op, StorageClass},
-    hlsl::Checker,
+    hlsl::sema::Sema,
     syntax::ast::Name,
     tree::{MatrixOrder, Parametric, Type, TypeArgument, TypeId, layout::Layout},
 };
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// `vk::SpirvType`, and the two wrappers of its operands, which are spelled types with no
     /// opcode.
     pub(super) fn spirv_type(

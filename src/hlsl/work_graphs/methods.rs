@@ -3,14 +3,18 @@
 use super::{Launch, NodeObject, Visibility};
 use crate::{
     codes::{Op, Scope},
-    hlsl::{Checker, expr::Steps, intrinsics::Call, types::Object},
+    hlsl::{
+        intrinsics::{Call, Intrinsics},
+        sema::Steps,
+        types::Object,
+    },
     source::Span,
     tree::{ExprId, ExprKind, TypeId},
 };
 
-impl Checker<'_> {
+impl Intrinsics<'_, '_> {
     /// None if the object has no such method, or it takes other arguments.
-    pub(in crate::hlsl) fn node_method(
+    pub fn node_method(
         &mut self,
         object: ExprId,
         (kind, record): (NodeObject, TypeId),
@@ -18,11 +22,11 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         use NodeObject::{Input, Output, OutputRecords};
         let (span, has_data) = (call.span, record != TypeId::VOID);
-        let pointer = self.b.member(object, 0, span);
+        let pointer = self.sema.b.member(object, 0, span);
         Some(
-            match (kind, self.b.name(call.name.symbol), call.arguments) {
+            match (kind, self.sema.b.name(call.name.symbol), call.arguments) {
                 (Input(..) | OutputRecords(_), "Get", []) if has_data => {
-                    let first = self.b.uint(0, span);
+                    let first = self.sema.b.uint(0, span);
                     self.payload(pointer, record, first, span)
                 }
                 (Input(Launch::Coalescing, _) | OutputRecords(_), "Get", &[index]) if has_data => {
@@ -35,11 +39,11 @@ impl Checker<'_> {
                     span,
                 ),
                 (Input(Launch::Broadcasting, true), "FinishedCrossGroupSharing", []) => {
-                    if !self.facts.record(record)?.tracks_input_sharing {
-                        let name = self.b.type_name(record);
+                    if !self.sema.facts.record(record)?.tracks_input_sharing {
+                        let name = self.sema.b.type_name(record);
                         let message =
                             format!("this needs `struct [NodeTrackRWInputSharing] {name}`");
-                        return Some(self.b.fail(span, message));
+                        return Some(self.sema.b.fail(span, message));
                     }
                     self.instruction(
                         Op::FinishWritingNodePayloadAMDX,
@@ -69,16 +73,11 @@ impl Checker<'_> {
     }
 
     /// None if `object` is none of those that can be indexed.
-    pub(in crate::hlsl) fn node_subscript(
-        &mut self,
-        object: ExprId,
-        index: ExprId,
-        span: Span,
-    ) -> Option<ExprId> {
-        let Object::Node(kind, record) = self.facts.object(self.b.ty(object))? else {
+    pub fn node_subscript(&mut self, object: ExprId, index: ExprId, span: Span) -> Option<ExprId> {
+        let Object::Node(kind, record) = self.sema.facts.object(self.sema.b.ty(object))? else {
             return None;
         };
-        let pointer = self.b.member(object, 0, span);
+        let pointer = self.sema.b.member(object, 0, span);
         match kind {
             NodeObject::OutputArray => {
                 let name = if record == TypeId::VOID {
@@ -86,9 +85,9 @@ impl Checker<'_> {
                 } else {
                     "NodeOutput"
                 };
-                let output = self.node_type(NodeObject::Output, record, name);
-                let index = self.implicit(index, TypeId::UINT);
-                Some(self.b.construct(output, &[pointer, index], span))
+                let output = self.sema.node_type(NodeObject::Output, record, name);
+                let index = self.sema.implicit(index, TypeId::UINT);
+                Some(self.sema.b.construct(output, &[pointer, index], span))
             }
             NodeObject::Input(Launch::Coalescing, _) | NodeObject::OutputRecords(_) => {
                 (record != TypeId::VOID).then(|| self.payload(pointer, record, index, span))
@@ -98,24 +97,27 @@ impl Checker<'_> {
     }
 
     /// The first argument of `Barrier`, with a node's memory counted among the buffers.
-    pub(in crate::hlsl) fn barrier_memory(&mut self, memory: ExprId) -> ExprId {
+    pub fn barrier_memory(&mut self, memory: ExprId) -> ExprId {
         const UAV_MEMORY: i128 = 1;
         const NODE_MEMORY: i128 = 4 | 8;
         let flags = match (
-            self.facts.object(self.b.ty(memory)),
-            self.b.unit.integer(memory),
+            self.sema.facts.object(self.sema.b.ty(memory)),
+            self.sema.b.unit.integer(memory),
         ) {
             (Some(Object::Node(..)), _) => UAV_MEMORY,
             (_, Some(flags)) if flags & NODE_MEMORY != 0 => flags | UAV_MEMORY,
             _ => return memory,
         };
-        self.b.uint(flags as u32, self.b.span(memory))
+        self.sema.b.uint(flags as u32, self.sema.b.span(memory))
     }
 
     fn payload(&mut self, pointer: ExprId, record: TypeId, index: ExprId, span: Span) -> ExprId {
-        let (array, index) = (self.payload_array(record), self.integer_index(index));
-        let array = self.b.node(ExprKind::Deref(pointer), array, span);
-        self.b.index(array, index, span)
+        let (array, index) = (
+            self.sema.payload_array(record),
+            self.sema.integer_index(index),
+        );
+        let array = self.sema.b.node(ExprKind::Deref(pointer), array, span);
+        self.sema.b.index(array, index, span)
     }
 
     /// Gives `build` the pointer and the node index of an output, which is evaluated once.
@@ -124,11 +126,11 @@ impl Checker<'_> {
         output: ExprId,
         build: impl FnOnce(&mut Self, [ExprId; 2]) -> ExprId,
     ) -> ExprId {
-        let (mut steps, span) = (Steps::default(), self.b.span(output));
-        let held = steps.copy(&mut self.b, output);
-        let parts = [0, 1].map(|member| self.b.member(held, member, span));
+        let (mut steps, span) = (Steps::default(), self.sema.b.span(output));
+        let held = steps.copy(&mut self.sema.b, output);
+        let parts = [0, 1].map(|member| self.sema.b.member(held, member, span));
         let built = build(self, parts);
-        steps.then(&mut self.b, built)
+        steps.then(&mut self.sema.b, built)
     }
 
     /// Records without data have nothing to wait for, so they are enqueued at once.
@@ -139,29 +141,31 @@ impl Checker<'_> {
         visibility: Visibility,
         count: ExprId,
     ) -> ExprId {
-        let span = self.b.span(output);
+        let span = self.sema.b.span(output);
         let (scope, name) = match visibility {
             Visibility::Thread => (Scope::Invocation, "ThreadNodeOutputRecords"),
             Visibility::Group => (Scope::Workgroup, "GroupNodeOutputRecords"),
         };
         let (scope, count) = (
-            self.b.uint(scope.0, span),
-            self.implicit(count, TypeId::UINT),
+            self.sema.b.uint(scope.0, span),
+            self.sema.implicit(count, TypeId::UINT),
         );
         let pointer = self.with_output(output, |this, [variable, index]| {
             let operands = [scope, count, index, variable];
             this.instruction(
                 Op::AllocateNodePayloadsAMDX,
                 &operands,
-                this.b.ty(variable),
+                this.sema.b.ty(variable),
                 span,
             )
         });
         if record == TypeId::VOID {
             return self.enqueue(pointer, span);
         }
-        let records = self.node_type(NodeObject::OutputRecords(visibility), record, name);
-        self.b.construct(records, &[pointer], span)
+        let records = self
+            .sema
+            .node_type(NodeObject::OutputRecords(visibility), record, name);
+        self.sema.b.construct(records, &[pointer], span)
     }
 
     fn enqueue(&mut self, pointer: ExprId, span: Span) -> ExprId {

@@ -8,9 +8,9 @@
 mod entry;
 mod methods;
 
+use super::{sema::Sema, types::Object};
 use crate::{
     codes::{Op, StorageClass},
-    hlsl::{Checker, types::Object},
     source::Span,
     syntax::ast::Name,
     tree::{
@@ -48,9 +48,9 @@ pub enum NodeObject {
     OutputRecords(Visibility),
 }
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// `record` is `void` for the objects whose names start with `Empty`.
-    pub(super) fn node_type(&mut self, kind: NodeObject, record: TypeId, name: &str) -> TypeId {
+    fn node_type(&mut self, kind: NodeObject, record: TypeId, name: &str) -> TypeId {
         self.remembering(Object::Node(kind, record), None, |this| {
             let name = match record {
                 TypeId::VOID => this.intern(name),
@@ -79,7 +79,7 @@ impl Checker<'_> {
     }
 
     /// `name<record>`, as the source writes it.
-    pub(super) fn written_node_type(
+    pub fn written_node_type(
         &mut self,
         kind: NodeObject,
         record: TypeId,
@@ -113,5 +113,17 @@ impl Checker<'_> {
             arguments,
             footprint: None,
         })
+    }
+
+    /// What the payloads of an `EmptyNodeOutput` are.
+    fn empty_record(&mut self) -> TypeId {
+        let name = self.intern("EmptyRecord");
+        let record = Struct {
+            name,
+            members: Vec::new(),
+            block: None,
+            span: Span::NONE,
+        };
+        *(self.facts.empty_record).get_or_insert_with(|| self.b.unit.types.add_struct(record).1)
     }
 }

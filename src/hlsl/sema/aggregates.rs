@@ -3,11 +3,9 @@
 
 use smallvec::SmallVec;
 
-use super::Steps;
+use super::{Sema, Steps};
 use crate::{
-    hlsl::Checker,
     source::{Span, limits},
-    syntax::ast,
     tree::{BinaryOp, Bits, ExprId, Length, Shape, Type, TypeId},
 };
 
@@ -32,9 +30,9 @@ impl Pieces {
     }
 }
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// How many fields, elements, rows or components a value is taken apart into; none for a leaf.
-    pub(in crate::hlsl) fn piece_count(&self, ty: TypeId) -> Option<u32> {
+    pub fn piece_count(&self, ty: TypeId) -> Option<u32> {
         match self.b.unit.types.get(ty) {
             Type::Numeric(..) | Type::Array(..) => self.b.unit.types.part_count(ty),
             Type::Struct(_) => Some(self.facts.record(ty)?.fields.len() as u32),
@@ -42,7 +40,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::hlsl) fn piece_type(&self, ty: TypeId, index: u32) -> TypeId {
+    pub fn piece_type(&self, ty: TypeId, index: u32) -> TypeId {
         self.facts.record(ty).map_or_else(
             || self.b.unit.types.part(ty, index),
             |record| record.fields[index as usize].ty,
@@ -50,7 +48,7 @@ impl Checker<'_> {
     }
 
     /// `whole` must be held, since each piece reads it.
-    pub(in crate::hlsl) fn piece(&mut self, whole: ExprId, index: u32, span: Span) -> ExprId {
+    pub fn piece(&mut self, whole: ExprId, index: u32, span: Span) -> ExprId {
         match self.facts.record(self.b.ty(whole)) {
             Some(record) => self.own_field(whole, record.fields[index as usize], span),
             None => self.b.part(whole, index, span),
@@ -58,7 +56,7 @@ impl Checker<'_> {
     }
 
     /// A value from its pieces, each of its own type. Bit-fields are packed.
-    pub(in crate::hlsl) fn join(&mut self, ty: TypeId, pieces: &[ExprId], span: Span) -> ExprId {
+    pub fn join(&mut self, ty: TypeId, pieces: &[ExprId], span: Span) -> ExprId {
         let Some(record) = self.facts.record_id(ty) else {
             return self.b.construct(ty, pieces, span);
         };
@@ -100,7 +98,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::hlsl) fn leaves(&self, ty: TypeId) -> u64 {
+    pub fn leaves(&self, ty: TypeId) -> u64 {
         self.leaf_count(ty, &mut limits::FLATTENED_SCALARS.clone())
     }
 
@@ -153,12 +151,7 @@ impl Checker<'_> {
     }
 
     /// A value with `scalar` in every leaf. A resource in it is left unset.
-    pub(in crate::hlsl) fn filled(
-        &mut self,
-        ty: TypeId,
-        scalar: ExprId,
-        steps: &mut Steps,
-    ) -> ExprId {
+    fn filled(&mut self, ty: TypeId, scalar: ExprId, steps: &mut Steps) -> ExprId {
         let span = self.b.span(scalar);
         let pieces: Vec<_> = match (self.b.unit.types.get(ty), self.piece_count(ty)) {
             (Type::Numeric(..) | Type::Reference(_), _) => return self.cast(scalar, ty, span),
@@ -176,7 +169,7 @@ impl Checker<'_> {
     }
 
     /// A value that nothing has been stored in.
-    pub(in crate::hlsl) fn unset(&mut self, ty: TypeId, span: Span) -> ExprId {
+    pub fn unset(&mut self, ty: TypeId, span: Span) -> ExprId {
         let temporary = self.b.temporary(ty, span);
         self.b.variable(temporary, span)
     }
@@ -258,12 +251,7 @@ impl Checker<'_> {
     }
 
     /// A value of `ty` from exactly the scalars of `values`. An array without a size gets one.
-    pub(in crate::hlsl) fn build_from(
-        &mut self,
-        mut ty: TypeId,
-        values: &[ExprId],
-        span: Span,
-    ) -> ExprId {
+    pub fn build_from(&mut self, mut ty: TypeId, values: &[ExprId], span: Span) -> ExprId {
         if ty == TypeId::ERROR || self.has_error(values) {
             return self.b.poison(span);
         }
@@ -312,33 +300,8 @@ impl Checker<'_> {
         pieces.steps.then(&mut self.b, built)
     }
 
-    /// The value of `= …` for a variable of type `ty`.
-    pub(in crate::hlsl) fn initial_value(
-        &mut self,
-        initialiser: ast::ExprId,
-        ty: TypeId,
-    ) -> ExprId {
-        let (ast, span) = (self.ast, self.ast[initialiser].span);
-        let (mut pending, mut values) = (
-            SmallVec::<[ast::ExprId; 8]>::from_slice(&[initialiser]),
-            SmallVec::<[ExprId; 8]>::new(),
-        );
-        while let Some(next) = pending.pop() {
-            match ast[next].kind {
-                ast::ExprKind::List(items) => pending.extend(ast[items].iter().rev().copied()),
-                _ => values.push(self.expression(next)),
-            }
-        }
-        match (ast[initialiser].kind, self.b.unit.types.as_array(ty)) {
-            (ast::ExprKind::List(_), _) | (_, Some((_, Length::Implicit))) => {
-                self.build_from(ty, &values, span)
-            }
-            _ => self.implicit(values[0], ty),
-        }
-    }
-
     /// `T(…)`
-    pub(super) fn constructor(&mut self, ty: TypeId, arguments: &[ExprId], span: Span) -> ExprId {
+    pub fn constructor(&mut self, ty: TypeId, arguments: &[ExprId], span: Span) -> ExprId {
         match *arguments {
             // The same number of components are taken in order, whatever the two shapes.
             [only]

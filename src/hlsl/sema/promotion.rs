@@ -1,10 +1,7 @@
 //! The usual arithmetic conversions: the scalar and the shape that two operands meet in.
 
-use super::literals::is_literal;
-use crate::{
-    hlsl::Checker,
-    tree::{BinaryOp, Class, ExprId, Scalar, Shape},
-};
+use super::{Sema, literals::is_literal};
+use crate::tree::{BinaryOp, Class, ExprId, Scalar, Shape};
 
 /// The bits that the language promises, which may be fewer than a module has.
 pub fn precision(scalar: Scalar) -> u32 {
@@ -58,12 +55,9 @@ struct Promoted {
     is_literal: bool,
 }
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// The scalar that operands meet in. None if one is no number, or there are none.
-    pub(in crate::hlsl) fn common_scalar(
-        &self,
-        operands: impl IntoIterator<Item = ExprId>,
-    ) -> Option<Scalar> {
+    pub fn common_scalar(&self, operands: impl IntoIterator<Item = ExprId>) -> Option<Scalar> {
         let mut common = None;
         for operand in operands {
             let next = Promoted {
@@ -100,12 +94,7 @@ impl Checker<'_> {
     }
 
     /// The scalar that an operator works in. None if it cannot take the operands.
-    pub(super) fn operation_scalar(
-        &self,
-        op: BinaryOp,
-        left: ExprId,
-        right: ExprId,
-    ) -> Option<Scalar> {
+    pub fn operation_scalar(&self, op: BinaryOp, left: ExprId, right: ExprId) -> Option<Scalar> {
         use BinaryOp::*;
         let common = self.common_scalar([left, right])?;
         let scalar = match op {

@@ -1,8 +1,8 @@
 //! Numbers. One without a suffix has no type of its own until it meets another.
 
+use super::Sema;
 use crate::{
     check::Literal,
-    hlsl::Checker,
     source::{Span, Symbol},
     tree::{BinaryOp, ExprFlags, ExprId, ExprKind, Number, Scalar, TypeId, Unit},
 };
@@ -20,8 +20,8 @@ fn narrowest(value: i128, choices: &[Scalar]) -> Scalar {
 
 const WIDENING: [Scalar; 4] = [Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64];
 
-impl Checker<'_> {
-    pub(super) fn number(&mut self, text: Symbol, span: Span) -> ExprId {
+impl Sema<'_> {
+    pub fn number(&mut self, text: Symbol, span: Span) -> ExprId {
         let text = self.b.name(text);
         let literal = match Literal::parse(text) {
             Ok(literal) => literal,
@@ -85,7 +85,7 @@ impl Checker<'_> {
         self.b.constant(TypeId::of(scalar), [bits], span)
     }
 
-    pub(in crate::hlsl) fn untyped(&mut self, value: Number, span: Span) -> ExprId {
+    pub fn untyped(&mut self, value: Number, span: Span) -> ExprId {
         let scalar = match value {
             Number::Int(value) => narrowest(value, &WIDENING),
             Number::Float(_) => Scalar::F32,
@@ -101,7 +101,7 @@ impl Checker<'_> {
     }
 
     /// The value of a literal, in all the precision that it was written with.
-    pub(in crate::hlsl) fn literal_value(&self, value: ExprId) -> Option<Number> {
+    pub fn literal_value(&self, value: ExprId) -> Option<Number> {
         if !is_literal(&self.b.unit, value) {
             return None;
         }
@@ -151,7 +151,7 @@ impl Checker<'_> {
     }
 
     /// The value with the type that it has now for its own.
-    pub(in crate::hlsl) fn typed(&mut self, value: ExprId) -> ExprId {
+    pub fn typed(&mut self, value: ExprId) -> ExprId {
         if !is_literal(&self.b.unit, value) {
             return value;
         }

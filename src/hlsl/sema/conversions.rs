@@ -1,15 +1,15 @@
 //! Builds implicit conversions and casts.
 
-use super::Steps;
+use super::{Sema, Steps};
 use crate::{
     check::Conversions,
-    hlsl::{Checker, types::Object},
+    hlsl::types::Object,
     source::{Lint, Span},
     tree::{ExprId, ExprKind, Scalar, Shape, Type, TypeId},
 };
 
-impl Checker<'_> {
-    pub(in crate::hlsl) fn converts(&self, value: ExprId, to: TypeId) -> bool {
+impl Sema<'_> {
+    pub fn converts(&self, value: ExprId, to: TypeId) -> bool {
         let from = self.b.ty(value);
         from == to
             || self
@@ -19,7 +19,7 @@ impl Checker<'_> {
     }
 
     /// An implicit conversion, or an error.
-    pub(in crate::hlsl) fn implicit(&mut self, value: ExprId, to: TypeId) -> ExprId {
+    pub fn implicit(&mut self, value: ExprId, to: TypeId) -> ExprId {
         let (from, span) = (self.b.ty(value), self.b.span(value));
         if from == to || from == TypeId::ERROR {
             return self.typed(value);
@@ -34,7 +34,7 @@ impl Checker<'_> {
         self.convert(value, to)
     }
 
-    pub(super) fn warn_of_truncation(&mut self, value: ExprId, to: TypeId) {
+    fn warn_of_truncation(&mut self, value: ExprId, to: TypeId) {
         let from = self.b.ty(value);
         if from
             .shape()
@@ -78,7 +78,7 @@ impl Checker<'_> {
     }
 
     /// A conversion that [`Self::converts`] allows.
-    pub(in crate::hlsl) fn convert(&mut self, value: ExprId, to: TypeId) -> ExprId {
+    pub fn convert(&mut self, value: ExprId, to: TypeId) -> ExprId {
         let (from, span) = (self.b.ty(value), self.b.span(value));
         if from == to {
             return self.typed(value);
@@ -147,7 +147,7 @@ impl Checker<'_> {
     }
 
     /// The part of a struct that is `base`, which may be all of it. It is a place if `value` is.
-    pub(in crate::hlsl) fn as_base(&mut self, value: ExprId, base: TypeId) -> Option<ExprId> {
+    pub fn as_base(&mut self, value: ExprId, base: TypeId) -> Option<ExprId> {
         if self.b.ty(value) == base {
             return Some(value);
         }
@@ -162,7 +162,7 @@ impl Checker<'_> {
     }
 
     /// The struct that a block or a `ConstantBuffer` holds; anything else as it is.
-    pub(in crate::hlsl) fn plain(&mut self, value: ExprId) -> ExprId {
+    pub fn plain(&mut self, value: ExprId) -> ExprId {
         let ty = self.b.ty(value);
         match ty
             .numeric()
@@ -178,7 +178,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::hlsl) fn cast(&mut self, value: ExprId, to: TypeId, span: Span) -> ExprId {
+    pub fn cast(&mut self, value: ExprId, to: TypeId, span: Span) -> ExprId {
         let from = self.b.ty(value);
         let is_pointer = |ty| matches!(self.b.unit.types.get(ty), Type::Reference(_));
         let address = TypeId::of(Scalar::U64);

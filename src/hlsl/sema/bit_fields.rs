@@ -1,16 +1,16 @@
 //! Reads and writes bit-fields. A read is a call of the row `bits.field`, which a write takes apart
 //! again.
 
-use super::Steps;
+use super::{Sema, Steps};
 use crate::{
     builtins::HLSL_FUNCTIONS,
-    hlsl::{Checker, types::BitRange},
+    hlsl::types::BitRange,
     tree::{BinaryOp, ExprId, ExprKind, Number, Scalar, TypeId},
 };
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// The member that holds a bit-field, and where in it, if `value` reads one.
-    pub(in crate::hlsl) fn bit_field(&self, value: ExprId) -> Option<(ExprId, BitRange)> {
+    pub fn bit_field(&self, value: ExprId) -> Option<(ExprId, BitRange)> {
         let unit = &self.b.unit;
         let value = if let ExprKind::Convert(bits) = unit[value].kind {
             bits

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Sema;
 use crate::{
-    hlsl::Checker,
     source::limits,
     tree::{
         LayoutKey, Member, Packing, StructId, Type,
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Sema<'_> {
     fn layout_of(&self, block: StructId) -> Option<Layout> {
         let qualifiers = self.b.unit.types[block].block.as_ref()?;
         Some(Layout {
@@ -21,7 +21,7 @@ impl Checker<'_> {
     }
 
     /// Reports the offsets that Vulkan forbids in a block and in the structs inside it.
-    pub(in crate::hlsl) fn check_offsets(&mut self, block: StructId) {
+    pub fn check_offsets(&mut self, block: StructId) {
         let types = &self.b.unit.types;
         if types[block].members.len() > limits::MEMBERS {
             self.b.error(
@@ -115,7 +115,7 @@ impl Checker<'_> {
     }
 
     /// DXC puts the loose uniforms without a register after all those that have one.
-    pub(super) fn place_unregistered(&mut self, block: StructId) -> Option<()> {
+    pub fn place_unregistered(&mut self, block: StructId) -> Option<()> {
         let (types, layout) = (&self.b.unit.types, self.layout_of(block)?);
         let mut measurer = Measurer::new(types);
         let members = types[block].members.iter().map(|member| {

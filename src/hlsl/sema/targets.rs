@@ -1,12 +1,12 @@
 //! Writes to targets that the tree holds as values: bit-fields, and the corners of matrices.
 
-use super::Steps;
+use super::{Sema, Steps};
 use crate::{
-    hlsl::Checker,
-    tree::{ExprId, ExprKind, Shape},
+    hlsl::entry::Wiring,
+    tree::{ExprId, ExprKind, Shape, Storage, TypeId},
 };
 
-impl Checker<'_> {
+impl Sema<'_> {
     /// The matrix that `value` is the upper left corner of, as in `(float3x3)world`.
     fn truncated_matrix(&self, value: ExprId) -> Option<ExprId> {
         let unit = &self.b.unit;
@@ -22,13 +22,13 @@ impl Checker<'_> {
     }
 
     /// The place that a write to `target` changes a part of, if `target` is not a place itself.
-    pub(super) fn container(&self, target: ExprId) -> Option<ExprId> {
+    pub fn container(&self, target: ExprId) -> Option<ExprId> {
         let word = self.bit_field(target).map(|(word, _)| word);
         word.or_else(|| self.truncated_matrix(target))
     }
 
     /// Assigns a target that has been pinned by [`Self::pin_target`].
-    pub(in crate::hlsl) fn store(&mut self, target: ExprId, value: ExprId, steps: &mut Steps) {
+    pub fn store(&mut self, target: ExprId, value: ExprId, steps: &mut Steps) {
         if let Some((word, bits)) = self.bit_field(target) {
             return self.store_bits(word, bits, value, steps);
         }
@@ -45,7 +45,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::hlsl) fn pin_target(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
+    pub fn pin_target(&mut self, target: ExprId, steps: &mut Steps) -> ExprId {
         let pinned = self.b.copy(target);
         let mut kind = self.b.unit[target].kind;
         match &mut kind {
@@ -62,10 +62,10 @@ impl Checker<'_> {
     }
 
     /// Reports a target that cannot be assigned.
-    pub(in crate::hlsl) fn require_writable(&mut self, target: ExprId) -> bool {
+    pub fn require_writable(&mut self, target: ExprId, wiring: &Wiring) -> bool {
         let place = self.container(target).unwrap_or(target);
         // Until inputs are rewired, `GetAttributeAtVertex` stands as the place that it was given.
-        let is_input = |part| self.wiring.input_uses.iter().any(|used| used.node == part);
+        let is_input = |part| wiring.input_uses.iter().any(|used| used.node == part);
         if self.b.unit.access_path(place).any(is_input) {
             self.b.error(
                 self.b.span(target),
@@ -74,5 +74,69 @@ impl Checker<'_> {
             return false;
         }
         self.b.require_writable(place)
+    }
+
+    pub fn is_place(&self, value: ExprId) -> bool {
+        let unit = &self.b.unit;
+        unit.access_path(value).all(|part| match unit[part].kind {
+            ExprKind::Variable(variable) => unit[variable].qualifiers.storage != Storage::Constant,
+            ExprKind::Swizzle { .. } => false,
+            kind => matches!(
+                kind,
+                ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Deref(_)
+            ),
+        })
+    }
+
+    /// Whether the tree's own copying of an `out` argument will do.
+    pub fn is_copied_plainly(&self, argument: ExprId, parameter: TypeId, wiring: &Wiring) -> bool {
+        let ty = self.b.ty(argument);
+        (ty == parameter || ty.shape().is_some() && ty.shape() == parameter.shape())
+            && self.container(argument).is_none()
+            && !wiring.is_mesh_output(&self.b.unit, argument)
+    }
+
+    /// A temporary to pass for `argument`, which gets its value after the call.
+    pub fn stand_in(
+        &mut self,
+        argument: ExprId,
+        ty: TypeId,
+        is_read: bool,
+        before: &mut Steps,
+        copies_back: &mut Vec<[ExprId; 2]>,
+    ) -> ExprId {
+        let (target, temporary) = (
+            self.pin_target(argument, before),
+            self.unset(ty, self.b.span(argument)),
+        );
+        if is_read {
+            let value = self.implicit(target, ty);
+            before.assign(&mut self.b, temporary, value);
+        }
+        copies_back.push([target, temporary]);
+        temporary
+    }
+
+    pub fn copying_back(
+        &mut self,
+        mut steps: Steps,
+        call: ExprId,
+        copies_back: Vec<[ExprId; 2]>,
+    ) -> ExprId {
+        if copies_back.is_empty() {
+            return steps.then(&mut self.b, call);
+        }
+        let result = (self.b.ty(call) != TypeId::VOID).then(|| steps.copy(&mut self.b, call));
+        if result.is_none() {
+            steps.push(call);
+        }
+        for [target, temporary] in copies_back {
+            let value = self.implicit(temporary, self.b.ty(target));
+            self.store(target, value, &mut steps);
+        }
+        match result {
+            Some(result) => steps.then(&mut self.b, result),
+            None => steps.finish(&mut self.b),
+        }
     }
 }
