@@ -6,6 +6,8 @@ StructuredBuffer<float> weights;
 float loose : packoffset(c0);
 struct Light { in float power; };
 static const float count = 2;
+cbuffer register { float4x4 row_major late; };
+struct Corner { float4 place : void; vector<float, 2.5> cut; };
 
 float4 main(float4 given : GIVEN) : SV_Target {
     float given = 1;

@@ -1,5 +1,6 @@
 // run: dxc -spirv -T hs_6_0 -E hull
 // run: dxc -spirv -T ps_6_1 -E pixel
+// run: dxc -spirv -T ps_6_1 -E coverage
 struct Point { float4 place : PLACE; };
 struct Factors { float edges[2] : SV_TessFactor; };
 
@@ -10,3 +11,5 @@ Factors lengths(InputPatch<Point, 4> points) { return (Factors)points[3].place.x
 Point hull(InputPatch<Point, 2> points, uint index : SV_OutputControlPointID) { return points[index]; }
 
 float4 pixel(Point given) : SV_Target { return GetAttributeAtVertex(given.place, 2); }
+
+float4 coverage() : SV_Coverage { return 1; }

@@ -119,6 +119,9 @@ conventions! {
         [Packing::Glslang140, Packing::Glslang430], [Packing::Relaxed140, Packing::Relaxed430];
     /// DXC's scalar layout rounds the size of a struct up to its alignment, as C does.
     scalar_packing: Packing = Packing::Scalar, Packing::DirectXStructured;
+    /// A struct in a byte-address buffer lies as in C, with each matrix in its declared order. To DXC
+    /// its members are aligned as the layout flags say, and its matrices are column-major.
+    packs_raw_structs: bool = true, false;
     /// Loose uniforms without a `register(c…)` follow all that have one.
     unregistered_uniforms_go_last: bool = false, true;
     /// A `groupshared` variable inside a `cbuffer` is a member like any other.

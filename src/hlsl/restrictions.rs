@@ -18,46 +18,15 @@ use crate::{
 };
 
 /// Words that the grammar can read as names, and that the language reserves.
+#[rustfmt::skip]
 const RESERVED: &[&str] = &[
-    "auto",
-    "catch",
-    "char",
-    "const_cast",
-    "delete",
-    "dynamic_cast",
-    "explicit",
-    "export",
-    "friend",
-    "goto",
-    "line",
-    "lineadj",
-    "linear",
-    "long",
-    "mutable",
-    "new",
-    "packoffset",
-    "point",
-    "private",
-    "protected",
-    "public",
-    "register",
-    "reinterpret_cast",
-    "shared",
-    "short",
-    "signed",
-    "snorm",
-    "static_cast",
-    "technique",
-    "this",
-    "throw",
-    "triangle",
-    "triangleadj",
-    "try",
-    "union",
-    "unorm",
-    "unsigned",
-    "virtual",
-    "void",
+    "auto", "catch", "char", "column_major", "const_cast", "delete", "dynamic_cast", "explicit",
+    "export", "extern", "friend", "goto", "groupshared", "in", "inline", "inout", "line", "lineadj",
+    "linear", "long", "mutable", "new", "nointerpolation", "noperspective", "out", "packoffset",
+    "point", "private", "protected", "public", "register", "reinterpret_cast", "row_major",
+    "shared", "short", "signed", "snorm", "static", "static_cast", "technique", "this", "throw",
+    "triangle", "triangleadj", "try", "uniform", "union", "unorm", "unsigned", "virtual", "void",
+    "volatile",
 ];
 
 /// The qualifiers that cannot stand everywhere, and where they can.
@@ -132,6 +101,16 @@ impl Restrictions<'_, '_> {
         }
     }
 
+    /// Only C's qualifiers may follow a type, which ends at `end`.
+    pub fn late_qualifiers(&mut self, qualifiers: &[ast::Qualifier], end: u32) {
+        let of_c = Keywords::OF_TYPE | Keywords::STATIC | Keywords::UNSIGNED;
+        for &ast::Qualifier { name, .. } in qualifiers {
+            if name.span.start >= end && !of_c.contains(Keywords::named(self.b.name(name.symbol))) {
+                self.report(name, "is a qualifier, and must stand before the type");
+            }
+        }
+    }
+
     fn declarator(&mut self, ast: &Ast, declarator: &ast::Declarator, place: Places) {
         self.name(declarator.name);
         if place == Places::LOCAL
@@ -143,9 +122,17 @@ impl Restrictions<'_, '_> {
         }
     }
 
-    fn name(&mut self, name: Name) {
+    pub fn name(&mut self, name: Name) {
         if RESERVED.binary_search(&self.b.name(name.symbol)).is_ok() {
             self.report(name, "is reserved, and cannot be a name");
+        }
+    }
+
+    /// What `TraceRay` or `CallShader` hands on.
+    pub fn payload(&mut self, value: ExprId) {
+        if self.b.ty(value).numeric().is_some() {
+            self.b
+                .error(self.b.span(value), "a payload must be a struct");
         }
     }
 

@@ -39,7 +39,10 @@ impl Checker<'_> {
                 _ if !arguments.is_empty() => {
                     self.sema.restrict(|it| it.unknown_suffix(suffix.name))
                 }
-                _ => suffixes.semantic = Some(suffix.name),
+                _ => {
+                    self.sema.restrict(|it| it.name(suffix.name));
+                    suffixes.semantic = Some(suffix.name);
+                }
             }
         }
         suffixes

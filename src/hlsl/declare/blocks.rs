@@ -53,8 +53,10 @@ impl Checker<'_> {
             true => RegisterClass::ShaderResource,
             false => RegisterClass::ConstantBuffer,
         };
-        self.sema
-            .restrict(|it| it.register(name, register.slot, &[class]));
+        self.sema.restrict(|it| {
+            it.name(name);
+            it.register(name, register.slot, &[class]);
+        });
         self.place_descriptor(block, modifiers, register);
 
         for &member in &ast[members] {

@@ -192,6 +192,7 @@ impl EntryPoints<'_, '_> {
         form: Form,
     ) -> Option<&'static str> {
         let is_vector = matches!(ty.shape(), Some(Shape::Scalar | Shape::Vector(_)));
+        let is_float = scalar.is_float() && scalar != Scalar::F64;
         let (fits, wanted) = match form {
             _ if count > MOST_SCALARS => (false, "small"),
             _ if !self.sema.conventions.checks_semantics => return None,
@@ -199,8 +200,10 @@ impl EntryPoints<'_, '_> {
                 is_vector && count == 4 && scalar.machine() == Scalar::F32,
                 "a `float4`",
             ),
-            Form::Distances => (scalar.is_float(), "made of floats"),
-            Form::Float(1) | Form::Depth(_) => (scalar.is_float() && count == 1, "a `float`"),
+            Form::Distances => (is_float, "made of floats"),
+            Form::Float(1) | Form::Depth(_) => (is_float && count == 1, "a `float`"),
+            Form::Levels(most) => (is_float && count <= most, "a float for each edge or axis"),
+            Form::Mask => (!scalar.is_float() && count == 1, "an integer"),
             Form::Bool if builtin == BuiltIn::FullyCoveredEXT => (ty == TypeId::UINT, "a `uint`"),
             Form::Bool if builtin == BuiltIn::HelperInvocation => (ty == TypeId::BOOL, "a `bool`"),
             Form::Integer(size) => (

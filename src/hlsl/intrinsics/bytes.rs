@@ -3,6 +3,7 @@
 use super::{Atomic, Intrinsics, Values};
 use crate::{
     hlsl::sema::Steps,
+    options::BufferLayout,
     source::{Span, limits},
     tree::{
         BinaryOp, ExprId, Extent, Length, MatrixOrder, Packing, Scalar, Shape, Type, TypeId,
@@ -10,7 +11,7 @@ use crate::{
     },
 };
 
-/// How values lie in a byte-address buffer: as in C.
+/// How the numbers of an array or a matrix lie in a byte-address buffer: as in C.
 const NATURAL: Layout = Layout {
     packing: Packing::DirectXStructured,
     order: MatrixOrder::Row,
@@ -103,14 +104,13 @@ impl Intrinsics<'_, '_> {
         let (step, inner_stride) = match types.get(ty) {
             Type::Struct(id) => {
                 let orders = types[id].members.iter().map(|member| {
-                    member
-                        .qualifiers
-                        .matrix_order
-                        .filter(|_| !self.sema.dialect.options.hlsl.legacy_buffer_matrix_order)
+                    let declared = member.qualifiers.matrix_order;
+                    declared
+                        .filter(|_| self.sema.conventions.packs_raw_structs)
                         .unwrap_or(order)
                 });
                 return measurer
-                    .offsets(id, NATURAL)
+                    .offsets(id, self.raw_struct_layout())
                     .into_iter()
                     .zip(orders)
                     .map(|(offset, order)| (offset as u32, order, 0))
@@ -120,11 +120,31 @@ impl Intrinsics<'_, '_> {
                 (scalar.bytes(), scalar.bytes() * u32::from(columns))
             }
             Type::Numeric(..) if stride > 0 => (stride, 0),
+            Type::Array(element, _) if types.as_struct(types.innermost(element)).is_some() => (
+                measurer.array_stride(element, self.raw_struct_layout()) as u32,
+                0,
+            ),
             _ => (measurer.array_stride(types.part(ty, 0), NATURAL) as u32, 0),
         };
         (0..types.part_count(ty).unwrap_or(0))
             .map(|index| (index * step, order, inner_stride))
             .collect()
+    }
+
+    fn raw_struct_layout(&self) -> Layout {
+        let is_packed = self.sema.conventions.packs_raw_structs
+            || matches!(
+                self.sema.dialect.options.hlsl.layout,
+                BufferLayout::DirectX | BufferLayout::Scalar
+            );
+        Layout {
+            packing: if is_packed {
+                NATURAL.packing
+            } else {
+                Packing::Std430
+            },
+            ..NATURAL
+        }
     }
 
     fn byte_order(&self) -> MatrixOrder {

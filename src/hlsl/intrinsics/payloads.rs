@@ -114,6 +114,7 @@ impl Intrinsics<'_, '_> {
             self.shared_variable(storage, payload)?,
             steps.pin(&mut self.sema.b, payload),
         );
+        self.sema.restrict(|it| it.payload(payload));
         let mut arguments: Values = arguments
             .iter()
             .map(|&argument| steps.hold(&mut self.sema.b, argument))

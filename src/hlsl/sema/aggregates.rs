@@ -16,6 +16,8 @@ struct Pieces {
     steps: Steps,
     /// How many more parts may be built.
     budget: u64,
+    /// A bit-field gives the whole word that it lies in.
+    reads_words: bool,
     span: Span,
 }
 
@@ -25,6 +27,7 @@ impl Pieces {
             stack: values.iter().rev().copied().collect(),
             steps: Steps::default(),
             budget: limits::FLATTENED_SCALARS,
+            reads_words: false,
             span,
         }
     }
@@ -117,7 +120,14 @@ impl Sema<'_> {
             && (is_splat || self.leaves(from) >= self.leaves(to))
     }
 
+    fn has_bit_fields(&self, ty: TypeId) -> bool {
+        let record = self.facts.record(self.b.unit.types.innermost(ty));
+        let mut fields = record.iter().flat_map(|record| &record.fields);
+        fields.any(|field| field.bits.is_some() || self.has_bit_fields(field.ty))
+    }
+
     /// A cast to or from an aggregate: one scalar fills it, and more give their leading ones.
+    /// `(uint)flags` packs bit-fields, and `(Flags)word` unpacks them.
     pub(super) fn flatten_into(&mut self, value: ExprId, to: TypeId, span: Span) -> ExprId {
         if self.leaves(to) > limits::FLATTENED_SCALARS {
             return self.report_too_large(to, span);
@@ -133,7 +143,10 @@ impl Sema<'_> {
                 let scalar = pieces.steps.copy(&mut self.b, value);
                 Some(self.filled(to, scalar, &mut pieces.steps))
             }
-            None => self.assemble(to, &mut pieces),
+            None => {
+                pieces.reads_words = !self.has_bit_fields(to);
+                self.assemble(to, &mut pieces)
+            }
         };
         let built = built.unwrap_or_else(|| self.report_too_large(to, span));
         pieces.steps.then(&mut self.b, built)
@@ -150,7 +163,7 @@ impl Sema<'_> {
         self.b.fail(span, message)
     }
 
-    /// A value with `scalar` in every leaf. A resource in it is left unset.
+    /// A value with `scalar` in every leaf, and in every word of bit-fields. A resource in it is left unset.
     fn filled(&mut self, ty: TypeId, scalar: ExprId, steps: &mut Steps) -> ExprId {
         let span = self.b.span(scalar);
         let pieces: Vec<_> = match (self.b.unit.types.get(ty), self.piece_count(ty)) {
@@ -160,12 +173,12 @@ impl Sema<'_> {
                 vec![steps.copy(&mut self.b, element); count as usize]
             }
             (Type::Array(..), Some(_)) => return self.report_too_large(ty, span),
-            (_, Some(count @ 1..)) => (0..count)
-                .map(|index| self.filled(self.piece_type(ty, index), scalar, steps))
+            (_, Some(1..)) => (0..self.b.unit.types.part_count(ty).unwrap_or(0))
+                .map(|index| self.filled(self.b.unit.types.part(ty, index), scalar, steps))
                 .collect(),
             _ => return self.unset(ty, span),
         };
-        self.join(ty, &pieces, span)
+        self.b.construct(ty, &pieces, span)
     }
 
     /// A value that nothing has been stored in.
@@ -182,8 +195,16 @@ impl Sema<'_> {
         pieces.stack.pop();
         let whole = pieces.steps.hold(&mut self.b, next);
         for index in (0..count).rev() {
-            let piece = self.piece(whole, index, self.b.span(next));
-            pieces.stack.push(piece);
+            let span = self.b.span(next);
+            let record = self.facts.record(self.b.ty(whole));
+            pieces
+                .stack
+                .push(match record.map(|record| record.fields[index as usize]) {
+                    Some(field) if pieces.reads_words && field.bits.is_some() => {
+                        self.b.part(whole, field.member, span)
+                    }
+                    _ => self.piece(whole, index, span),
+                });
         }
         Some(())
     }

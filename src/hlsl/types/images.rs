@@ -24,9 +24,11 @@ impl Sema<'_> {
         layers: Layers,
         texel: TypeId,
     ) -> Result<TypeId, &'static str> {
-        const WANTED: &str = "a scalar or a vector of any type but `double`";
+        const WANTED: &str = "up to four numbers of any type but `double`";
         let (spelled, size) = match texel.numeric() {
-            Some((Scalar::F64, _) | (_, Shape::Matrix { .. })) => return Err(WANTED),
+            Some((scalar, shape)) if scalar == Scalar::F64 || shape.components() > 4 => {
+                return Err(WANTED);
+            }
             Some((scalar, shape)) => (scalar, shape.components()),
             None if !self.conventions.allows_struct_texels => return Err(WANTED),
             None => self.struct_texel(texel).ok_or(WANTED)?,
@@ -39,7 +41,8 @@ impl Sema<'_> {
             other => other,
         };
         // Functions are overloaded on textures of `float` and of `float1`.
-        let plain = TypeId::new(scalar, texel.shape().unwrap_or(Shape::of(size)));
+        let shape = texel.shape().filter(|_| !texel.is_matrix());
+        let plain = TypeId::new(scalar, shape.unwrap_or(Shape::of(size)));
         let usage = match access {
             Access::Read if self.dialect.options.hlsl.combine_samplers && dim != Dim::DimBuffer => {
                 ImageUse::Combined

@@ -44,6 +44,9 @@ impl Checker<'_> {
             }
             ast::TypeKind::Qualified(qualifiers, plain) => {
                 let (typed, keywords) = (self.named_type(plain), self.keywords(qualifiers));
+                let (ast, end) = (self.ast, self.ast[plain].span.end);
+                self.sema
+                    .restrict(|it| it.late_qualifiers(&ast[qualifiers], end));
                 with_keywords(typed, keywords)
             }
             ast::TypeKind::Class { .. } => self.declare_record(id).into(),
@@ -264,6 +267,8 @@ impl Checker<'_> {
             let message = "a template's argument must be a type or a constant";
             self.sema.b.error(self.sema.b.span(value), message);
         }
+        self.sema
+            .restrict(|it| it.integer(value, "a template's argument"));
         Some(Argument::Value(number?.to_int()))
     }
 
