@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::nodes::{Node, push_children};
+use crate::options::Stages;
 use crate::source::List;
 use crate::tree::{
     Body, EvaluationOrder, ExprId, ExprKind, FunctionId, Item, StmtId, Type, Unit, VariableId,
@@ -16,6 +17,11 @@ pub struct Liveness(Vec<Option<u32>>);
 
 impl Liveness {
     pub fn of(unit: &Unit) -> Self {
+        Self::in_stages(unit, Stages::ALL)
+    }
+
+    /// Counts only the entry points of some stages.
+    pub fn in_stages(unit: &Unit, stages: Stages) -> Self {
         let mut walk = Walk {
             unit,
             variables: vec![None; unit.variables.len()],
@@ -31,6 +37,7 @@ impl Liveness {
         }
         unit.entry_points
             .iter()
+            .filter(|entry| stages.contains(entry.stage))
             .filter_map(|entry| entry.function)
             .for_each(|entry| walk.function(entry));
         walk.drain();

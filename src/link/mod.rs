@@ -22,12 +22,13 @@ pub use initialisers::Initialisers;
 pub use stages::check_stages;
 pub use unset::warn_of_unset;
 
+use self::liveness::Liveness;
 use crate::{
     check::check_calls,
     codes::ExecutionMode,
-    options::{Language, Options},
+    options::{Language, Options, Stage, Stages},
     source::{Session, Span},
-    tree::Unit,
+    tree::{Flags, Storage, Unit},
 };
 
 /// One unit for each stage, in pipeline order, each with the session that its names belong to.
@@ -50,6 +51,7 @@ pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
             session,
         );
     }
+    unflatten_vertex_inputs(&mut units[0]);
     for entry in units[0]
         .entry_points
         .iter()
@@ -60,6 +62,25 @@ pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
             Span::NONE,
             format!("the {stage} stage has no entry point: `{name}` is not defined"),
         );
+    }
+}
+
+/// In a library with a pixel shader, every integer built-in is flat. A vertex shader's must not be.
+fn unflatten_vertex_inputs(unit: &mut Unit) {
+    let has = |stage| unit.entry_points.iter().any(|entry| entry.stage == stage);
+    if !has(Stage::Vertex) || !has(Stage::Fragment) {
+        return;
+    }
+    let [of_vertices, of_pixels] = [Stage::Vertex, Stage::Fragment]
+        .map(|stage| Liveness::in_stages(unit, Stages::of(&[stage])));
+    for variable in unit.variables.handles() {
+        let qualifiers = &mut unit[variable].qualifiers;
+        if qualifiers.storage == Storage::Input
+            && of_vertices.has(variable)
+            && !of_pixels.has(variable)
+        {
+            qualifiers.flags.remove(Flags::FLAT);
+        }
     }
 }
 

@@ -342,6 +342,9 @@ impl Checker<'_> {
         let mut qualifiers = Qualifiers::default();
         qualifiers.matrix_order = self.matrix_order(ty, modifiers.keywords, span);
         self.sema.common_qualifiers(modifiers, &mut qualifiers);
+        // SPIR-V has these hints only for variables and parameters.
+        let hints = [Decoration::AliasedPointer, Decoration::RestrictPointer];
+        (qualifiers.annotations).retain(|it| !hints.contains(&it.decoration));
         if let Some(offset) = self
             .sema
             .number_of(modifiers, Attribute::Offset)

@@ -244,13 +244,10 @@ impl EntryPoints<'_, '_> {
                 Some((parameter, *stage_value))
             })
             .collect();
-        let nodes = self
-            .sema
-            .b
-            .unit
-            .exprs
-            .handles()
-            .filter(|_| !stage_values.is_empty());
+        if stage_values.is_empty() {
+            return;
+        }
+        let nodes = self.sema.b.unit.exprs.handles();
         let replacements: Vec<_> = nodes
             .filter_map(|node| Some((node, self.mesh_replacement(interface, &stage_values, node)?)))
             .collect();
