@@ -153,3 +153,13 @@ limits! {
     resource_choices: [hlsl] 1000, None, |n| (chain("Buffer<float> b0;", "Buffer<float> b@;", n), format!("Buffer<float> b = b0; {} r = b[0];", chain("", "if (r == @) b = b@;", n)));
     macro_chains: [glsl] LONG, None, |n| (chain("#define M0 r++\n", "#define M@ M$\n", n), format!("M{n};"));
 }
+
+#[test]
+fn too_much_inlining_is_named_as_the_limit() {
+    let declarations = format!(
+        "RWByteAddressBuffer buffers[2]; void f(RWByteAddressBuffer b) {{ {} }}",
+        "b.Store(0, b.Load(4));".repeat(600)
+    );
+    let error = first_error(hlsl((declarations, "f(buffers[1]);".repeat(2000)))).unwrap();
+    assert!(error.contains("more than 2097152 instructions"), "{error}");
+}

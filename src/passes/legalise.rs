@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{
     analyses::{Analyses, Effort},
     array_copy_prop,
+    call_graph::CallGraph,
     choices::{self, Among},
     dce, dispatch,
     faults::{self, Fault},
@@ -113,7 +114,12 @@ pub fn run(
         dce::run(module, functions, &analyses);
         faults = faults::find(module, functions, &analyses.opaque);
     }
-    report(module, &faults, diagnostics);
+    if !faults.is_empty() {
+        // Everything has been inlined by now, unless there was no room.
+        let graph = CallGraph::new(module, functions);
+        let is_out_of_room = graph.order.iter().any(|&index| !graph.is_root[index]);
+        report(module, &faults, is_out_of_room, diagnostics);
+    }
 }
 
 /// An atomic takes the address of an image, and an interpolation that of an input. The address of a
@@ -194,7 +200,12 @@ fn expand(
         || unroll::run(module, functions, hopeful_bound, |_| true)
 }
 
-fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics) {
+fn report(
+    module: &Module,
+    faults: &[(Fault, Id)],
+    is_out_of_room: bool,
+    diagnostics: &mut Diagnostics,
+) {
     let has_users = faults.iter().any(|&(fault, _)| fault != Fault::Carries);
     let mut places = FxHashSet::default();
     for &(fault, id) in faults {
@@ -211,6 +222,10 @@ fn report(module: &Module, faults: &[(Fault, Id)], diagnostics: &mut Diagnostics
             Fault::Interpolant => diagnostics.error(
                 span,
                 "this must be an input of the shader, and not a system value or a computed value",
+            ),
+            Fault::Undetermined | Fault::Carries if is_out_of_room => diagnostics.error(
+                span,
+                format!("inlining the calls that pass this resource would add more than {} instructions", limits::EXPANDED_INSTRUCTIONS),
             ),
             Fault::Undetermined | Fault::Carries => diagnostics
                 .error(

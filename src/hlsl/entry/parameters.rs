@@ -9,6 +9,7 @@ use crate::{
     codes::ExecutionMode,
     hlsl::{modifiers::Keywords, types::Object},
     options::{Stage, Stages},
+    source::Span,
     syntax::ast::Name,
     tree::{ExprId, Flags, FunctionId, Operand, Qualifiers, Storage, TypeId, VariableId},
 };
@@ -146,17 +147,7 @@ impl EntryPoints<'_, '_> {
             .object(ty)
             .filter(|_| stage == Stage::Geometry)
         {
-            let is_stream = |&&other: &&VariableId| {
-                matches!(
-                    self.sema.facts.object(self.sema.b.unit[other].ty),
-                    Some(Object::Stream(..))
-                )
-            };
-            let parameters = &self.sema.b.unit[callee.function].parameters;
-            let (number, count) = (
-                parameters[..index].iter().filter(is_stream).count() as u32,
-                parameters.iter().filter(is_stream).count(),
-            );
+            let (number, count) = self.stream_number(callee.function, index);
             interface.entry.set_mode(mode, &[]);
             return Source::Stream(
                 self.stage_value(
@@ -183,24 +174,8 @@ impl EntryPoints<'_, '_> {
                 "this patch has another size than the hull shader's own",
             );
         }
-        if let Some(&(_, mode, count)) = PRIMITIVES
-            .iter()
-            .find(|row| stage == Stage::Geometry && modifiers.has(row.0))
-        {
-            interface.entry.set_mode(mode, &[]);
-            if self
-                .sema
-                .b
-                .unit
-                .types
-                .as_array(ty)
-                .is_some_and(|(_, length)| length != count.into())
-            {
-                self.sema.b.error(
-                    name.span,
-                    format!("this kind of primitive has {count} vertices"),
-                );
-            }
+        if stage == Stage::Geometry {
+            self.set_input_primitive(interface, modifiers.keywords, ty, name.span);
         }
         let has_vertices = match stage {
             Stage::TessControl | Stage::TessEvaluation => {
@@ -220,6 +195,40 @@ impl EntryPoints<'_, '_> {
             input: (!is_output || modifiers.has(Keywords::IN))
                 .then(|| self.stage_value(interface, input, ty, name, modifiers)),
             output: is_output.then(|| self.stage_value(interface, output, ty, name, modifiers)),
+        }
+    }
+
+    /// Which of a function's streams a parameter is, and how many there are.
+    fn stream_number(&self, function: FunctionId, index: usize) -> (u32, usize) {
+        let is_stream = |&&other: &&VariableId| {
+            matches!(
+                self.sema.facts.object(self.sema.b.unit[other].ty),
+                Some(Object::Stream(..))
+            )
+        };
+        let parameters = &self.sema.b.unit[function].parameters;
+        (
+            parameters[..index].iter().filter(is_stream).count() as u32,
+            parameters.iter().filter(is_stream).count(),
+        )
+    }
+
+    fn set_input_primitive(
+        &mut self,
+        interface: &mut Interface,
+        keywords: Keywords,
+        ty: TypeId,
+        span: Span,
+    ) {
+        let Some(&(_, mode, count)) = PRIMITIVES.iter().find(|row| keywords.intersects(row.0))
+        else {
+            return;
+        };
+        interface.entry.set_mode(mode, &[]);
+        let array = self.sema.b.unit.types.as_array(ty);
+        if array.is_some_and(|(_, length)| length != count.into()) {
+            let message = format!("this kind of primitive has {count} vertices");
+            self.sema.b.error(span, message);
         }
     }
 

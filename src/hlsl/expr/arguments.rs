@@ -4,8 +4,16 @@ use super::calls::Values;
 use crate::{
     hlsl::{Checker, modifiers::Keywords, sema::Steps},
     source::Span,
-    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage},
+    tree::{Body, ExprId, ExprKind, Flags, FunctionId, Storage, VariableId},
 };
+
+/// One parameter of one call.
+struct Passing {
+    function: FunctionId,
+    variable: VariableId,
+    is_out: bool,
+    span: Span,
+}
 
 impl Checker<'_> {
     /// A call whose arguments are known to fit.
@@ -33,78 +41,14 @@ impl Checker<'_> {
                 self.functions.demand(self.here, demand.stages, demand.name);
             }
             let variable = self.sema.b.unit[function].parameters[passed.len()];
-            let parameter = &self.sema.b.unit[variable];
-            let (ty, storage, is_literal) = (
-                parameter.ty,
-                parameter.qualifiers.storage,
-                parameter.qualifiers.has(Flags::LITERAL),
-            );
-            let argument = if facts.modifiers.has(Keywords::OUT) {
-                let whole = self.sema.settled(argument, &mut before);
-                self.sema.as_base(whole, ty).unwrap_or(whole)
-            } else {
-                argument
+            let is_out = facts.modifiers.has(Keywords::OUT);
+            let passing = Passing {
+                function,
+                variable,
+                is_out,
+                span,
             };
-            // The callee's own writes go to the outputs, since a copy would undo those of other threads.
-            if storage.writes_to_caller()
-                && self.sema.b.ty(argument) == ty
-                && self
-                    .wiring
-                    .hand_on_mesh_output(&self.sema.b.unit, argument, variable)
-            {
-                passed.push(argument);
-                continue;
-            }
-            let is_inline = matches!(self.sema.b.unit[function].body, Body::Instruction { .. });
-            passed.push(match storage {
-                Storage::ParameterIn => match self.sema.implicit(argument, ty) {
-                    value if is_literal && self.sema.b.unit.constant(value).is_none() => {
-                        self.sema.b.fail(
-                            self.sema.b.span(argument),
-                            "a `vk::ext_literal` parameter takes a constant",
-                        )
-                    }
-                    value => value,
-                },
-                Storage::ParameterReference if is_inline && !self.sema.is_place(argument) => {
-                    self.sema.b.fail(
-                        self.sema.b.span(argument),
-                        "a `vk::ext_reference` parameter takes a variable",
-                    )
-                }
-                Storage::ParameterReference
-                    if (is_inline || self.sema.b.ty(argument) == ty)
-                        && self.sema.is_place(argument) =>
-                {
-                    argument
-                }
-                _ if !facts.modifiers.has(Keywords::OUT) => self.sema.implicit(argument, ty),
-                // A global resource can be given for `inout`, and stays what it is.
-                _ if self.sema.b.unit.types.contains_resource(ty)
-                    && self.sema.b.obstacle_to_writing(argument).is_some() =>
-                {
-                    let (value, temporary) =
-                        (self.sema.implicit(argument, ty), self.sema.unset(ty, span));
-                    before.assign(&mut self.sema.b, temporary, value);
-                    temporary
-                }
-                _ if self.is_unchecked_argument(function, argument) => argument,
-                _ if !self.sema.require_writable(argument, &self.wiring) => {
-                    self.sema.b.poison(span)
-                }
-                Storage::ParameterOut | Storage::ParameterInOut
-                    if self.sema.is_copied_plainly(argument, ty, &self.wiring) =>
-                {
-                    argument
-                }
-                _ => self.sema.stand_in(
-                    argument,
-                    ty,
-                    storage != Storage::ParameterOut,
-                    &mut before,
-                    &mut copies_back,
-                ),
-            });
+            passed.push(self.pass_argument(argument, passing, &mut before, &mut copies_back));
         }
         if self.here.is_evaluated {
             self.sema.b.note_call(self.here.function, function, span);
@@ -119,6 +63,91 @@ impl Checker<'_> {
             span,
         );
         self.sema.copying_back(before, call, copies_back)
+    }
+
+    /// What the call takes for an argument: its value, its place, or a temporary to copy back.
+    fn pass_argument(
+        &mut self,
+        argument: ExprId,
+        passing: Passing,
+        before: &mut Steps,
+        copies_back: &mut Vec<[ExprId; 2]>,
+    ) -> ExprId {
+        let Passing {
+            function,
+            variable,
+            is_out,
+            span,
+        } = passing;
+        let parameter = &self.sema.b.unit[variable];
+        let (ty, storage, is_literal) = (
+            parameter.ty,
+            parameter.qualifiers.storage,
+            parameter.qualifiers.has(Flags::LITERAL),
+        );
+        let argument = if is_out {
+            let whole = self.sema.settled(argument, before);
+            self.sema.as_base(whole, ty).unwrap_or(whole)
+        } else {
+            argument
+        };
+        // The callee's own writes go to the outputs, since a copy would undo those of other threads.
+        if storage.writes_to_caller()
+            && self.sema.b.ty(argument) == ty
+            && self
+                .wiring
+                .hand_on_mesh_output(&self.sema.b.unit, argument, variable)
+        {
+            return argument;
+        }
+        let is_inline = matches!(self.sema.b.unit[function].body, Body::Instruction { .. });
+        match storage {
+            Storage::ParameterIn => match self.sema.implicit(argument, ty) {
+                value if is_literal && self.sema.b.unit.constant(value).is_none() => {
+                    self.sema.b.fail(
+                        self.sema.b.span(argument),
+                        "a `vk::ext_literal` parameter takes a constant",
+                    )
+                }
+                value => value,
+            },
+            Storage::ParameterReference if is_inline && !self.sema.is_place(argument) => {
+                self.sema.b.fail(
+                    self.sema.b.span(argument),
+                    "a `vk::ext_reference` parameter takes a variable",
+                )
+            }
+            Storage::ParameterReference
+                if (is_inline || self.sema.b.ty(argument) == ty)
+                    && self.sema.is_place(argument) =>
+            {
+                argument
+            }
+            _ if !is_out => self.sema.implicit(argument, ty),
+            // A global resource can be given for `inout`, and stays what it is.
+            _ if self.sema.b.unit.types.contains_resource(ty)
+                && self.sema.b.obstacle_to_writing(argument).is_some() =>
+            {
+                let (value, temporary) =
+                    (self.sema.implicit(argument, ty), self.sema.unset(ty, span));
+                before.assign(&mut self.sema.b, temporary, value);
+                temporary
+            }
+            _ if self.is_unchecked_argument(function, argument) => argument,
+            _ if !self.sema.require_writable(argument, &self.wiring) => self.sema.b.poison(span),
+            Storage::ParameterOut | Storage::ParameterInOut
+                if self.sema.is_copied_plainly(argument, ty, &self.wiring) =>
+            {
+                argument
+            }
+            _ => self.sema.stand_in(
+                argument,
+                ty,
+                storage != Storage::ParameterOut,
+                before,
+                copies_back,
+            ),
+        }
     }
 
     /// DXC does not check that a method's `out` argument can be written. In `decltype` anything

@@ -114,35 +114,10 @@ impl Checker<'_> {
         {
             return Err("a type that has a size");
         }
-        let side = |position: usize| match arguments.get(position) {
-            None => Some(4),
-            Some(&Value(size @ 1..=4)) => Some(size as u8),
-            _ => None,
-        };
-        let scalar = match arguments.first() {
-            None => Some(Scalar::F32),
-            Some(Of(element)) => element.ty.scalar().filter(|_| element.ty.is_scalar()),
-            _ => None,
-        };
         Ok(match (generic, arguments) {
             (Generic::Void | Generic::Auto, []) => TypeId::VOID,
             (Generic::String, []) => TypeId::STRING,
-            (Generic::Vector, [] | [_] | [_, _])
-                if let (Some(scalar), Some(size)) = (scalar, side(1)) =>
-            {
-                TypeId::new(scalar, Shape::Vector(size))
-            }
-            (Generic::Vector, _) => {
-                return Err(
-                    "a scalar type and a size from 1 to 4; longer vectors are not supported",
-                );
-            }
-            (Generic::Matrix, _) => match (scalar, side(1), side(2), arguments.len()) {
-                (Some(scalar), Some(columns), Some(rows), ..=3) => {
-                    TypeId::new(scalar, Shape::Matrix { columns, rows })
-                }
-                _ => return Err("a scalar type and two sizes from 1 to 4"),
-            },
+            (Generic::Vector | Generic::Matrix, _) => numeric_type(generic, arguments)?,
             (Generic::Sampler(comparison), []) => types.intern(Type::Sampler { comparison }),
             (Generic::Scene, []) => types.intern(Type::Opaque(Opaque::AccelerationStructure)),
             (Generic::RayQuery, []) => types.intern(Type::Opaque(Opaque::FlaggedRayQuery(0))),
@@ -156,26 +131,7 @@ impl Checker<'_> {
             (Generic::Image(access, dim, layers), &[Of(texel)] | &[Of(texel), Value(_)]) => {
                 self.sema.image_type(access, dim, layers, texel.ty)?
             }
-            (Generic::Buffer(kind @ BufferKind::Bytes(_)), []) => {
-                self.sema.buffer_type(kind, TypeId::UINT, None)
-            }
-            (Generic::Buffer(BufferKind::Constant | BufferKind::Texture), [Of(contents)])
-                if self.sema.facts.record(contents.ty).is_none() =>
-            {
-                return Err("a struct");
-            }
-            (Generic::Buffer(_), [Of(element)]) if types.contains_resource(element.ty) => {
-                return Err("a type that holds no resource");
-            }
-            (Generic::Buffer(kind), &[Of(element)]) if !matches!(kind, BufferKind::Bytes(_)) => {
-                match self.complete(element.ty, name) {
-                    TypeId::ERROR => TypeId::ERROR,
-                    _ => {
-                        let order = self.matrix_order(element.ty, element.keywords, name.span);
-                        self.sema.buffer_type(kind, element.ty, order)
-                    }
-                }
-            }
+            (Generic::Buffer(kind), _) => self.written_buffer_type(kind, arguments, name)?,
             (Generic::Patch(_), &[Of(point), Value(count @ 1..=32)]) => {
                 types.array(point.ty, count as u32)
             }
@@ -231,21 +187,39 @@ impl Checker<'_> {
                 | Generic::Literal,
                 _,
             ) => self.sema.spirv_type(generic, arguments, name)?,
-            (
-                Generic::Image(..)
-                | Generic::Stream(_)
-                | Generic::Transparent
-                | Generic::Buffer(
-                    BufferKind::Structured(_)
-                    | BufferKind::Append
-                    | BufferKind::Consume
-                    | BufferKind::Constant
-                    | BufferKind::Texture,
-                ),
-                _,
-            ) => return Err("one type between `<` and `>`"),
+            (Generic::Image(..) | Generic::Stream(_) | Generic::Transparent, _) => {
+                return Err("one type between `<` and `>`");
+            }
             _ => return Err("no template arguments"),
         })
+    }
+
+    fn written_buffer_type(
+        &mut self,
+        kind: BufferKind,
+        arguments: &[Argument],
+        name: Name,
+    ) -> Result<TypeId, &'static str> {
+        let element = match (kind, arguments) {
+            (BufferKind::Bytes(_), []) => {
+                return Ok(self.sema.buffer_type(kind, TypeId::UINT, None));
+            }
+            (BufferKind::Bytes(_), _) => return Err("no template arguments"),
+            (_, &[Argument::Type(element)]) => element,
+            _ => return Err("one type between `<` and `>`"),
+        };
+        let is_block = matches!(kind, BufferKind::Constant | BufferKind::Texture);
+        if is_block && self.sema.facts.record(element.ty).is_none() {
+            return Err("a struct");
+        }
+        if self.sema.b.unit.types.contains_resource(element.ty) {
+            return Err("a type that holds no resource");
+        }
+        if self.complete(element.ty, name) == TypeId::ERROR {
+            return Ok(TypeId::ERROR);
+        }
+        let order = self.matrix_order(element.ty, element.keywords, name.span);
+        Ok(self.sema.buffer_type(kind, element.ty, order))
     }
 
     /// A type whose value is one number.
@@ -318,5 +292,32 @@ impl Checker<'_> {
         self.sema.facts.records[record].definition = super::Definition::Started;
         self.sema.facts.structs.push((generic, ty));
         ty
+    }
+}
+
+/// `vector<…>` or `matrix<…>`, or the arguments that it takes.
+fn numeric_type(generic: Generic, arguments: &[Argument]) -> Result<TypeId, &'static str> {
+    use Argument::{Type as Of, Value};
+    let side = |position: usize| match arguments.get(position) {
+        None => Some(4),
+        Some(&Value(size @ 1..=4)) => Some(size as u8),
+        _ => None,
+    };
+    let scalar = match arguments.first() {
+        None => Some(Scalar::F32),
+        Some(Of(element)) => element.ty.scalar().filter(|_| element.ty.is_scalar()),
+        _ => None,
+    };
+    match (generic, scalar, side(1), side(2), arguments.len()) {
+        (Generic::Vector, Some(scalar), Some(size), _, ..=2) => {
+            Ok(TypeId::new(scalar, Shape::Vector(size)))
+        }
+        (Generic::Vector, ..) => {
+            Err("a scalar type and a size from 1 to 4; longer vectors are not supported")
+        }
+        (_, Some(scalar), Some(columns), Some(rows), ..=3) => {
+            Ok(TypeId::new(scalar, Shape::Matrix { columns, rows }))
+        }
+        _ => Err("a scalar type and two sizes from 1 to 4"),
     }
 }
