@@ -11,6 +11,7 @@ use crate::{
 
 /// A way to print a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Disassembly {
     /// As `spirv-dis` does. This can be assembled again.
     Assembly {

@@ -37,6 +37,7 @@ impl Source {
 
 /// How the stage of a [`Source`] is decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StageChoice {
     /// This one, whatever the text says.
     Fixed(Stage),
@@ -54,6 +55,7 @@ impl From<Stage> for StageChoice {
 
 /// How far a build goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Goal {
     /// Only finds the included files.
     Includes,
@@ -77,15 +79,17 @@ pub struct Build {
     pub diagnostics: Vec<Diagnostic>,
     /// One for each stage, in pipeline order; none after a failure.
     pub modules: Vec<Module>,
-    /// The preprocessed text, or the tree if [`dump_tree`](crate::options::Options::dump_tree) asks
-    /// for it.
-    pub text: String,
+    /// The text that [`Goal::Preprocess`] gives.
+    pub preprocessed: String,
+    /// The typed tree, if [`dump_tree`](crate::options::Options::dump_tree) asks for it.
+    pub tree: String,
     /// Each file that was included, once, in the order of first use.
     pub included_files: Vec<Arc<str>>,
 }
 
 /// The step that found errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Failure {
     /// Neither the caller nor `#pragma shader_stage` gave a source a stage.
     Stage,

@@ -2,7 +2,7 @@
 
 use std::{
     fs, io,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
@@ -66,16 +66,15 @@ impl FileIncluder {
         Self { search, ..self }
     }
 
-    fn open(&mut self, path: PathBuf) -> io::Result<Option<Included>> {
-        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    fn open(
+        &mut self,
+        path: PathBuf,
+        read: impl FnOnce(&Path) -> io::Result<Option<Arc<str>>>,
+    ) -> io::Result<Option<Included>> {
         if let Some(known) = self.paths.get(&path) {
             return Ok(known.clone());
         }
-        let file = match fs::read(&path) {
-            Ok(bytes) => Some(self.identify(&path, decode(&bytes))),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => None,
-            Err(error) => return Err(error),
-        };
+        let file = read(&path)?.map(|text| self.identify(&path, text));
         self.paths.insert(path, file.clone());
         Ok(file)
     }
@@ -83,7 +82,7 @@ impl FileIncluder {
     /// `#pragma once` needs one name for a file. Paths are resolved only if two texts are equal.
     fn identify(&mut self, path: &Path, text: Arc<str>) -> Included {
         let alike = self.lengths.entry(text.len()).or_default();
-        let real = |path: &Path| fs::canonicalize(path).ok();
+        let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| without_dots(path));
         let same =
             |known: &&Included| known.text == text && real(&native_path(&known.name)) == real(path);
         alike.iter().find(same).cloned().unwrap_or_else(|| {
@@ -95,10 +94,14 @@ impl FileIncluder {
             file
         })
     }
-}
 
-impl Includer for FileIncluder {
-    fn include(&mut self, request: &IncludeRequest) -> Result<Included, String> {
+    /// Searches as usual, but with `read` in place of the disk. It gives none for a path that names
+    /// no file.
+    pub fn include_from(
+        &mut self,
+        request: &IncludeRequest,
+        mut read: impl FnMut(&Path) -> io::Result<Option<Arc<str>>>,
+    ) -> Result<Included, String> {
         let name = request.name.replace('\\', "/");
         let depth = match self.search {
             IncludeSearch::BesideOpenFiles => usize::MAX,
@@ -117,7 +120,10 @@ impl Includer for FileIncluder {
             self.folders.iter().map(|folder| folder.join(&name)),
         );
         for path in &candidates {
-            if let Some(file) = self.open(path.clone()).map_err(|error| error.to_string())? {
+            if let Some(file) = self
+                .open(path.clone(), &mut read)
+                .map_err(|error| error.to_string())?
+            {
                 return Ok(file);
             }
         }
@@ -131,6 +137,32 @@ impl Includer for FileIncluder {
             },
         )
     }
+}
+
+impl Includer for FileIncluder {
+    fn include(&mut self, request: &IncludeRequest) -> Result<Included, String> {
+        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        self.include_from(request, |path| match fs::read(path) {
+            Ok(bytes) => Ok(Some(decode(&bytes))),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        })
+    }
+}
+
+/// A path with `.` and `..` worked out, as they are where there are no links.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(component),
+        }
+    }
+    plain
 }
 
 /// What a path would name on a file system that ignores case, as that of Windows does.

@@ -33,7 +33,7 @@ impl Compiler {
     /// let (compiler, options) = (Compiler::default(), Options::default());
     /// let mut includer = FileIncluder::new(["shaders/common"]);
     /// let build = compiler.build(&sources, Goal::Preprocess, &options, &mut includer);
-    /// assert!(build.text.ends_with("int a = 2;\n"));
+    /// assert!(build.preprocessed.ends_with("int a = 2;\n"));
     /// ```
     pub fn build(
         &self,
@@ -204,7 +204,7 @@ impl Pipeline<'_> {
             // Whether the version suits the stage and the target is no matter for the text.
             session.diagnostics = Default::default();
         }
-        let text = (self.goal == Goal::Preprocess).then_some(&mut self.build.text);
+        let text = (self.goal == Goal::Preprocess).then_some(&mut self.build.preprocessed);
         let preprocessed = front.preprocess(includer, session, text);
         let worth_checking = match preprocessed.outcome {
             Outcome::Whole => true,
@@ -231,7 +231,7 @@ impl Pipeline<'_> {
             hint_at_version(session);
         }
         if self.options.dump_tree && !session.diagnostics.has_errors() {
-            self.build.text += &format!("{}\n{}\n", source.name, dump::dump(&unit, session, false));
+            self.build.tree += &format!("{}\n{}\n", source.name, dump::dump(&unit, session, false));
         }
         if self.goal == Goal::Check
             && self.options.warnings.wants_advice()
@@ -295,10 +295,10 @@ impl Pipeline<'_> {
                 .iter()
                 .filter_map(|(unit, _)| unit.entry_points.first());
             self.build
-                .text
+                .tree
                 .extend(stages.map(|entry| format!("\nLinked {} stage:\n\n", entry.stage.name())));
-            self.build.text += "\n";
-            self.build.text.extend(
+            self.build.tree += "\n";
+            self.build.tree.extend(
                 program
                     .iter()
                     .map(|(unit, session)| dump::dump(unit, session, true)),

@@ -6,9 +6,11 @@ use clap::{ArgMatches, Command, arg, value_parser};
 use clap_complete::Shell;
 use shaderc_rs::{
     Disassembly,
-    command_line::{Destination, Input, Plan, Product, Task, Tool, minor_version, read},
+    command_line::{
+        Destination, Input, Plan, Product, Task, Tool, minor_version, read, spirv_version,
+    },
     native_path,
-    options::{SpirvVersion, Target},
+    options::Target,
 };
 
 use crate::{help, manifest, output};
@@ -57,8 +59,8 @@ pub fn all() -> [Command; 5] {
 }
 
 fn environment(text: &str) -> Result<Target, &'static str> {
-    let universal = minor_version(text, "spv", 6).map(|minor| Target {
-        spirv: SpirvVersion(1, minor),
+    let universal = spirv_version(text, "spv").map(|spirv| Target {
+        spirv,
         ..Target::default()
     });
     universal

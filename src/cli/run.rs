@@ -140,7 +140,12 @@ fn write(
     let mut written = Vec::new();
     for (product, to) in &task.outputs {
         if *product == Product::Text {
-            report.write(to.path(None), &native_bytes(&build.text), &inputs)?;
+            let text = if task.goal == Some(Goal::Preprocess) {
+                &build.preprocessed
+            } else {
+                &build.tree
+            };
+            report.write(to.path(None), &native_bytes(text), &inputs)?;
             continue;
         }
         if let (Destination::File(path), [_, _, ..]) = (to, &build.modules[..]) {

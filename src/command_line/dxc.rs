@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use crate::{
     Goal, StageChoice, Style,
     options::{
-        BindingShift, BufferLayout, CodegenOptions, DebugInfo, HlslDialect, Language, Optimisation,
-        Options, RegisterBinding, ResourceClass, SpirvVersion, Stage, Target,
+        BindingPoint, BindingShift, BufferLayout, CodegenOptions, DebugInfo, HlslDialect, Language,
+        Optimisation, Options, RegisterBinding, ResourceClass, SpirvVersion, Stage, Target,
     },
 };
 
@@ -229,7 +229,7 @@ fn environment(options: &mut Options, text: &str) -> Option<()> {
     options.codegen.linkage = text == "universal1.5";
     options.target = Some(match text {
         "vulkan1.1spirv1.4" => Target {
-            spirv: SpirvVersion(1, 4),
+            spirv: SpirvVersion::V1_4,
             ..Target::vulkan(1)
         },
         "universal1.5" => Target::vulkan(2),
@@ -283,8 +283,11 @@ fn shift(it: &mut Invocation, class: ResourceClass, values: &mut Values) -> Resu
     Ok(())
 }
 
-fn place(values: &mut Values) -> Result<Option<(u32, u32)>, String> {
-    Ok(Some((values.number()?, values.number()?)))
+fn place(values: &mut Values) -> Result<Option<BindingPoint>, String> {
+    Ok(Some(BindingPoint {
+        binding: values.number()?,
+        set: values.number()?,
+    }))
 }
 
 /// In the older form `-P out.i in.hlsl`, what looks like one of two inputs is the output.

@@ -3,7 +3,7 @@
 use crate::{
     Goal, StageChoice,
     options::{
-        BlockStorage, DebugInfo, Language, Optimisation, Profile, ResourceClass::*, SpirvVersion,
+        BindingPoint, BlockStorage, DebugInfo, Language, Optimisation, Profile, ResourceClass::*,
         Stage, Target,
     },
     parse_version_profile,
@@ -12,7 +12,7 @@ use crate::{
 use super::{
     Plan,
     flags::{Group, Values, flags},
-    invocation::{Invocation, classify, minor_version},
+    invocation::{Invocation, classify, minor_version, spirv_version},
     product::{Product, Words},
     replies,
     task::{Depfile, Destination, Input, Task},
@@ -59,10 +59,15 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             => it.task.options.strict_stage_interfaces = true;
         "-R" "Relax Vulkan's rules: allow loose uniforms, atomic counters and gl_VertexID"
             => it.task.options.glsl.relaxed_rules = true;
-        "--set-default-uniform-block <name> <set> <binding>, --sdub" "Under -R, the block of loose uniforms"
-            => it.task.options.glsl.default_uniform_block = Some((values.text()?, values.number()?, values.number()?));
-        "--set-atomic-counter-block <name> <set>, --sacb" "Under -R, the blocks of atomic counters"
-            => it.task.options.glsl.atomic_counter_block = Some((values.text()?, values.number()?));
+        "--set-default-uniform-block <name> <set> <binding>, --sdub" "Under -R, the block of loose uniforms" => {
+            let block = &mut it.task.options.glsl.default_uniform_block;
+            block.name = Some(values.text()?);
+            block.place = Some(BindingPoint { set: values.number()?, binding: values.number()? })
+        };
+        "--set-atomic-counter-block <name> <set>, --sacb" "Under -R, the blocks of atomic counters" => {
+            let blocks = &mut it.task.options.glsl.atomic_counter_blocks;
+            (blocks.name, blocks.set) = (Some(values.text()?), Some(values.number()?))
+        };
         "--set-block-storage <name> <storage>, --set-block-backing, --sbs" "Under -R, make a block a uniform, buffer or push_constant block" => {
             let kinds = [("uniform", BlockStorage::Uniform), ("buffer", BlockStorage::Buffer), ("push_constant", BlockStorage::PushConstant)];
             it.task.options.glsl.block_storage.push((values.text()?, values.choice(&kinds)?))
@@ -195,8 +200,8 @@ fn client(it: &mut Invocation, values: &mut Values, target: Target) -> Result<()
 }
 
 fn environment(it: &mut Invocation, text: &str) -> Option<()> {
-    if let Some(minor) = minor_version(text, "spirv", 6) {
-        it.spirv_version = Some(SpirvVersion(1, minor));
+    if let Some(version) = spirv_version(text, "spirv") {
+        it.spirv_version = Some(version);
     } else {
         let vulkan = minor_version(text, "vulkan", 4).map(Target::vulkan);
         it.task.options.target = Some(vulkan.or((text == "opengl").then_some(Target::OPENGL))?);

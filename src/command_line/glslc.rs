@@ -4,14 +4,14 @@ use std::path::Path;
 
 use crate::{
     Goal, StageChoice,
-    options::{DebugInfo, Language, Optimisation, ResourceClass::*, SpirvVersion, Stage, Target},
+    options::{DebugInfo, Language, Optimisation, ResourceClass::*, Stage, Target},
 };
 
 use super::{
     Plan,
     flags::{Group, flags},
     glslang,
-    invocation::{Invocation, classify, minor_version},
+    invocation::{Invocation, classify, minor_version, spirv_version},
     product::{Product, Words, make_words},
     replies,
     task::{Depfile, Destination, Input, Task},
@@ -39,10 +39,8 @@ pub const FLAGS: &[Group] = flags! { |it, values|
     "Target" {
         "--target-env=<env>" "vulkan, vulkan1.0 to vulkan1.4, opengl or opengl4.5"
             => it.task.options.target = Some(values.parse("an environment such as vulkan1.3", environment)?);
-        "--target-spv=<version>" "spv1.0 to spv1.6; by default the newest that the environment must accept" => {
-            let minor = values.parse("a version such as spv1.4", |text| minor_version(text, "spv", 6))?;
-            it.spirv_version = Some(SpirvVersion(1, minor))
-        };
+        "--target-spv=<version>" "spv1.0 to spv1.6; by default the newest that the environment must accept"
+            => it.spirv_version = Some(values.parse("a version such as spv1.4", |text| spirv_version(text, "spv"))?);
     }
     "Output" {
         "-o<file>" "Where the output goes; - is standard output" => it.output = Some(values.text()?);

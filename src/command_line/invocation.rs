@@ -2,7 +2,10 @@
 
 use crate::{
     Limit, Style,
-    options::{BindingShift, DebugInfo, Language, Lint, RegisterBinding, ResourceClass, Stage},
+    options::{
+        BindingShift, DebugInfo, Language, Lint, RegisterBinding, ResourceClass, SpirvVersion,
+        Stage,
+    },
 };
 
 use super::{
@@ -31,7 +34,7 @@ pub struct Invocation {
     pub debug_kinds: Vec<DebugInfo>,
     /// The command line as it was written.
     pub arguments: Vec<String>,
-    pub spirv_version: Option<crate::options::SpirvVersion>,
+    pub spirv_version: Option<SpirvVersion>,
 }
 
 /// Switches whose effect depends on other flags.
@@ -199,6 +202,11 @@ pub fn minor_version(text: &str, prefix: &str, newest: u8) -> Option<u8> {
         .parse()
         .ok()
         .filter(|&minor| minor <= newest)
+}
+
+/// That of `spv1.3`, given `spv`.
+pub fn spirv_version(text: &str, prefix: &str) -> Option<SpirvVersion> {
+    SpirvVersion::from_minor(minor_version(text, prefix, u8::MAX)?)
 }
 
 /// The stage and the language that `a.frag`, `a.frag.glsl` and `a.frag.hlsl` state.

@@ -14,7 +14,7 @@ mod task;
 mod tool;
 
 pub use flags::{Flag, Group};
-pub use invocation::{classify, minor_version};
+pub use invocation::{classify, minor_version, spirv_version};
 pub use product::{Product, Words, make_rule, make_words};
 pub use replies::{DXC_VERSION, GLSLANG_VERSION, default_limits};
 pub use task::{Depfile, Destination, Input, Log, Task, read, read_text};

@@ -46,23 +46,26 @@ impl Tool {
     }
 
     pub fn plan(self, arguments: Vec<String>) -> Result<Plan, String> {
-        self.plan_with_input(arguments, None)
+        self.tasks(self.read(arguments)?)
     }
 
-    /// `input` is the source's name, unless the arguments have one.
-    pub fn plan_with_input(
-        self,
-        arguments: Vec<String>,
-        input: Option<&str>,
-    ) -> Result<Plan, String> {
+    /// For one source that is not read from its file. The last input names it, or else `name`.
+    pub fn plan_in_memory(self, arguments: Vec<String>, name: &str) -> Result<Plan, String> {
+        let mut invocation = self.read(arguments)?;
+        let last = invocation.inputs.drain(..).next_back();
+        invocation.add_input(last.map_or(name.to_owned(), |input| input.path));
+        self.tasks(invocation)
+    }
+
+    fn read(self, arguments: Vec<String>) -> Result<Invocation, String> {
         let mut invocation = Invocation::new(self);
         if self == Self::Dxc {
             dxc::set_defaults(&mut invocation.task.options);
         }
-        flags::apply(arguments, &mut invocation)?;
-        if let Some(input) = input.filter(|_| invocation.inputs.is_empty()) {
-            invocation.add_input(input.to_owned());
-        }
+        flags::apply(arguments, &mut invocation).map(|()| invocation)
+    }
+
+    fn tasks(self, invocation: Invocation) -> Result<Plan, String> {
         if let Some(reply) = invocation.reply {
             return Ok(reply);
         }

@@ -149,8 +149,8 @@ pub fn predefined(name: &str, stage: Option<Stage>, options: &Options) -> Option
         "DXC_VERSION_COMMITS" => 0,
         "HLSL_VERSION" => dialect.year.into(),
         "HLSL_ENABLE_16_BIT" if options.hlsl.native_16bit_types => 1,
-        "SPIRV_MAJOR_VERSION__" => target.spirv.0.into(),
-        "SPIRV_MINOR_VERSION__" => target.spirv.1.into(),
+        "SPIRV_MAJOR_VERSION__" => 1,
+        "SPIRV_MINOR_VERSION__" => target.spirv.minor().into(),
         "SHADER_TARGET_MAJOR" => major.into(),
         "SHADER_TARGET_MINOR" => minor.into(),
         "SHADER_TARGET_STAGE" => STAGE_MACROS

@@ -13,7 +13,7 @@ use super::{
     resource::{Resource, resources},
 };
 use crate::{
-    options::{Options, ResourceClass, Stage},
+    options::{BindingPoint, Options, RegisterBinding, ResourceClass, Stage},
     source::{Lint, Session},
     tree::{BindingPolicy, BindingSource, Flags, Heap, LayoutKey, RegisterClass, Unit},
 };
@@ -86,7 +86,7 @@ impl<'a> Binder<'a> {
         let mut resources = resources(self.unit, self.options);
         let hlsl = &self.options.hlsl;
         // A flag reserves a heap's binding, whether or not the heap is used.
-        for (binding, set) in [
+        for BindingPoint { set, binding } in [
             hlsl.resource_heap_binding,
             hlsl.sampler_heap_binding,
             hlsl.counter_heap_binding,
@@ -159,12 +159,11 @@ impl<'a> Binder<'a> {
         let (by_flag, class) = match source {
             Some(BindingSource::Register(class)) => (None, Some(class)),
             Some(BindingSource::LooseUniforms) => (
-                hlsl.globals_binding.map(|(binding, set)| {
-                    (
-                        binding.saturating_add(self.inferred_shift(resource, set)),
+                hlsl.globals_binding
+                    .map(|BindingPoint { set, binding }| BindingPoint {
                         set,
-                    )
-                }),
+                        binding: binding.saturating_add(self.inferred_shift(resource, set)),
+                    }),
                 None,
             ),
             Some(BindingSource::Heap(Heap::Resources)) => (hlsl.resource_heap_binding, None),
@@ -179,8 +178,9 @@ impl<'a> Binder<'a> {
                 && register.space.is_none_or(|only| only == space)
                 && register.stage.is_none_or(|only| Some(only) == self.stage)
         });
-        if let Some((binding, set)) =
-            by_flag.or(by_register.map(|register| (register.binding, register.set)))
+        if let Some(BindingPoint { set, binding }) = by_flag
+            .or(by_register
+                .map(|&RegisterBinding { set, binding, .. }| BindingPoint { set, binding }))
         {
             return Some((set, binding));
         }

@@ -1,19 +1,21 @@
 //! HLSL is one language with two sets of conventions for what an application sees.
 
-use super::{CodegenOptions, Optimisation};
+use super::{BindingPoint, CodegenOptions, Optimisation};
 
 /// Whose names, bindings and defaults a module has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum HlslDialect {
-    /// Those of `glslang -D` and `glslc -x hlsl`.
+    /// That of `glslang -D` and `glslc -x hlsl`.
     #[default]
     Glslang,
-    /// Those of `dxc -spirv`.
+    /// That of `dxc -spirv`.
     Dxc,
 }
 
 /// The rules by which buffers are laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BufferLayout {
     /// std140 and std430, but a vector is aligned to its component unless it would straddle 16
     /// bytes.
@@ -29,6 +31,7 @@ pub enum BufferLayout {
 
 /// How HLSL is read.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct HlslOptions {
     /// Whose conventions hold.
     pub dialect: HlslDialect,
@@ -66,16 +69,16 @@ pub struct HlslOptions {
     pub flatten_resource_arrays: bool,
     /// Textures become combined image samplers, and samplers are dropped.
     pub combine_samplers: bool,
-    /// The binding and set of the block of loose uniforms.
-    pub globals_binding: Option<(u32, u32)>,
+    /// The place of the block of loose uniforms.
+    pub globals_binding: Option<BindingPoint>,
     /// The two heaps are those of `SPV_EXT_descriptor_heap`, and not arrays with a binding.
     pub native_descriptor_heaps: bool,
-    /// Those of `ResourceDescriptorHeap`.
-    pub resource_heap_binding: Option<(u32, u32)>,
-    /// Those of `SamplerDescriptorHeap`.
-    pub sampler_heap_binding: Option<(u32, u32)>,
-    /// Those of the counters of the heap's buffers.
-    pub counter_heap_binding: Option<(u32, u32)>,
+    /// That of `ResourceDescriptorHeap`.
+    pub resource_heap_binding: Option<BindingPoint>,
+    /// That of `SamplerDescriptorHeap`.
+    pub sampler_heap_binding: Option<BindingPoint>,
+    /// That of the counters of the heap's buffers.
+    pub counter_heap_binding: Option<BindingPoint>,
     /// Whether 32-bit denormals are flushed to zero or preserved; the device's choice if unset.
     pub flush_denormals: Option<bool>,
 }

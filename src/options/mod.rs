@@ -18,6 +18,7 @@ pub use crate::source::Lint;
 /// The language of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum Language {
     Glsl,
     Hlsl,
@@ -108,10 +109,10 @@ pub struct GlslOptions {
     pub includes_enabled: bool,
     /// `GL_EXT_vulkan_glsl_relaxed`: loose uniforms and atomic counters are gathered into blocks.
     pub relaxed_rules: bool,
-    /// The name, set and binding of the block of loose uniforms under relaxed rules.
-    pub default_uniform_block: Option<(String, u32, u32)>,
-    /// The name and set of the blocks of atomic counters under relaxed rules.
-    pub atomic_counter_block: Option<(String, u32)>,
+    /// The block of loose uniforms under relaxed rules.
+    pub default_uniform_block: DefaultUniformBlock,
+    /// The blocks of atomic counters under relaxed rules.
+    pub atomic_counter_blocks: AtomicCounterBlocks,
     /// The blocks, by name, whose storage is changed under relaxed rules. The last word on each holds.
     pub block_storage: Vec<(String, BlockStorage)>,
     /// Sets and bindings may pass glslang's limits.
@@ -120,6 +121,35 @@ pub struct GlslOptions {
     pub hlsl_offsets: bool,
     /// Changed limits. Of two values for one, the later holds.
     pub limits: Vec<(Limit, i32)>,
+}
+
+/// Where a resource is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BindingPoint {
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding within it.
+    pub binding: u32,
+}
+
+/// The block that loose uniforms are gathered into.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DefaultUniformBlock {
+    /// `gl_DefaultUniformBlock` if unset.
+    pub name: Option<String>,
+    /// If unset, it is placed as any block that states no place.
+    pub place: Option<BindingPoint>,
+}
+
+/// The blocks that atomic counters are gathered into, one for each binding.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AtomicCounterBlocks {
+    /// What comes before `_` and the binding in each name; `gl_AtomicCounterBlock` if unset.
+    pub name: Option<String>,
+    /// Their descriptor set.
+    pub set: Option<u32>,
 }
 
 /// What backs a block.
@@ -135,6 +165,7 @@ pub enum BlockStorage {
 /// A kind of resource, by which bindings are shifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum ResourceClass {
     Sampler,
     CombinedSampler,
@@ -215,6 +246,7 @@ pub struct BindingOptions {
 
 /// What the optimiser aims at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Optimisation {
     /// Only what makes the module legal.
     #[default]
@@ -227,6 +259,7 @@ pub enum Optimisation {
 
 /// What a module records of its source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum DebugInfo {
     /// Not even names.
     Stripped,

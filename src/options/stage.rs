@@ -5,6 +5,7 @@ use crate::codes::ExecutionModel;
 /// A stage of a graphics, compute or ray-tracing pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum Stage {
     Vertex,
     TessControl,

@@ -1,11 +1,44 @@
 //! The API and the SPIR-V version that a module is for.
 
-/// Major and minor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SpirvVersion(pub u8, pub u8);
+/// A version of SPIR-V, numbered as in a module's header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum SpirvVersion {
+    V1_0 = 0x01_00_00,
+    V1_1 = 0x01_01_00,
+    V1_2 = 0x01_02_00,
+    V1_3 = 0x01_03_00,
+    V1_4 = 0x01_04_00,
+    V1_5 = 0x01_05_00,
+    V1_6 = 0x01_06_00,
+}
+
+impl SpirvVersion {
+    /// From the oldest.
+    pub const ALL: &[Self] = &[
+        Self::V1_0,
+        Self::V1_1,
+        Self::V1_2,
+        Self::V1_3,
+        Self::V1_4,
+        Self::V1_5,
+        Self::V1_6,
+    ];
+
+    /// Version 1.`minor`, if there is one.
+    pub fn from_minor(minor: u8) -> Option<Self> {
+        Self::ALL.get(usize::from(minor)).copied()
+    }
+
+    /// The 3 of 1.3.
+    pub fn minor(self) -> u8 {
+        (self as u32 >> 8) as u8
+    }
+}
 
 /// The API that a module is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Client {
     /// Vulkan 1.`minor`.
     Vulkan {
@@ -29,16 +62,16 @@ impl Target {
     /// OpenGL, with SPIR-V 1.0.
     pub const OPENGL: Self = Self {
         client: Client::OpenGl,
-        spirv: SpirvVersion(1, 0),
+        spirv: SpirvVersion::V1_0,
     };
 
     /// Vulkan 1.`minor`, with the newest SPIR-V that it must accept.
     pub fn vulkan(minor: u8) -> Self {
         let spirv = match minor {
-            0 => SpirvVersion(1, 0),
-            1 => SpirvVersion(1, 3),
-            2 => SpirvVersion(1, 5),
-            _ => SpirvVersion(1, 6),
+            0 => SpirvVersion::V1_0,
+            1 => SpirvVersion::V1_3,
+            2 => SpirvVersion::V1_5,
+            _ => SpirvVersion::V1_6,
         };
         Self {
             client: Client::Vulkan { minor },
@@ -53,7 +86,7 @@ impl Target {
 
     /// Whether the module is for SPIR-V 1.`minor` or later.
     pub fn has_spirv(self, minor: u8) -> bool {
-        self.spirv >= SpirvVersion(1, minor)
+        self.spirv.minor() >= minor
     }
 }
 

@@ -10,14 +10,8 @@ const GENERATOR: u32 = 0;
 /// The words of the longest instruction, since its length has 16 bits.
 pub const LONGEST_INSTRUCTION: usize = 0xffff;
 
-pub fn header(SpirvVersion(major, minor): SpirvVersion, bound: u32) -> [u32; 5] {
-    [
-        MAGIC,
-        u32::from_be_bytes([0, major, minor, 0]),
-        GENERATOR,
-        bound,
-        0,
-    ]
+pub fn header(version: SpirvVersion, bound: u32) -> [u32; 5] {
+    [MAGIC, version as u32, GENERATOR, bound, 0]
 }
 
 pub fn first_word(op: Op, length: usize) -> u32 {

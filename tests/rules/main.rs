@@ -65,7 +65,7 @@ impl<'a> Case<'a> {
             return Err(format!("the errors differ:\n{}", build.messages()));
         }
         for (_, line) in self.comments("// tree: ") {
-            find(line, &build.text)?;
+            find(line, &build.tree)?;
         }
         let Some(module) = build.modules.first() else {
             return Ok(());

@@ -107,17 +107,6 @@ translated! {
         /// HLSL's `u` registers.
         UnorderedAccessView => ResourceClass::UnorderedAccess,
     }
-
-    /// A version of SPIR-V, numbered as in a module's header.
-    enum SpirvVersion => crate::options::SpirvVersion {
-        V1_0 = 0x01_00_00 => Self(1, 0),
-        V1_1 = 0x01_01_00 => Self(1, 1),
-        V1_2 = 0x01_02_00 => Self(1, 2),
-        V1_3 = 0x01_03_00 => Self(1, 3),
-        V1_4 = 0x01_04_00 => Self(1, 4),
-        V1_5 = 0x01_05_00 => Self(1, 5),
-        V1_6 = 0x01_06_00 => Self(1, 6),
-    }
 }
 
 impl ShaderKind {

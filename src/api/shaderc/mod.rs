@@ -3,14 +3,14 @@
 mod enums;
 mod options;
 
-pub use crate::options::Limit;
+pub use crate::options::{Limit, SpirvVersion};
 pub use enums::{
     EnvVersion, GlslProfile, IncludeType, OptimizationLevel, ResourceKind, ShaderKind,
-    SourceLanguage, SpirvVersion, TargetEnv,
+    SourceLanguage, TargetEnv,
 };
 pub use options::{CompileOptions, IncludeCallbackResult, ResolvedInclude};
 
-use std::sync::Arc;
+use std::{mem::take, sync::Arc};
 
 use super::{
     Build, Compiler, Diagnostic, Disassembly, Failure, Goal, Reflection, Severity, Source, Style,
@@ -108,7 +108,7 @@ impl Compiler {
             entry_point_name,
             additional_options,
         )?;
-        artifact.build.text = super::disassemble(artifact.as_binary(), Disassembly::default())?;
+        artifact.text = super::disassemble(artifact.as_binary(), Disassembly::default())?;
         artifact.build.modules.clear();
         Ok(artifact)
     }
@@ -203,13 +203,17 @@ impl Compiler {
 #[derive(Clone, Debug)]
 pub struct CompilationArtifact {
     build: Build,
+    text: String,
 }
 
 impl CompilationArtifact {
-    fn new(build: Build, kind: ShaderKind) -> Result<Self> {
+    fn new(mut build: Build, kind: ShaderKind) -> Result<Self> {
         let text = || build.messages();
         match build.failure {
-            None => Ok(Self { build }),
+            None => {
+                let text = take(&mut build.preprocessed) + &take(&mut build.tree);
+                Ok(Self { build, text })
+            }
             Some(_) if kind == ShaderKind::SpirvAssembly => Err(Error::InvalidAssembly(text())),
             Some(Failure::Internal) => Err(Error::InternalError(text())),
             Some(Failure::Stage) => Err(Error::InvalidStage(text())),
@@ -225,9 +229,7 @@ impl CompilationArtifact {
         self.build
             .modules
             .first()
-            .map_or(self.build.text.len(), |module| {
-                size_of_val(&module.words[..])
-            })
+            .map_or(self.text.len(), |module| size_of_val(&module.words[..]))
     }
 
     /// Whether there is no module and no text.
@@ -261,7 +263,7 @@ impl CompilationArtifact {
     /// The assembly or the preprocessed text. Of a module, the tree if
     /// [`dump_tree`](crate::options::Options::dump_tree) asked for it.
     pub fn as_text(&self) -> String {
-        self.build.text.clone()
+        self.text.clone()
     }
 
     /// How many warnings there were.

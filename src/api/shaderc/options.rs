@@ -89,7 +89,7 @@ impl<'a> CompileOptions<'a> {
     pub(super) fn resolved(&self) -> Options {
         let mut options = self.options.clone();
         let target = options.target.get_or_insert_default();
-        target.spirv = self.spirv.map_or(target.spirv, Into::into);
+        target.spirv = self.spirv.unwrap_or(target.spirv);
         options.adopt_shaderc_defaults();
         options
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     glsl::{Binding, Checker, expr::cooperative, qualifiers::DeclSpec},
-    options::BlockStorage,
+    options::{AtomicCounterBlocks, BlockStorage, DefaultUniformBlock},
     source::{Span, Symbol},
     syntax::ast::Name,
     tree::{
@@ -103,21 +103,21 @@ impl Checker<'_, '_> {
             return (block, variable);
         }
         let options = &self.sema.options.glsl;
-        let (name, set, binding_number) = match (
-            binding,
-            &options.default_uniform_block,
-            &options.atomic_counter_block,
-        ) {
-            (None, Some((name, set, binding)), _) => (name.clone(), Some(*set), Some(*binding)),
-            (None, None, _) => ("gl_DefaultUniformBlock".to_owned(), None, None),
-            (Some(binding), _, Some((name, set))) => {
-                (format!("{name}_{binding}"), Some(*set), Some(binding))
+        let (name, set, binding_number) = match binding {
+            None => {
+                let DefaultUniformBlock { name, place } = &options.default_uniform_block;
+                let name = name.as_deref().unwrap_or("gl_DefaultUniformBlock");
+                (
+                    name.to_owned(),
+                    place.map(|it| it.set),
+                    place.map(|it| it.binding),
+                )
             }
-            (Some(binding), _, None) => (
-                format!("gl_AtomicCounterBlock_{binding}"),
-                None,
-                Some(binding),
-            ),
+            Some(binding) => {
+                let AtomicCounterBlocks { name, set } = &options.atomic_counter_blocks;
+                let name = name.as_deref().unwrap_or("gl_AtomicCounterBlock");
+                (format!("{name}_{binding}"), *set, Some(binding))
+            }
         };
         let mut qualifiers = Qualifiers::new(if binding.is_some() {
             Storage::Buffer

@@ -265,7 +265,7 @@ impl<'a> Features<'a> {
                 let message = format!(
                     "{} needs SPIR-V 1.{minor}, and the target has 1.{}",
                     need.describe(),
-                    target.spirv.1
+                    target.spirv.minor()
                 );
                 diagnostics
                     .error(need.span, message)

@@ -1,7 +1,7 @@
 //! Finds a module's entry points, resources and constants.
 
 use super::{
-    EntryPoint, Length, Reflection, Resource, ResourceKind, SpecialisationConstant, Value,
+    DescriptorType, EntryPoint, Length, Reflection, Resource, SpecialisationConstant, Value,
     Variable, index::Index, types::Types,
 };
 use crate::{
@@ -142,7 +142,7 @@ impl Reader<'_> {
     }
 
     fn resource(&mut self, inst: Instruction, class: StorageClass) -> Option<Resource> {
-        use ResourceKind::*;
+        use DescriptorType::*;
         let (index, target) = (self.index, (inst.result?, None));
         let (ty, element) = self.types.describe(self.pointee(inst)?)?;
         let kind = self.kind(element, class)?;
@@ -170,7 +170,7 @@ impl Reader<'_> {
         })
     }
 
-    fn kind(&self, element: Instruction, class: StorageClass) -> Option<ResourceKind> {
+    fn kind(&self, element: Instruction, class: StorageClass) -> Option<DescriptorType> {
         let has_sampler = element.op == Op::TypeSampledImage;
         let image = if has_sampler {
             self.index.part(element, 0)?
@@ -178,27 +178,27 @@ impl Reader<'_> {
             element
         };
         Some(match (class, image.op) {
-            (StorageClass::AtomicCounter, _) => ResourceKind::AtomicCounter,
-            (StorageClass::StorageBuffer, _) => ResourceKind::StorageBuffer,
+            (StorageClass::AtomicCounter, _) => DescriptorType::AtomicCounter,
+            (StorageClass::StorageBuffer, _) => DescriptorType::StorageBuffer,
             (StorageClass::Uniform, _) => match self
                 .index
                 .decoration((element.result?, None), Decoration::BufferBlock)
             {
-                Some(_) => ResourceKind::StorageBuffer,
-                None => ResourceKind::UniformBuffer,
+                Some(_) => DescriptorType::StorageBuffer,
+                None => DescriptorType::UniformBuffer,
             },
-            (_, Op::TypeSampler) => ResourceKind::Sampler,
-            (_, Op::TypeAccelerationStructureKHR) => ResourceKind::AccelerationStructure,
-            (_, Op::TypeTensorARM) => ResourceKind::Tensor,
+            (_, Op::TypeSampler) => DescriptorType::Sampler,
+            (_, Op::TypeAccelerationStructureKHR) => DescriptorType::AccelerationStructure,
+            (_, Op::TypeTensorARM) => DescriptorType::Tensor,
             (_, Op::TypeImage) => match (Dim(image.word(1)? as u16), image.word(5)? == 2) {
-                (Dim::DimSubpassData, _) => ResourceKind::InputAttachment,
-                (Dim::DimBuffer, true) => ResourceKind::StorageTexelBuffer,
-                (Dim::DimBuffer, false) => ResourceKind::UniformTexelBuffer,
-                (_, true) => ResourceKind::StorageImage,
-                _ if has_sampler => ResourceKind::CombinedImageSampler,
-                _ => ResourceKind::SampledImage,
+                (Dim::DimSubpassData, _) => DescriptorType::InputAttachment,
+                (Dim::DimBuffer, true) => DescriptorType::StorageTexelBuffer,
+                (Dim::DimBuffer, false) => DescriptorType::UniformTexelBuffer,
+                (_, true) => DescriptorType::StorageImage,
+                _ if has_sampler => DescriptorType::CombinedImageSampler,
+                _ => DescriptorType::SampledImage,
             },
-            _ => ResourceKind::Other,
+            _ => DescriptorType::Other,
         })
     }
 

@@ -64,7 +64,7 @@ pub struct Resource {
     /// The variable's own name. A block's name is that of its struct.
     pub name: String,
     /// What to bind to it.
-    pub kind: ResourceKind,
+    pub kind: DescriptorType,
     /// Its block, image or other type, with the dimensions of an array of descriptors.
     pub ty: Type,
     /// Its descriptor set, or 0.
@@ -82,7 +82,7 @@ pub struct Resource {
 /// A descriptor's type, named as in `VkDescriptorType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ResourceKind {
+pub enum DescriptorType {
     /// A sampler alone.
     Sampler,
     /// An image with its sampler.
@@ -127,6 +127,7 @@ pub struct SpecialisationConstant {
 
 /// A scalar's value.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// Of a boolean.
     Bool(bool),
@@ -211,6 +212,7 @@ pub enum TypeKind {
 
 /// What a number is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ScalarKind {
     /// A boolean, which counts as 32 bits.
     Bool,
@@ -234,6 +236,7 @@ pub struct Dimension {
 
 /// The length of an array, or a side of a workgroup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Length {
     /// The module states it.
     Fixed(u32),

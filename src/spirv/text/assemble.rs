@@ -26,7 +26,7 @@ pub struct Misspelled {
 pub fn assemble(text: &str, version: Option<SpirvVersion>) -> Result<Vec<u32>, Misspelled> {
     let version = version
         .or_else(|| stated_version(text))
-        .unwrap_or(SpirvVersion(1, 6));
+        .unwrap_or(SpirvVersion::V1_6);
     let mut tokens = Tokens { text, position: 0 };
     let mut assembler = Assembler {
         ahead: [tokens.next(), tokens.next()],
@@ -52,11 +52,7 @@ pub fn assemble(text: &str, version: Option<SpirvVersion>) -> Result<Vec<u32>, M
 fn stated_version(text: &str) -> Option<SpirvVersion> {
     let mut comments = text.lines().take_while(|line| line.starts_with(';'));
     let minor = comments.find_map(|line| line.strip_prefix("; Version: 1."))?;
-    minor
-        .trim()
-        .parse()
-        .ok()
-        .map(|minor| SpirvVersion(1, minor))
+    minor.trim().parse().ok().and_then(SpirvVersion::from_minor)
 }
 
 /// Words between white space and comments. Within quotes, neither counts.

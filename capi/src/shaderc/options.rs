@@ -7,7 +7,7 @@ use shaderc_rs::{
     ResourceKind, ShaderKind, SourceLanguage, SpirvVersion, TargetEnv,
 };
 
-use crate::{bytes, string, variant};
+use crate::ffi::{Str, slice, variant};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -47,11 +47,12 @@ macro_rules! setters {
     )*};
 }
 
-type Text = *const c_char;
+/// Its length comes with it.
+type Text = *const u8;
 
 setters! { |it|
     shaderc_compile_options_add_macro_definition(name: Text, name_length: usize, value: Text, value_length: usize) => {
-        let [name, value] = unsafe { [bytes(name, name_length), bytes(value, value_length)] }.map(String::from_utf8_lossy);
+        let [name, value] = unsafe { [slice(name, name_length), slice(value, value_length)] }.map(String::from_utf8_lossy);
         it.add_macro_definition(&name, Some(&value))
     };
     shaderc_compile_options_set_source_language(language: c_int)
@@ -75,11 +76,11 @@ setters! { |it|
     shaderc_compile_options_set_binding_base(kind: c_int, base: u32) => it.set_binding_base(variant(ResourceKind::ALL, kind)?, base);
     shaderc_compile_options_set_binding_base_for_stage(stage: c_int, kind: c_int, base: u32)
         => it.set_binding_base_for_stage(variant(ShaderKind::ALL, stage)?, variant(ResourceKind::ALL, kind)?, base);
-    shaderc_compile_options_set_hlsl_register_set_and_binding(register: Text, set: Text, binding: Text)
-        => unsafe { it.set_hlsl_register_set_and_binding(&string(register), &string(set), &string(binding)) };
-    shaderc_compile_options_set_hlsl_register_set_and_binding_for_stage(stage: c_int, register: Text, set: Text, binding: Text) => {
+    shaderc_compile_options_set_hlsl_register_set_and_binding(register: Str, set: Str, binding: Str)
+        => it.set_hlsl_register_set_and_binding(&register.text(), &set.text(), &binding.text());
+    shaderc_compile_options_set_hlsl_register_set_and_binding_for_stage(stage: c_int, register: Str, set: Str, binding: Str) => {
         let stage = variant(ShaderKind::ALL, stage)?;
-        unsafe { it.set_hlsl_register_set_and_binding_for_stage(stage, &string(register), &string(set), &string(binding)) }
+        it.set_hlsl_register_set_and_binding_for_stage(stage, &register.text(), &set.text(), &binding.text())
     };
     shaderc_compile_options_set_auto_bind_uniforms(enable: bool) => it.set_auto_bind_uniforms(enable);
     shaderc_compile_options_set_auto_map_locations(enable: bool) => it.set_auto_map_locations(enable);
@@ -109,7 +110,13 @@ pub struct IncludeResult {
     user_data: *mut c_void,
 }
 
-type Resolve = unsafe extern "C" fn(*mut c_void, Text, c_int, Text, usize) -> *mut IncludeResult;
+type Resolve = unsafe extern "C" fn(
+    *mut c_void,
+    *const c_char,
+    c_int,
+    *const c_char,
+    usize,
+) -> *mut IncludeResult;
 type Release = unsafe extern "C" fn(*mut c_void, *mut IncludeResult);
 
 #[derive(Clone, Copy)]
@@ -141,9 +148,9 @@ impl Callbacks {
         };
         let found = unsafe { answer.as_ref() }.ok_or("the include callback gave no answer")?;
         let resolved_name =
-            String::from_utf8_lossy(unsafe { bytes(found.name, found.name_length) }).into_owned();
+            String::from_utf8_lossy(unsafe { slice(found.name, found.name_length) }).into_owned();
         let content =
-            shaderc_rs::decode(unsafe { bytes(found.content, found.content_length) }).to_string();
+            shaderc_rs::decode(unsafe { slice(found.content, found.content_length) }).to_string();
         if let Some(release) = self.release {
             unsafe { release(self.user_data, answer) };
         }

@@ -4,6 +4,8 @@ use std::ffi::{CString, c_char};
 
 use shaderc_rs::{Build, Disassembly, Failure, Severity, ShaderKind};
 
+use crate::ffi::c_string;
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub enum Status {
@@ -30,10 +32,6 @@ pub struct CompilationResult {
     errors: usize,
 }
 
-fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
-}
-
 impl CompilationResult {
     pub fn new(mut build: Build, kind: ShaderKind, as_assembly: bool) -> Self {
         let payload = match build.modules.pop() {
@@ -44,7 +42,7 @@ impl CompilationResult {
                 }
             }
             Some(module) => Payload::Words(module.words),
-            None => Payload::Text(std::mem::take(&mut build.text) + "\0"),
+            None => Payload::Text(std::mem::take(&mut build.preprocessed) + "\0"),
         };
         let status = match build.failure {
             None => Status::Success,

@@ -1,0 +1,2 @@
+/* The environments and versions are declared with the rest. */
+#include "shaderc.h"

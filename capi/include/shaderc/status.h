@@ -1,0 +1,2 @@
+/* The statuses of a compile are declared with the rest. */
+#include "shaderc.h"

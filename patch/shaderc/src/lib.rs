@@ -1,0 +1,3 @@
+//! shaderc-rs, for crates that depend on `shaderc`.
+
+pub use shaderc_rs::*;
