@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 /// A folder, and all that it may use. Each comes after those, so there can be no cycle.
-const LAYERS: [(&str, &str); 19] = [
+const LAYERS: [(&str, &str); 20] = [
     ("source", ""),
     ("codes", ""),
     ("scalar", "codes"),
@@ -35,6 +35,7 @@ const LAYERS: [(&str, &str); 19] = [
         "api",
         "source options preprocess tree dump glsl hlsl link verify passes spirv lower",
     ),
+    ("command_line", "options api"),
 ];
 
 /// The first name of each path that starts with `crate::`, outside comments and tests.
