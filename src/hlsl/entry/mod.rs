@@ -12,6 +12,8 @@ mod system_values;
 mod transfer;
 mod wrapper;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     Checker,
     declare::{Declared, Demand, Functions, Globals, Parameter},
@@ -33,6 +35,8 @@ pub struct Wiring {
     /// The parameters that stand for a mesh's vertices, primitives or indices.
     pub mesh_parameters: Vec<(VariableId, Keywords)>,
     pub input_uses: Vec<InputUse>,
+    /// The places that stand for inputs, though their storage could be written.
+    pub read_only_inputs: FxHashSet<ExprId>,
     /// The functions for `Append` and `RestartStrip` on each type of stream.
     pub streams: Vec<(TypeId, [FunctionId; 2])>,
     /// The payloads and attributes that go to other shaders.

@@ -137,6 +137,7 @@ impl Intrinsics<'_, '_> {
     /// of.
     fn input_itself(&mut self, attribute: ExprId, vertex: ExprId) -> ExprId {
         let node = self.sema.b.copy(attribute);
+        self.wiring.read_only_inputs.insert(node);
         self.wiring
             .input_uses
             .extend(self.here.function.map(|function| InputUse {

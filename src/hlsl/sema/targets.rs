@@ -64,8 +64,7 @@ impl Sema<'_> {
     /// Reports a target that cannot be assigned.
     pub fn require_writable(&mut self, target: ExprId, wiring: &Wiring) -> bool {
         let place = self.container(target).unwrap_or(target);
-        // Until inputs are rewired, `GetAttributeAtVertex` stands as the place that it was given.
-        let is_input = |part| wiring.input_uses.iter().any(|used| used.node == part);
+        let is_input = |part| wiring.read_only_inputs.contains(&part);
         if self.b.unit.access_path(place).any(is_input) {
             self.b.error(
                 self.b.span(target),

@@ -27,10 +27,10 @@ impl Intrinsics<'_, '_> {
             match (kind, self.sema.b.name(call.name.symbol), call.arguments) {
                 (Input(..) | OutputRecords(_), "Get", []) if has_data => {
                     let first = self.sema.b.uint(0, span);
-                    self.payload(pointer, record, first, span)
+                    self.payload(pointer, (kind, record), first, span)
                 }
                 (Input(Launch::Coalescing, _) | OutputRecords(_), "Get", &[index]) if has_data => {
-                    self.payload(pointer, record, index, span)
+                    self.payload(pointer, (kind, record), index, span)
                 }
                 (Input(Launch::Coalescing, _), "Count", []) => self.instruction(
                     Op::NodePayloadArrayLengthAMDX,
@@ -90,7 +90,7 @@ impl Intrinsics<'_, '_> {
                 Some(self.sema.b.construct(output, &[pointer, index], span))
             }
             NodeObject::Input(Launch::Coalescing, _) | NodeObject::OutputRecords(_) => {
-                (record != TypeId::VOID).then(|| self.payload(pointer, record, index, span))
+                (record != TypeId::VOID).then(|| self.payload(pointer, (kind, record), index, span))
             }
             _ => None,
         }
@@ -111,12 +111,21 @@ impl Intrinsics<'_, '_> {
         self.sema.b.uint(flags as u32, self.sema.b.span(memory))
     }
 
-    fn payload(&mut self, pointer: ExprId, record: TypeId, index: ExprId, span: Span) -> ExprId {
+    fn payload(
+        &mut self,
+        pointer: ExprId,
+        (kind, record): (NodeObject, TypeId),
+        index: ExprId,
+        span: Span,
+    ) -> ExprId {
         let (array, index) = (
             self.sema.payload_array(record),
             self.sema.integer_index(index),
         );
         let array = self.sema.b.node(ExprKind::Deref(pointer), array, span);
+        if let NodeObject::Input(_, false) = kind {
+            self.wiring.read_only_inputs.insert(array);
+        }
         self.sema.b.index(array, index, span)
     }
 
