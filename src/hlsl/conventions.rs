@@ -122,6 +122,8 @@ conventions! {
     /// A struct in a byte-address buffer lies as in C, with each matrix in its declared order. To DXC
     /// its members are aligned as the layout flags say, and its matrices are column-major.
     packs_raw_structs: bool = true, false;
+    /// An alias of a matrix keeps the order that a `#pragma pack_matrix` before it states.
+    aliases_keep_pragma_order: bool = false, true;
     /// Loose uniforms without a `register(c…)` follow all that have one.
     unregistered_uniforms_go_last: bool = false, true;
     /// A `groupshared` variable inside a `cbuffer` is a member like any other.

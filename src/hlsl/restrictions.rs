@@ -39,7 +39,8 @@ const PLACES: [(Keywords, Places); 5] = [
 ];
 
 /// Qualifiers of which the first rules out any of the second.
-const EXCLUSIVE: [(Keywords, Keywords); 3] = [
+const EXCLUSIVE: [(Keywords, Keywords); 4] = [
+    (Keywords::PRIMITIVE, Keywords::INTERPOLATION),
     (Keywords::ROW_MAJOR, Keywords::COLUMN_MAJOR),
     (Keywords::STATIC, Keywords::UNIFORM),
     (
@@ -49,8 +50,9 @@ const EXCLUSIVE: [(Keywords, Keywords); 3] = [
 ];
 
 /// The most threads along each axis of a group, and in all of it.
-const THREADS: [(Stage, [u32; 3], u32); 2] = [
+const THREADS: [(Stage, [u32; 3], u32); 3] = [
     (Stage::Compute, [1024, 1024, 64], 1024),
+    (Stage::Task, [128; 3], 128),
     (Stage::Mesh, [128; 3], 128),
 ];
 
@@ -89,8 +91,8 @@ impl Restrictions<'_, '_> {
             let is_misplaced =
                 |row: &(Keywords, Places)| row.0.intersects(keywords) && !row.1.intersects(place);
             let clashes = |&(one, others): &(Keywords, Keywords)| {
-                keywords.contains(one) && earlier.intersects(others)
-                    || earlier.contains(one) && keywords.intersects(others)
+                keywords.intersects(one) && earlier.intersects(others)
+                    || earlier.intersects(one) && keywords.intersects(others)
             };
             if PLACES.iter().any(is_misplaced) {
                 self.report(name, &format!("does not apply to {}", place.nouns()));
@@ -125,6 +127,48 @@ impl Restrictions<'_, '_> {
     pub fn name(&mut self, name: Name) {
         if RESERVED.binary_search(&self.b.name(name.symbol)).is_ok() {
             self.report(name, "is reserved, and cannot be a name");
+        }
+    }
+
+    pub fn entry_parameter(&mut self, name: Name, keywords: Keywords, is_stream: bool) {
+        let is_output = keywords.contains(Keywords::OUT);
+        if keywords.contains(Keywords::GROUPSHARED) {
+            self.report(
+                name,
+                "is a parameter of the entry point, and cannot be `groupshared`",
+            );
+        } else if is_stream && !is_output {
+            self.report(name, "is a stream, and must be `inout`");
+        } else if is_output && keywords.intersects(Keywords::INPUT_PATCH | Keywords::OUTPUT_PATCH) {
+            self.report(name, "is a patch, which can only be read");
+        }
+    }
+
+    pub fn second_register(&mut self, span: Span) {
+        self.b.error(
+            span,
+            "only a space can follow a register, as in `register(t0, space1)`",
+        );
+    }
+
+    /// An operand of `&&` or `||` that short-circuits.
+    pub fn condition(&mut self, value: ExprId) {
+        if self
+            .b
+            .ty(value)
+            .shape()
+            .is_some_and(|shape| shape != Shape::Scalar)
+        {
+            self.b
+                .error(self.b.span(value), "this operand must be a scalar")
+                .help("cast it to `bool`");
+        }
+    }
+
+    pub fn vector(&mut self, value: ExprId, subject: &str) {
+        if self.b.ty(value).is_matrix() {
+            self.b
+                .error(self.b.span(value), format!("{subject} cannot be a matrix"));
         }
     }
 

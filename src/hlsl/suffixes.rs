@@ -62,6 +62,7 @@ impl Checker<'_> {
     }
 
     fn register(&mut self, arguments: &[ast::ExprId], register: &mut Register) {
+        let mut has_slot = false;
         for (position, &argument) in arguments.iter().enumerate() {
             let (name, extra) = match self.ast[argument].kind {
                 ast::ExprKind::Index(name, extra) => {
@@ -82,6 +83,10 @@ impl Checker<'_> {
             {
                 Some((b"space", space)) => register.space = Some(space),
                 Some((&[letter], number)) if let Some(class) = RegisterClass::of(letter.into()) => {
+                    if std::mem::replace(&mut has_slot, true) {
+                        let span = self.ast[argument].span;
+                        self.sema.restrict(|it| it.second_register(span));
+                    }
                     register.slot = Some((class, number.saturating_add(extra)))
                 }
                 // A profile, such as `ps_5_0`.

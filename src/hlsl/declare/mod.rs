@@ -24,7 +24,7 @@ use super::{
 use crate::{
     source::{Lint, List, Span},
     syntax::ast::{self, DeclarationKind, Name, Node},
-    tree::{ExprKind, StmtKind, TypeId},
+    tree::{ExprKind, MatrixOrder, StmtKind, TypeId},
 };
 
 impl Checker<'_> {
@@ -176,7 +176,20 @@ impl Checker<'_> {
         declarators: List<ast::Declarator>,
     ) {
         let (ast, mut modifiers) = (self.ast, self.modifiers(declaration, Places::all()));
-        let typed = self.declared_type_lazily(ty, &mut modifiers);
+        let mut typed = self.declared_type_lazily(ty, &mut modifiers);
+        if self.sema.conventions.aliases_keep_pragma_order
+            && self.sema.b.unit.types.innermost(typed.ty).is_matrix()
+            && !typed
+                .keywords
+                .intersects(Keywords::ROW_MAJOR | Keywords::COLUMN_MAJOR)
+            && !self.is_in_template()
+        {
+            typed.keywords |= match self.orders.stated_at(declaration.span) {
+                Some(MatrixOrder::Column) => Keywords::ROW_MAJOR,
+                Some(MatrixOrder::Row) => Keywords::COLUMN_MAJOR,
+                None => Keywords::empty(),
+            };
+        }
         for declarator in &ast[declarators] {
             let ty = self.dimensioned(typed.ty, declarator.dimensions);
             let settings = self.attributes(declarator.semantics, Places::all());

@@ -9,7 +9,9 @@ use crate::{
 };
 
 pub struct MatrixOrders {
-    current: MatrixOrder,
+    default: MatrixOrder,
+    /// What the last pragma said.
+    stated: Option<MatrixOrder>,
     /// The pragmas to come, the next one last: how many tokens precede it, where the next token
     /// starts, and its order.
     pending: Vec<(u32, u32, MatrixOrder)>,
@@ -44,7 +46,8 @@ impl MatrixOrders {
             ))
         });
         Self {
-            current: ORDERS[usize::from(!options.hlsl.row_major)].1,
+            default: ORDERS[usize::from(!options.hlsl.row_major)].1,
+            stated: None,
             pending: pragmas.collect(),
             item_end: 0,
         }
@@ -56,9 +59,13 @@ impl MatrixOrders {
     }
 
     pub fn at(&mut self, span: Span) -> MatrixOrder {
+        self.stated_at(span).unwrap_or(self.default)
+    }
+
+    pub fn stated_at(&mut self, span: Span) -> Option<MatrixOrder> {
         let end = self.item_end;
         self.obey(|position, next| position < end && next <= span.start);
-        self.current
+        self.stated
     }
 
     fn obey(&mut self, is_due: impl Fn(u32, u32) -> bool) {
@@ -66,7 +73,7 @@ impl MatrixOrders {
             .pending
             .pop_if(|&mut (position, next, _)| is_due(position, next))
         {
-            self.current = order;
+            self.stated = Some(order);
         }
     }
 }

@@ -133,6 +133,9 @@ impl EntryPoints<'_, '_> {
         if let Some(&(_, value)) = interface.uniforms.iter().find(|it| it.0 == variable) {
             return Source::Value(value);
         }
+        let is_stream = matches!(self.sema.facts.object(ty), Some(Object::Stream(..)));
+        self.sema
+            .restrict(|it| it.entry_parameter(name, modifiers.keywords, is_stream));
         if Stages::RAY.contains(stage) {
             return self.ray_source(interface, variable, index);
         }

@@ -200,12 +200,17 @@ impl EntryPoints<'_, '_> {
                 is_vector && count == 4 && scalar.machine() == Scalar::F32,
                 "a `float4`",
             ),
-            Form::Distances => (is_float, "made of floats"),
+            Form::Distances => (
+                is_float && !ty.is_matrix(),
+                "a scalar, a vector or an array of floats",
+            ),
             Form::Float(1) | Form::Depth(_) => (is_float && count == 1, "a `float`"),
+            Form::Float(most) => (is_float && count <= most.into(), "a short vector of floats"),
             Form::Levels(most) => (is_float && count <= most, "a float for each edge or axis"),
             Form::Mask => (!scalar.is_float() && count == 1, "an integer"),
             Form::Bool if builtin == BuiltIn::FullyCoveredEXT => (ty == TypeId::UINT, "a `uint`"),
             Form::Bool if builtin == BuiltIn::HelperInvocation => (ty == TypeId::BOOL, "a `bool`"),
+            Form::Bool => (!scalar.is_float() && count == 1, "a `bool`"),
             Form::Integer(size) => (
                 !scalar.is_float() && count <= size.into(),
                 if size == 1 {
@@ -214,7 +219,6 @@ impl EntryPoints<'_, '_> {
                     "up to three integers"
                 },
             ),
-            _ => return None,
         };
         (!fits).then_some(wanted)
     }

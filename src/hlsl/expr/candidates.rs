@@ -98,6 +98,9 @@ impl Checker<'_> {
         }
         for &set in sets {
             for template in self.templates.in_set(set) {
+                let arguments = call.arguments.iter();
+                let types: SmallVec<[_; 6]> =
+                    arguments.map(|&it| self.sema.deduced_type(it)).collect();
                 match self.deduce_call(template, explicit.unwrap_or_default(), &types, call.name) {
                     Ok(instance) => found.functions.push(instance),
                     Err(rejection) => found.rejected.push((template, rejection)),

@@ -54,7 +54,11 @@ impl Intrinsics<'_, '_> {
 
     pub(super) fn give_original(&mut self, target: Option<ExprId>, old: ExprId) -> ExprId {
         match target {
-            Some(target) => self.give(target, old),
+            Some(target) => {
+                self.sema
+                    .restrict(|it| it.components(target, 1, "an atomic's result"));
+                self.give(target, old)
+            }
             None => self.sema.b.convert(old, TypeId::VOID),
         }
     }

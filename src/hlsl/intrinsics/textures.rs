@@ -187,7 +187,10 @@ impl Intrinsics<'_, '_> {
             return self.call_rows(rows, arguments, span);
         };
         let offset_type = TypeId::vector(Scalar::I32, 2);
-        let offsets = [a, b, c, d].map(|&offset| self.sema.implicit(offset, offset_type));
+        let offsets = [a, b, c, d].map(|&offset| {
+            self.sema.restrict(|it| it.vector(offset, "an offset"));
+            self.sema.implicit(offset, offset_type)
+        });
         if offsets
             .iter()
             .all(|&offset| self.sema.b.unit.constant(offset).is_some())

@@ -100,6 +100,14 @@ impl Sema<'_> {
         literal
     }
 
+    /// The type that a template deduces from an argument. An untyped integer of any size is an `int`.
+    pub fn deduced_type(&self, argument: ExprId) -> TypeId {
+        match self.literal_value(argument) {
+            Some(Number::Int(_)) if self.dialect.has_untyped_literals() => TypeId::INT,
+            _ => self.b.ty(argument),
+        }
+    }
+
     /// The value of a literal, in all the precision that it was written with.
     pub fn literal_value(&self, value: ExprId) -> Option<Number> {
         if !is_literal(&self.b.unit, value) {

@@ -112,7 +112,10 @@ impl Sema<'_> {
                 .help(format!("use `{function}(a, b)`, or pass `-HV 2018`"));
             return self.b.poison(span);
         }
-        let [left, right] = [left, right].map(|operand| self.implicit(operand, TypeId::BOOL));
+        let [left, right] = [left, right].map(|operand| {
+            self.restrict(|it| it.condition(operand));
+            self.implicit(operand, TypeId::BOOL)
+        });
         self.b.binary(op, left, right, span)
     }
 
