@@ -156,7 +156,6 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             "-Gis and -ffinite-math-only decide that" => {};
         "-fconstexpr-depth=<count>, -fconstexpr-steps, -fconstexpr-backtrace-limit" "Folding has its own limits" => values.number::<u32>()?;
         "-fspv-fix-func-call-arguments, -fspv-reduce-load-size" "Legalisation and -O do what these ask for" => {};
-        "-fspv-use-emulated-heap" "Heaps are arrays of descriptors by default" => {};
         "-fspv-max-id <bound>" "Optimising spends no ids" => values.text()?;
     }
     "Refused" {
@@ -164,7 +163,6 @@ pub const FLAGS: &[Group] = flags! { |it, values|
             "it is for DXIL containers";
         "-ast-dump, -Odump, -fspv-print-all, -verify" "it is for testing DXC itself";
         "-Gec" "globals cannot be written; make them `static`";
-        "-fspv-use-descriptor-heap" "heaps are always arrays of descriptors";
     }
 };
 
