@@ -141,6 +141,7 @@ impl Module {
         self.insts.handles()
     }
 
+    #[inline]
     pub fn operands(&self, id: Id) -> &[Operand] {
         &self.operands[self.insts[id].operands]
     }

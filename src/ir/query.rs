@@ -191,6 +191,7 @@ impl Module {
         Some((position, operands.get(position + 1 + skipped)?.id()?))
     }
 
+    #[inline]
     pub fn is_array(&self, ty: Id) -> bool {
         matches!(self[ty].op, Op::TypeArray | Op::TypeRuntimeArray)
     }
@@ -208,6 +209,7 @@ impl Module {
     }
 
     /// The members, elements, columns or components of a type, if their number is known.
+    #[inline]
     pub fn part_count(&self, ty: Id) -> Option<u32> {
         match self[ty].op {
             Op::TypeStruct => Some(self.operands(ty).len() as u32),

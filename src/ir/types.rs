@@ -58,6 +58,7 @@ impl Module {
     }
 
     /// The storage class and the pointee of a pointer type.
+    #[inline]
     pub fn pointer(&self, ty: Id) -> Option<(StorageClass, Id)> {
         match (self[ty].op, self.operands(ty)) {
             (Op::TypePointer, &[Operand::Literal(class), Operand::Id(to)]) => {
@@ -68,6 +69,7 @@ impl Module {
     }
 
     /// The type of a composite type's member, element, column or component.
+    #[inline]
     pub fn part_type(&self, ty: Id, index: usize) -> Option<Id> {
         let position = if self[ty].op == Op::TypeStruct {
             index
@@ -78,6 +80,7 @@ impl Module {
     }
 
     /// The low word of a scalar `OpConstant`.
+    #[inline]
     pub fn constant_word(&self, value: Id) -> Option<u32> {
         (self[value].op == Op::Constant).then(|| self.operands(value)[0].literal())?
     }

@@ -117,8 +117,7 @@ fn has_inline_spirv(unit: &Unit) -> bool {
         !it.annotations.is_empty() || matches!(it.storage, tree::Storage::Class(_))
     };
     let mut members = unit.types.structs.iter().flat_map(|(_, it)| &it.members);
-    unit.types.has_parametric()
-        || !unit.spirv_extensions.is_empty()
+    unit.types.has_spelled()
         || (unit.functions.iter()).any(|(_, it)| matches!(it.body, tree::Body::Instruction { .. }))
         || unit
             .variables

@@ -209,6 +209,7 @@ impl<T> Pool<T> {
 
 impl<T> Index<List<T>> for Pool<T> {
     type Output = [T];
+    #[inline]
     fn index(&self, list: List<T>) -> &[T] {
         &self.0[list.range()]
     }

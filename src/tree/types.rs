@@ -249,8 +249,17 @@ pub struct Types {
 }
 
 impl Types {
-    pub fn has_parametric(&self) -> bool {
-        !self.parametrics.is_empty()
+    /// Whether inline SPIR-V has made a type that no language has a word for.
+    pub fn has_spelled(&self) -> bool {
+        let is_tensor = |op| {
+            matches!(
+                op,
+                Op::TypeTensorARM | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV
+            )
+        };
+        self.parametrics
+            .iter()
+            .any(|it| !it.is_arithmetic() && !is_tensor(it.op))
     }
 
     pub fn intern(&mut self, ty: Type) -> TypeId {

@@ -44,10 +44,12 @@ impl<'a> Context<'a> {
     }
 
     /// An operand that may be left out.
+    #[inline]
     pub fn optional(&self, id: Id, index: usize) -> Option<Id> {
         self.module.operands(id).get(index)?.id()
     }
 
+    #[inline]
     pub fn literal(&self, id: Id, index: usize) -> Option<u32> {
         self.module.operands(id).get(index)?.literal()
     }

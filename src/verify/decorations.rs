@@ -8,7 +8,7 @@ use crate::{
 /// The decorations of one id or member.
 #[derive(Clone, Copy, Default)]
 struct Head {
-    /// A bit for each of them that has a number below 64.
+    /// The [`bit`] of each of them.
     common: u64,
     /// The latest, in [`Decorations::links`].
     last: u32,
@@ -33,6 +33,18 @@ pub struct Decorations {
 pub struct Decorated<'a> {
     head: Head,
     links: &'a [Link],
+}
+
+/// The core's decorations have bits, and so do those of mesh shaders, which every interface is asked
+/// about.
+#[inline]
+fn bit(decoration: Decoration) -> Option<u64> {
+    const FIRST: u32 = Decoration::PerPrimitiveEXT.0;
+    match decoration.0 {
+        number @ ..48 => Some(1 << number),
+        number if (FIRST..FIRST + 16).contains(&number) => Some(1 << (48 + number - FIRST)),
+        _ => None,
+    }
 }
 
 impl Decorations {
@@ -66,7 +78,7 @@ impl Decorations {
                 continue;
             }
             let head = &mut index.heads[*first as usize + offset];
-            head.common |= 1_u64.checked_shl(found.decoration.0).unwrap_or(0);
+            head.common |= bit(found.decoration).unwrap_or(0);
             index.links.push(Link {
                 decoration: found.decoration,
                 value: found.literal().unwrap_or(0),
@@ -76,10 +88,12 @@ impl Decorations {
         index
     }
 
+    #[inline]
     pub fn of(&self, id: Id) -> Decorated<'_> {
         self.at(self.head_of[id.index()] as usize)
     }
 
+    #[inline]
     pub fn of_member(&self, ty: Id, member: usize) -> Decorated<'_> {
         match self.head_of[ty.index()] {
             0 => self.at(0),
@@ -87,6 +101,7 @@ impl Decorations {
         }
     }
 
+    #[inline]
     fn at(&self, head: usize) -> Decorated<'_> {
         Decorated {
             head: self.heads[head],
@@ -108,7 +123,7 @@ impl Decorated<'_> {
 
     #[inline]
     pub fn has(self, decoration: Decoration) -> bool {
-        match 1_u64.checked_shl(decoration.0) {
+        match bit(decoration) {
             Some(bit) => self.head.common & bit != 0,
             None => self.iter().any(|(found, _)| found == decoration),
         }

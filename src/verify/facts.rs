@@ -85,6 +85,8 @@ pub enum Role {
     /// Not met so far, or out of sight again.
     #[default]
     Unseen,
+    /// Used where it is out of sight.
+    Undefined,
     Local,
     Constant,
     Global,

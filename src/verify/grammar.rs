@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::violation::{Rule::*, Verdict, Violations, ensure, fail};
 use crate::{
     codes::{Capability, Category, Decoration, Entry, Expected, Extension, Kind, Op, Slot},
-    ir::{Id, Module, Operand},
+    ir::{Flags, Id, Module, Operand},
     source::Span,
 };
 
@@ -83,7 +83,8 @@ pub fn check(module: &Module) -> Violations {
             let is_new = seen.insert((found.target, found.member, found.decoration));
             let name = Kind::Decoration.spelling(found.decoration);
             ensure!(
-                is_new || may_repeat(found.decoration),
+                is_new && !is_flagged(module[found.target].flags, found.decoration)
+                    || found.decoration == Decoration::UserSemantic,
                 WellFormed,
                 "the decoration `{name}` is given twice"
             );
@@ -263,11 +264,13 @@ impl Grammar<'_> {
     }
 }
 
-fn may_repeat(decoration: Decoration) -> bool {
-    decoration == Decoration::UserSemantic
-        || Kind::Decoration
-            .entry(decoration.0)
-            .is_none_or(|it| it.slots().is_empty())
+/// The writer makes a decoration of each of these flags.
+fn is_flagged(flags: Flags, decoration: Decoration) -> bool {
+    match decoration {
+        Decoration::RelaxedPrecision => flags.contains(Flags::RELAXED_PRECISION),
+        Decoration::NonUniform => flags.contains(Flags::NON_UNIFORM),
+        _ => false,
+    }
 }
 
 /// Whether a decoration can be put on what `op` declares, or on a member of it.

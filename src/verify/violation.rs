@@ -107,7 +107,15 @@ impl Violations {
         if self.0.len() < limits::ERRORS
             && let Err(violation) = check()
         {
-            self.0.push(*violation.or_at(span));
+            self.add(violation.or_at(span));
+        }
+    }
+
+    #[cold]
+    #[expect(clippy::boxed_local, reason = "the callers stay small")]
+    pub fn add(&mut self, violation: Box<Violation>) {
+        if self.0.len() < limits::ERRORS {
+            self.0.push(*violation);
         }
     }
 

@@ -52,8 +52,8 @@ struct Walk<'a, 'm> {
     reached: Reached,
     /// Functions that have been named, and are still to be visited.
     queue: Vec<Id>,
-    /// The declarations being visited, and whether what each names has been.
-    stack: Vec<(Id, bool)>,
+    /// The declarations that wait for others.
+    stack: Vec<Id>,
     /// The values in sight, innermost last.
     scope: Vec<Id>,
     function: Option<Id>,
@@ -96,12 +96,14 @@ pub fn run(context: &mut Context, functions: &[Function], violations: &mut Viola
 }
 
 impl Walk<'_, '_> {
+    #[inline]
     fn note(&mut self, verdict: Verdict) {
-        if verdict.is_err() {
-            self.violations.check(self.span, || verdict);
+        if let Err(violation) = verdict {
+            self.violations.add(violation.or_at(self.span));
         }
     }
 
+    #[inline]
     fn require(&mut self, holds: bool, complaint: &str) {
         if !holds {
             self.note(Err(Violation::new(WellFormed, format_args!("{complaint}"))));
@@ -128,37 +130,42 @@ impl Walk<'_, '_> {
         let (module, span) = (self.context.module, self.span);
         // Only a pointer to physical storage can close a cycle, so its pointee waits.
         let mut pointees = Vec::new();
-        self.stack.push((root, false));
-        while let Some((id, is_ready)) = self.stack.pop().or_else(|| pointees.pop()) {
-            if self.context.facts(id).role != Role::Unseen {
-                continue;
-            }
-            if is_ready {
-                self.finish_declaration(id);
-                continue;
-            }
-            if module[id].op == Op::Variable || module[id].op == Op::Function {
-                self.move_to(id);
-            }
-            if let Some((StorageClass::PhysicalStorageBuffer, pointee)) = module.pointer(id) {
-                self.reached.physical_pointers.push((id, self.span));
-                pointees.push((pointee, false));
-            } else if self.role_of_declaration(id) != Role::Unseen {
-                let floor = self.stack.len();
-                self.stack.push((id, true));
-                for named in module[id].ty.into_iter().chain(module.id_operands(id)) {
-                    if self.context.facts(named).role == Role::Unseen {
-                        self.stack.push((named, false));
-                    }
+        let mut next = Some(root);
+        while let Some(id) = next {
+            if self.context.facts(id).role == Role::Unseen {
+                let (role, floor) = (self.role_of_declaration(id), self.stack.len());
+                if matches!(role, Role::Global | Role::Function) {
+                    self.move_to(id);
                 }
-                if self.stack.len() > floor + 1 {
-                    continue;
+                if let Some((StorageClass::PhysicalStorageBuffer, pointee)) = module.pointer(id) {
+                    self.reached.physical_pointers.push((id, self.span));
+                    pointees.push(pointee);
+                } else if role != Role::Unseen {
+                    self.wait_for_operands(id);
                 }
-                self.stack.pop();
+                if self.stack.len() == floor {
+                    self.finish_declaration(id, role);
+                }
             }
-            self.finish_declaration(id);
+            next = self.stack.pop().or_else(|| pointees.pop());
         }
         self.span = span;
+    }
+
+    /// If a declaration names any that are unseen, it comes again after them.
+    #[inline]
+    fn wait_for_operands(&mut self, id: Id) {
+        let (module, floor) = (self.context.module, self.stack.len());
+        let mut wait_for = |named: Id| {
+            if self.context.facts(named).role == Role::Unseen {
+                if self.stack.len() == floor {
+                    self.stack.push(id);
+                }
+                self.stack.push(named);
+            }
+        };
+        module[id].ty.into_iter().for_each(&mut wait_for);
+        module.id_operands(id).for_each(wait_for);
     }
 
     /// `Unseen` for what only a function can define.
@@ -177,8 +184,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn finish_declaration(&mut self, id: Id) {
-        let role = self.role_of_declaration(id);
+    fn finish_declaration(&mut self, id: Id, role: Role) {
         let context = &mut *self.context;
         let verdict = match role {
             Role::Unseen => Err(Violation::new(
@@ -201,9 +207,14 @@ impl Walk<'_, '_> {
             None if role == Role::Type && is_sound => {
                 Facts::of_type(context.module, &context.decorations, &context.facts, id)
             }
+            // It is reported once, and whatever names it is passed over.
             _ => Facts {
                 class: Class::OTHER,
-                role,
+                role: if role == Role::Unseen {
+                    Role::Undefined
+                } else {
+                    role
+                },
                 ..Facts::default()
             },
         };
@@ -387,7 +398,7 @@ impl Walk<'_, '_> {
                 self.declare(operand);
                 match self.context.facts(operand).role {
                     Role::Global | Role::Function => self.reached.uses.push((Use::Of(operand), id)),
-                    Role::Unseen => return self.define(id),
+                    Role::Undefined => return self.define(id),
                     _ => {}
                 }
             }

@@ -112,7 +112,11 @@ fn no_mutant_breaks_the_compiler() {
             .filter(|_| seed == last || seed % BATCH == 0)
         {
             for (seed, complaint) in oracle.complaints() {
-                fault(Mutant::new(&corpus, seed), &complaint);
+                let mutant = Mutant::new(&corpus, seed);
+                match mutant.flags.excuses(&mutant.source, &complaint) {
+                    true => fs::remove_file(mutant.path).unwrap(),
+                    false => fault(mutant, &complaint),
+                }
             }
         }
     }

@@ -59,6 +59,14 @@ impl Flags {
         build.modules.pop().map(|module| module.words)
     }
 
+    /// The one exception to validity: Direct3D's packing after a `row_major` matrix.
+    pub fn excuses(self, source: &Source, complaint: &str) -> bool {
+        (self.layout == BufferLayout::DirectX || self.dialect == HlslDialect::Glslang)
+            && !source.text.contains("#version")
+            && source.text.contains("row_major")
+            && complaint.contains("overlaps previous member")
+    }
+
     /// What `spirv-val` is told: the target, and the layout of blocks that the flags or the source
     /// ask for.
     pub fn validator_arguments(self, source: &Source) -> String {

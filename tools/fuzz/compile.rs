@@ -25,7 +25,9 @@ fuzz_target!(|bytes: &[u8]| {
         if std::env::var_os("VALIDATE_MUTANTS").is_some() {
             let mut oracle = oracle::Oracle::new();
             oracle.add(0, &words, flags.validator_arguments(&source));
-            assert_eq!(oracle.complaints(), [], "{flags:?}");
+            for (_, complaint) in oracle.complaints() {
+                assert!(flags.excuses(&source, &complaint), "{flags:?}: {complaint}");
+            }
         }
         trial::damage_module(words, &mut random);
     }

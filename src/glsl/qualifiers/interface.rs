@@ -205,6 +205,8 @@ fn check_flags(sema: &mut Sema, ty: TypeId, qualifiers: &Qualifiers, span: Span)
             && !matches!(storage, Storage::Local | Storage::Private | Storage::Input)
             => "`nonuniformEXT` is for inputs and plain variables";
         qualifiers.has(Flags::PER_TASK) && !sema.types().is_block(ty) => "`taskNV` is for blocks";
+        qualifiers.has(Flags::PER_TASK) && !storage.is_stage_io()
+            => "`taskNV` is for inputs and outputs";
         qualifiers.has(Flags::PER_PRIMITIVE) && sema.stage == Stage::Fragment
             && storage == Storage::Output
             => "the outputs of a fragment shader are not per primitive";

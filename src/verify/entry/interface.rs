@@ -113,6 +113,8 @@ pub(super) struct Varying<'a> {
     pub ty: Id,
     /// The block, and the member's index.
     pub member: Option<(Id, usize)>,
+    pub decorated: Decorated<'a>,
+    pub of_variable: Decorated<'a>,
 }
 
 impl<'a> Varying<'a> {
@@ -123,23 +125,10 @@ impl<'a> Varying<'a> {
         }
     }
 
-    pub fn decorated(self) -> Decorated<'a> {
-        let decorations = &self.entry.context.decorations;
-        match self.member {
-            Some((block, index)) => decorations.of_member(block, index),
-            None => decorations.of(self.variable),
-        }
-    }
-
     /// Its own, or its block's.
-    pub fn has(self, decoration: D) -> bool {
-        self.decorated().has(decoration)
-            || self
-                .entry
-                .context
-                .decorations
-                .of(self.variable)
-                .has(decoration)
+    #[inline]
+    pub fn has(&self, decoration: D) -> bool {
+        self.decorated.has(decoration) || self.of_variable.has(decoration)
     }
 
     /// Those of a struct, or of an array of them.
@@ -154,6 +143,7 @@ impl<'a> Varying<'a> {
             .map(move |(index, ty)| Self {
                 ty,
                 member: Some((block, index)),
+                decorated: self.entry.context.decorations.of_member(block, index),
                 ..self
             })
     }
@@ -227,6 +217,7 @@ fn variable(entry: &Entry, global: Global, taken: &mut Taken) -> Verdict {
             Ok(())
         }
         S::Input | S::Output if module.target.is_vulkan() => {
+            let decorated = context.decorations.of(global.id);
             let whole = Varying {
                 entry,
                 variable: global.id,
@@ -234,6 +225,8 @@ fn variable(entry: &Entry, global: Global, taken: &mut Taken) -> Verdict {
                 class,
                 ty,
                 member: None,
+                decorated,
+                of_variable: decorated,
             };
             input_or_output(whole, taken)
         }
@@ -243,7 +236,7 @@ fn variable(entry: &Entry, global: Global, taken: &mut Taken) -> Verdict {
 
 fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
     let module = whole.entry.context.module;
-    let built_in = whole.decorated().built_in();
+    let built_in = whole.decorated.built_in();
     prohibit! {
         whole.has(D::PerVertexKHR) && (whole.entry.stage, whole.class) != (Fragment, S::Input) => "PerVertexKHR-06777",
             "only an input of a fragment shader can be read for each vertex, and {} is none", whole.name();
@@ -259,7 +252,7 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
     let mut is_built_in = false;
     for part in std::iter::once(whole).chain(whole.members()) {
         interpolation(part)?;
-        let Some(built_in) = part.decorated().built_in() else {
+        let Some(built_in) = part.decorated.built_in() else {
             continue;
         };
         is_built_in = true;
@@ -282,7 +275,7 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
 
 fn interpolation(part: Varying) -> Verdict {
     let facts = part.entry.context.facts(part.ty);
-    let has = |decoration| part.decorated().has(decoration);
+    let has = |decoration| part.decorated.has(decoration);
     let is_qualified = has(D::Flat) || has(D::NoPerspective) || has(D::Sample) || has(D::Centroid);
     let place = (part.entry.stage, part.class);
     ensure!(

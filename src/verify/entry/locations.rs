@@ -30,7 +30,7 @@ pub(super) struct Locations(Vec<(Space, Vec<u8>)>);
 impl Locations {
     pub fn add(&mut self, whole: Varying) -> Verdict {
         let context = whole.entry.context;
-        let location = whole.decorated().get(D::Location);
+        let location = whole.decorated.get(D::Location);
         let is_block = context
             .decorations
             .of(context.module.innermost_element(whole.ty))
@@ -42,14 +42,14 @@ impl Locations {
         }
         prohibit! {
             location.is_none() && !is_block => "Location-04917", "{} needs a location", whole.name();
-            location.is_some() && whole.members().any(|it| it.decorated().has(D::Location)) => "Location-04918",
+            location.is_some() && whole.members().any(|it| it.decorated.has(D::Location)) => "Location-04918",
                 "{} has a location, so its members cannot", whole.name();
         }
         if let Some(location) = location {
             return self.place(whole, location);
         }
         for member in whole.members() {
-            let location = member.decorated().get(D::Location);
+            let location = member.decorated.get(D::Location);
             prohibit! {
                 location.is_none() => "Location-04919", "{} needs a location, since its block has none", member.name();
             }
@@ -59,12 +59,11 @@ impl Locations {
     }
 
     fn place(&mut self, varying: Varying, mut location: u32) -> Verdict {
-        let context = varying.entry.context;
-        let component = varying.decorated().get(D::Component);
+        let component = varying.decorated.get(D::Component);
         if let Some(component) = component {
             check_component(varying, component)?;
         }
-        let of_variable = context.decorations.of(varying.variable);
+        let of_variable = varying.of_variable;
         let space = Space {
             class: varying.class,
             is_patch: varying.has(D::Patch),

@@ -10,6 +10,11 @@ use crate::{
     },
 };
 
+const HAS_PARTS: Class = Class::SHAPES
+    .difference(Class::SCALAR)
+    .union(Class::STRUCT)
+    .union(Class::ARRAY);
+
 /// The type of a composite type's part. `index` is none if it is not a constant.
 #[inline]
 pub fn part(context: &Context, ty: Id, index: Option<u32>) -> Verdict<Id> {
@@ -19,7 +24,7 @@ pub fn part(context: &Context, ty: Id, index: Option<u32>) -> Verdict<Id> {
         (true, None) => fail!(WellFormed, "a struct's member must be chosen by a constant"),
         (false, _) => 0,
     };
-    let has_parts = facts.is(Class::STRUCT | Class::ARRAY | (Class::SHAPES - Class::SCALAR));
+    let has_parts = facts.is(HAS_PARTS);
     match module.operands(ty).get(position).and_then(|it| it.id()) {
         Some(part) if has_parts => Ok(part),
         _ => fail!(WellFormed, "`{}` has no such part", module.type_name(ty)),
@@ -71,9 +76,10 @@ pub fn check_construct(context: &Context, id: Id) -> Verdict {
     let module = context.module;
     let ty = module.type_of(id);
     ensure!(
-        !context.facts(ty).is(Class::SCALAR),
+        context.facts(ty).is(HAS_PARTS),
         WellFormed,
-        "a scalar has no parts"
+        "`{}` has no parts",
+        module.type_name(ty)
     );
     let takes_vectors =
         module[id].op == Op::CompositeConstruct && context.facts(ty).is(Class::VECTOR);

@@ -3,7 +3,7 @@
 use super::{INT, Restrict, composites::part, scopes};
 use crate::{
     codes::{Decoration, ImageFormat, MemoryAccess, Op, StorageClass},
-    ir::{Id, Operand},
+    ir::{Id, Module, Operand},
     verify::{
         context::Context,
         entry::Restriction,
@@ -14,6 +14,19 @@ use crate::{
 
 /// SPIR-V's universal limit (2.17).
 const MOST_INDICES: usize = 255;
+
+/// Whether it is a load or a store of what its pointer points to. Most instructions are, and need no
+/// look at their signature.
+#[inline]
+pub fn is_plain_access(module: &Module, id: Id) -> bool {
+    let (pointer, value) = match (module[id].op, module.operands(id)) {
+        (Op::Load, &[Operand::Id(pointer), ..]) => (pointer, id),
+        (Op::Store, &[Operand::Id(pointer), Operand::Id(value), ..]) => (pointer, value),
+        _ => return false,
+    };
+    let pointee = module[pointer].ty.and_then(|ty| module.pointer(ty));
+    pointee.is_some_and(|(_, pointee)| module[value].ty == Some(pointee))
+}
 
 #[inline]
 pub fn load(context: &Context, id: Id, restrict: Restrict) -> Verdict {

@@ -40,7 +40,9 @@ pub fn check(context: &Context, id: Id, restrict: Restrict) -> Verdict {
     if op == Op::ExtInst {
         return extended(context, id, restrict);
     }
-    check_signature(context, id, signatures::of_opcode(op), module.operands(id))?;
+    if !memory::is_plain_access(module, id) {
+        check_signature(context, id, signatures::of_opcode(op), module.operands(id))?;
+    }
     match op {
         Op::Load => memory::load(context, id, restrict),
         Op::Store => memory::store(context, id, restrict),
@@ -131,7 +133,8 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
             scopes::check(context, id, restrict)
         }
         _ if images::is_image_instruction(op) => images::check(context, id, restrict),
-        _ => scopes::check(context, id, restrict),
+        _ if op >= Op::ControlBarrier => scopes::check(context, id, restrict),
+        _ => Ok(()),
     }
 }
 

@@ -15,8 +15,8 @@ pub enum Anchor {
     Operand(u8),
 }
 
-/// How a type must compare with its anchor's.
-#[derive(Clone, Copy, PartialEq)]
+/// How a type must compare with its anchor's. Equal types meet those up to `SameSize`.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Relation {
     None,
     Same,
@@ -143,13 +143,20 @@ impl Pattern {
         let Some(anchor) = anchor_type(self.anchor) else {
             return false;
         };
+        if ty == anchor && self.relation <= Relation::SameSize {
+            return true;
+        }
+        self.relates(context, ty, anchor)
+    }
+
+    fn relates(self, context: &Context, ty: Id, anchor: Id) -> bool {
+        let module = context.module;
         let differences = || context.facts(ty).class ^ context.facts(anchor).class;
         match self.relation {
             Relation::None | Relation::Same => ty == anchor,
             Relation::SameLength => same_length(context, ty, anchor),
             Relation::SameSize => {
-                ty == anchor
-                    || !differences().intersects(Class::WIDTHS) && same_length(context, ty, anchor)
+                !differences().intersects(Class::WIDTHS) && same_length(context, ty, anchor)
             }
             Relation::Resized => {
                 let is_resized = differences().intersects(Class::WIDTHS)

@@ -96,7 +96,6 @@ signatures! {
     Load: (POINTER) -> POINTEE;
     Store: (POINTER, POINTEE) -> NONE;
     CopyMemory: (POINTER, POINTER) -> NONE;
-    AccessChain InBoundsAccessChain: (POINTER) -> POINTER;
     PtrAccessChain InBoundsPtrAccessChain: (POINTER, INT) -> POINTER;
     UntypedAccessChainKHR UntypedInBoundsAccessChainKHR: (NONE, POINTER) -> POINTER;
     ArrayLength: (STRUCT.behind_pointer()) -> UINT.width(C::BITS32.union(C::BITS64));
@@ -112,8 +111,7 @@ signatures! {
     VectorExtractDynamic: (VECTOR, INT) -> ANY.component_of(FIRST);
     VectorInsertDynamic: (SAME, ANY.component_of(RESULT), INT) -> VECTOR;
     VectorShuffle: (VECTOR, VECTOR) -> VECTOR;
-    CompositeConstruct CompositeConstructReplicateEXT: () -> COMPOSITE;
-    CompositeExtract: (COMPOSITE) -> ANY;
+    CompositeConstructReplicateEXT: () -> COMPOSITE;
     CompositeInsert: (ANY, SAME) -> COMPOSITE;
     CopyObject: (SAME) -> ANY;
     CopyLogical: (AGGREGATE) -> AGGREGATE;
