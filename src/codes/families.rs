@@ -162,6 +162,14 @@ impl Capability {
     }
 }
 
+impl super::Entry {
+    /// Whether only foreign capabilities enable it.
+    pub fn is_foreign(&self) -> bool {
+        let enablers = self.capabilities();
+        !enablers.is_empty() && enablers.iter().all(|it| it.is_foreign())
+    }
+}
+
 impl StorageClass {
     /// Whether each variable of the class is a descriptor, or an array of them.
     pub fn holds_descriptors(self) -> bool {

@@ -145,7 +145,7 @@ impl Grammar<'_> {
         let Some(entry) = kind.entry(number) else {
             ensure!(
                 self.is_open,
-                WellFormed,
+                Spirv,
                 "{number} is no known `{}` of SPIR-V; if an extension adds it, name that",
                 kind.name()
             );
@@ -153,14 +153,11 @@ impl Grammar<'_> {
         };
         let is_foreign = match kind {
             Kind::Capability => Capability(number).is_foreign(),
-            _ => {
-                let enablers = entry.capabilities();
-                !enablers.is_empty() && enablers.iter().all(|it| it.is_foreign())
-            }
+            _ => entry.is_foreign(),
         };
         ensure!(
             !is_foreign,
-            WellFormed,
+            Spirv,
             "`{}` is not for the shaders of a graphics API",
             entry.name()
         );

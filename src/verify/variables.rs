@@ -8,7 +8,7 @@ use super::{
     violation::{Rule::*, Verdict, Violations, ensure, prohibit},
 };
 use crate::{
-    codes::{Decoration as D, Dim, Op, StorageClass as S},
+    codes::{BuiltIn, Decoration as D, Dim, Op, StorageClass as S},
     ir::Id,
 };
 
@@ -203,6 +203,8 @@ impl Global<'_> {
         prohibit! {
             has(D::PerVertexKHR) && class != S::Input => "PerVertexKHR-06777",
                 "{} is no input, and cannot be read for each vertex", name();
+            self.decorated.built_in() == Some(BuiltIn::WorkgroupSize) => "BuiltIn-04668",
+                "the built-in `WorkgroupSize` is a constant, and {} is a variable", name();
             class == S::TileImageEXT && !has(D::Location) => "TileImageEXT-08723",
                 "{} needs a location", name();
             is_bound && !(has(D::DescriptorSet) && has(D::Binding)) => "UniformConstant-06677",

@@ -169,6 +169,7 @@ built_ins! {
     PointCoord: input(4311, FRAGMENT, F32X2);
     RayGeometryIndexKHR: input(4345, GEOMETRY_HIT, I32);
     RayTmaxKHR: input(4348, TRACED, F32);
+    TileOffsetQCOM: input(10626, of(&[Fragment, Compute]), I32X2);
     HitTNV: input(4245, HIT, F32);
     RayTminKHR: input(4351, TRACED, F32);
     SampleId: input(4354, FRAGMENT, I32);
@@ -215,11 +216,14 @@ pub(super) fn may_be_arrayed(built_in: BuiltIn) -> bool {
 
 pub(super) fn check(varying: Varying, built_in: BuiltIn) -> Verdict {
     let (entry, context) = (varying.entry, varying.entry.context);
-    let name = Kind::BuiltIn.spelling(built_in);
-    prohibit! {
-        built_in == BuiltIn::VertexId => "BuiltIn-04668", "Vulkan has no built-in `{}`", name;
-    }
+    let known = Kind::BuiltIn.entry(built_in.0);
+    let name = known.map_or("?", |it| it.name());
     let Some(row) = find(built_in) else {
+        prohibit! {
+            built_in == BuiltIn::VertexId || known.is_some_and(|it| it.is_foreign())
+                || known.is_none() && context.module.extensions.is_empty()
+                => "BuiltIn-04668", "Vulkan has no built-in number {}", built_in.0;
+        }
         return Ok(());
     };
     let [of_stage, of_input, of_output, of_type] =
