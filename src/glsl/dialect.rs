@@ -117,7 +117,7 @@ impl Dialect {
         dialect
     }
 
-    /// glslang predefines in HLSL what this would, and shared headers tell it from DXC by that.
+    /// The dialect whose macros glslang also predefines in HLSL. Shared headers test them.
     pub fn behind_hlsl(stage: Stage, options: &Options) -> Self {
         Self {
             version: 500,

@@ -121,13 +121,13 @@ impl Features {
     #[inline]
     pub fn meets(&self, needs: NeedsId) -> bool {
         let known = &self.met[usize::from(needs.0)];
-        let is_met = known.get().unwrap_or_else(|| self.work_out(needs.get()));
+        let is_met = known.get().unwrap_or_else(|| self.evaluate(needs.get()));
         known.set(Some(is_met));
         is_met
     }
 
     #[inline(never)]
-    fn work_out(&self, needs: &Needs) -> bool {
+    fn evaluate(&self, needs: &Needs) -> bool {
         self.could_meet(needs)
             && (needs.has_version(self.version, self.is_es())
                 || needs

@@ -1,4 +1,4 @@
-//! What can only be settled when the whole source has been read.
+//! The checks and execution modes that must wait until the whole source has been read.
 
 use super::{
     Binding, Checker, Feature, Sema, qualifiers::allocations::Usage, qualifiers::modes, reject,

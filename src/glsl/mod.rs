@@ -92,7 +92,7 @@ pub fn check(
             Err(WrongSyntax) => break,
         }
     }
-    // What was found may be an echo of the mistake, so all is done again with that in sight.
+    // Errors so far may be caused by the syntax error, so start again with the recovering parser.
     session.diagnostics.truncate(reported);
     let ast = syntax::glsl::parse_with_recovery(source, Features::new(dialect), session);
     let mut checker = Checker::new(source, &ast, dialect, options, session);

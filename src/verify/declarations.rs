@@ -149,7 +149,8 @@ fn image(context: &Context, ty: Id) -> Verdict {
         || texel == Class::FLOAT | Class::BITS16;
     prohibit! {
         !is_texel => "OpTypeImage-04656",
-            "the texels of an image are 32-bit numbers or 64-bit integers, not `{}`", module.type_name(image.texel);
+            "the texels of an image are 32-bit numbers or 64-bit integers, not `{}`",
+            module.type_name(image.texel);
         sampled == 0 => "OpTypeImage-04657", "an image must be either sampled or a storage image";
         is_attachment && image.arrayed => "OpTypeImage-06214", "an input attachment has no layers";
         format_texel(image.format).is_some_and(|due| !due.contains(texel)) => "Image-04965",
@@ -191,7 +192,8 @@ fn structure(context: &Context, ty: Id) -> Verdict {
                 .has(Decoration::BuiltIn),
         );
         prohibit! {
-            index + 1 < count && context.facts(member).holds(Contents::RUNTIME_ARRAY) => "OpTypeRuntimeArray-04680",
+            index + 1 < count && context.facts(member).holds(Contents::RUNTIME_ARRAY)
+                => "OpTypeRuntimeArray-04680",
                 "only the last member of a buffer can be an array of unknown length";
         }
     }
@@ -249,7 +251,8 @@ pub fn check_constant(context: &Context, id: Id) -> Verdict {
         }
         Op::Undef => {
             prohibit! {
-                facts.holds(Contents::RESOURCE) => "OpUndef-12464", "this uses a resource that has not been assigned";
+                facts.holds(Contents::RESOURCE)
+                    => "OpUndef-12464", "this uses a resource that has not been assigned";
             }
             !facts.is(Class::VOID)
         }

@@ -35,8 +35,8 @@ pub struct Decorated<'a> {
     links: &'a [Link],
 }
 
-/// The core's decorations have bits, and so do those of mesh shaders, which every interface is asked
-/// about.
+/// The core's decorations have bits, and so do those of mesh shaders, which every interface is
+/// asked about.
 #[inline]
 fn bit(decoration: Decoration) -> Option<u64> {
     const FIRST: u32 = Decoration::PerPrimitiveEXT.0;

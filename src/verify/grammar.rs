@@ -41,11 +41,7 @@ struct Grammar<'a> {
 }
 
 pub fn check(module: &Module) -> Violations {
-    let is_unknown = |&name| Extension::find(module.text(name)).is_none();
-    let grammar = Grammar {
-        module,
-        is_open: module.extensions.iter().any(is_unknown),
-    };
+    let grammar = Grammar::new(module);
     let mut violations = Violations::default();
     // A shader can spell these out without any other trace of inline SPIR-V.
     let of_source = |verdict: Verdict| verdict.map_err(|it| it.under(Spirv));
@@ -139,7 +135,22 @@ fn operation(module: &Module, id: Id) -> Verdict {
     Ok(())
 }
 
-impl Grammar<'_> {
+/// For an instruction whose literals are numbers that the source gives, such as a tensor's mask.
+pub fn check_literals(module: &Module, id: Id) -> Verdict {
+    Grammar::new(module)
+        .instruction(id)
+        .map_err(|it| it.under(Spirv))
+}
+
+impl<'a> Grammar<'a> {
+    fn new(module: &'a Module) -> Self {
+        let is_unknown = |&name| Extension::find(module.text(name)).is_none();
+        Self {
+            module,
+            is_open: module.extensions.iter().any(is_unknown),
+        }
+    }
+
     /// None for a number that an unknown extension may define.
     fn entry(&self, kind: Kind, number: u32) -> Verdict<Option<&'static Entry>> {
         let Some(entry) = kind.entry(number) else {

@@ -44,7 +44,8 @@ pub struct InternalError {
     pub span: Span,
 }
 
-/// Checks a module as it was lowered, for what the passes rely on. Only inline SPIR-V can break that.
+/// Checks a module as it was lowered, for what the passes rely on. Only inline SPIR-V can break
+/// that.
 pub fn before_passes(module: &Module, diagnostics: &mut Diagnostics) -> Result<(), InternalError> {
     report(module, grammar::check(module), diagnostics)
 }

@@ -114,18 +114,21 @@ impl Global<'_> {
         let name = || self.name();
         prohibit! {
             class == S::UniformConstant && !is_descriptor => "UniformConstant-04655",
-                "{} must be in a block, since it is no texture, sampler or plain array of them", name();
+                "{} must be in a block, since it is no texture, sampler or plain array of them",
+                name();
             matches!(class, S::Uniform | S::StorageBuffer) && !is_struct => "Uniform-06807",
                 "{} must be a block or a plain array of blocks", name();
             class == S::PushConstant && !facts.is(Class::STRUCT) => "PushConstant-06808",
                 "the push constants in {} must be one struct", name();
-            matches!(class, S::PushConstant | S::StorageBuffer) && !block.has(D::Block) => "PushConstant-06675",
+            matches!(class, S::PushConstant | S::StorageBuffer) && !block.has(D::Block)
+                => "PushConstant-06675",
                 "{} must be a block", name();
             class == S::Uniform && !block.is_block() => "Uniform-06676",
                 "{} must be a block", name();
             is_struct && facts.holds(Contents::RESOURCE) && class != S::Private => "None-04667",
                 "{} is a struct with a resource in it", name();
-            facts.holds(Contents::RUNTIME_ARRAY) && !self.may_be_unsized(element) => "OpTypeRuntimeArray-04680",
+            facts.holds(Contents::RUNTIME_ARRAY) && !self.may_be_unsized(element)
+                => "OpTypeRuntimeArray-04680",
                 "{} cannot have an array of unknown length here", name();
             module.image(element).is_some_and(|it| it.dim == Dim::DimRect) => "OpTypeImage-09638",
                 "Vulkan has no rectangle textures; use a 2D one, with a sampler of unnormalised coordinates";
@@ -137,13 +140,17 @@ impl Global<'_> {
                 "{} passes a float of this encoding between stages", name();
             facts.holds(Contents::LONG_VECTOR) && !self.may_hold_long_vectors() => "Type-12297",
                 "{} cannot hold a vector of more than four components", name();
-            facts.holds(Contents::EXPLICIT_LAYOUT) && class == S::Workgroup && !facts.holds(Contents::BLOCK) => "None-10684",
+            facts.holds(Contents::EXPLICIT_LAYOUT) && class == S::Workgroup
+                && !facts.holds(Contents::BLOCK) => "None-10684",
                 "{} has offsets or strides, which only a block can", name();
-            class == S::Workgroup && facts.is(Class::ARRAY) && facts.holds(Contents::BLOCK) => "None-10684",
+            class == S::Workgroup && facts.is(Class::ARRAY) && facts.holds(Contents::BLOCK)
+                => "None-10684",
                 "{} is an array of shared blocks", name();
-            initialiser.is_some() && !matches!(class, S::Output | S::Private | S::Workgroup) => "OpVariable-04651",
+            initialiser.is_some() && !matches!(class, S::Output | S::Private | S::Workgroup)
+                => "OpVariable-04651",
                 "{} cannot have an initialiser", name();
-            class == S::Workgroup && initialiser.is_some_and(|op| op != Op::ConstantNull) => "OpVariable-04734",
+            class == S::Workgroup && initialiser.is_some_and(|op| op != Op::ConstantNull)
+                => "OpVariable-04734",
                 "{} is shared, and can be initialised only with zeros", name();
         }
         Ok(())
@@ -211,7 +218,8 @@ impl Global<'_> {
                 "{} needs a set and a binding", name();
             !is_bound && (has(D::DescriptorSet) || has(D::Binding)) => "DescriptorSet-06491",
                 "{} is no descriptor, and cannot have a set or a binding", name();
-            has(D::InputAttachmentIndex) && class != S::UniformConstant => "InputAttachmentIndex-06678",
+            has(D::InputAttachmentIndex) && class != S::UniformConstant
+                => "InputAttachmentIndex-06678",
                 "{} is no input attachment, and cannot have the index of one", name();
             has_no_location && (has(D::Location) || has(D::Component)) => "Location-06672",
                 "{} cannot have a location", name();

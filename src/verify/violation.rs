@@ -88,9 +88,11 @@ macro_rules! ensure {
 /// A table of `VUID-StandaloneSpirv` rules. Each row has what breaks it, its VUID and its message.
 macro_rules! prohibit {
     ($($is_broken:expr => $vuid:literal, $($message:expr),+;)*) => {$(
-        if $is_broken {
-            $crate::verify::violation::fail!($crate::verify::violation::Rule::Standalone($vuid), $($message),+);
-        }
+        $crate::verify::violation::ensure!(
+            !$is_broken,
+            $crate::verify::violation::Rule::Standalone($vuid),
+            $($message),+
+        );
     )*};
 }
 

@@ -143,7 +143,7 @@ pub fn heap_member(
     member
 }
 
-/// Makes a view of a heap of a global that is declared as one.
+/// Turns a global with `descriptor_heap` into a view of its heap.
 pub fn resolve_heap(sema: &mut Sema, id: VariableId, offset: Option<ExprId>) {
     let stated = &sema.b.unit[id].qualifiers;
     if !stated.has(Flags::DESCRIPTOR_HEAP)

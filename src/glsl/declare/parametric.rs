@@ -73,7 +73,7 @@ impl Checker<'_, '_> {
         given: Option<List<ast::ExprId>>,
     ) -> TypeId {
         let (op, is_typed, least, most, names) = family.signature();
-        // Cooperative loads and stores of such vectors take no pointer of the older class.
+        // Cooperative vectors need the `StorageBuffer` class, and cannot use a `BufferBlock`.
         self.sema.b.unit.storage_buffer_class |= op == Op::TypeVectorIdEXT;
         let given = &self.ast[given.unwrap_or_default()];
         if !(least..=most).contains(&given.len()) {
@@ -259,7 +259,7 @@ pub fn construct_parametric(
         types.parametric(ty),
         types.parametric(sema.b.ty(arguments[0])),
     );
-    // A matrix may change its use, and a size that is specialised is taken on trust.
+    // A matrix may change its use, and a size that is specialised is assumed to match.
     let is_alike = |own: &Parametric, given: &Parametric| {
         own.op == given.op
             && (SCOPE..=COLUMNS).all(|at| {

@@ -22,7 +22,7 @@ pub enum Setting {
     LocalSizeId(u8),
     ShadingRate(u8),
     Needs(Capability),
-    /// These two say something to OpenGL's linker, and nothing to a module.
+    /// These two matter only to OpenGL's linker, and leave no trace in a module.
     Views,
     Blend,
 }
@@ -43,7 +43,7 @@ impl Setting {
             _ => false,
         };
         self == other
-            || REPLACEABLE
+            || EXCLUSIVE_MODES
                 .iter()
                 .any(|group| is_in(group, self) && is_in(group, other))
     }
@@ -61,7 +61,7 @@ impl Setting {
 }
 
 /// A shader has at most one mode of each group. Within one declaration, the last one counts.
-const REPLACEABLE: [&[Mode]; 6] = [
+const EXCLUSIVE_MODES: [&[Mode]; 6] = [
     EntryPoint::INPUT_PRIMITIVES,
     EntryPoint::OUTPUT_PRIMITIVES,
     &[
@@ -286,16 +286,16 @@ pub fn finish_passthrough(sema: &mut Sema) {
     }
 }
 
-/// Gives whether a rival of the mode has been chosen already.
+/// Gives whether a conflicting mode has been chosen already.
 fn choose_mode(sema: &mut Sema, mode: Mode) -> bool {
-    let rivals = REPLACEABLE
+    let alternatives = EXCLUSIVE_MODES
         .into_iter()
         .chain([DERIVATIVE_GROUPS])
         .find(|group| group.contains(&mode))
         .unwrap_or_default();
-    let is_taken = rivals
+    let is_taken = alternatives
         .iter()
-        .any(|&rival| rival != mode && sema.entry().mode(rival).is_some());
+        .any(|&other| other != mode && sema.entry().mode(other).is_some());
     if !is_taken {
         sema.entry().set_mode(mode, &[]);
     }

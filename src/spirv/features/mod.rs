@@ -24,9 +24,9 @@ pub struct Features<'a> {
     needs: IndexMap<(Kind, u32), Span, FxBuildHasher>,
     /// Extensions that no grammar entry leads to.
     extensions: Vec<(&'a str, Span)>,
-    /// For each common opcode, a bit for each of its [`form`]s that the grammar has no more to say
-    /// of.
-    settled: [u64; Op::Phi.0 as usize + 1],
+    /// A cache: for each common opcode, a bit for each of its [`form`]s whose needs in the grammar
+    /// have been noted.
+    noted_forms: [u64; Op::Phi.0 as usize + 1],
     /// The latest import that was used, and its instruction set.
     set: (Option<Id>, Option<Kind>),
     decorated: rules::Decorated,
@@ -35,8 +35,8 @@ pub struct Features<'a> {
     span: Span,
 }
 
-/// A bit for what tells an instruction's needs from others of its opcode, and how many enumerants
-/// that covers.
+/// Instructions of one opcode and form have the same needs. Gives the form as a bit, and how many
+/// of the instruction's enumerants it determines.
 #[inline]
 fn form(op: Op, operands: &[Operand]) -> (u64, usize) {
     let bit = |number: Option<u32>| {
@@ -61,7 +61,7 @@ impl<'a> Features<'a> {
             module,
             needs: IndexMap::with_capacity_and_hasher(96, FxBuildHasher),
             extensions: named.map(|&name| (module.text(name), Span::NONE)).collect(),
-            settled: [0; Op::Phi.0 as usize + 1],
+            noted_forms: [0; Op::Phi.0 as usize + 1],
             set: (None, None),
             decorated: rules::Decorated::new(module),
             narrow: narrow::Types::default(),
@@ -95,9 +95,12 @@ impl<'a> Features<'a> {
             self.narrow_use(id);
         }
         let (row, (bit, enumerants)) = (usize::from(inst.op.0), form(inst.op, operands));
-        if self.settled.get(row).is_none_or(|forms| forms & bit == 0)
+        if self
+            .noted_forms
+            .get(row)
+            .is_none_or(|forms| forms & bit == 0)
             && self.grammar(inst.op, operands) <= enumerants
-            && let Some(forms) = self.settled.get_mut(row)
+            && let Some(forms) = self.noted_forms.get_mut(row)
         {
             *forms |= bit;
         }

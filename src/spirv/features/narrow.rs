@@ -102,8 +102,7 @@ impl Features<'_> {
                 self.narrow_storage(id);
             }
             Op::Variable => self.narrow_storage(module.type_of(id)),
-            // The extensions make no exception for a cast of an address, so what lies behind it
-            // counts.
+            // A bitcast of a pointer counts as arithmetic on the types that it points to.
             Op::Bitcast => {
                 let used = self.narrow.reachable(
                     module,

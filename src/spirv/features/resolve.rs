@@ -83,7 +83,7 @@ impl Need {
         }
     }
 
-    /// Whether an extension gives it by way of its capability, which is a need of its own.
+    /// Whether it needs no extension itself, because its capability names one.
     fn comes_with_capability(self) -> bool {
         let has_extension = |capability: &Capability| {
             Kind::Capability
@@ -126,7 +126,7 @@ impl Environment<'_> {
                 .any(|entry| entry == name || entry == "KHR" && name.starts_with("SPV_KHR_"))
     }
 
-    /// By whether it can be had, and then by how many devices are likely to have it.
+    /// Ranks by whether it is allowed, whether the target has it, and how widely it is supported.
     fn extension_rank(self, extension: Extension) -> (bool, bool, usize) {
         let name = extension.name();
         let preferences = [
@@ -209,7 +209,7 @@ impl<'a> Features<'a> {
                 declared.add(Capability(number));
             }
         }
-        // What leaves no choice goes first, and the stage before what it may enable.
+        // Needs with a single capability go first, since that may also serve those with a choice.
         needs.sort_by_key(|need| need.entry.capabilities().len() > 1);
         for index in 0..needs.len() {
             let Need { kind, entry, span } = needs[index];
@@ -274,7 +274,7 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// Each extension once. One that the source or a flag asks for by name is allowed by that.
+    /// Drops duplicates, and reports extensions that are neither allowed nor asked for by name.
     fn check_extensions(
         &mut self,
         environment: Environment,

@@ -160,7 +160,7 @@ impl Features<'_> {
         }
     }
 
-    /// Returns whether the rule stands in for what the grammar says of the enumerant.
+    /// Returns whether this rule replaces the grammar's capabilities for the enumerant.
     pub(super) fn enumerant_rule(&mut self, kind: Kind, number: u32) -> bool {
         match (kind, BuiltIn(number)) {
             // The instruction's own capability covers these.

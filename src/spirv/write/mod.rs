@@ -186,7 +186,7 @@ impl<'a> Writer<'a> {
         let operands = module.operands(id);
         for operand in operands.iter().filter_map(|operand| operand.id()) {
             match module[operand].op {
-                // It must be in the block of its user, so each user gets its own.
+                // An `OpSampledImage` must be in the block of its user, so each user gets a copy.
                 Op::SampledImage => self.operation(operand),
                 _ => self.note_use(operand),
             }

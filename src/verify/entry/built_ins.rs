@@ -112,7 +112,8 @@ built_ins! {
     ViewportIndex: row([4404, 4406, 4407, 4408], FRAGMENT, FEED_RASTERISER, I32);
     PrimitiveId: row(
         [4330, 4336, 4334, 4337],
-        of(&[TessControl, TessEvaluation, Geometry, Fragment, Intersection, AnyHit, ClosestHit]), of(&[Geometry, Mesh]), I32);
+        of(&[TessControl, TessEvaluation, Geometry, Fragment, Intersection, AnyHit, ClosestHit]),
+            of(&[Geometry, Mesh]), I32);
     SampleMask: row([4357, 4358, 4358, 4359], FRAGMENT, FRAGMENT, I32).array();
     TessLevelOuter: row([4390, 4391, 4392, 4393], of(&[TessEvaluation]), of(&[TessControl]), F32).array();
     TessLevelInner: row([4394, 4395, 4396, 4397], of(&[TessEvaluation]), of(&[TessControl]), F32).array();
@@ -272,7 +273,8 @@ pub(super) fn check(varying: Varying, built_in: BuiltIn) -> Verdict {
     match built_in {
         BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner => {
             prohibit! {
-                !varying.has(Decoration::Patch) => "TessLevelInner-10880", "the built-in `{}` belongs to the patch", name;
+                !varying.has(Decoration::Patch)
+                    => "TessLevelInner-10880", "the built-in `{}` belongs to the patch", name;
             }
         }
         _ if entry.point.model == ExecutionModel::MeshEXT => of_mesh(varying, built_in, name)?,

@@ -238,8 +238,10 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
     let module = whole.entry.context.module;
     let built_in = whole.decorated.built_in();
     prohibit! {
-        whole.has(D::PerVertexKHR) && (whole.entry.stage, whole.class) != (Fragment, S::Input) => "PerVertexKHR-06777",
-            "only an input of a fragment shader can be read for each vertex, and {} is none", whole.name();
+        whole.has(D::PerVertexKHR) && (whole.entry.stage, whole.class) != (Fragment, S::Input)
+            => "PerVertexKHR-06777",
+            "only an input of a fragment shader can be read for each vertex, and {} is none",
+                whole.name();
         whole.has(D::PerVertexKHR) && !module.is_array(whole.ty) => "Input-06778",
             "{} has a value for each vertex, and must be an array", whole.name();
     }
@@ -261,9 +263,11 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
             Kind::BuiltIn.spelling(built_in)
         });
         prohibit! {
-            is_repeated && part.class == S::Input => "OpEntryPoint-09658", "the built-in `{}` is an input twice", name();
+            is_repeated && part.class == S::Input
+                => "OpEntryPoint-09658", "the built-in `{}` is an input twice", name();
             is_repeated => "OpEntryPoint-09659", "the built-in `{}` is an output twice", name();
-            part.has(D::Location) || part.has(D::Component) => "Location-04915", "the built-in `{}` cannot have a location", name();
+            part.has(D::Location) || part.has(D::Component)
+                => "Location-04915", "the built-in `{}` cannot have a location", name();
         }
         taken.built_ins.push((part.class, built_in));
     }
@@ -291,7 +295,8 @@ fn interpolation(part: Varying) -> Verdict {
             "{} is an output of a fragment shader, and is not interpolated", part.name();
         is_qualified && place == (Vertex, S::Input) => "Flat-06202",
             "{} is an input of a vertex shader, and is not interpolated", part.name();
-        is_discrete && place == (Fragment, S::Input) && !has(D::Flat) && !has(D::PerVertexKHR) => "Flat-04744",
+        is_discrete && place == (Fragment, S::Input) && !has(D::Flat) && !has(D::PerVertexKHR)
+            => "Flat-04744",
             "{} is an integer or a double, and must be flat", part.name();
     }
     Ok(())

@@ -41,8 +41,10 @@ impl Locations {
             return Ok(());
         }
         prohibit! {
-            location.is_none() && !is_block => "Location-04917", "{} needs a location", whole.name();
-            location.is_some() && whole.members().any(|it| it.decorated.has(D::Location)) => "Location-04918",
+            location.is_none() && !is_block
+                => "Location-04917", "{} needs a location", whole.name();
+            location.is_some() && whole.members().any(|it| it.decorated.has(D::Location))
+                => "Location-04918",
                 "{} has a location, so its members cannot", whole.name();
         }
         if let Some(location) = location {
@@ -51,7 +53,9 @@ impl Locations {
         for member in whole.members() {
             let location = member.decorated.get(D::Location);
             prohibit! {
-                location.is_none() => "Location-04919", "{} needs a location, since its block has none", member.name();
+                location.is_none()
+                    => "Location-04919", "{} needs a location, since its block has none",
+                        member.name();
             }
             self.place(member, location.unwrap_or(0))?;
         }
@@ -97,11 +101,15 @@ fn check_component(varying: Varying, component: u32) -> Verdict {
     let (facts, name) = (context.facts(ty), || varying.name());
     let (is_wide, count) = (facts.is(Class::BITS64), components(varying, ty));
     prohibit! {
-        !facts.is(Class::SCALAR | Class::VECTOR) => "Component-10583", "{} is no scalar or vector, and cannot have a component", name();
+        !facts.is(Class::SCALAR | Class::VECTOR)
+            => "Component-10583", "{} is no scalar or vector, and cannot have a component", name();
         component > 3 => "Component-04920", "the component of {} is past 3", name();
-        count > 4 => "Component-07703", "{} takes two locations, and cannot have a component", name();
-        is_wide && component % 2 == 1 => "Component-04923", "{} has 64 bits, and needs an even component", name();
-        is_wide && component + count > 4 => "Component-04922", "{} runs past the end of its location", name();
+        count > 4
+            => "Component-07703", "{} takes two locations, and cannot have a component", name();
+        is_wide && component % 2 == 1
+            => "Component-04923", "{} has 64 bits, and needs an even component", name();
+        is_wide && component + count > 4
+            => "Component-04922", "{} runs past the end of its location", name();
         component + count > 4 => "Component-04921", "{} runs past the end of its location", name();
     }
     Ok(())
@@ -141,7 +149,8 @@ fn take(
         prohibit! {
             overlaps && varying.class == StorageClass::Input => "OpEntryPoint-08721",
                 "{} shares location {at} with another input", varying.name();
-            overlaps => "OpEntryPoint-08722", "{} shares location {at} with another output", varying.name();
+            overlaps => "OpEntryPoint-08722", "{} shares location {at} with another output",
+                varying.name();
         }
         taken[at] |= mask as u8 & 0xf;
         (mask, *location) = (mask >> 4, *location + 1);

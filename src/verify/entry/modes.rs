@@ -152,10 +152,14 @@ pub(super) fn check(entry: &Entry) -> Verdict {
     }
     let is_mesh = entry.point.model == ExecutionModel::MeshEXT;
     prohibit! {
-        entry.has_any(&[M::OriginLowerLeft]) => "OriginLowerLeft-04653", "Vulkan's origin is the upper left corner";
-        entry.has_any(&[M::PixelCenterInteger]) => "PixelCenterInteger-04654", "Vulkan's pixel centres are not integers";
-        is_mesh && entry.mode_value(M::OutputVertices) == Some(0) => "MeshEXT-07330", "a mesh shader must have room for a vertex";
-        is_mesh && entry.mode_value(M::OutputPrimitivesEXT) == Some(0) => "MeshEXT-07331", "a mesh shader must have room for a primitive";
+        entry.has_any(&[M::OriginLowerLeft])
+            => "OriginLowerLeft-04653", "Vulkan's origin is the upper left corner";
+        entry.has_any(&[M::PixelCenterInteger])
+            => "PixelCenterInteger-04654", "Vulkan's pixel centres are not integers";
+        is_mesh && entry.mode_value(M::OutputVertices) == Some(0)
+            => "MeshEXT-07330", "a mesh shader must have room for a vertex";
+        is_mesh && entry.mode_value(M::OutputPrimitivesEXT) == Some(0)
+            => "MeshEXT-07331", "a mesh shader must have room for a primitive";
     }
     Ok(())
 }
@@ -172,7 +176,8 @@ fn workgroup_size(entry: &Entry) -> Verdict {
     };
     let Some((mode, sizes)) = stated else {
         prohibit! {
-            built_in().is_none() => "None-10685", "this shader must declare the size of its workgroup";
+            built_in().is_none()
+                => "None-10685", "this shader must declare the size of its workgroup";
         }
         return Ok(());
     };
@@ -193,10 +198,14 @@ fn workgroup_size(entry: &Entry) -> Verdict {
         .zip(z)
         .map(|((x, y), z)| x.wrapping_mul(y).wrapping_mul(z));
     prohibit! {
-        entry.has_any(&[M::DerivativeGroupQuadsKHR]) && [x, y].iter().flatten().any(|it| it % 2 != 0) && is_final()
-            => "DerivativeGroupQuadsKHR-10151", "derivatives in quads need a workgroup of even width and height";
-        entry.has_any(&[M::DerivativeGroupLinearKHR]) && product.is_some_and(|it| it % 4 != 0) && is_final()
-            => "DerivativeGroupLinearKHR-10152", "derivatives need a number of invocations that is a multiple of 4";
+        entry.has_any(&[M::DerivativeGroupQuadsKHR])
+            && [x, y].iter().flatten().any(|it| it % 2 != 0) && is_final()
+            => "DerivativeGroupQuadsKHR-10151",
+                "derivatives in quads need a workgroup of even width and height";
+        entry.has_any(&[M::DerivativeGroupLinearKHR]) && product.is_some_and(|it| it % 4 != 0)
+            && is_final()
+            => "DerivativeGroupLinearKHR-10152",
+                "derivatives need a number of invocations that is a multiple of 4";
     }
     ensure!(
         mode != M::LocalSizeId || !matches!(module.target.client, Client::Vulkan { minor: ..3 }),

@@ -31,8 +31,10 @@ macro_rules! restrictions {
 
 restrictions! { |entry|
     // GL_NV_compute_shader_derivatives allows these in a shader that declares no groups.
-    Derivatives: Fragment | Compute | Task | Mesh if !entry.is_nv_mesh_stage(), Spirv, "take derivatives";
-    ImplicitLod: _ if entry.stage == Fragment || entry.has_any(&DERIVATIVE_GROUPS) && !entry.is_nv_mesh_stage(), Spirv,
+    Derivatives: Fragment | Compute | Task | Mesh if !entry.is_nv_mesh_stage(), Spirv,
+        "take derivatives";
+    ImplicitLod: _ if entry.stage == Fragment || entry.has_any(&DERIVATIVE_GROUPS)
+        && !entry.is_nv_mesh_stage(), Spirv,
         "choose a texture's level of detail, since it has no derivatives; state the level";
     Discard: Fragment, Spirv, "discard a fragment or ask whether it is a helper";
     Interpolation: Fragment, Spirv, "interpolate an input";
@@ -40,25 +42,33 @@ restrictions! { |entry|
     Interlock: Fragment if entry.has_any(&INTERLOCKS), Spirv,
         "have a critical section, which needs a fragment shader that declares its interlock";
     EmitVertex: Geometry, Spirv, "emit vertices or end primitives";
-    EmitMeshTasks: Task if entry.point.model == ExecutionModel::TaskEXT, Spirv, "launch mesh shaders";
-    SetMeshOutputs: Mesh if entry.point.model == ExecutionModel::MeshEXT, Spirv, "set the size of a mesh";
-    OutputRead: _ if entry.point.model != ExecutionModel::MeshEXT, Standalone("MeshEXT-07107"), "read its outputs";
+    EmitMeshTasks: Task if entry.point.model == ExecutionModel::TaskEXT, Spirv,
+        "launch mesh shaders";
+    SetMeshOutputs: Mesh if entry.point.model == ExecutionModel::MeshEXT, Spirv,
+        "set the size of a mesh";
+    OutputRead: _ if entry.point.model != ExecutionModel::MeshEXT, Standalone("MeshEXT-07107"),
+        "read its outputs";
     TraceRay: RayGeneration | ClosestHit | Miss, Spirv, "trace rays or use hit objects";
     ExecuteCallable: RayGeneration | ClosestHit | Miss | Callable, Spirv, "call a callable shader";
     Reorder: RayGeneration, Spirv, "reorder invocations";
     ReportIntersection: Intersection, Spirv, "report an intersection";
     EndHit: AnyHit, Spirv, "ignore a hit or end the search for one";
-    HitAttributeWrite: Intersection, Standalone("HitAttributeKHR-04703"), "write the attributes of a hit";
-    ControlBarrier: _ if entry.context.module.target.has_spirv(3) || matches!(entry.stage, TessControl | Compute | Task | Mesh),
+    HitAttributeWrite: Intersection, Standalone("HitAttributeKHR-04703"),
+        "write the attributes of a hit";
+    ControlBarrier: _ if entry.context.module.target.has_spirv(3)
+        || matches!(entry.stage, TessControl | Compute | Task | Mesh),
         Spirv, "wait at a barrier before SPIR-V 1.3";
     WorkgroupExecution: TessControl | Compute | Task | Mesh, Standalone("None-04637"),
         "wait for a workgroup, since it has none";
     WorkgroupMemoryScope: TessControl | Compute | Task | Mesh, Standalone("None-07321"),
         "use the scope of a workgroup, since it has none";
-    WorkgroupMemoryScopeOfOldModel: _ if entry.stage != TessControl, Standalone("ExecutionModel-07320"),
+    WorkgroupMemoryScopeOfOldModel: _ if entry.stage != TessControl,
+        Standalone("ExecutionModel-07320"),
         "use the scope of a workgroup without the Vulkan memory model";
-    WorkgroupMatrix: Compute | Task | Mesh, Spirv, "share a cooperative matrix with a workgroup, since it has none";
-    ShaderCallScope: RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable, Standalone("None-04640"),
+    WorkgroupMatrix: Compute | Task | Mesh, Spirv,
+        "share a cooperative matrix with a workgroup, since it has none";
+    ShaderCallScope: RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable,
+        Standalone("None-04640"),
         "use the scope of a shader call, which is for ray tracing";
 }
 
@@ -125,8 +135,10 @@ impl Restriction {
             Self::TraceRay | Self::ExecuteCallable | Self::Reorder | Self::ReportIntersection => {
                 let op = entry.context.module[instruction].op;
                 prohibit! {
-                    entry.has_any(&[Mode::MaximallyReconvergesKHR]) && (self != Self::TraceRay || !op.uses_hit_object())
-                        => "MaximallyReconvergesKHR-09565", "a shader that reconverges maximally cannot call other shaders or reorder";
+                    entry.has_any(&[Mode::MaximallyReconvergesKHR])
+                        && (self != Self::TraceRay || !op.uses_hit_object())
+                        => "MaximallyReconvergesKHR-09565",
+                            "a shader that reconverges maximally cannot call other shaders or reorder";
                 }
                 Ok(())
             }

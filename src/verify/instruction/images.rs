@@ -282,7 +282,8 @@ fn operands(
         scopes::check(context, id, restrict)?;
     }
     prohibit! {
-        has(offsets) && image.storage => "Offset-04865", "a storage image cannot be accessed with an offset";
+        has(offsets) && image.storage
+            => "Offset-04865", "a storage image cannot be accessed with an offset";
     }
     Ok(())
 }
@@ -342,7 +343,8 @@ fn other(context: &Context, id: Id, ty: Id, image: ImageType) -> Verdict {
         "this kind of image cannot be used in this way"
     );
     prohibit! {
-        image.storage && matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels)
+        image.storage
+            && matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels)
             => "OpImageQuerySizeLod-04659", "a storage image has no levels of detail";
     }
     Ok(())

@@ -15,8 +15,8 @@ use crate::{
 /// SPIR-V's universal limit (2.17).
 const MOST_INDICES: usize = 255;
 
-/// Whether it is a load or a store of what its pointer points to. Most instructions are, and need no
-/// look at their signature.
+/// Whether it is a load or a store of what its pointer points to. Most instructions are, and need
+/// no look at their signature.
 #[inline]
 pub fn is_plain_access(module: &Module, id: Id) -> bool {
     let (pointer, value) = match (module[id].op, module.operands(id)) {

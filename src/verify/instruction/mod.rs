@@ -89,6 +89,16 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
     Restriction::of_opcode(op)
         .into_iter()
         .for_each(&mut *restrict);
+    let is_of_extension = op > Op::PtrDiff;
+    if is_of_extension
+        && context
+            .module
+            .operands(id)
+            .iter()
+            .any(|it| it.literal().is_some())
+    {
+        super::grammar::check_literals(context.module, id)?;
+    }
     if let Some(what) = non_constant_operand(context.module, id) {
         fail!(Spirv, "{what} must be a constant");
     }

@@ -110,7 +110,8 @@ fn memory_scope(context: &Context, scope: Scope, restrict: Restrict) -> Verdict 
         Scope::ShaderCallKHR => restrict(Restriction::ShaderCallScope),
         Scope::Subgroup => {
             prohibit! {
-                context.module.target.client == (Client::Vulkan { minor: 0 }) && !context.votes_by_extension() => "SubgroupVoteKHR-07951",
+                context.module.target.client == (Client::Vulkan { minor: 0 })
+                    && !context.votes_by_extension() => "SubgroupVoteKHR-07951",
                     "the scope of a subgroup needs Vulkan 1.1";
             }
         }

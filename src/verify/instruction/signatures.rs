@@ -1,4 +1,5 @@
-//! The types that each opcode takes and gives, from the specifications of SPIR-V and its extensions.
+//! The types that each opcode takes and gives, from the specifications of SPIR-V and its
+//! extensions.
 //!
 //! A row lists the operands that are ids, in order. Those past its end may be of any type. What a
 //! pattern cannot say is in the files beside this one.
@@ -128,12 +129,16 @@ signatures! {
     QuantizeToF16: (SAME) -> F32S;
     ConvertPtrToU: (POINTER) -> UINT.width(C::BITS64);
     ConvertUToPtr: (INT.width(C::BITS64)) -> POINTER;
-    Bitcast: (NUMBERS.or(C::POINTER).or(C::COOPERATIVE_MATRIX)) -> NUMBERS.or(C::POINTER).or(C::COOPERATIVE_MATRIX);
+    Bitcast:
+        (NUMBERS.or(C::POINTER).or(C::COOPERATIVE_MATRIX))
+        -> NUMBERS.or(C::POINTER).or(C::COOPERATIVE_MATRIX);
 
     // Arithmetic
     SNegate: (INT_ELEMENTS.sized_as(RESULT)) -> INT_ELEMENTS;
-    IAdd ISub IMul SDiv: (INT_ELEMENTS.sized_as(RESULT), INT_ELEMENTS.sized_as(RESULT)) -> INT_ELEMENTS;
-    SRem SMod BitwiseOr BitwiseXor BitwiseAnd: (INTS.sized_as(RESULT), INTS.sized_as(RESULT)) -> INTS;
+    IAdd ISub IMul SDiv:
+        (INT_ELEMENTS.sized_as(RESULT), INT_ELEMENTS.sized_as(RESULT)) -> INT_ELEMENTS;
+    SRem SMod BitwiseOr BitwiseXor BitwiseAnd:
+        (INTS.sized_as(RESULT), INTS.sized_as(RESULT)) -> INTS;
     UDiv: (SAME, SAME) -> UINT_ELEMENTS;
     UMod: (SAME, SAME) -> UINTS;
     FNegate: (SAME) -> FLOAT_ELEMENTS;
@@ -141,7 +146,8 @@ signatures! {
     FRem FMod: (SAME, SAME) -> FLOATS;
     FmaKHR: (SAME, SAME, SAME) -> FLOATS;
     VectorTimesScalar: (SAME, ANY.component_of(RESULT)) -> FLOAT_VECTOR;
-    MatrixTimesScalar: (SAME, ANY.component_of(RESULT)) -> NUMBERS.shape(C::MATRIX.union(C::COOPERATIVE_MATRIX));
+    MatrixTimesScalar:
+        (SAME, ANY.component_of(RESULT)) -> NUMBERS.shape(C::MATRIX.union(C::COOPERATIVE_MATRIX));
     VectorTimesMatrix: (FLOAT_VECTOR, MATRIX) -> FLOAT_VECTOR;
     MatrixTimesVector: (MATRIX, FLOAT_VECTOR) -> FLOAT_VECTOR;
     MatrixTimesMatrix: (MATRIX, MATRIX) -> MATRIX;
@@ -157,7 +163,8 @@ signatures! {
     FDot2MixAcc16VALVE: (VECTOR, VECTOR, SAME) -> NUMBERS.width(C::BITS16);
 
     // Bits
-    ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical: (INTS.sized_as(RESULT), INTS.as_long_as(RESULT)) -> INTS;
+    ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical:
+        (INTS.sized_as(RESULT), INTS.as_long_as(RESULT)) -> INTS;
     Not: (INTS.sized_as(RESULT)) -> INTS;
     BitFieldInsert: (SAME, SAME, INT, INT) -> INTS;
     BitFieldSExtract BitFieldUExtract: (SAME, INT, INT) -> INTS;
@@ -170,10 +177,12 @@ signatures! {
     LogicalEqual LogicalNotEqual LogicalOr LogicalAnd: (SAME, SAME) -> BOOLS;
     LogicalNot: (SAME) -> BOOLS;
     Select: (BOOLS, SAME, SAME) -> ANY;
-    IEqual INotEqual UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan SLessThan
-    ULessThanEqual SLessThanEqual: (INTS.as_long_as(RESULT), INTS.sized_as(FIRST)) -> BOOLS;
-    FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan FOrdGreaterThan FUnordGreaterThan
-    FOrdLessThanEqual FUnordLessThanEqual FOrdGreaterThanEqual FUnordGreaterThanEqual:
+    IEqual INotEqual UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan
+    SLessThan ULessThanEqual SLessThanEqual:
+        (INTS.as_long_as(RESULT), INTS.sized_as(FIRST)) -> BOOLS;
+    FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan FOrdGreaterThan
+    FUnordGreaterThan FOrdLessThanEqual FUnordLessThanEqual FOrdGreaterThanEqual
+    FUnordGreaterThanEqual:
         (FLOATS.as_long_as(RESULT), ANY.same_as(FIRST)) -> BOOLS;
     AssumeTrueKHR: (BOOL) -> NONE;
     ExpectKHR: (SAME, SAME) -> INTS.or(C::BOOL);
@@ -181,10 +190,12 @@ signatures! {
     // Images
     SampledImage: (IMAGE, Pattern::one(C::SAMPLER)) -> SAMPLED;
     Image: (SAMPLED) -> IMAGE;
-    ImageSampleImplicitLod ImageSampleExplicitLod ImageSampleProjImplicitLod ImageSampleProjExplicitLod
-    ImageSparseSampleImplicitLod ImageSparseSampleExplicitLod: (SAMPLED, FLOATS) -> ANY;
-    ImageSampleDrefImplicitLod ImageSampleDrefExplicitLod ImageSampleProjDrefImplicitLod ImageSampleProjDrefExplicitLod
-    ImageSparseSampleDrefImplicitLod ImageSparseSampleDrefExplicitLod ImageDrefGather ImageSparseDrefGather:
+    ImageSampleImplicitLod ImageSampleExplicitLod ImageSampleProjImplicitLod
+    ImageSampleProjExplicitLod ImageSparseSampleImplicitLod ImageSparseSampleExplicitLod:
+        (SAMPLED, FLOATS) -> ANY;
+    ImageSampleDrefImplicitLod ImageSampleDrefExplicitLod ImageSampleProjDrefImplicitLod
+    ImageSampleProjDrefExplicitLod ImageSparseSampleDrefImplicitLod ImageSparseSampleDrefExplicitLod
+    ImageDrefGather ImageSparseDrefGather:
         (SAMPLED, FLOATS, F32) -> ANY;
     ImageGather ImageSparseGather: (SAMPLED, FLOATS, I32) -> ANY;
     ImageFetch ImageSparseFetch ImageRead ImageSparseRead: (IMAGE, INTS) -> ANY;
@@ -199,8 +210,9 @@ signatures! {
     ImageSampleFootprintNV: (SAMPLED, FLOATS, INT, BOOL) -> STRUCT;
     ImageSampleWeightedQCOM: (SAMPLED, FLOATS, SAMPLED) -> VECTOR;
     ImageBoxFilterQCOM: (SAMPLED, FLOATS, FLOATS) -> VECTOR;
-    ImageBlockMatchSSDQCOM ImageBlockMatchSADQCOM ImageBlockMatchWindowSSDQCOM ImageBlockMatchWindowSADQCOM
-    ImageBlockMatchGatherSSDQCOM ImageBlockMatchGatherSADQCOM: (SAMPLED, INTS, SAMPLED, INTS, INTS) -> VECTOR;
+    ImageBlockMatchSSDQCOM ImageBlockMatchSADQCOM ImageBlockMatchWindowSSDQCOM
+    ImageBlockMatchWindowSADQCOM ImageBlockMatchGatherSSDQCOM ImageBlockMatchGatherSADQCOM:
+        (SAMPLED, INTS, SAMPLED, INTS, INTS) -> VECTOR;
     FragmentMaskFetchAMD: (IMAGE, INTS) -> INT;
     FragmentFetchAMD: (IMAGE, INTS, INT) -> VECTOR;
     ColorAttachmentReadEXT: (IMAGE, INT) -> NUMBERS;
@@ -208,7 +220,8 @@ signatures! {
     StencilAttachmentReadEXT: (INT) -> I32;
 
     // Stages
-    DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine DPdxCoarse DPdyCoarse FwidthCoarse: (SAME) -> NARROW_FLOATS;
+    DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine DPdxCoarse DPdyCoarse FwidthCoarse:
+        (SAME) -> NARROW_FLOATS;
     EmitStreamVertex EndStreamPrimitive: (INT) -> NONE;
     IsHelperInvocationEXT: () -> BOOL;
     EmitMeshTasksEXT: (U32, U32, U32, POINTER) -> NONE;
@@ -222,38 +235,47 @@ signatures! {
     AtomicLoad: (POINTER, SCOPE, SEMANTICS) -> ATOMIC.pointee_of(FIRST);
     AtomicStore: (POINTER, SCOPE, SEMANTICS, ATOMIC.pointee_of(FIRST)) -> NONE;
     AtomicExchange: (POINTER, SCOPE, SEMANTICS, SAME) -> ATOMIC.or(C::VECTOR).pointee_of(FIRST);
-    AtomicCompareExchange: (POINTER, SCOPE, SEMANTICS, SEMANTICS, SAME, SAME) -> ATOMIC_INT.pointee_of(FIRST);
+    AtomicCompareExchange:
+        (POINTER, SCOPE, SEMANTICS, SEMANTICS, SAME, SAME) -> ATOMIC_INT.pointee_of(FIRST);
     AtomicIIncrement AtomicIDecrement: (POINTER, SCOPE, SEMANTICS) -> ATOMIC_INT.pointee_of(FIRST);
     AtomicIAdd AtomicISub AtomicSMin AtomicUMin AtomicSMax AtomicUMax AtomicAnd AtomicOr AtomicXor:
         (POINTER, SCOPE, SEMANTICS, SAME) -> ATOMIC_INT.pointee_of(FIRST);
-    AtomicFAddEXT AtomicFMinEXT AtomicFMaxEXT: (POINTER, SCOPE, SEMANTICS, SAME) -> FLOATS.pointee_of(FIRST);
+    AtomicFAddEXT AtomicFMinEXT AtomicFMaxEXT:
+        (POINTER, SCOPE, SEMANTICS, SAME) -> FLOATS.pointee_of(FIRST);
 
     // Subgroups
     GroupNonUniformElect: (SCOPE) -> BOOL;
     GroupNonUniformAll GroupNonUniformAny GroupAll GroupAny: (SCOPE, BOOL) -> BOOL;
     GroupNonUniformAllEqual: (SCOPE, PLAIN) -> BOOL;
     GroupNonUniformBroadcastFirst: (SCOPE, SAME) -> PLAIN;
-    GroupNonUniformBroadcast GroupNonUniformShuffle GroupNonUniformShuffleXor GroupNonUniformShuffleUp
-    GroupNonUniformShuffleDown GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap: (SCOPE, SAME, UINT) -> PLAIN;
+    GroupNonUniformBroadcast GroupNonUniformShuffle GroupNonUniformShuffleXor
+    GroupNonUniformShuffleUp GroupNonUniformShuffleDown GroupNonUniformQuadBroadcast
+    GroupNonUniformQuadSwap: (SCOPE, SAME, UINT) -> PLAIN;
     GroupNonUniformRotateKHR: (SCOPE, SAME, UINT, UINT) -> PLAIN;
     GroupNonUniformBallot: (SCOPE, BOOL) -> BALLOT;
     GroupNonUniformInverseBallot: (SCOPE, BALLOT) -> BOOL;
     GroupNonUniformBallotBitExtract: (SCOPE, BALLOT, UINT) -> BOOL;
-    GroupNonUniformBallotBitCount GroupNonUniformBallotFindLSB GroupNonUniformBallotFindMSB: (SCOPE, BALLOT) -> UINT;
-    GroupNonUniformIAdd GroupNonUniformIMul GroupNonUniformSMin GroupNonUniformSMax GroupNonUniformBitwiseAnd
-    GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor: (SCOPE, SAME, INTS) -> INTS;
+    GroupNonUniformBallotBitCount GroupNonUniformBallotFindLSB GroupNonUniformBallotFindMSB:
+        (SCOPE, BALLOT) -> UINT;
+    GroupNonUniformIAdd GroupNonUniformIMul GroupNonUniformSMin GroupNonUniformSMax
+    GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor:
+        (SCOPE, SAME, INTS) -> INTS;
     GroupNonUniformUMin GroupNonUniformUMax: (SCOPE, SAME, INTS) -> UINTS;
-    GroupNonUniformFAdd GroupNonUniformFMul GroupNonUniformFMin GroupNonUniformFMax: (SCOPE, SAME, INTS) -> FLOATS;
-    GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor: (SCOPE, SAME, INTS) -> BOOLS;
+    GroupNonUniformFAdd GroupNonUniformFMul GroupNonUniformFMin GroupNonUniformFMax:
+        (SCOPE, SAME, INTS) -> FLOATS;
+    GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor:
+        (SCOPE, SAME, INTS) -> BOOLS;
     GroupNonUniformPartitionEXT: (PLAIN) -> BALLOT;
-    GroupNonUniformQuadAllKHR GroupNonUniformQuadAnyKHR SubgroupAllKHR SubgroupAnyKHR: (BOOL) -> BOOL;
+    GroupNonUniformQuadAllKHR GroupNonUniformQuadAnyKHR SubgroupAllKHR SubgroupAnyKHR:
+        (BOOL) -> BOOL;
     SubgroupAllEqualKHR: (PLAIN) -> BOOL;
     SubgroupBallotKHR: (BOOL) -> I32.shape(C::VECTOR4);
     SubgroupFirstInvocationKHR: (SAME) -> PLAIN;
     SubgroupReadInvocationKHR: (SAME, I32) -> PLAIN;
     GroupIAdd GroupUMin GroupSMin GroupUMax GroupSMax GroupIAddNonUniformAMD GroupUMinNonUniformAMD
     GroupSMinNonUniformAMD GroupUMaxNonUniformAMD GroupSMaxNonUniformAMD: (SCOPE, SAME) -> INTS;
-    GroupFAdd GroupFMin GroupFMax GroupFAddNonUniformAMD GroupFMinNonUniformAMD GroupFMaxNonUniformAMD:
+    GroupFAdd GroupFMin GroupFMax GroupFAddNonUniformAMD GroupFMinNonUniformAMD
+    GroupFMaxNonUniformAMD:
         (SCOPE, SAME) -> FLOATS;
 
     // Cooperative matrices
@@ -261,7 +283,8 @@ signatures! {
     CooperativeMatrixStoreKHR: (POINTER, COOPERATIVE, I32, INT) -> NONE;
     CooperativeMatrixLoadNV: (POINTER, INT, BOOL) -> COOPERATIVE;
     CooperativeMatrixStoreNV: (POINTER, COOPERATIVE, INT, BOOL) -> NONE;
-    CooperativeMatrixMulAddKHR CooperativeMatrixMulAddNV: (COOPERATIVE, COOPERATIVE, COOPERATIVE) -> COOPERATIVE;
+    CooperativeMatrixMulAddKHR CooperativeMatrixMulAddNV:
+        (COOPERATIVE, COOPERATIVE, COOPERATIVE) -> COOPERATIVE;
     CooperativeMatrixLengthKHR CooperativeMatrixLengthNV: (NONE) -> U32;
     CooperativeMatrixConvertUseEXT CooperativeMatrixTransposeNV CooperativeMatrixReduceEXT
     CooperativeMatrixPerElementOpEXT: (COOPERATIVE) -> COOPERATIVE;
@@ -277,10 +300,11 @@ signatures! {
     CooperativeVectorLoadNV: (POINTER, INT) -> VECTOR;
     CooperativeVectorStoreNV CooperativeVectorReduceSumAccumulateNV: (POINTER, INT, VECTOR) -> NONE;
     CooperativeVectorOuterProductAccumulateNV: (POINTER, INT, VECTOR, VECTOR) -> NONE;
-    CooperativeVectorMatrixMulNV CooperativeVectorMatrixMulAddNV: (VECTOR, I32, POINTER, INT) -> VECTOR;
+    CooperativeVectorMatrixMulNV CooperativeVectorMatrixMulAddNV:
+        (VECTOR, I32, POINTER, INT) -> VECTOR;
     CreateTensorLayoutNV: () -> TENSOR_LAYOUT;
-    TensorLayoutSetDimensionNV TensorLayoutSetStrideNV TensorLayoutSliceNV TensorLayoutSetClampValueNV
-    TensorLayoutSetBlockSizeNV: (SAME, I32) -> TENSOR_LAYOUT;
+    TensorLayoutSetDimensionNV TensorLayoutSetStrideNV TensorLayoutSliceNV
+    TensorLayoutSetClampValueNV TensorLayoutSetBlockSizeNV: (SAME, I32) -> TENSOR_LAYOUT;
     CreateTensorViewNV: () -> TENSOR_VIEW;
     TensorViewSetDimensionNV TensorViewSetStrideNV TensorViewSetClipNV: (SAME, I32) -> TENSOR_VIEW;
     TensorReadARM: (TENSOR, ARRAY) -> PLAIN.or(C::ARRAY);
@@ -289,7 +313,8 @@ signatures! {
 
     // Ray tracing
     TraceRayKHR: (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, POINTER) -> NONE;
-    TraceRayMotionNV: (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, F32, POINTER) -> NONE;
+    TraceRayMotionNV:
+        (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, F32, POINTER) -> NONE;
     TraceNV: (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, I32) -> NONE;
     ExecuteCallableKHR: (U32, POINTER) -> NONE;
     ReportIntersectionKHR: (F32, U32) -> BOOL;
@@ -303,38 +328,48 @@ signatures! {
     RayQueryGetRayTMinKHR: (QUERY) -> F32;
     RayQueryGetRayFlagsKHR: (QUERY) -> I32;
     RayQueryGetWorldRayDirectionKHR RayQueryGetWorldRayOriginKHR: (QUERY) -> F32X3;
-    RayQueryGetIntersectionTypeKHR RayQueryGetIntersectionInstanceCustomIndexKHR RayQueryGetIntersectionInstanceIdKHR
-    RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR RayQueryGetIntersectionGeometryIndexKHR
-    RayQueryGetIntersectionPrimitiveIndexKHR RayQueryGetIntersectionClusterIdNV: (QUERY, I32) -> I32;
-    RayQueryGetIntersectionTKHR RayQueryGetIntersectionSphereRadiusNV RayQueryGetIntersectionLSSHitValueNV:
+    RayQueryGetIntersectionTypeKHR RayQueryGetIntersectionInstanceCustomIndexKHR
+    RayQueryGetIntersectionInstanceIdKHR
+    RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+    RayQueryGetIntersectionGeometryIndexKHR RayQueryGetIntersectionPrimitiveIndexKHR
+    RayQueryGetIntersectionClusterIdNV: (QUERY, I32) -> I32;
+    RayQueryGetIntersectionTKHR RayQueryGetIntersectionSphereRadiusNV
+    RayQueryGetIntersectionLSSHitValueNV:
         (QUERY, I32) -> F32;
     RayQueryGetIntersectionBarycentricsKHR: (QUERY, I32) -> F32X2;
-    RayQueryGetIntersectionFrontFaceKHR RayQueryIsSphereHitNV RayQueryIsLSSHitNV: (QUERY, I32) -> BOOL;
+    RayQueryGetIntersectionFrontFaceKHR RayQueryIsSphereHitNV RayQueryIsLSSHitNV:
+        (QUERY, I32) -> BOOL;
     RayQueryGetIntersectionObjectRayDirectionKHR RayQueryGetIntersectionObjectRayOriginKHR
     RayQueryGetIntersectionSpherePositionNV: (QUERY, I32) -> F32X3;
-    RayQueryGetIntersectionObjectToWorldKHR RayQueryGetIntersectionWorldToObjectKHR: (QUERY, I32) -> F32.shape(C::MATRIX);
+    RayQueryGetIntersectionObjectToWorldKHR RayQueryGetIntersectionWorldToObjectKHR:
+        (QUERY, I32) -> F32.shape(C::MATRIX);
     RayQueryGetIntersectionTriangleVertexPositionsKHR RayQueryGetIntersectionLSSPositionsNV
     RayQueryGetIntersectionLSSRadiiNV: (QUERY, I32) -> ARRAY;
 
     // Hit objects
-    HitObjectTraceRayNV HitObjectTraceRayEXT: (HIT, SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, POINTER) -> NONE;
+    HitObjectTraceRayNV HitObjectTraceRayEXT:
+        (HIT, SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, POINTER) -> NONE;
     HitObjectRecordEmptyNV HitObjectRecordEmptyEXT: (HIT) -> NONE;
     HitObjectRecordMissNV: (HIT, U32, F32X3, F32, F32X3, F32) -> NONE;
     HitObjectRecordMissEXT: (HIT, I32, U32, F32X3, F32, F32X3, F32) -> NONE;
-    HitObjectExecuteShaderNV HitObjectExecuteShaderEXT HitObjectGetAttributesNV HitObjectGetAttributesEXT:
+    HitObjectExecuteShaderNV HitObjectExecuteShaderEXT HitObjectGetAttributesNV
+    HitObjectGetAttributesEXT:
         (HIT, POINTER) -> NONE;
-    HitObjectIsEmptyNV HitObjectIsHitNV HitObjectIsMissNV HitObjectIsEmptyEXT HitObjectIsHitEXT HitObjectIsMissEXT:
+    HitObjectIsEmptyNV HitObjectIsHitNV HitObjectIsMissNV HitObjectIsEmptyEXT HitObjectIsHitEXT
+    HitObjectIsMissEXT:
         (HIT) -> BOOL;
-    HitObjectGetRayTMinNV HitObjectGetRayTMaxNV HitObjectGetCurrentTimeNV HitObjectGetRayTMinEXT HitObjectGetRayTMaxEXT
-    HitObjectGetCurrentTimeEXT: (HIT) -> F32;
-    HitObjectGetHitKindNV HitObjectGetPrimitiveIndexNV HitObjectGetGeometryIndexNV HitObjectGetInstanceIdNV
-    HitObjectGetInstanceCustomIndexNV HitObjectGetShaderBindingTableRecordIndexNV HitObjectGetHitKindEXT
-    HitObjectGetPrimitiveIndexEXT HitObjectGetGeometryIndexEXT HitObjectGetInstanceIdEXT HitObjectGetRayFlagsEXT
+    HitObjectGetRayTMinNV HitObjectGetRayTMaxNV HitObjectGetCurrentTimeNV HitObjectGetRayTMinEXT
+    HitObjectGetRayTMaxEXT HitObjectGetCurrentTimeEXT: (HIT) -> F32;
+    HitObjectGetHitKindNV HitObjectGetPrimitiveIndexNV HitObjectGetGeometryIndexNV
+    HitObjectGetInstanceIdNV HitObjectGetInstanceCustomIndexNV
+    HitObjectGetShaderBindingTableRecordIndexNV HitObjectGetHitKindEXT HitObjectGetPrimitiveIndexEXT
+    HitObjectGetGeometryIndexEXT HitObjectGetInstanceIdEXT HitObjectGetRayFlagsEXT
     HitObjectGetInstanceCustomIndexEXT HitObjectGetShaderBindingTableRecordIndexEXT: (HIT) -> I32;
     HitObjectGetWorldRayOriginNV HitObjectGetWorldRayDirectionNV HitObjectGetObjectRayOriginNV
     HitObjectGetObjectRayDirectionNV HitObjectGetWorldRayOriginEXT HitObjectGetWorldRayDirectionEXT
     HitObjectGetObjectRayOriginEXT HitObjectGetObjectRayDirectionEXT: (HIT) -> F32X3;
-    HitObjectGetObjectToWorldNV HitObjectGetWorldToObjectNV HitObjectGetObjectToWorldEXT HitObjectGetWorldToObjectEXT:
+    HitObjectGetObjectToWorldNV HitObjectGetWorldToObjectNV HitObjectGetObjectToWorldEXT
+    HitObjectGetWorldToObjectEXT:
         (HIT) -> F32.shape(C::MATRIX);
     ReorderThreadWithHitObjectNV ReorderThreadWithHitObjectEXT: (HIT, I32, I32) -> NONE;
     ReorderThreadWithHintNV ReorderThreadWithHintEXT: (I32, I32) -> NONE;
@@ -346,7 +381,8 @@ signatures! {
     Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt Normalize: (SAME) -> FLOATS;
     FMin FMax NMin NMax Step Reflect: (SAME, SAME) -> FLOATS;
     FClamp NClamp FMix SmoothStep Fma FaceForward: (SAME, SAME, SAME) -> FLOATS;
-    Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Exp Log Exp2 Log2: (SAME) -> NARROW_FLOATS;
+    Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Exp Log Exp2 Log2:
+        (SAME) -> NARROW_FLOATS;
     Atan2 Pow: (SAME, SAME) -> NARROW_FLOATS;
     SAbs SSign FindILsb: (INTS.sized_as(RESULT)) -> INTS;
     FindSMsb FindUMsb: (INTS.sized_as(RESULT)) -> I32S;
