@@ -1,4 +1,5 @@
 // run: dxc -spirv -T cs_6_6 -Od
+// run: dxc -spirv -T cs_6_6 -Fc -
 // words: 513 4 3 5 1 2
 // A cast to a scalar packs bit-fields, and one from a scalar unpacks them.
 struct Colour { uint red : 8; uint green : 8; };

@@ -1,4 +1,4 @@
-// run: -V -D -e main
+// run: -V -D -e main --spirv-dis
 // words: 2 0 0 7
 // Zeros fill what a list leaves out, and a list is one argument of a macro.
 #define SET(name, value) name = value

@@ -1,4 +1,5 @@
 // run: dxc -spirv -T cs_6_6 -Od
+// run: dxc -spirv -T cs_6_6 -Fc -
 // words: 1 2 3 4 1 3 2 4 1
 // An alias keeps the order of the pragma before it, and a template takes any integer literal as an int.
 typedef uint2x2 Unstated;

@@ -1,4 +1,5 @@
 // run: dxc -spirv -T cs_6_6 -Od
+// run: dxc -spirv -T cs_6_6 -Fc -
 // words: 11 10 100
 // As in C, a label may stand inside a block.
 RWStructuredBuffer<int> words : register(u0);

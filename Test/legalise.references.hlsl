@@ -1,5 +1,5 @@
 // run: dxc -spirv -O0 -T cs_6_0
-// run: dxc -spirv -T cs_6_0
+// run: dxc -spirv -T cs_6_0 -Fc -
 // words: 4 0 8 1
 // A method works on the buffer itself: with a copy of the element, the four threads would each count one.
 struct Counter {

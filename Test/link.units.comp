@@ -1,4 +1,4 @@
-// run: -V include/second-unit.comp
+// run: -V include/second-unit.comp --spirv-dis
 // words: 7 12 5 30
 #version 450
 layout(binding = 0) buffer Results { int result[]; };
