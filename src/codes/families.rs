@@ -143,22 +143,18 @@ impl BuiltIn {
 }
 
 impl Capability {
-    /// Whether it is for OpenCL, FPGAs or data graphs, and so for no shader.
+    /// Whether it is for OpenCL or for data graphs, and so for no shader.
     pub fn is_foreign(self) -> bool {
-        let Some(entry) = Kind::Capability.entry(self.0) else {
-            return false;
-        };
-        let is_foreign = |extension: &super::Extension| {
-            ["SPV_INTEL_", "SPV_ALTERA_"]
-                .iter()
-                .any(|vendor| extension.name().starts_with(vendor))
-        };
-        let extensions = entry.extensions();
-        matches!(self, Self::Kernel | Self::Addresses | Self::GraphARM)
-            || matches!(entry.capabilities(), &[one] if one.is_foreign())
-            || !extensions.is_empty()
-                && extensions.iter().all(is_foreign)
-                && self != Self::IntegerFunctions2INTEL
+        let implied = Kind::Capability
+            .entry(self.0)
+            .map(|entry| entry.capabilities());
+        matches!(
+            self,
+            Self::Kernel
+                | Self::Addresses
+                | Self::GraphARM
+                | Self::SubgroupAvcMotionEstimationINTEL
+        ) || matches!(implied, Some(&[one]) if one.is_foreign())
     }
 }
 

@@ -265,8 +265,12 @@ pub(super) fn check(varying: Varying, built_in: BuiltIn) -> Verdict {
         element.is_some_and(|ty| row.pattern.admits(context.facts(ty)))
             && (length.is_none() || length == context.module.part_count(varying.ty)),
         of_type,
-        "{}the built-in `{name}` must be {}, not `{}`",
-        if row.is_array { "each element of " } else { "" },
+        "the built-in `{name}` must be {}{}, not `{}`",
+        if row.is_array {
+            "an array, each element "
+        } else {
+            ""
+        },
         row.pattern.describe(),
         context.module.type_name(varying.ty)
     );
