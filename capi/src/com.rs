@@ -4,7 +4,7 @@
 //! `QueryInterface`, `AddRef` and `Release`.
 
 use std::{
-    ffi::c_void,
+    ffi::{c_ulong, c_void},
     mem::{ManuallyDrop, transmute_copy},
     ops::Deref,
     ptr::{self, NonNull},
@@ -31,6 +31,12 @@ impl Guid {
 }
 
 const UNKNOWN: Guid = Guid::new(0x00000000_0000_0000_c000_000000000046);
+
+/// `BOOL`, which outside Windows DXC defines as `bool`.
+#[cfg(windows)]
+pub type Bool = i32;
+#[cfg(not(windows))]
+pub type Bool = u8;
 
 /// `HRESULT`
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,18 +152,18 @@ impl<T: Class> This<T> {
         }))
     }
 
-    pub extern "system" fn add_ref(&self) -> u32 {
-        self.instance().references.fetch_add(1, Ordering::Relaxed) + 1
+    pub extern "system" fn add_ref(&self) -> c_ulong {
+        (self.instance().references.fetch_add(1, Ordering::Relaxed) + 1).into()
     }
 
     /// It takes a pointer, since a reference would have to outlive the call.
-    pub unsafe extern "system" fn release(this: *const Self) -> u32 {
+    pub unsafe extern "system" fn release(this: *const Self) -> c_ulong {
         let instance = unsafe { (*this).instance };
         let left = unsafe { &(*instance).references }.fetch_sub(1, Ordering::AcqRel) - 1;
         if left == 0 {
             drop(unsafe { Box::from_raw(instance) });
         }
-        left
+        left.into()
     }
 }
 
@@ -218,14 +224,14 @@ impl Object {
 
 impl Clone for Object {
     fn clone(&self) -> Self {
-        unsafe { self.get::<u32>(1) };
+        unsafe { self.get::<c_ulong>(1) };
         Self(self.0)
     }
 }
 
 impl Drop for Object {
     fn drop(&mut self) {
-        unsafe { self.get::<u32>(2) };
+        unsafe { self.get::<c_ulong>(2) };
     }
 }
 

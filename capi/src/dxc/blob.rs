@@ -3,7 +3,7 @@
 use std::{fs, io, sync::Arc};
 
 use crate::{
-    com::{Class, Guid, Interface, Lent, Object, Status, This, interface},
+    com::{Bool, Class, Guid, Interface, Lent, Object, Status, This, interface},
     ffi::{Out, WideChar, WideStr, from_utf32, slice, wide_string},
 };
 
@@ -82,7 +82,7 @@ pub struct Buffer {
 impl Buffer {
     /// A view of any `IDxcBlob`, for as long as that lives.
     unsafe fn of(blob: &Object) -> Self {
-        let (mut is_known, mut code_page) = (0_i32, CodePage::UNKNOWN);
+        let (mut is_known, mut code_page) = (Bool::default(), CodePage::UNKNOWN);
         if let Ok(encoded) = blob.query(BLOB_ENCODING) {
             unsafe { encoded.call(5, &raw mut is_known, &raw mut code_page) };
         }
@@ -228,7 +228,7 @@ extern "system" fn get_size(this: &This<Blob>) -> usize {
 
 extern "system" fn get_encoding(
     this: &This<Blob>,
-    is_known: Out<i32>,
+    is_known: Out<Bool>,
     out: Out<CodePage>,
 ) -> Status {
     let code_page = this.buffer.code_page;

@@ -2,7 +2,7 @@
 
 use super::blob::{BLOB_UTF8, BLOB_WIDE, Blob};
 use crate::{
-    com::{Class, Guid, Interface, Object, ObjectOut, Status, This, interface},
+    com::{Bool, Class, Guid, Interface, Object, ObjectOut, Status, This, interface},
     ffi::Out,
 };
 
@@ -107,7 +107,7 @@ extern "system" fn get_error_buffer(this: &This<Outcome>, out: ObjectOut) -> Sta
     Status::of_setting(out.set(this.output(Kind::ERRORS).map(|output| output.blob.clone())))
 }
 
-extern "system" fn has_output(this: &This<Outcome>, kind: Kind) -> i32 {
+extern "system" fn has_output(this: &This<Outcome>, kind: Kind) -> Bool {
     this.output(kind).is_some().into()
 }
 

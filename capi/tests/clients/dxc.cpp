@@ -30,8 +30,8 @@ struct Headers : Handler {
   std::vector<std::wstring> asked;
   uint32_t references = 1;
   Status query(const Guid &, void *) override { return NO_INTERFACE; }
-  uint32_t add_ref() override { return ++references; }
-  uint32_t release() override { return --references; }
+  unsigned long add_ref() override { return ++references; }
+  unsigned long release() override { return --references; }
   Status load(const wchar_t *name, Blob **blob) override {
     asked.push_back(name);
     return texts.count(name) ? utils->pin(texts[name].data(), texts[name].size(), UTF8, blob) : NOT_FOUND;
@@ -76,6 +76,9 @@ static void blobs_keep_their_bytes_and_convert() {
   assert(utils->copy("h\u00e9\U0001f600", 7, UTF8, &moved) == OK && moved->size() == 8);
   assert(utils->as_wide(moved, &wide) == OK && std::wstring((const wchar_t *)wide->bytes()) == L"h\u00e9\U0001f600");
   assert(utils->as_utf8(moved, &narrow) == OK && narrow->length() == 7);
+  bool is_known[] = {false, true};
+  uint32_t code_page;
+  assert(narrow->encoding(is_known, &code_page) == OK && is_known[0] && is_known[1] && code_page == UTF8);
 
   Blob *whole;
   assert(utils->move(strdup("abcdef"), nullptr, 6, 0, &whole) == OK);

@@ -19,8 +19,8 @@ constexpr Guid UTILS{0x6245d6af, 0x66e0, 0x48fd, {0x80, 0xb4, 0x4d, 0x27, 0x17, 
 struct Unknown {
   static constexpr Guid ID{0, 0, 0, {0xc0, 0, 0, 0, 0, 0, 0, 0x46}};
   virtual Status query(const Guid &, void *) = 0;
-  virtual uint32_t add_ref() = 0;
-  virtual uint32_t release() = 0;
+  virtual unsigned long add_ref() = 0;
+  virtual unsigned long release() = 0;
 };
 
 struct Blob : Unknown {
@@ -30,7 +30,7 @@ struct Blob : Unknown {
 
 struct Utf8 : Blob {
   static constexpr Guid ID{0x3da636c9, 0xba71, 0x4024, {0xa3, 0x01, 0x30, 0xcb, 0xf1, 0x25, 0x30, 0x5b}};
-  virtual Status encoding(int *, uint32_t *) = 0;
+  virtual Status encoding(bool *, uint32_t *) = 0;
   virtual const char *string() = 0;
   virtual size_t length() = 0;
 };
@@ -50,7 +50,7 @@ struct Result : Unknown {
   virtual Status status(Status *) = 0;
   virtual Status product(Blob **) = 0;
   virtual Status messages(Blob **) = 0;
-  virtual int has(Kind) = 0;
+  virtual bool has(Kind) = 0;
   virtual Status output(Kind, const Guid &, void *, Blob **name) = 0;
 };
 
