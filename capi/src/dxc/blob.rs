@@ -121,15 +121,12 @@ pub struct Blob {
 }
 
 impl Blob {
-    /// Text gets a terminator if it lacks one. An empty blob has the size 0, which callers test.
+    /// Text gets a terminator if it lacks one. An empty blob has no bytes at all, which callers test.
     pub fn new(mut bytes: Vec<u8>, code_page: CodePage) -> Self {
         if !bytes.is_empty() && !code_page.is_terminated(&bytes) {
             bytes.resize(bytes.len() + code_page.unit().unwrap_or(0), 0);
         }
-        let start = match bytes.is_empty() {
-            true => std::ptr::from_ref(&0_u32).cast(),
-            false => bytes.as_ptr(),
-        };
+        let start = bytes.first().map_or(std::ptr::null(), |_| bytes.as_ptr());
         Self {
             buffer: Buffer {
                 start,
@@ -202,7 +199,7 @@ impl Class for Blob {
     /// The two interfaces for strings differ only in their type of character.
     const INTERFACES: &[Interface] = &[interface!(
         [BLOB, BLOB_ENCODING, BLOB_UTF8, BLOB_WIDE]:
-        get_pointer, get_size, get_encoding, get_pointer, get_string_length
+        get_pointer, get_size, get_encoding, get_string, get_string_length
     )];
 
     fn offers(&self, id: Guid) -> bool {
@@ -233,6 +230,13 @@ extern "system" fn get_encoding(
 ) -> Status {
     let code_page = this.buffer.code_page;
     Status::of_setting(is_known.set((code_page != CodePage::UNKNOWN).into()) & out.set(code_page))
+}
+
+extern "system" fn get_string(this: &This<Blob>) -> *const u8 {
+    match this.buffer.size {
+        0 => std::ptr::from_ref::<WideChar>(&0).cast(),
+        _ => this.buffer.start,
+    }
 }
 
 extern "system" fn get_string_length(this: &This<Blob>) -> usize {

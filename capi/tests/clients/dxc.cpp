@@ -92,7 +92,8 @@ static void results_have_a_status_and_outputs() {
   Ref<Result> good, bad, refused, text;
   Ref<Blob> messages, module, name;
   assert(compile(SOURCE + '\0', {L"-DN=77", L"-Fo", L"a.spv"}, nullptr, &good) == OK && stores(good, 77));
-  assert(good->messages(&messages) == OK && messages->size() == 0 && good->has(OBJECT) && !good->has(PDB));
+  assert(good->messages(&messages) == OK && messages->size() == 0 && !messages->bytes() && says(good, ERRORS, ""));
+  assert(good->has(OBJECT) && !good->has(PDB));
   assert(good->output(OBJECT, Unknown::ID, &module, &name) == OK && std::wstring((const wchar_t *)name->bytes()) == L"a.spv");
   assert(compile(SOURCE, {L"a.hlsl"}, nullptr, &bad) == FAILED && says(bad, ERRORS, "a.hlsl:2:42: error"));
   assert(compile(SOURCE, {L"-nonsense"}, nullptr, &refused) == INVALID && says(refused, ERRORS, "-nonsense"));
