@@ -76,12 +76,14 @@ impl Walk<'_> {
             let (unit, children) = (self.unit, self.stack.len());
             match node {
                 Node::Stmt(stmt) => push_children(unit, stmt, &mut self.stack),
-                Node::Expr(expr) => self.expr(expr),
-            }
-            let is_right_first = unit.assignment_order == EvaluationOrder::RightFirst
-                && matches!(node, Node::Expr(expr) if matches!(unit[expr].kind, ExprKind::Assign { .. }));
-            if !is_right_first {
-                self.stack[children..].reverse();
+                Node::Expr(expr) => {
+                    self.expr(expr);
+                    let is_right_first = unit.assignment_order == EvaluationOrder::RightFirst
+                        && matches!(unit[expr].kind, ExprKind::Assign { .. });
+                    if !is_right_first {
+                        self.stack[children..].reverse();
+                    }
+                }
             }
         }
     }

@@ -135,4 +135,13 @@ fn dxc_binds_counters_in_the_order_of_their_first_uses() {
     let assembly = Folder::with(&[("a.hlsl", source)]).succeed("dxc -spirv -T cs_6_0 a.hlsl");
     let names = "counter_var_c counter_var_b counter_var_a";
     assert_eq!(decorations(&assembly, "Binding", names), [3, 4, 5]);
+
+    let source = "RWStructuredBuffer<uint> a, b, c;
+        [numthreads(1, 1, 1)]
+        void main(uint i : SV_GroupIndex) {
+            if (i) { c.IncrementCounter(); } else { b.IncrementCounter(); }
+            a.IncrementCounter();
+        }";
+    let assembly = Folder::with(&[("a.hlsl", source)]).succeed("dxc -spirv -T cs_6_0 a.hlsl");
+    assert_eq!(decorations(&assembly, "Binding", names), [3, 4, 5]);
 }
