@@ -78,14 +78,10 @@ impl Checker<'_> {
         call: &Call,
     ) -> Candidates {
         let mut found = Candidates::default();
-        let types: SmallVec<[_; 6]> = call
-            .arguments
-            .iter()
-            .map(|&it| self.sema.b.ty(it))
-            .collect();
+        let types = call.arguments.iter().map(|&it| self.sema.b.ty(it));
         let (overloads, functions) = (&self.functions.overloads, &self.functions);
         if let ([only], None) = (sets, explicit)
-            && let Some(exact) = overloads.exact(&self.sema.b.unit, only.key, types.iter().copied())
+            && let Some(exact) = overloads.exact(&self.sema.b.unit, only.key, types)
             && !functions[exact].has_this
             && functions[exact].point <= only.horizon
         {
@@ -96,12 +92,12 @@ impl Checker<'_> {
             let named = overloads.named(set.key).iter().copied();
             (found.functions).extend(named.filter(|&it| functions[it].point <= set.horizon));
         }
+        let arguments = call.arguments.iter();
+        let deduced: SmallVec<[_; 6]> = arguments.map(|&it| self.sema.deduced_type(it)).collect();
         for &set in sets {
             for template in self.templates.in_set(set) {
-                let arguments = call.arguments.iter();
-                let types: SmallVec<[_; 6]> =
-                    arguments.map(|&it| self.sema.deduced_type(it)).collect();
-                match self.deduce_call(template, explicit.unwrap_or_default(), &types, call.name) {
+                match self.deduce_call(template, explicit.unwrap_or_default(), &deduced, call.name)
+                {
                     Ok(instance) => found.functions.push(instance),
                     Err(rejection) => found.rejected.push((template, rejection)),
                 }
