@@ -18,9 +18,10 @@ impl Preprocessor<'_> {
         // How many of the open conditionals lie wholly in a skipped group.
         let mut nested = 0;
         let mut taken = self.obey_conditional(keyword, hash, false);
+        let mut start = self.input.lexer.offset();
         while !taken {
             let Some(next) = self.input.lexer.skip_to_directive() else {
-                return;
+                return self.note_skipped(start, self.input.lexer.offset());
             };
             (hash, keyword) = (next, Keyword::of(self.input.lexer.word()));
             match keyword {
@@ -30,11 +31,21 @@ impl Preprocessor<'_> {
                 }
                 Keyword::Elif | Keyword::Else | Keyword::Endif => {
                     taken = self.obey_conditional(keyword, hash, nested > 0) && nested == 0;
+                    if nested == 0 {
+                        self.note_skipped(start, hash.start);
+                        start = self.input.lexer.offset();
+                    }
                     nested -= usize::from(nested > 0 && keyword == Keyword::Endif);
                 }
                 _ => {}
             }
             self.input.lexer.skip_line();
+        }
+    }
+
+    fn note_skipped(&mut self, start: u32, end: u32) {
+        if let Some(index) = &mut self.session.index {
+            index.skipped.push(Span { start, end });
         }
     }
 

@@ -8,7 +8,7 @@ use super::{
     macros::{Body, Macro, MacroId, Piece, PieceKind},
     reader::Preprocessor,
 };
-use crate::source::{Lint, List, Span, Symbol, limits};
+use crate::source::{Lint, List, MacroDefinition, Span, Symbol, limits};
 
 impl Preprocessor<'_> {
     #[inline]
@@ -35,6 +35,10 @@ impl Preprocessor<'_> {
         // used.
         if self.input.lexer.skip_line().contains('#') {
             self.body(id);
+        }
+        if let Some(index) = &mut self.session.index {
+            let end = self.input.lexer.offset();
+            index.definitions.push(MacroDefinition { name, span, end });
         }
         if let Some(earlier) = self.find_macro(name) {
             self.check_redefinition(name, earlier, id);

@@ -80,7 +80,11 @@ impl Preprocessor<'_> {
         };
         self.expect_line_end();
         self.hand_on(DirectiveKind::Include, span);
-        match self.resolve(&name, angled) {
+        let found = self.resolve(&name, angled);
+        if let (Ok(file), Some(index)) = (&found, &mut self.session.index) {
+            index.includes.push((span, file.name.clone()));
+        }
+        match found {
             Ok(file) if self.is_guarded(&file.name) => {}
             Ok(file) => self.enter(file.name, file.text, span),
             Err(reason) => {

@@ -12,6 +12,7 @@ mod headers;
 mod include;
 mod lexer;
 mod macros;
+mod raw;
 mod reader;
 mod scan;
 #[cfg(test)]
@@ -21,6 +22,7 @@ mod token;
 
 pub use directive::find_version;
 pub use include::{IncludeRequest, Included, Includer};
+pub use raw::{RawToken, raw_tokens};
 pub use reader::run;
 pub use text::text;
 pub use token::{Punct, Token, TokenKind};

@@ -139,6 +139,19 @@ impl Diagnostics {
     /// Takes back all but the first `len`.
     pub fn truncate(&mut self, len: usize) {
         self.list.truncate(len);
+        self.recount();
+    }
+
+    /// Takes back those after the first `len` that are not wanted.
+    pub fn retain_after(&mut self, len: usize, is_wanted: impl Fn(&Diagnostic) -> bool) {
+        self.list.truncate(self.len());
+        let later = self.list.split_off(len.min(self.list.len()));
+        self.list.extend(later.into_iter().filter(is_wanted));
+        self.closed_at = self.closed_at.map(|_| self.list.len());
+        self.recount();
+    }
+
+    fn recount(&mut self) {
         self.errors = self
             .list
             .iter()

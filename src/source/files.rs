@@ -138,6 +138,11 @@ impl Files {
         self.expansions.push((user, definition));
     }
 
+    /// Each use of a macro in the text, with the macro's name in its definition.
+    pub fn expansions(&self) -> impl Iterator<Item = (Span, Span)> {
+        self.expansions.iter().map(|(_, &expansion)| expansion)
+    }
+
     /// The span of a token that came through `macros`, innermost first, in the use at `user`.
     pub fn through_macros(&mut self, user: Span, mut macros: impl Iterator<Item = Span>) -> Span {
         let expansion = NestedExpansion {

@@ -5,6 +5,7 @@
 mod arena;
 mod diagnostic;
 mod files;
+mod index;
 pub mod limits;
 mod names;
 mod stack;
@@ -12,6 +13,7 @@ mod stack;
 pub use arena::{Arena, Handle, List, Pool};
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Severity};
 pub use files::{BUILT_IN_FOLDER, File, FileId, Files, LineMark, Span};
+pub use index::{MacroDefinition, MacroIndex};
 pub use names::{Names, Symbol, SymbolMap};
 pub use stack::on_large_stack;
 
@@ -21,4 +23,6 @@ pub struct Session {
     pub files: Files,
     pub names: Names,
     pub diagnostics: Diagnostics,
+    /// Set only for an editor. The checkers then also fill the index of their unit.
+    pub index: Option<Box<MacroIndex>>,
 }
