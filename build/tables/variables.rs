@@ -36,7 +36,7 @@ pub fn variable(row: &Row) -> String {
         true => format!("Some(Capability::{})", cursor.word()),
         false => "None".into(),
     };
-    let mut flags = "Flags::PREDECLARED".to_owned();
+    let mut flags = "Flags::empty()".to_owned();
     while cursor.eat("+") {
         flags += &format!(".union(Flags::{})", cursor.word().to_uppercase());
     }

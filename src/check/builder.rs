@@ -241,7 +241,7 @@ impl<'a> Builder<'a> {
 
     /// A use of a variable; of a constant, its value.
     pub fn variable(&mut self, id: VariableId, span: Span) -> ExprId {
-        self.unit[id].qualifiers.flags |= Flags::USED;
+        self.unit[id].qualifiers.inferred.is_used = true;
         let Variable {
             ty,
             value,

@@ -2,7 +2,7 @@
 
 use super::{Line, Printer, Task, node, spelling};
 use crate::tree::{
-    Bits, Body, ExprFlags, ExprId, ExprKind, Flags, Number, Precision, Scalar, Shape, Type, TypeId,
+    Bits, Body, ExprFlags, ExprId, ExprKind, Number, Precision, Scalar, Shape, Type, TypeId,
     VariableId,
 };
 
@@ -272,7 +272,7 @@ impl Printer<'_> {
             Some(number) => format!("anon@{number}"),
             // The language's own block keeps the number that it was declared with.
             None if variable.name == self.session.names.empty()
-                && variable.qualifiers.has(Flags::PREDECLARED) =>
+                && variable.qualifiers.inferred.is_predeclared =>
             {
                 "anon@1".into()
             }

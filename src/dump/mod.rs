@@ -108,12 +108,12 @@ fn is_listed(unit: &Unit, global: VariableId) -> bool {
     );
     let is_sized_by_layout = unit.types.as_array(variable.ty).is_some()
         && (variable.qualifiers.storage == Storage::Output || stage == Some(Stage::Geometry));
-    !variable.qualifiers.has(Flags::PREDECLARED)
+    !variable.qualifiers.inferred.is_predeclared
         || !variable.span.is_none()
         || variable.qualifiers.storage == Storage::Constant
         || !is_requalified(unit, global)
             && (is_sized_by_layout
-                || all_qualifiers(unit, global).any(|it| it.has(Flags::SIZED_BY_USE)))
+                || all_qualifiers(unit, global).any(|it| it.inferred.is_sized_by_use))
 }
 
 fn runtime_indices(unit: &Unit) -> FxHashMap<StructId, Option<u32>> {

@@ -70,10 +70,7 @@ impl Printer<'_> {
             Flags::NON_UNIFORM,
             expr.flags.contains(ExprFlags::NON_UNIFORM),
         );
-        qualifiers.flags.set(
-            Flags::SIZED_BY_USE,
-            qualifiers.has(Flags::SIZED_BY_USE) && !is_index,
-        );
+        qualifiers.inferred.is_sized_by_use &= !is_index;
         qualifiers.precision = match expr.kind {
             // An operator on a type without precision shows that of the operand that gives it its
             // shape.
@@ -141,7 +138,7 @@ impl Printer<'_> {
                 outer.matrix_order.or(stated.matrix_order),
                 outer.packing.or(stated.packing),
             );
-            outer.flags |= stated.flags & Flags::OWN_PACKING;
+            outer.dumps_packing |= stated.dumps_packing;
         }
         outer
     }

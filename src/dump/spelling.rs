@@ -135,7 +135,7 @@ fn own_storage(qualifiers: &Qualifiers, stage: Option<Stage>) -> Option<&'static
     OWN_STORAGE
         .iter()
         .find(|row| {
-            Some(row.0) == qualifiers.builtin && is_own && qualifiers.has(Flags::PREDECLARED)
+            Some(row.0) == qualifiers.builtin && is_own && qualifiers.inferred.is_predeclared
         })
         .map(|row| row.1)
 }
@@ -146,7 +146,7 @@ pub fn implied_flags(qualifiers: &Qualifiers, stage: Option<Stage>, is_of_block:
         (stage, qualifiers.storage),
         (Some(Stage::Vertex), Storage::Output) | (Some(Stage::Fragment), Storage::Input)
     );
-    let is_plain = qualifiers.has(Flags::PREDECLARED | Flags::PER_VERTEX)
+    let is_plain = (qualifiers.inferred.is_predeclared || qualifiers.has(Flags::PER_VERTEX))
         && !qualifiers.has(Flags::INTERPOLATION)
         && qualifiers.builtin != Some(BuiltIn::HelperInvocation);
     if is_varying && is_plain && !is_of_block && own_storage(qualifiers, stage).is_none() {

@@ -101,7 +101,7 @@ impl Printer<'_> {
         );
         let mut element = ty;
         while let Some((inner, length)) = types.as_array(element) {
-            let is_open = qualifiers.has(Flags::SIZED_BY_USE)
+            let is_open = qualifiers.inferred.is_sized_by_use
                 && !self.linked
                 && (element == ty) != qualifiers.has(Flags::PER_VIEW);
             let _ = match (
@@ -155,7 +155,7 @@ impl Printer<'_> {
         let stated = definition
             .block
             .as_ref()
-            .filter(|block| block.has(Flags::OWN_PACKING))
+            .filter(|block| block.dumps_packing)
             .and_then(|block| block.packing);
         let packing =
             stated.filter(|packing| !matches!(packing, Packing::Shared | Packing::Packed));
@@ -181,9 +181,9 @@ impl Printer<'_> {
                 if self.is_glsl() && (element.is_matrix() || types.as_struct(element).is_some()) {
                     own.matrix_order = own.matrix_order.or(outer.matrix_order);
                 }
-                own.flags |= outer.flags & Flags::OWN_PACKING;
+                own.dumps_packing |= outer.dumps_packing;
                 if self.is_glsl()
-                    && outer.has(Flags::OWN_PACKING)
+                    && outer.dumps_packing
                     && (member.ty.is_matrix()
                         || member.ty.numeric().is_none() && !types.is_reference(member.ty))
                 {

@@ -9,7 +9,7 @@ use crate::{
     options::{Stage, Stages},
     source::Span,
     syntax::ast::Name,
-    tree::{ExprKind, Flags, Length, Mode, Operand, Type, TypeId, VariableId},
+    tree::{ExprKind, Length, Mode, Operand, Type, TypeId, VariableId},
 };
 
 /// The extensions whose instructions have the numbers of a later one's, which a module would else
@@ -65,7 +65,7 @@ impl Checker<'_, '_> {
         let unit = &mut self.sema.b.unit;
         let is_used = |builtin| {
             unit.variables.iter().any(|(_, it)| {
-                it.qualifiers.builtin == Some(builtin) && it.qualifiers.has(Flags::USED)
+                it.qualifiers.builtin == Some(builtin) && it.qualifiers.inferred.is_used
             })
         };
         let replacing = [
@@ -109,7 +109,7 @@ impl Checker<'_, '_> {
             is_descriptor,
         ) {
             self.sema.b.unit[id].ty = sized;
-            self.sema.b.unit[id].qualifiers.flags |= Flags::SIZED_BY_USE;
+            self.sema.b.unit[id].qualifiers.inferred.is_sized_by_use = true;
         }
         let Type::Struct(block) = self.types().get(self.types().innermost(ty)) else {
             return;
@@ -119,8 +119,8 @@ impl Checker<'_, '_> {
             let usage = self.allocations.usage(id, Some(index as u32));
             if let Some(sized) = sized_by(&mut self.sema, ty, usage, false) {
                 let member = &mut self.sema.b.unit.types[block].members[index];
-                (member.ty, member.qualifiers.flags) =
-                    (sized, member.qualifiers.flags | Flags::SIZED_BY_USE);
+                member.ty = sized;
+                member.qualifiers.inferred.is_sized_by_use = true;
             }
         }
     }

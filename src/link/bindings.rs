@@ -15,7 +15,7 @@ use super::{
 use crate::{
     options::{BindingPoint, Options, RegisterBinding, ResourceClass, Stage},
     source::{Lint, Session},
-    tree::{BindingPolicy, BindingSource, Flags, Heap, LayoutKey, RegisterClass, Unit},
+    tree::{BindingPolicy, BindingSource, Heap, LayoutKey, RegisterClass, Unit},
 };
 
 pub fn assign(program: &mut Program, options: &Options) {
@@ -122,7 +122,7 @@ impl<'a> Binder<'a> {
                 resource.source(self.unit),
                 Some(BindingSource::LooseUniforms | BindingSource::Heap(_))
             );
-            if self.unit[resource.variable].qualifiers.has(Flags::USED) && !aliases_by_design {
+            if self.unit[resource.variable].qualifiers.inferred.is_used && !aliases_by_design {
                 let earlier = *users
                     .entry((self.space(resource, set), binding))
                     .or_insert(*resource);

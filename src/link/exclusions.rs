@@ -4,7 +4,7 @@ use crate::{
     codes::ExecutionMode,
     options::{Profile, Stage},
     source::{Session, Span},
-    tree::{Flags, LayoutKey, Storage, Unit, Variable},
+    tree::{LayoutKey, Storage, Unit, Variable},
 };
 
 pub fn check(unit: &Unit, session: &mut Session) {
@@ -20,8 +20,8 @@ pub fn check(unit: &Unit, session: &mut Session) {
     };
     match entry.stage {
         Stage::Fragment => {
-            let is_used = |it: &&Variable| it.qualifiers.has(Flags::USED);
-            let own = stored(Storage::Output).filter(|it| !it.qualifiers.has(Flags::PREDECLARED));
+            let is_used = |it: &&Variable| it.qualifiers.inferred.is_used;
+            let own = stored(Storage::Output).filter(|it| !it.qualifiers.inferred.is_predeclared);
             let [colour, data] = ["gl_FragColor", "gl_FragData"].map(|name| {
                 let name = session.names.find(name)?;
                 let variables = unit.variables.iter().map(|(_, it)| it);

@@ -178,8 +178,8 @@ fn merge_variable(unit: &mut Unit, id: VariableId, theirs: Variable) {
     let grows = size(theirs.ty) > size(unit[id].ty);
     let ours = &mut unit[id];
     ours.value = ours.value.or(theirs.value);
-    ours.qualifiers.flags |=
-        theirs.qualifiers.flags & (Flags::USED | Flags::INVARIANT | Flags::PRECISE);
+    ours.qualifiers.flags |= theirs.qualifiers.flags & (Flags::INVARIANT | Flags::PRECISE);
+    ours.qualifiers.inferred.is_used |= theirs.qualifiers.inferred.is_used;
     theirs
         .qualifiers
         .layout()

@@ -6,8 +6,7 @@ use crate::{
     options::Profile,
     source::{Names, Span},
     tree::{
-        Flags, LayoutKey, Length, Qualifiers, Storage, Struct, StructId, Type, TypeId, Unit,
-        Variable,
+        LayoutKey, Length, Qualifiers, Storage, Struct, StructId, Type, TypeId, Unit, Variable,
     },
 };
 
@@ -70,7 +69,7 @@ impl<'a> Declaration<'a> {
     /// Whether this is an array that took its size from its use, and so may take the other's.
     fn fits_in(self, other: Self) -> bool {
         let length = |of: Self| of.unit.types.part_count(of.ty);
-        self.variable.qualifiers.has(Flags::SIZED_BY_USE) && length(self) <= length(other)
+        self.variable.qualifiers.inferred.is_sized_by_use && length(self) <= length(other)
     }
 
     /// What the two differ in, if anything.

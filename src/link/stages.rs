@@ -14,7 +14,7 @@ use super::{
 use crate::{
     options::{Language, Options, Profile, Stage},
     source::{Session, Span},
-    tree::{Flags, LayoutKey, Storage, Unit},
+    tree::{LayoutKey, Storage, Unit},
 };
 
 pub fn check_stages(program: &mut Program, options: &Options) {
@@ -134,7 +134,7 @@ impl<'a> Side<'a> {
                 .filter_map(|input| match outputs.get(input.name()) {
                     Some(&output) => writer.disagreement(input, output),
                     None if !options.strict_stage_interfaces
-                        || !input.variable.qualifiers.has(Flags::USED) =>
+                        || !input.variable.qualifiers.inferred.is_used =>
                     {
                         None
                     }

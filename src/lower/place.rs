@@ -189,7 +189,7 @@ impl Lowering<'_> {
         let omitted = match member.qualifiers.builtin {
             Some(_) => definition.members[..index as usize]
                 .iter()
-                .filter(|member| member.qualifiers.has(Flags::OMITTED))
+                .filter(|member| member.qualifiers.inferred.is_omitted)
                 .count(),
             None => 0,
         };

@@ -44,7 +44,7 @@ impl Lowering<'_> {
                 .members
                 .iter()
                 .enumerate()
-                .filter(|(_, member)| !member.qualifiers.has(Flags::OMITTED))
+                .filter(|(_, member)| !member.qualifiers.inferred.is_omitted)
         };
         let layout_of = |order| layout.map(|layout| layout.ordered(order));
         let parts: Operands = members()

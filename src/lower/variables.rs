@@ -187,7 +187,7 @@ impl Lowering<'_> {
             .types
             .as_struct(innermost)
             .is_some_and(|it| it.block.is_some())
-            && !qualifiers.has(Flags::PREDECLARED);
+            && !qualifiers.inferred.is_predeclared;
         if is_own_block && qualifiers.has(Flags::PER_PRIMITIVE | Flags::PATCH) {
             let mut plain = qualifiers.clone();
             plain.flags -= Flags::PER_PRIMITIVE | Flags::PATCH;

@@ -17,7 +17,7 @@ impl Qualifiers {
         ];
         let is_single = self
             .builtin
-            .is_some_and(|builtin| !indices.contains(&builtin) && self.has(Flags::PREDECLARED));
+            .is_some_and(|builtin| !indices.contains(&builtin) && self.inferred.is_predeclared);
         !is_single
             && match (stage, self.storage) {
                 (Stage::TessControl, Storage::Input | Storage::Output)

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Flags, LayoutKey, Length, MatrixOrder, Packing, Scalar, Shape, StructId, Type, TypeId, Types,
+    LayoutKey, Length, MatrixOrder, Packing, Scalar, Shape, StructId, Type, TypeId, Types,
 };
 
 /// What a type's offsets and strides depend on, beside the type.
@@ -228,7 +228,7 @@ impl<'a> Measurer<'a> {
         let is_strict = self.types[id]
             .block
             .as_ref()
-            .is_some_and(|block| block.has(Flags::STRICT_MEMBERS));
+            .is_some_and(|block| block.inferred.has_strict_members);
         let layout = if is_strict { layout.strict() } else { layout };
         let mut whole = Footprint {
             size: 0,
@@ -236,7 +236,7 @@ impl<'a> Measurer<'a> {
         };
         let mut end = 0;
         for member in &self.types[id].members {
-            if layout.packing == Packing::SizeOf && member.qualifiers.has(Flags::SHARES_WORD) {
+            if layout.packing == Packing::SizeOf && member.qualifiers.inferred.shares_word {
                 continue;
             }
             let layout = layout.ordered(member.qualifiers.matrix_order);

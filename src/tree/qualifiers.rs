@@ -18,6 +18,26 @@ pub struct Qualifiers {
     pub binding_source: Option<BindingSource>,
     layout: SmallVec<[(LayoutKey, u32); 2]>,
     pub annotations: Vec<Annotation>,
+    pub inferred: Inferred,
+    /// For the dump alone, which shows a block's packing and offsets unless they are inherited.
+    pub dumps_packing: bool,
+}
+
+/// What a front end found out about a declaration, and no source can state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Inferred {
+    /// Declared by the language, and not by the source.
+    pub is_predeclared: bool,
+    /// The source reads or writes it.
+    pub is_used: bool,
+    /// A member of a built-in block that the module leaves out, since its extension is not enabled.
+    pub is_omitted: bool,
+    /// An array that the source gives no size, and that is as long as its uses need.
+    pub is_sized_by_use: bool,
+    /// A word of bit-fields that `sizeof` counts as part of the one before.
+    pub shares_word: bool,
+    /// A block in one of glslang's packings that relaxes only the structs inside it.
+    pub has_strict_members: bool,
 }
 
 /// A decoration that the source spells out.
@@ -162,6 +182,7 @@ pub enum LayoutKey {
 }
 
 bitflags::bitflags! {
+    /// The qualifiers that have no value, as the source states or inherits them.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u64 {
         const INVARIANT = 1;
@@ -202,26 +223,10 @@ bitflags::bitflags! {
         const OVERRIDE_COVERAGE = 1 << 32;
         /// A block that is the pointee of a reference type.
         const REFERENCE = 1 << 33;
-        /// Declared by the language, and not by the source.
-        const PREDECLARED = 1 << 34;
-        /// The source reads or writes it.
-        const USED = 1 << 35;
-        /// A member of a built-in block that the module leaves out, since its extension is not
-        /// enabled.
-        const OMITTED = 1 << 36;
-        /// An array that the source gives no size, and that is as long as its uses need.
-        const SIZED_BY_USE = 1 << 37;
-        /// A block that states its packing, and does not inherit it.
-        const OWN_PACKING = 1 << 38;
-        /// A word of bit-fields that `sizeof` counts as part of the one before.
-        const SHARES_WORD = 1 << 39;
-
         /// An array of descriptors that is a view of a heap.
-        const DESCRIPTOR_HEAP = 1 << 48;
+        const DESCRIPTOR_HEAP = 1 << 34;
         /// A block that names a type of descriptor, and is no variable.
-        const BUFFER_TYPE = 1 << 49;
-        /// A block in one of glslang's packings that relaxes only the structs inside it.
-        const STRICT_MEMBERS = 1 << 50;
+        const BUFFER_TYPE = 1 << 35;
 
         const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NO_PERSPECTIVE.bits()
             | Self::EXPLICIT_INTERPOLATION.bits();

@@ -93,7 +93,7 @@ pub fn block_member(
         {
             sema.require_sized(element, span);
             let length = if block.storage == Storage::ShaderRecord {
-                member.qualifiers.flags |= Flags::SIZED_BY_USE;
+                member.qualifiers.inferred.is_sized_by_use = true;
                 RECORD_ELEMENTS.into()
             } else {
                 Length::Runtime
@@ -278,7 +278,7 @@ fn check_member(sema: &mut Sema, member: &Member, stated: &DeclSpec, block: &Qua
         block.storage,
         Storage::Buffer | Storage::ShaderRecord | Storage::Workgroup
     );
-    if !block.has(Flags::PREDECLARED) {
+    if !block.inferred.is_predeclared {
         variables::check_name(
             sema,
             Name {

@@ -9,7 +9,7 @@ use crate::{
     options::{Limit, Stage},
     source::Span,
     syntax::ast::{self, Name},
-    tree::{ExprFlags, ExprId, ExprKind, Flags, Length, Scalar, Shape, Storage, Type, TypeId},
+    tree::{ExprFlags, ExprId, ExprKind, Length, Scalar, Shape, Storage, Type, TypeId},
 };
 
 const SWIZZLE_SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
@@ -163,12 +163,14 @@ fn use_builtin_member(sema: &mut Sema, member: ExprId, name: Name) -> ExprId {
     if let Type::Struct(id) = sema.types().get(sema.b.ty(base))
         && sema.b.unit.types[id].members[index as usize]
             .qualifiers
-            .has(Flags::PREDECLARED)
+            .inferred
+            .is_predeclared
     {
         sema.available(name, VARIABLES.get(sema.b.name(name.symbol)));
         sema.b.unit.types[id].members[index as usize]
             .qualifiers
-            .flags -= Flags::OMITTED;
+            .inferred
+            .is_omitted = false;
     }
     member
 }
@@ -214,7 +216,7 @@ pub fn length_method(sema: &mut Sema, base: ExprId, result: TypeId, span: Span) 
                 .b
                 .unit
                 .qualifiers(base)
-                .is_some_and(|it| it.has(Flags::SIZED_BY_USE)) =>
+                .is_some_and(|it| it.inferred.is_sized_by_use) =>
         {
             return sema.b.fail(
                 span,

@@ -117,7 +117,8 @@ impl Checker<'_, '_> {
             }
             binding @ Binding::Member(block, index) => {
                 if let Some(qualifiers) = redeclare::qualifiers_mut(&mut self.sema, binding) {
-                    qualifiers.flags = (qualifiers.flags | Flags::USED) - Flags::OMITTED;
+                    qualifiers.inferred.is_used = true;
+                    qualifiers.inferred.is_omitted = false;
                 }
                 let block = self.sema.b.variable(block, span);
                 let member = self.sema.b.member(block, index, span);

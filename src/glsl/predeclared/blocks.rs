@@ -50,9 +50,7 @@ impl Checker<'_, '_> {
         rows.into_iter()
             .map(|(name, (needs, row))| {
                 let mut qualifiers = self.predeclared_qualifiers(row, storage);
-                qualifiers
-                    .flags
-                    .set(Flags::OMITTED, !self.sema.features.meets(*needs));
+                qualifiers.inferred.is_omitted = !self.sema.features.meets(*needs);
                 qualifiers
                     .flags
                     .set(Flags::PER_PRIMITIVE, kind == Kind::PrimitiveOut);
@@ -95,7 +93,7 @@ impl Checker<'_, '_> {
     ) -> VariableId {
         let (member_kind, storage) = members_of(kind);
         let mut qualifiers = Qualifiers::new(storage);
-        qualifiers.flags = Flags::PREDECLARED;
+        qualifiers.inferred.is_predeclared = true;
         qualifiers
             .flags
             .set(Flags::PER_PRIMITIVE, member_kind == Kind::PrimitiveOut);
@@ -151,7 +149,7 @@ impl Checker<'_, '_> {
         });
         let is_made = self.sema.b.unit.globals.iter().any(|&global| {
             self.sema.b.unit[global].name == symbol
-                && self.sema.b.unit[global].qualifiers.has(Flags::PREDECLARED)
+                && self.sema.b.unit[global].qualifiers.inferred.is_predeclared
         });
         let dimensioned =
             instance.map(|instance| self.dimensioned(TypeId::INT, instance.dimensions));
@@ -166,7 +164,7 @@ impl Checker<'_, '_> {
         } {
             return;
         }
-        block.flags |= Flags::PREDECLARED;
+        block.inferred.is_predeclared = true;
         let all = self.block_members(members_of(kind).0, block.storage);
         for (member, _) in stated
             .iter()

@@ -30,6 +30,7 @@ impl Checker<'_, '_> {
             self.predeclared.axes[axis] = Some(constant);
             let variable = &mut self.sema.b.unit[constant];
             (variable.value, variable.qualifiers.flags) = (Some(size), Flags::SPECIALISED);
+            variable.qualifiers.inferred.is_predeclared = false;
             variable.qualifiers.set(LayoutKey::ConstantId, id);
             self.sema.b.variable(constant, Span::NONE)
         });
@@ -57,7 +58,7 @@ impl Checker<'_, '_> {
 
 fn add_constant(sema: &mut Sema, name: Symbol, value: ExprId, precision: Precision) -> VariableId {
     let mut qualifiers = Qualifiers::new(Storage::Constant);
-    qualifiers.flags = Flags::PREDECLARED;
+    qualifiers.inferred.is_predeclared = true;
     qualifiers
         .flags
         .set(Flags::SPECIALISED, sema.b.unit.is_specialised(value));

@@ -160,6 +160,7 @@ impl Checker<'_, '_> {
     fn predeclared_qualifiers(&self, row: &Predeclared, storage: Storage) -> Qualifiers {
         let mut qualifiers = Qualifiers::new(storage);
         (qualifiers.flags, qualifiers.builtin) = (row.flags, row.builtin);
+        qualifiers.inferred.is_predeclared = true;
         let is_low = matches!(
             row.builtin,
             Some(BuiltIn::PointCoord | BuiltIn::SamplePosition) | None

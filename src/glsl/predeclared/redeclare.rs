@@ -69,7 +69,7 @@ impl Checker<'_, '_> {
             is_invariant && !(own.storage == Storage::Output || own.storage == Storage::Input
                 && allows_inputs)
                 => "only an output can be `invariant`";
-            own.has(Flags::USED) && own.storage.is_stage_io()
+            own.inferred.is_used && own.storage.is_stage_io()
                 => "a variable cannot be given qualifiers after it is used";
         };
         if let Some(own) = qualifiers_mut(&mut self.sema, binding).filter(|_| is_legal) {
@@ -80,7 +80,7 @@ impl Checker<'_, '_> {
             }
         }
         if let Binding::Variable(variable) = binding
-            && own.has(Flags::PREDECLARED)
+            && own.inferred.is_predeclared
         {
             list_global(&mut self.sema, variable);
         }
@@ -137,7 +137,7 @@ impl Checker<'_, '_> {
             earlier.is_some_and(|earlier| modes.iter().any(|mode| !earlier.contains(mode))
                 || earlier.iter().any(|mode| !modes.contains(mode)))
                 => "the layout differs from an earlier declaration's";
-            own.has(Flags::USED) && held == ty
+            own.inferred.is_used && held == ty
                 && (earlier.is_none() || own.builtin == Some(BuiltIn::FragDepth))
                 => "a built-in cannot be declared again after it is used";
         };

@@ -104,7 +104,7 @@ impl Defaults {
             || matches!(block.storage, Storage::PushConstant | Storage::ShaderRecord)
         {
             block.packing.get_or_insert(Packing::Std430);
-            block.flags |= Flags::OWN_PACKING;
+            block.dumps_packing = true;
         }
         if block.storage.is_heap() {
             block.packing = Some(Packing::Scalar);
@@ -139,7 +139,7 @@ impl Checker<'_, '_> {
         let is_legal = reject! { self.sema, span;
             !has_defaults && specified.settings.is_empty() && !specified.is_spelled_mode
                 => "qualifiers without a type need `in`, `out`, `uniform`, `buffer` or `shared`";
-            stated.has(!Flags::OWN_PACKING) || stated.precision != Default::default()
+            !stated.flags.is_empty() || stated.precision != Default::default()
                 => "only a layout can be set for all that follows";
             stated.layout().iter().any(|entry| !takes(entry.0)) || stated.format.is_some()
                 || specified.layout_storage.is_some() || is_packed && storage.is_stage_io()

@@ -124,8 +124,8 @@ impl Checker<'_, '_> {
             }),
             Layout::Flag(flag) => qualifiers.flags |= flag,
             Layout::Packing(packing) => {
-                (qualifiers.packing, qualifiers.flags) =
-                    (Some(packing), qualifiers.flags | Flags::OWN_PACKING)
+                qualifiers.packing = Some(packing);
+                qualifiers.dumps_packing = true;
             }
             Layout::Order(order) => qualifiers.matrix_order = Some(order),
             Layout::Format(format) => qualifiers.format = Some(format),

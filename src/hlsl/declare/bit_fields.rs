@@ -8,7 +8,7 @@ use crate::{
         types::{BitRange, OpenWord, RecordId},
     },
     syntax::ast::Name,
-    tree::{ExprId, Flags, Member, Qualifiers, Scalar, TypeId},
+    tree::{ExprId, Member, Qualifiers, Scalar, TypeId},
 };
 
 impl Checker<'_> {
@@ -57,7 +57,7 @@ impl Checker<'_> {
             Some(open) => (open.member, open.used),
             None => {
                 let mut qualifiers = Qualifiers::default();
-                qualifiers.flags = Flags::SHARES_WORD;
+                qualifiers.inferred.shares_word = true;
                 let member = Member {
                     name: name.symbol,
                     ty: word,
@@ -71,7 +71,8 @@ impl Checker<'_> {
         if start_in_size == 0 {
             self.sema.b.unit.types[record.id].members[member as usize]
                 .qualifiers
-                .flags -= Flags::SHARES_WORD;
+                .inferred
+                .shares_word = false;
         }
         record.open_word = Some(OpenWord {
             member,

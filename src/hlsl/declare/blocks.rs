@@ -278,7 +278,7 @@ impl Checker<'_> {
         let block = self.globals.loose.unwrap_or_else(|| {
             let name = self.sema.made_name(self.sema.conventions.loose_block, span);
             let mut qualifiers = self.sema.block_qualifiers(Storage::Uniform);
-            qualifiers.flags |= Flags::STRICT_MEMBERS;
+            qualifiers.inferred.has_strict_members = true;
             let block = self.add_nameless_block("", name, qualifiers);
             self.sema.b.unit[block].qualifiers.binding_source = Some(BindingSource::LooseUniforms);
             self.sema.b.unit.globals.push(block);

@@ -59,9 +59,7 @@ impl Sema<'_> {
         let mut qualifiers = Qualifiers::new(storage);
         qualifiers.packing = Some(self.dialect.packing(storage != Storage::Uniform));
         qualifiers.matrix_order = Some(MatrixOrder::Row);
-        qualifiers
-            .flags
-            .set(Flags::STRICT_MEMBERS, storage == Storage::PushConstant);
+        qualifiers.inferred.has_strict_members = storage == Storage::PushConstant;
         qualifiers
     }
 
