@@ -14,13 +14,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=grammar");
     println!("cargo::rerun-if-changed=tables");
     lalrpop::Configuration::new()
-        .set_features(["recovery".to_owned()])
         .set_in_dir("grammar")
         .set_out_dir(&out)
         .process()?;
-    lalrpop::Configuration::new()
-        .set_out_dir(out.join("strict"))
-        .process_file("grammar/glsl.lalrpop")?;
     fs::write(out.join("codes.rs"), codes::generate())?;
     tables::generate(&out)?;
     static_link::configure(&out)?;

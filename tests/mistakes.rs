@@ -94,6 +94,37 @@ fn wherever_they_stand_in_a_long_glsl_source() {
 }
 
 #[test]
+fn in_a_line_that_is_being_typed() {
+    let unfinished = [
+        "float y = max(x,",
+        "float y = x > 0.0 ? ",
+        "if (x >",
+        "for (int i = 0; i <",
+        "float y[2] = {1.0,",
+        "x = (x +",
+        "return x.",
+        "x = 1.0 2.0 3.0;",
+        "float y = ;",
+    ];
+    for header in ["", "#version 450"] {
+        for line in unfinished {
+            let text = format!(
+                "{header}\nvoid main() {{\n    float x = 1.0;\n    {line}\n    float z = x;\n    x = z;\n}}\n"
+            );
+            let sources = [Source::new("a", text, Stage::Fragment)];
+            let includer = &mut FileIncluder::default();
+            let build =
+                Compiler::default().build(&sources, Goal::Check, &Options::default(), includer);
+            let said: Vec<_> = build.diagnostics.iter().map(|it| &it.message).collect();
+            assert!(
+                matches!(said[..], [only] if only.starts_with("expected")),
+                "{line} gives {said:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn in_glsl() {
     check("#version 450", IN_EITHER_LANGUAGE);
     check(

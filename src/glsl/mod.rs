@@ -1,7 +1,7 @@
 //! GLSL's rules: tokens in, typed tree out.
 //!
 //! What each version and extension has is in `tables/glsl`. All errors of a source are found in one
-//! run, but after a syntax error only other syntax errors are, since the rest would be guesses.
+//! run, but after a syntax error a build gives only other syntax errors, since glslang stops there.
 
 mod declare;
 mod dialect;
@@ -92,12 +92,18 @@ pub fn check(
             Err(WrongSyntax) => break,
         }
     }
-    // Errors so far may be caused by the syntax error, so start again with the recovering parser.
+    // Errors so far may be caused by the syntax error, so start again.
     session.diagnostics.truncate(reported);
-    let ast = syntax::glsl::parse_with_recovery(source, Features::new(dialect), session);
+    let (ast, mut damage) =
+        syntax::glsl::parse_with_recovery(source, || Features::new(dialect), session);
+    if session.index.is_none() {
+        damage.spread(source);
+    }
+    let reported = session.diagnostics.len();
     let mut checker = Checker::new(source, &ast, dialect, options, session);
     checker.items();
-    checker.into_unit(source.end)
+    damage.silence_echoes(reported, checker.sema.b.session);
+    checker.sema.b.unit
 }
 
 impl<'a, 't> Checker<'a, 't> {
@@ -208,7 +214,6 @@ impl<'a, 't> Checker<'a, 't> {
             } => self.block(declaration, name, &self.ast[members], instance),
             DeclarationKind::Qualifiers(names) => self.requalify(declaration, &self.ast[names]),
             DeclarationKind::Precision(ty) => self.precision_statement(declaration, ty),
-            _ if declaration.span.is_none() => self.note_syntax_error(),
             _ => _ = self.sema.require(Feature::StraySemicolon, declaration.span),
         }
         None

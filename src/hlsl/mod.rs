@@ -57,13 +57,14 @@ pub fn check(
     session: &mut Session,
 ) -> Unit {
     let dialect = dialect::Dialect::new(stage, options);
-    let Some(ast) = syntax::hlsl::parse(
+    let Some((ast, damage)) = syntax::hlsl::parse(
         source,
         &|name| predeclared::is_type(name, &dialect),
         session,
     ) else {
         return Unit::default();
     };
+    let reported = session.diagnostics.len();
     let mut unit = Unit::for_tokens(source.tokens.len());
     unit.origin.version = dialect.source_version();
     unit.binding_policy = dialect.conventions.binding_policy;
@@ -85,6 +86,9 @@ pub fn check(
         checker.declare_outside_functions(item.declaration);
     }
     checker.instantiate_requested_bodies();
+    if let Some(damage) = damage {
+        damage.silence_echoes(reported, checker.sema.b.session);
+    }
     if !checker.sema.b.session.diagnostics.has_errors() {
         checker.wrap_entry_points(source.end);
         checker.finish_globals();

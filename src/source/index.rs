@@ -1,4 +1,4 @@
-//! What the preprocessor records for an editor. The checkers' part is `tree::NameIndex`.
+//! What the preprocessor and the parsers record for an editor. The checkers' part is `tree::NameIndex`.
 
 use std::sync::Arc;
 
@@ -6,13 +6,23 @@ use super::{Span, Symbol};
 
 /// It is only appended to, and no stage reads it.
 #[derive(Clone, Default)]
-pub struct MacroIndex {
+pub struct TextIndex {
     /// Every `#define` that was obeyed. [`Files`](super::Files) has the uses.
     pub definitions: Vec<MacroDefinition>,
     /// The text that conditionals passed over: from the end of one directive to the `#` of the next.
     pub skipped: Vec<Span>,
     /// Every `#include` that found its file, whether or not a guard kept it from being entered.
     pub includes: Vec<(Span, Arc<str>)>,
+    /// Inner ones first. What was parsed twice is here twice.
+    pub extents: Vec<Extent>,
+}
+
+/// The whole text of a statement that is a scope, or of a definition with braces.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Extent {
+    /// None for a statement.
+    pub name: Span,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy)]

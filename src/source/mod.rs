@@ -13,7 +13,7 @@ mod stack;
 pub use arena::{Arena, Handle, List, Pool};
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Severity};
 pub use files::{BUILT_IN_FOLDER, File, FileId, Files, LineMark, Span};
-pub use index::{MacroDefinition, MacroIndex};
+pub use index::{Extent, MacroDefinition, TextIndex};
 pub use names::{Names, Symbol, SymbolMap};
 pub use stack::on_large_stack;
 
@@ -24,5 +24,5 @@ pub struct Session {
     pub names: Names,
     pub diagnostics: Diagnostics,
     /// Set only for an editor. The checkers then also fill the index of their unit.
-    pub index: Option<Box<MacroIndex>>,
+    pub index: Option<Box<TextIndex>>,
 }

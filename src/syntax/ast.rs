@@ -28,6 +28,8 @@ pub struct Ast {
     pub declarators: Pool<Declarator>,
     pub qualifiers: Pool<Qualifier>,
     pub attributes: Pool<Attribute>,
+    /// Whether a limit on nesting was passed, so that it is not safe to walk.
+    pub is_too_deep: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +98,7 @@ pub struct Stmt {
 
 #[derive(Clone, Copy, Debug)]
 pub enum StmtKind {
-    /// A lone `;`, or what was skipped after an error.
+    /// A lone `;`.
     Empty,
     Expr(ExprId),
     Declaration(DeclarationId),
@@ -219,7 +221,7 @@ pub struct Declaration {
 
 #[derive(Clone, Copy, Debug)]
 pub enum DeclarationKind {
-    /// A lone `;`, or what was skipped after an error.
+    /// A lone `;`.
     Empty,
     /// Also a member, and a parameter, which has at most one declarator.
     Variables {
@@ -319,7 +321,8 @@ impl Ast {
     pub fn clear(&mut self) {
         macro_rules! clear {
             ($($field:ident)*) => {
-                let Self { $($field),* } = self;
+                let Self { $($field,)* is_too_deep } = self;
+                *is_too_deep = false;
                 $($field.clear();)*
             };
         }

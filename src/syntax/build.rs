@@ -8,7 +8,7 @@ use super::ast::{
 };
 use crate::{
     preprocess::Punct,
-    source::{Diagnostics, List, Span, Symbol, SymbolMap, limits},
+    source::{Diagnostics, Extent, List, Span, Symbol, SymbolMap, TextIndex, limits},
 };
 
 /// What the parser tells the token stream, and the stream the parser, while both run.
@@ -62,6 +62,12 @@ impl TypeNames {
         kept.into_iter().for_each(|name| self.declare(name, true));
     }
 
+    pub fn leave_all(&mut self) {
+        while self.depth() > 0 {
+            self.leave();
+        }
+    }
+
     pub fn leave(&mut self) {
         let start = self.scopes.pop().unwrap_or(self.changed.len());
         for name in self.changed.drain(start..) {
@@ -113,7 +119,8 @@ pub struct Builder<'a> {
     stacks: Stacks,
     /// Left operands that wait for the end of their right ones, with their operators.
     waiting: Vec<(ExprId, Punct, Span)>,
-    too_deep: bool,
+    /// Only for an editor.
+    extents: Option<&'a mut Vec<Extent>>,
 }
 
 /// A flat run of operands and binary operators, read up to its `last` operand.
@@ -155,14 +162,26 @@ impl Height {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(ast: &'a mut Ast, diagnostics: &'a mut Diagnostics, feedback: &'a Feedback) -> Self {
+    pub fn new(
+        ast: &'a mut Ast,
+        diagnostics: &'a mut Diagnostics,
+        index: Option<&'a mut TextIndex>,
+        feedback: &'a Feedback,
+    ) -> Self {
         Self {
             ast,
             diagnostics,
             feedback,
             stacks: Stacks::default(),
             waiting: Vec::new(),
-            too_deep: false,
+            extents: index.map(|index| &mut index.extents),
+        }
+    }
+
+    /// Hears of the whole text of a scope, or of a definition that has this name.
+    pub fn extent(&mut self, name: Span, span: Span) {
+        if let Some(extents) = &mut self.extents {
+            extents.push(Extent { name, span });
         }
     }
 
@@ -216,7 +235,7 @@ impl<'a> Builder<'a> {
 
     #[cold]
     fn report_once(&mut self, span: Span, before: &str, limit: u16, after: &str) {
-        if !std::mem::replace(&mut self.too_deep, true) {
+        if !std::mem::replace(&mut self.ast.is_too_deep, true) {
             self.diagnostics
                 .error(span, format!("{before} {limit} {after}"));
         }

@@ -3,8 +3,11 @@
 //! A parse returns a tree and errors. The parsers know which names are types, and nothing else of meaning.
 
 pub mod ast;
+mod brackets;
 mod build;
 mod error;
 pub mod glsl;
 pub mod hlsl;
+mod recovery;
+mod repair;
 mod walk;

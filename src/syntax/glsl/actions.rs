@@ -1,17 +1,12 @@
 //! What the actions of GLSL's grammar need beyond the builder: the tokens that locations stand for.
 
-use std::cell::RefCell;
-
-use lalrpop_util::{ErrorRecovery, ParseError};
-
-use super::{Stop, Token};
+use super::Stop;
 use crate::{
     preprocess::{self, Punct, TokenKind},
     source::Span,
     syntax::{
-        ast::{DeclarationId, ExprKind, Item, Name, StmtId, StmtKind},
+        ast::{DeclarationId, Item, Name, StmtId, StmtKind},
         build::Builder,
-        error,
     },
 };
 
@@ -19,16 +14,11 @@ pub struct Context<'a> {
     tokens: &'a [preprocess::Token],
     /// The parser stops after the first item that ends beyond this token.
     horizon: usize,
-    pub errors: RefCell<Vec<ParseError<u32, Token, Stop>>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(tokens: &'a [preprocess::Token], horizon: usize) -> Self {
-        Self {
-            tokens,
-            horizon,
-            errors: RefCell::default(),
-        }
+        Self { tokens, horizon }
     }
 
     #[inline]
@@ -79,17 +69,17 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn recover(&self, recovery: ErrorRecovery<u32, Token, Stop>) {
-        self.errors.borrow_mut().push(recovery.error);
+    /// From the start of `first` to the token before `end`.
+    pub fn through(&self, first: Span, end: u32) -> Span {
+        Span {
+            end: self.tokens[end as usize - 1].span.end,
+            ..first
+        }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.errors.borrow().len() >= error::LIMIT
-    }
-
-    /// What stands for the statements that recovery skipped.
-    pub fn skipped(&self, builder: &mut Builder) -> StmtId {
-        let error = builder.expr(ExprKind::Error, Span::NONE);
-        builder.stmt(StmtKind::Expr(error), Span::NONE)
+    /// A statement that is a scope, and ends before the token `end`.
+    pub fn scope(&self, builder: &mut Builder, kind: StmtKind, span: Span, end: u32) -> StmtId {
+        builder.extent(Span::NONE, self.through(span, end));
+        builder.stmt(kind, span)
     }
 }

@@ -1,21 +1,15 @@
-//! Parses GLSL, with two parsers from one grammar.
-//!
-//! The strict one stops at the first mistake. It is the faster, since each slot of a recovering
-//! parser's stack has room for an error. The other reads a source again once it is found wrong.
+//! Parses GLSL: a batch of items at a time, or all at once if the syntax is wrong.
 
 mod actions;
 mod tokens;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_imports)]
-    strict,
-    "/strict/glsl.rs"
-);
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all, unused_imports)]
-    recovering,
+    grammar,
     "/glsl.rs"
 );
+
+use std::ops::Range;
 
 use lalrpop_util::ParseError;
 pub use tokens::{Lexicon, Token, Word};
@@ -26,9 +20,12 @@ use tokens::{Stream, Words};
 use super::{
     ast::Ast,
     build::{Builder, Feedback},
-    error,
+    recovery::{Damage, Stuck, recover},
 };
-use crate::{preprocess::Preprocessed, source::Session};
+use crate::{
+    preprocess::{self, Preprocessed},
+    source::Session,
+};
 
 /// About how many tokens are parsed at a time. Their AST fits the processor's cache.
 const BATCH: usize = 1024;
@@ -53,7 +50,7 @@ impl<'a, L: Lexicon> Batches<'a, L> {
     pub fn new(source: &'a Preprocessed, lexicon: L) -> Self {
         Self {
             source,
-            words: Words::new(source, lexicon),
+            words: Words::new(&source.directives, lexicon),
             next: Some(0),
             ast: Ast::for_tokens(source.tokens.len().min(2 * BATCH)),
         }
@@ -63,12 +60,15 @@ impl<'a, L: Lexicon> Batches<'a, L> {
         let Some(start) = self.next else {
             return Ok(None);
         };
-        let (tokens, feedback) = (&self.source.tokens, Feedback::default());
         self.ast.clear();
-        let mut builder = Builder::new(&mut self.ast, &mut session.diagnostics, &feedback);
-        let stream = Stream::new(tokens, start, &mut self.words, &session.names);
-        let context = Context::new(tokens, start + BATCH);
-        self.next = match strict::UnitParser::new().parse(&mut builder, &context, stream) {
+        let batch = start..start + BATCH;
+        self.next = match parse_items(
+            &self.source.tokens,
+            batch,
+            &mut self.words,
+            &mut self.ast,
+            session,
+        ) {
             Ok(()) => None,
             Err(ParseError::User { error: Stop(next) }) => Some(next as usize),
             Err(_) => return Err(WrongSyntax),
@@ -77,39 +77,46 @@ impl<'a, L: Lexicon> Batches<'a, L> {
     }
 }
 
-/// Where syntax is wrong the tree has an `Error` expression, or an empty declaration without a
-/// span.
-#[cold]
-pub fn parse_with_recovery(
-    source: &Preprocessed,
-    lexicon: impl Lexicon,
+/// Appends the items from the start of `batch`, up to the first that ends beyond it.
+fn parse_items(
+    tokens: &[preprocess::Token],
+    batch: Range<usize>,
+    words: &mut Words<impl Lexicon>,
+    ast: &mut Ast,
     session: &mut Session,
-) -> Ast {
-    let (tokens, feedback) = (&source.tokens, Feedback::default());
-    let (mut ast, mut words) = (Ast::for_tokens(tokens.len()), Words::new(source, lexicon));
-    let context = Context::new(tokens, usize::MAX);
-    let fatal = recovering::UnitParser::new().parse(
-        &mut Builder::new(&mut ast, &mut session.diagnostics, &feedback),
-        &context,
-        Stream::new(tokens, 0, &mut words, &session.names).take_while(|_| !context.is_full()),
-    );
-    let mut errors = context.errors.take();
-    // Recovery can run into the end of the file, which then is no mistake of its own.
-    errors.extend(fatal.err().filter(|_| errors.is_empty()));
-    if error::has_spare_brace(tokens) {
-        ast.items
-            .retain(|item| ast.declarations[item.declaration].span.is_none());
-    }
-    let offset = |at| {
-        tokens
-            .get(at as usize)
-            .map_or(source.end, |token| token.span)
-            .start
+) -> Result<(), ParseError<u32, Token, Stop>> {
+    let (index, feedback) = (session.index.as_deref_mut(), Feedback::default());
+    grammar::UnitParser::new().parse(
+        &mut Builder::new(ast, &mut session.diagnostics, index, &feedback),
+        &Context::new(tokens, batch.end),
+        Stream::new(tokens, batch.start, words, &session.names),
+    )
+}
+
+#[cold]
+pub fn parse_with_recovery<L: Lexicon>(
+    source: &Preprocessed,
+    lexicon: impl Fn() -> L,
+    session: &mut Session,
+) -> (Ast, Damage) {
+    let parse = |tokens: &[preprocess::Token], ast: &mut Ast, session: &mut Session| {
+        // The tokens are the end of the source, with repairs.
+        let mut directives = source.directives.clone();
+        for directive in &mut directives {
+            let following = source.tokens.len() - directive.position as usize;
+            directive.position = tokens.len().saturating_sub(following) as u32;
+        }
+        let words = &mut Words::new(&directives, lexicon());
+        parse_items(tokens, 0..usize::MAX, words, ast, session).map_err(|error| {
+            let last = match error {
+                ParseError::UnrecognizedToken { token, .. } => token.0,
+                _ => 0,
+            };
+            Stuck::new(error, last, tokens.len())
+        })
     };
-    error::report(
-        errors.into_iter().map(|error| error.map_location(offset)),
-        source,
-        session,
-    );
-    ast
+    let mut ast = Ast::for_tokens(source.tokens.len());
+    let stuck = parse(&source.tokens, &mut ast, session).err();
+    let damage = stuck.map(|stuck| recover(source, &mut ast, stuck, session, parse));
+    (ast, damage.unwrap_or_default())
 }

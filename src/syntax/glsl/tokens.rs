@@ -1,7 +1,7 @@
 //! Turns the preprocessor's tokens into the grammar's terminals.
 
 use crate::{
-    preprocess::{self, Directive, Preprocessed, Punct, TokenKind},
+    preprocess::{self, Directive, Punct, TokenKind},
     source::{Names, Symbol, SymbolMap},
 };
 
@@ -101,9 +101,9 @@ pub struct Words<'a, L> {
 }
 
 impl<'a, L: Lexicon> Words<'a, L> {
-    pub fn new(source: &'a Preprocessed, lexicon: L) -> Self {
+    pub fn new(directives: &'a [Directive], lexicon: L) -> Self {
         Self {
-            directives: &source.directives,
+            directives,
             horizon: 0,
             lexicon,
             known: SymbolMap::default(),

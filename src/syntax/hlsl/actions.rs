@@ -2,9 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 
-use lalrpop_util::{ErrorRecovery, ParseError};
-
-use super::tokens::Token;
 use crate::{
     source::{List, Span, Symbol, SymbolMap},
     syntax::{
@@ -27,7 +24,6 @@ pub struct Declared {
 pub struct Context<'a> {
     pub feedback: &'a Feedback,
     pub declared: RefCell<SymbolMap<Declared>>,
-    pub errors: RefCell<Vec<ParseError<u32, Token, &'static str>>>,
     pub nameless: Symbol,
     /// Whether the next name to be declared is a template's.
     in_template: Cell<bool>,
@@ -35,20 +31,12 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(feedback: &'a Feedback, nameless: Symbol) -> Self {
-        let (declared, errors, in_template) = Default::default();
+        let (declared, in_template) = Default::default();
         Self {
             feedback,
             declared,
-            errors,
             nameless,
             in_template,
-        }
-    }
-
-    pub fn recover(&self, recovery: ErrorRecovery<u32, Token, &'static str>) {
-        let mut errors = self.errors.borrow_mut();
-        if errors.len() < crate::syntax::error::LIMIT {
-            errors.push(recovery.error);
         }
     }
 
@@ -150,7 +138,9 @@ impl Builder<'_> {
         self.feedback.type_names.borrow_mut().leave_keeping_types();
     }
 
-    pub(super) fn scoped_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
+    /// `end` is that of the whole statement.
+    pub(super) fn scoped_stmt(&mut self, kind: StmtKind, span: Span, end: u32) -> StmtId {
+        self.extent(Span::NONE, Span { end, ..span });
         self.leave_scope();
         self.stmt(kind, span)
     }
@@ -159,11 +149,16 @@ impl Builder<'_> {
         &mut self,
         function: DeclarationId,
         stmts: List<StmtId>,
+        whole: Span,
     ) -> DeclarationId {
         self.leave_scope();
         let inner = self.innermost(function);
-        if let DeclarationKind::Function { body, .. } = &mut self.ast.declarations[inner].kind {
+        if let DeclarationKind::Function {
+            name, ref mut body, ..
+        } = self.ast.declarations[inner].kind
+        {
             *body = Some(stmts);
+            self.extent(name.span, whole);
         }
         function
     }
@@ -172,7 +167,13 @@ impl Builder<'_> {
         self.declaration(List::EMPTY, kind, Span { start, end })
     }
 
-    pub(super) fn namespace(&mut self, name: Name, members: List<DeclarationId>) -> DeclarationId {
+    pub(super) fn namespace(
+        &mut self,
+        name: Name,
+        members: List<DeclarationId>,
+        end: u32,
+    ) -> DeclarationId {
+        self.extent(name.span, Span { end, ..name.span });
         let kind = DeclarationKind::Namespace {
             name: Some(name),
             members,

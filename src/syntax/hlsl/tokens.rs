@@ -556,8 +556,9 @@ impl Iterator for Stream<'_> {
             return Some((span.start, self.previous, span.end));
         }
         loop {
+            let position = self.at.min(self.tokens.len());
+            self.context.feedback.position.set(position as u32);
             let preprocess::Token { kind, span } = *self.tokens.get(self.at)?;
-            self.context.feedback.position.set(self.at as u32);
             self.at += 1;
             let token = match kind {
                 TokenKind::Identifier(symbol) => self.identifier(symbol),
