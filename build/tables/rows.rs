@@ -39,32 +39,30 @@ pub fn read(path: &Path, needs: &mut Needs) -> io::Result<Vec<Row>> {
             continue;
         }
         let place = format!("{}:{number}", path.display());
-        for outer in alternatives(&line, '{', '}', &place) {
-            for text in alternatives(&outer, '<', '>', &place) {
-                rows.push(Row {
-                    text,
-                    needs: current,
-                    order: rows.len(),
-                    place: place.clone(),
-                });
-            }
+        for text in alternatives(&line, &place) {
+            rows.push(Row {
+                text,
+                needs: current,
+                order: rows.len(),
+                place: place.clone(),
+            });
         }
     }
     Ok(rows)
 }
 
 /// The line once for each alternative of its groups, which advance together.
-fn alternatives(line: &str, open: char, close: char, place: &str) -> Vec<String> {
-    let mut pieces = line.split(open);
+fn alternatives(line: &str, place: &str) -> Vec<String> {
+    let mut pieces = line.split('{');
     let mut lines = vec![pieces.next().unwrap_or_default().to_owned()];
     for piece in pieces {
         let Some((group, after)) = piece
-            .split_once(close)
+            .split_once('}')
             .filter(|(group, _)| group.contains('|'))
         else {
             lines
                 .iter_mut()
-                .for_each(|line| *line += &format!("{open}{piece}"));
+                .for_each(|line| *line += &format!("{{{piece}"));
             continue;
         };
         let choices: Vec<_> = group.split('|').collect();
