@@ -47,11 +47,8 @@ pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
             Style::Human { colour } => writeln!(text, "{}\n", human(diagnostic, colour)),
             Style::Json => writeln!(text, "{}", object(diagnostic)),
             _ if diagnostic.severity == Severity::Advice => continue,
-            Style::Glslang { columns, numbered } => {
-                glslang(&mut text, diagnostic, columns, numbered)
-            }
-            Style::Glslc { .. } => glslc(&mut text, diagnostic),
-            Style::Dxc | Style::Msvc | Style::Vi => dxc(&mut text, diagnostic, style),
+            _ => entries(diagnostic, style)
+                .try_for_each(|entry| log_line(&mut text, &entry, &diagnostic.source, style)),
         };
     }
     text + &summary(diagnostics, style)
@@ -112,90 +109,82 @@ fn notes(diagnostic: &Diagnostic) -> impl Iterator<Item = (&Place, &str)> {
         .chain(diagnostic.instantiations.iter().map(label))
 }
 
-/// A log of one line for each entry has the notes of errors only.
-fn log_notes(diagnostic: &Diagnostic) -> impl Iterator<Item = (&Place, &str)> {
-    notes(diagnostic).filter(|_| diagnostic.severity == Severity::Error)
+/// One line of a log.
+struct Entry<'a> {
+    place: Option<&'a Place>,
+    kind: &'static str,
+    message: String,
 }
 
-fn glslang(
-    text: &mut String,
-    diagnostic: &Diagnostic,
-    columns: bool,
-    numbered: bool,
-) -> std::fmt::Result {
-    let mut entry = |place: Option<&Place>, kind: &str, message: &str| {
-        write!(text, "{}: ", kind.to_uppercase())?;
-        if let Some(place) = place {
-            let is_numbered = numbered && place.file == *diagnostic.source;
+/// A diagnostic and then its notes. A style that shows no source has the notes of errors only.
+fn entries(diagnostic: &Diagnostic, style: Style) -> impl Iterator<Item = Entry<'_>> {
+    let shows_source = matches!(style, Style::Dxc | Style::Msvc | Style::Vi);
+    let lint = diagnostic.lint.filter(|_| shows_source);
+    let flag = lint.map(|lint| format!(" [-W{}]", lint.name()));
+    let first = Entry {
+        place: diagnostic.place.as_ref(),
+        kind: diagnostic.severity.word(),
+        message: one_line(diagnostic) + &flag.unwrap_or_default(),
+    };
+    let has_notes = shows_source || diagnostic.severity == Severity::Error;
+    let notes = notes(diagnostic).filter(move |_| has_notes);
+    [first].into_iter().chain(notes.map(|(place, note)| Entry {
+        place: Some(place),
+        kind: "note",
+        message: note.to_owned(),
+    }))
+}
+
+/// `source` is the name of the main file.
+fn log_line(text: &mut String, entry: &Entry, source: &str, style: Style) -> std::fmt::Result {
+    let Entry {
+        place,
+        kind,
+        message,
+    } = entry;
+    match (style, place) {
+        (Style::Glslang { .. }, None) => writeln!(text, "{}: {message}", kind.to_uppercase()),
+        (Style::Glslang { columns, numbered }, Some(place)) => {
+            let is_numbered = numbered && place.file == source;
             let file = if is_numbered { "0" } else { &place.file };
-            write!(text, "{file}:{}:", place.line)?;
+            write!(text, "{}: {file}:{}:", kind.to_uppercase(), place.line)?;
             if columns {
                 write!(text, "{}:", place.column)?;
             }
-            text.push(' ');
+            writeln!(text, " {message}")
         }
-        writeln!(text, "{message}")
-    };
-    entry(
-        diagnostic.place.as_ref(),
-        diagnostic.severity.word(),
-        &one_line(diagnostic),
-    )?;
-    log_notes(diagnostic).try_for_each(|(place, note)| entry(Some(place), "note", note))
-}
-
-fn glslc(text: &mut String, diagnostic: &Diagnostic) -> std::fmt::Result {
-    let mut entry = |place: Option<&Place>, kind: &str, message: &str| match place {
-        Some(place) => writeln!(text, "{}:{}: {kind}: {message}", place.file, place.line),
-        None => writeln!(text, "{}: {kind}: {message}", diagnostic.source),
-    };
-    entry(
-        diagnostic.place.as_ref(),
-        diagnostic.severity.word(),
-        &one_line(diagnostic),
-    )?;
-    log_notes(diagnostic).try_for_each(|(place, note)| entry(Some(place), "note", note))
+        (Style::Glslc { .. }, None) => writeln!(text, "{source}: {kind}: {message}"),
+        (Style::Glslc { .. }, Some(Place { file, line, .. })) => {
+            writeln!(text, "{file}:{line}: {kind}: {message}")
+        }
+        (_, None) => writeln!(text, "{kind}: {message}"),
+        (_, Some(place)) => {
+            let (file, line, column) = (&place.file, place.line, place.column);
+            match style {
+                Style::Msvc => write!(text, "{file}({line},{column}) : "),
+                Style::Vi => write!(text, "{file} +{line}:{column}:"),
+                _ => write!(text, "{place:?}:"),
+            }?;
+            writeln!(text, " {kind}: {message}")?;
+            underline(text, place)
+        }
+    }
 }
 
 /// A longer line is generated, or is not text, and showing it would help nobody.
 const LONGEST_SHOWN_LINE: usize = 4096;
 
-fn dxc(text: &mut String, diagnostic: &Diagnostic, style: Style) -> std::fmt::Result {
-    let mut entry = |place: Option<&Place>, kind: &str, message: &str| {
-        let Some(place) = place else {
-            return writeln!(text, "{kind}: {message}");
-        };
-        let Place {
-            file, line, column, ..
-        } = place;
-        match style {
-            Style::Msvc => write!(text, "{file}({line},{column}) : "),
-            Style::Vi => write!(text, "{file} +{line}:{column}:"),
-            _ => write!(text, "{place:?}:"),
-        }?;
-        writeln!(text, " {kind}: {message}")?;
-        let (line, marked) = place.excerpt();
-        if line.len() > LONGEST_SHOWN_LINE {
-            return Ok(());
-        }
-        let indent: String = line[..marked.start]
-            .chars()
-            .map(|it| if it == '\t' { it } else { ' ' })
-            .collect();
-        writeln!(
-            text,
-            "{line}\n{indent}^{}",
-            "~".repeat(line[marked].chars().count().saturating_sub(1))
-        )
-    };
-    let flag = diagnostic.lint.map(|lint| format!(" [-W{}]", lint.name()));
-    let message = one_line(diagnostic) + &flag.unwrap_or_default();
-    entry(
-        diagnostic.place.as_ref(),
-        diagnostic.severity.word(),
-        &message,
-    )?;
-    notes(diagnostic).try_for_each(|(place, note)| entry(Some(place), "note", note))
+fn underline(text: &mut String, place: &Place) -> std::fmt::Result {
+    let (line, marked) = place.excerpt();
+    if line.len() > LONGEST_SHOWN_LINE {
+        return Ok(());
+    }
+    let indent: String = line[..marked.start]
+        .chars()
+        .map(|it| if it == '\t' { it } else { ' ' })
+        .collect();
+    let tail = "~".repeat(line[marked].chars().count().saturating_sub(1));
+    writeln!(text, "{line}\n{indent}^{tail}")
 }
 
 fn with_excerpt<'a>(

@@ -5,16 +5,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::nodes::{Node, push_children};
-use crate::tree::{Body, ExprKind, FunctionId, Item, StmtId, StmtKind, Unit, VariableId};
+use super::nodes::{Node, exprs_in};
+use crate::tree::{Body, ExprId, ExprKind, FunctionId, Item, StmtId, StmtKind, Unit, VariableId};
 
 /// What some code names.
 #[derive(Default)]
 pub struct Uses {
     pub variables: Vec<VariableId>,
     functions: Vec<FunctionId>,
-    /// Whether it calls anything, or writes to a variable.
-    may_have_effects: bool,
 }
 
 pub struct Initialiser {
@@ -39,7 +37,7 @@ impl Initialisers {
             let &Item::Initialiser(stmt) = item else {
                 continue;
             };
-            let uses = uses_of(unit, is_library.then_some(stmt));
+            let uses = uses_of(unit, is_library.then_some(stmt).as_slice());
             match pure_target(unit, stmt).filter(|_| is_library) {
                 Some(variable) => _ = found.by_variable.insert(variable, found.all.len()),
                 None => found.unconditional.push(found.all.len()),
@@ -52,9 +50,7 @@ impl Initialisers {
             .filter(|_| !found.by_variable.is_empty())
         {
             if let Body::Statements(body) = function.body {
-                found
-                    .function_uses
-                    .insert(id, uses_of(unit, unit[body].iter().copied()));
+                found.function_uses.insert(id, uses_of(unit, &unit[body]));
             }
         }
         found
@@ -98,36 +94,25 @@ fn pure_target(unit: &Unit, stmt: StmtId) -> Option<VariableId> {
     let ExprKind::Assign { value, .. } = unit[local.initialiser?].kind else {
         return None;
     };
-    (!walk(unit, vec![Node::Expr(value)]).may_have_effects).then_some(local.variable)
+    let may_have_effects = |expr: ExprId| match unit[expr].kind {
+        ExprKind::Call { .. } | ExprKind::Builtin { .. } | ExprKind::Assign { .. } => true,
+        ExprKind::Unary(op, _) => op.writes(),
+        _ => false,
+    };
+    let mut parts = exprs_in(unit, [Node::Expr(value)].into_iter());
+    (!parts.any(may_have_effects)).then_some(local.variable)
 }
 
-fn uses_of(unit: &Unit, stmts: impl IntoIterator<Item = StmtId>) -> Uses {
-    walk(unit, stmts.into_iter().map(Node::Stmt).collect())
-}
-
-fn walk(unit: &Unit, mut pending: Vec<Node>) -> Uses {
+fn uses_of(unit: &Unit, stmts: &[StmtId]) -> Uses {
     let mut uses = Uses::default();
-    while let Some(node) = pending.pop() {
-        let kind = match node {
-            Node::Stmt(stmt) => {
-                push_children(unit, stmt, &mut pending);
-                continue;
-            }
-            Node::Expr(expr) => unit[expr].kind,
-        };
-        match kind {
+    for expr in exprs_in(unit, stmts.iter().copied().map(Node::Stmt)) {
+        match unit[expr].kind {
             ExprKind::Variable(variable) => uses.variables.push(variable),
             ExprKind::Function(function) | ExprKind::Call { function, .. } => {
                 uses.functions.push(function)
             }
             _ => {}
         }
-        uses.may_have_effects |= match kind {
-            ExprKind::Call { .. } | ExprKind::Builtin { .. } | ExprKind::Assign { .. } => true,
-            ExprKind::Unary(op, _) => op.writes(),
-            _ => false,
-        };
-        pending.extend(unit.operands(kind).into_iter().map(Node::Expr));
     }
     uses
 }

@@ -1,11 +1,39 @@
 //! A walk of the tree that needs no recursion: a stack of nodes, each replaced by its children.
 
-use crate::tree::{ExprId, StmtId, StmtKind, Unit};
+use crate::tree::{EvaluationOrder, ExprId, ExprKind, StmtId, StmtKind, Unit};
 
 #[derive(Clone, Copy)]
 pub enum Node {
     Stmt(StmtId),
     Expr(ExprId),
+}
+
+/// Every expression in some nodes that can run: each before its operands, and otherwise in the order
+/// in which they run.
+pub fn exprs_in(
+    unit: &Unit,
+    nodes: impl DoubleEndedIterator<Item = Node>,
+) -> impl Iterator<Item = ExprId> {
+    let mut stack: Vec<_> = nodes.rev().collect();
+    std::iter::from_fn(move || {
+        loop {
+            let expr = match stack.pop()? {
+                Node::Expr(expr) => expr,
+                Node::Stmt(stmt) => {
+                    push_children(unit, stmt, &mut stack);
+                    continue;
+                }
+            };
+            let (kind, first) = (unit[expr].kind, stack.len());
+            stack.extend(unit.operands(kind).into_iter().map(Node::Expr));
+            let is_right_first = unit.assignment_order == EvaluationOrder::RightFirst
+                && matches!(kind, ExprKind::Assign { .. });
+            if !is_right_first {
+                stack[first..].reverse();
+            }
+            return Some(expr);
+        }
+    })
 }
 
 /// Pushes the parts of a statement that can run, so that they are popped in the order in which they

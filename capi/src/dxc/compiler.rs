@@ -46,6 +46,19 @@ impl Compiler {
         )
     }
 
+    /// For the older interfaces, whose source is a blob with a name, and whose arguments come in
+    /// several lists.
+    fn compile_named(
+        &self,
+        source: &Lent,
+        name: &WideStr,
+        lists: [Vec<String>; 3],
+        handler: &Lent,
+    ) -> Result<Object, Status> {
+        let source = Blob::of_argument(source)?;
+        Ok(self.compile(&source.buffer, name.text(), lists.concat(), handler))
+    }
+
     fn run(&self, task: &Task, text: Arc<str>, handler: Option<&Object>) -> Outcome {
         let (input, goal) = (&task.inputs[0], task.goal.unwrap_or(Goal::Spirv));
         let mut source = Source::new(
@@ -139,12 +152,9 @@ unsafe extern "system" fn compile_blob(
     handler: Lent,
     out: ObjectOut,
 ) -> Status {
-    let given = unsafe { [words(arguments, count), definitions(defines, define_count)] };
-    let arguments = [given.concat(), selection(&entry_point, &profile)].concat();
-    out.give(
-        Blob::of_argument(&source)
-            .map(|source| this.compile(&source.buffer, name.text(), arguments, &handler)),
-    )
+    let (flags, macros) = unsafe { (words(arguments, count), definitions(defines, define_count)) };
+    let lists = [flags, macros, selection(&entry_point, &profile)];
+    out.give(this.compile_named(&source, &name, lists, &handler))
 }
 
 unsafe extern "system" fn preprocess(
@@ -158,12 +168,9 @@ unsafe extern "system" fn preprocess(
     handler: Lent,
     out: ObjectOut,
 ) -> Status {
-    let given = unsafe { [words(arguments, count), definitions(defines, define_count)] };
-    let arguments = [given.concat(), vec!["-P".to_owned()]].concat();
-    out.give(
-        Blob::of_argument(&source)
-            .map(|source| this.compile(&source.buffer, name.text(), arguments, &handler)),
-    )
+    let (flags, macros) = unsafe { (words(arguments, count), definitions(defines, define_count)) };
+    let lists = [flags, macros, vec!["-P".to_owned()]];
+    out.give(this.compile_named(&source, &name, lists, &handler))
 }
 
 /// A module holds its own debug information, so there is no blob of it.
