@@ -36,38 +36,49 @@ impl Printer<'_> {
 
     pub(super) fn expr(&self, id: ExprId) -> Vec<Task> {
         let (unit, expr, line) = (self.unit, self.unit[id], self.expr_line(id));
+        let text = |text| Task::Text(line, text);
+        match expr.kind {
+            ExprKind::Constant(scalars) => self.constant(line, expr.ty, &unit[scalars]),
+            ExprKind::String(string) => {
+                let quoted = format!("\"{}\"", &self.session.names[string]);
+                node(line, "Constant:", [text(quoted)])
+            }
+            ExprKind::Variable(variable) => self.symbol(variable, line, Some(expr.precision)),
+            ExprKind::Function(function) => {
+                let name = &self.session.names[unit[function].name];
+                vec![text(format!("'{name}' ( temp function)"))]
+            }
+            _ if let Some(operand) = self.shown_instead(id) => vec![Task::Expr(operand)],
+            _ => self.operation(id),
+        }
+    }
+
+    /// The operand of a node that glslang's tree does not have.
+    fn shown_instead(&self, id: ExprId) -> Option<ExprId> {
+        let (unit, ty) = (self.unit, self.unit[id].ty);
+        let is_constant = |operand| unit.constant(operand).is_some();
+        match unit[id].kind {
+            ExprKind::Deref(operand) => Some(operand),
+            ExprKind::Convert(operand) => {
+                let is_address = is_constant(operand) && unit.types.is_reference(ty);
+                (ty == TypeId::VOID || is_address).then_some(operand)
+            }
+            ExprKind::Construct(arguments) if let [only] = unit[arguments] => {
+                (unit.types.parametric(ty).is_some() && is_constant(only)).then_some(only)
+            }
+            _ => None,
+        }
+    }
+
+    /// A title and a type, and the operands below them.
+    fn operation(&self, id: ExprId) -> Vec<Task> {
+        let (unit, expr, line) = (self.unit, self.unit[id], self.expr_line(id));
         let mut operands: Vec<_> = unit
             .operands(expr.kind)
             .into_iter()
             .map(Task::Expr)
             .collect();
         let title = match expr.kind {
-            ExprKind::Error => "error".into(),
-            ExprKind::Constant(scalars) => return self.constant(line, expr.ty, &unit[scalars]),
-            ExprKind::String(text) => {
-                return node(
-                    line,
-                    "Constant:",
-                    [Task::Text(
-                        line,
-                        format!("\"{}\"", &self.session.names[text]),
-                    )],
-                );
-            }
-            ExprKind::Variable(variable) => {
-                return self.symbol(variable, line, Some(expr.precision));
-            }
-            ExprKind::Function(function) => {
-                return vec![Task::Text(
-                    line,
-                    format!(
-                        "'{}' ( temp function)",
-                        &self.session.names[unit[function].name]
-                    ),
-                )];
-            }
-            ExprKind::Deref(_) => return operands,
-            ExprKind::Convert(_) if expr.ty == TypeId::VOID => return operands,
             ExprKind::Member { .. } | ExprKind::Swizzle { .. } => self.selection(id, &mut operands),
             ExprKind::Index { index, .. } => if unit.constant(index).is_some() {
                 "direct index"
@@ -102,23 +113,11 @@ impl Printer<'_> {
                     .collect();
                 "Test condition and select".into()
             }
-            ExprKind::Convert(operand)
-                if unit.constant(operand).is_some() && unit.types.is_reference(expr.ty) =>
-            {
-                return operands;
-            }
             ExprKind::Convert(operand) => self.conversion(unit[operand].ty, expr.ty),
             ExprKind::Construct(_)
                 if expr.flags.contains(ExprFlags::NON_UNIFORM) && expr.ty.numeric().is_some() =>
             {
                 "copy object".into()
-            }
-            ExprKind::Construct(arguments)
-                if unit.types.parametric(expr.ty).is_some()
-                    && let [only] = unit[arguments]
-                    && unit.constant(only).is_some() =>
-            {
-                return vec![Task::Expr(only)];
             }
             ExprKind::Construct(_) => format!("Construct {}", self.constructor(expr.ty)),
             ExprKind::Call { function, .. }
@@ -134,6 +133,7 @@ impl Printer<'_> {
                 }
                 row.get().dump_name().into()
             }
+            _ => "error".into(),
         };
         node(line, format!("{title} ({})", self.expr_type(id)), operands)
     }

@@ -10,15 +10,38 @@ impl Printer<'_> {
     /// What an expression's type is qualified by.
     pub(super) fn expr_type(&self, id: ExprId) -> String {
         let (unit, expr) = (self.unit, self.unit[id]);
+        match expr.kind {
+            ExprKind::Call { .. } => return self.result_type(expr.ty, expr.precision),
+            ExprKind::Builtin { row, arguments, .. } => {
+                let operation = row.get().operation_precision(unit, &unit[arguments]);
+                return self.builtin_type(id, operation);
+            }
+            _ => {}
+        }
+        let mut qualifiers = self.shown_qualifiers(id);
+        qualifiers.precision = self.shown_precision(id);
+        let owner = match expr.kind {
+            ExprKind::Member { base, .. }
+                if let Type::Struct(block) = unit.types.get(unit[base].ty) =>
+            {
+                Some(block)
+            }
+            _ => None,
+        };
+        let outer = self.enclosing(if let ExprKind::Assign { target, .. } = expr.kind {
+            target
+        } else {
+            id
+        });
+        self.qualified_within(self.final_type(id), &qualifiers, owner, &outer)
+    }
+
+    fn shown_qualifiers(&self, id: ExprId) -> Qualifiers {
+        let (unit, expr) = (self.unit, self.unit[id]);
         let named = unit
             .access_path(id)
             .find(|&part| !matches!(unit[part].kind, ExprKind::Index { .. }));
         let mut qualifiers = match expr.kind {
-            ExprKind::Call { .. } => return self.result_type(expr.ty, expr.precision),
-            ExprKind::Builtin { row, arguments, .. } => {
-                return self
-                    .builtin_type(id, row.get().operation_precision(unit, &unit[arguments]));
-            }
             ExprKind::Member { .. } | ExprKind::Index { .. } => {
                 named.map(|named| self.placed(named)).unwrap_or_default()
             }
@@ -71,7 +94,12 @@ impl Printer<'_> {
             expr.flags.contains(ExprFlags::NON_UNIFORM),
         );
         qualifiers.inferred.is_sized_by_use &= !is_index;
-        qualifiers.precision = match expr.kind {
+        qualifiers
+    }
+
+    fn shown_precision(&self, id: ExprId) -> Precision {
+        let (unit, expr) = (self.unit, self.unit[id]);
+        match expr.kind {
             // An operator on a type without precision shows that of the operand that gives it its
             // shape.
             ExprKind::Binary(_, left, right)
@@ -90,21 +118,7 @@ impl Printer<'_> {
                 .precision
             }
             _ => expr.precision,
-        };
-        let owner = match expr.kind {
-            ExprKind::Member { base, .. }
-                if let Type::Struct(block) = unit.types.get(unit[base].ty) =>
-            {
-                Some(block)
-            }
-            _ => None,
-        };
-        let outer = self.enclosing(if let ExprKind::Assign { target, .. } = expr.kind {
-            target
-        } else {
-            id
-        });
-        self.qualified_within(self.final_type(id), &qualifiers, owner, &outer)
+        }
     }
 
     /// The result of a built-in that computes at the precision `operation`.

@@ -4,6 +4,7 @@ use super::{
     Ids, Lowering, Operands,
     expr::Typed,
     memory::Access,
+    place::Place,
     recipe::{Argument, Call, Held},
 };
 use crate::{
@@ -45,20 +46,7 @@ impl Lowering<'_> {
                 Operand::Literal(word) => self.module.uint(word),
                 _ => self.mask(&ids),
             },
-            (Special::Signedness, _) => {
-                let bit = |(held, at): (&Held, u32)| {
-                    held.0
-                        .literal()
-                        .or_else(|| Some(u32::from(self.scalar_of(held.0.id()?).is_signed()) << at))
-                };
-                return [taken
-                    .iter()
-                    .zip(0..)
-                    .filter_map(bit)
-                    .fold(0, |mask, bit| mask | bit)
-                    .into()][..]
-                    .into();
-            }
+            (Special::Signedness, _) => return [self.signedness(taken).into()][..].into(),
             (Special::Saturate, _) => {
                 let converted = self.convert_scalars(ids[0], self.scalar_of(ids[0]), scalar, shape);
                 self.module.decorate(
@@ -73,22 +61,8 @@ impl Lowering<'_> {
                 let element = self.element_place(array, ids[1]);
                 self.pointer(&element)
             }
-            (Special::ReadAccess | Special::WriteAccess, Some(mut array)) => {
-                array.alignment = array.alignment.min(16);
-                let operands = self.memory_operands(
-                    &array,
-                    if special == Special::ReadAccess {
-                        Access::Read
-                    } else {
-                        Access::Write
-                    },
-                );
-                return if operands.is_empty() {
-                    [0.into()][..].into()
-                } else {
-                    operands
-                };
-            }
+            (Special::ReadAccess, Some(array)) => return self.array_access(array, Access::Read),
+            (Special::WriteAccess, Some(array)) => return self.array_access(array, Access::Write),
             (
                 Special::Payload
                 | Special::CallableData
@@ -123,20 +97,42 @@ impl Lowering<'_> {
                 let texel = self.pattern_type(call, pattern);
                 self.texel_pointer(self.unit[call.exprs[0]].ty, texel, &ids)
             }
-            (Special::PatchBarrier, _) => {
-                // AcquireRelease on OutputMemory, which only the Vulkan memory model can name.
-                let (scope, semantics) = if self.module.vulkan_memory_model {
-                    (Scope::Workgroup, 0x1008)
-                } else {
-                    (Scope::Invocation, 0)
-                };
-                let operands = [Scope::Workgroup.0, scope.0, semantics]
-                    .map(|word| self.module.uint(word).into());
-                self.plain(Op::ControlBarrier, None, &operands)
-            }
+            (Special::PatchBarrier, _) => self.patch_barrier(),
             (Special::Element | Special::ReadAccess | Special::WriteAccess, None) => ids[0],
         };
         [id.into()][..].into()
+    }
+
+    /// A mask with a bit for each signed value, by its position, and with the literals' bits.
+    fn signedness(&self, taken: &[Held]) -> u32 {
+        let bit = |(held, at): (&Held, u32)| {
+            let is_signed = || Some(u32::from(self.scalar_of(held.0.id()?).is_signed()) << at);
+            held.0.literal().or_else(is_signed)
+        };
+        let bits = taken.iter().zip(0..).filter_map(bit);
+        bits.fold(0, |mask, bit| mask | bit)
+    }
+
+    /// The memory operands for some elements of an array, with their mask even if it is empty.
+    fn array_access(&mut self, mut array: Place, access: Access) -> Operands {
+        array.alignment = array.alignment.min(16);
+        let mut operands = self.memory_operands(&array, access);
+        if operands.is_empty() {
+            operands.push(0.into());
+        }
+        operands
+    }
+
+    fn patch_barrier(&mut self) -> Id {
+        // AcquireRelease on OutputMemory, which only the Vulkan memory model can name.
+        let (scope, semantics) = if self.module.vulkan_memory_model {
+            (Scope::Workgroup, 0x1008)
+        } else {
+            (Scope::Invocation, 0)
+        };
+        let operands =
+            [Scope::Workgroup.0, scope.0, semantics].map(|word| self.module.uint(word).into());
+        self.plain(Op::ControlBarrier, None, &operands)
     }
 
     /// The scalar of a value that a recipe has computed.

@@ -68,21 +68,9 @@ impl EntryPoints<'_, '_> {
         (mut builtin, form): (BuiltIn, Form),
         own: &Inherited,
     ) -> Result<Leaf, String> {
-        let (scalar, count) = (
-            self.sema
-                .b
-                .unit
-                .types
-                .innermost(ty)
-                .scalar()
-                .unwrap_or(Scalar::F32),
-            self.sema
-                .b
-                .unit
-                .types
-                .scalar_count(ty, MOST_SCALARS.into())
-                .unwrap_or(u32::MAX.into()) as u32,
-        );
+        let types = &self.sema.b.unit.types;
+        let scalar = types.innermost(ty).scalar().unwrap_or(Scalar::F32);
+        let count = (types.scalar_count(ty, MOST_SCALARS.into())).map_or(u32::MAX, |it| it as u32);
         if let Some(wanted) = self.wanted_instead(ty, scalar, count, builtin, form) {
             return Err(format!(
                 "this system value must be {wanted}, and not `{}`",
@@ -103,41 +91,13 @@ impl EntryPoints<'_, '_> {
                 }
             ));
         }
-        let integer = if scalar == Scalar::I32 {
-            scalar
-        } else {
-            Scalar::U32
-        };
-        let (stored, part) = match form {
-            Form::Position => (TypeId::vector(Scalar::F32, 4), Part::Whole),
-            Form::Float(size) => (TypeId::vector(Scalar::F32, size), Part::Whole),
-            Form::Integer(size) => (TypeId::vector(integer, size), Part::Whole),
-            Form::Bool => (TypeId::BOOL, Part::Whole),
-            Form::Depth(bound) => {
-                [ExecutionMode::DepthReplacing]
-                    .into_iter()
-                    .chain(bound)
-                    .for_each(|mode| interface.entry.set_mode(mode, &[]));
-                (TypeId::FLOAT, Part::Whole)
+        if let Form::Depth(bound) = form {
+            for mode in [ExecutionMode::DepthReplacing].into_iter().chain(bound) {
+                interface.entry.set_mode(mode, &[]);
             }
-            Form::Levels(length) => (
-                self.sema.b.unit.types.array(TypeId::FLOAT, length),
-                Part::Elements,
-            ),
-            Form::Mask => (
-                self.sema.b.unit.types.array(TypeId::of(integer), 1),
-                Part::Elements,
-            ),
-            Form::Distances => (
-                TypeId::FLOAT,
-                Part::Distances(
-                    own.semantic
-                        .as_ref()
-                        .and_then(|semantic| semantic.1)
-                        .unwrap_or(0),
-                ),
-            ),
-        };
+        }
+        let index = own.semantic.as_ref().and_then(|semantic| semantic.1);
+        let (stored, part) = self.stored_as(form, scalar, index.unwrap_or(0));
         if builtin == BuiltIn::BaryCoordKHR && own.keywords.contains(Keywords::NO_PERSPECTIVE) {
             builtin = BuiltIn::BaryCoordNoPerspKHR;
         }
@@ -180,6 +140,27 @@ impl EntryPoints<'_, '_> {
             is_arrayed: route.count.is_some(),
             part,
         })
+    }
+
+    /// The type of a built-in, and where in it lies a value that is declared of `scalar`, with a
+    /// semantic of this `index`.
+    fn stored_as(&mut self, form: Form, scalar: Scalar, index: u32) -> (TypeId, Part) {
+        let types = &mut self.sema.b.unit.types;
+        let integer = if scalar == Scalar::I32 {
+            scalar
+        } else {
+            Scalar::U32
+        };
+        match form {
+            Form::Position => (TypeId::vector(Scalar::F32, 4), Part::Whole),
+            Form::Float(size) => (TypeId::vector(Scalar::F32, size), Part::Whole),
+            Form::Integer(size) => (TypeId::vector(integer, size), Part::Whole),
+            Form::Bool => (TypeId::BOOL, Part::Whole),
+            Form::Depth(_) => (TypeId::FLOAT, Part::Whole),
+            Form::Levels(length) => (types.array(TypeId::FLOAT, length), Part::Elements),
+            Form::Mask => (types.array(TypeId::of(integer), 1), Part::Elements),
+            Form::Distances => (TypeId::FLOAT, Part::Distances(index)),
+        }
     }
 
     /// What a system value must be, if its declared type will not do.
