@@ -70,6 +70,33 @@ impl Op {
         self.within(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor)
     }
 
+    /// The same, where all of the group must take part.
+    pub fn is_uniform_group_arithmetic(self) -> bool {
+        self.within(Op::GroupIAdd, Op::GroupSMax)
+            || self.within(Op::GroupIAddNonUniformAMD, Op::GroupSMaxNonUniformAMD)
+            || self.within(Op::GroupIMulKHR, Op::GroupLogicalXorKHR)
+    }
+
+    /// Whether its first operand is a type.
+    pub fn takes_type(self) -> bool {
+        matches!(
+            self,
+            Op::CooperativeMatrixLengthKHR
+                | Op::CooperativeMatrixLengthNV
+                | Op::AbortKHR
+                | Op::UntypedAccessChainKHR
+                | Op::UntypedInBoundsAccessChainKHR
+                | Op::UntypedPtrAccessChainKHR
+                | Op::UntypedInBoundsPtrAccessChainKHR
+                | Op::UntypedArrayLengthKHR
+                | Op::UntypedImageTexelPointerEXT
+        )
+    }
+
+    pub fn uses_node_payloads(self) -> bool {
+        self.within(Op::AllocateNodePayloadsAMDX, Op::IsNodePayloadValidAMDX)
+    }
+
     /// Whether its second operand chooses the candidate or the committed intersection.
     pub fn reads_ray_query_intersection(self) -> bool {
         self == Op::RayQueryGetIntersectionTypeKHR
@@ -143,7 +170,7 @@ impl BuiltIn {
 }
 
 impl Capability {
-    /// Whether it is for OpenCL or for data graphs, and so for no shader.
+    /// Whether it is for OpenCL, for FPGAs or for data graphs, and so for no shader.
     pub fn is_foreign(self) -> bool {
         let implied = Kind::Capability
             .entry(self.0)
@@ -154,11 +181,29 @@ impl Capability {
                 | Self::Addresses
                 | Self::GraphARM
                 | Self::SubgroupAvcMotionEstimationINTEL
+                | Self::SubgroupAvcMotionEstimationIntraINTEL
+                | Self::SubgroupAvcMotionEstimationChromaINTEL
+                | Self::FunctionPointersINTEL
+                | Self::USMStorageClassesINTEL
+                | Self::LongCompositesINTEL
+                | Self::GlobalVariableFPGADecorationsINTEL
+                | Self::SpecConditionalINTEL
+                | Self::FunctionVariantsINTEL
         ) || matches!(implied, Some(&[one]) if one.is_foreign())
     }
 }
 
 impl super::Entry {
+    /// Whether every shader may use it, in any version.
+    #[inline]
+    pub fn is_baseline(&self) -> bool {
+        self.since == Some(0)
+            && matches!(
+                self.capabilities(),
+                [] | [Capability::Shader | Capability::Matrix, ..]
+            )
+    }
+
     /// Whether only foreign capabilities enable it.
     pub fn is_foreign(&self) -> bool {
         let enablers = self.capabilities();

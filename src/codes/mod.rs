@@ -6,6 +6,7 @@
 
 mod families;
 mod grammar;
+mod modes;
 
 pub use grammar::{Category, Count, Entry, Expected, Extension, Kind, Slot};
 

@@ -62,7 +62,7 @@ impl Checker<'_> {
     }
 
     fn register(&mut self, arguments: &[ast::ExprId], register: &mut Register) {
-        let mut has_slot = false;
+        let (mut has_slot, mut has_space) = (false, false);
         for (position, &argument) in arguments.iter().enumerate() {
             let (name, extra) = match self.ast[argument].kind {
                 ast::ExprKind::Index(name, extra) => {
@@ -76,24 +76,32 @@ impl Checker<'_> {
                 }
                 _ => (argument, 0),
             };
-            match self
-                .lettered(name)
+            let (lettered, span) = (self.lettered(name), self.ast[argument].span);
+            match lettered
                 .as_ref()
                 .map(|(letters, number)| (letters.as_bytes(), *number))
             {
-                Some((b"space", space)) => register.space = Some(space),
+                Some((b"space", space)) => {
+                    register.space = Some(space);
+                    if std::mem::replace(&mut has_space, true) {
+                        self.sema.restrict(|it| it.second_space(span));
+                    }
+                }
                 Some((&[letter], number)) if let Some(class) = RegisterClass::of(letter.into()) => {
                     if std::mem::replace(&mut has_slot, true) {
-                        let span = self.ast[argument].span;
                         self.sema.restrict(|it| it.second_register(span));
                     }
                     register.slot = Some((class, number.saturating_add(extra)))
                 }
-                // A profile, such as `ps_5_0`.
-                Some(_) if position + 1 < arguments.len() => {}
+                Some(_)
+                    if position + 1 < arguments.len()
+                        && let Some((profile, _)) = &lettered =>
+                {
+                    self.sema.restrict(|it| it.profile(profile, span))
+                }
                 _ => {
                     _ = self.sema.b.error(
-                        self.ast[argument].span,
+                        span,
                         "a register is `b`, `s`, `t`, `u` or `c` and a \
                      number, as in `register(t0, space1)`",
                     )

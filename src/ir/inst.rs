@@ -47,6 +47,7 @@ pub enum Operand {
 pub struct Text(pub(super) u32);
 
 impl Operand {
+    #[inline]
     pub fn id(self) -> Option<Id> {
         match self {
             Self::Id(id) => Some(id),
@@ -54,6 +55,7 @@ impl Operand {
         }
     }
 
+    #[inline]
     pub fn literal(self) -> Option<u32> {
         match self {
             Self::Literal(word) => Some(word),

@@ -19,7 +19,7 @@ mod walk;
 pub use body::{Case, Exit, Function, If, Loop, Node, Region, Switch, Values};
 pub use debug::{Debug, ScopeStart};
 pub use inst::{Flags, Id, Inst, Operand, Text};
-pub use query::{ImageType, literal_words};
+pub use query::{Decorated, ImageType, literal_words};
 pub use walk::Joins;
 
 use std::{
@@ -141,6 +141,10 @@ impl Module {
         self.insts.handles()
     }
 
+    pub fn insts(&self) -> impl Iterator<Item = (Id, &Inst)> {
+        self.insts.iter()
+    }
+
     #[inline]
     pub fn operands(&self, id: Id) -> &[Operand] {
         &self.operands[self.insts[id].operands]
@@ -205,6 +209,7 @@ impl Module {
 
 impl Index<Id> for Module {
     type Output = Inst;
+    #[inline]
     fn index(&self, id: Id) -> &Inst {
         &self.insts[id]
     }

@@ -43,6 +43,7 @@ pub fn literal_words(value: u64, bits: u32, signed: bool) -> impl Iterator<Item 
 }
 
 impl Module {
+    #[inline]
     pub fn id_operands(&self, id: Id) -> impl DoubleEndedIterator<Item = Id> + Clone {
         self.operands(id).iter().filter_map(|operand| operand.id())
     }
@@ -83,7 +84,9 @@ impl Module {
         else {
             return None;
         };
-        (self.set_name(set) == Some(super::GLSL_STD_450)).then_some(Glsl450(number as u16))
+        let is_glsl450 =
+            Some(set) == self.glsl450_set || self.set_name(set) == Some(super::GLSL_STD_450);
+        is_glsl450.then_some(Glsl450(number as u16))
     }
 
     /// What an `InterpolateAt*` interpolates: a pointer to an input, once that is legal.
@@ -104,6 +107,7 @@ impl Module {
         Some(self.pointer(self[value].ty?)?.0)
     }
 
+    #[inline]
     fn literal(&self, id: Id, index: usize) -> Option<u32> {
         self.operands(id).get(index)?.literal()
     }
@@ -152,6 +156,7 @@ impl Module {
     }
 
     /// The storage class of a variable that is outside every function.
+    #[inline]
     pub fn global_class(&self, id: Id) -> Option<StorageClass> {
         let is_variable = matches!(self[id].op, Op::Variable | Op::UntypedVariableKHR);
         let class = is_variable.then(|| self.literal(id, 0))??;
@@ -201,6 +206,7 @@ impl Module {
     }
 
     /// The type under all of `ty`'s array dimensions.
+    #[inline]
     pub fn innermost_element(&self, mut ty: Id) -> Id {
         while let Some(element) = self.part_type(ty, 0).filter(|_| self.is_array(ty)) {
             ty = element;

@@ -8,12 +8,6 @@ use crate::{
     tree::{EntryPoint, Unit},
 };
 
-const WORKGROUP_SIZES: &[Mode] = &[
-    Mode::LocalSize,
-    Mode::LocalSizeId,
-    Mode::TileShadingRateQCOM,
-];
-
 /// A stage needs one of the modes, which the source writes so.
 const REQUIRED: [(Stage, &[Mode], &str); 8] = [
     (
@@ -23,17 +17,17 @@ const REQUIRED: [(Stage, &[Mode], &str); 8] = [
     ),
     (
         Stage::TessEvaluation,
-        EntryPoint::INPUT_PRIMITIVES,
+        Mode::INPUT_PRIMITIVES,
         "layout(triangles) in;",
     ),
     (
         Stage::Geometry,
-        EntryPoint::INPUT_PRIMITIVES,
+        Mode::INPUT_PRIMITIVES,
         "layout(triangles) in;",
     ),
     (
         Stage::Geometry,
-        EntryPoint::OUTPUT_PRIMITIVES,
+        Mode::OUTPUT_PRIMITIVES,
         "layout(triangle_strip) out;",
     ),
     (
@@ -43,7 +37,7 @@ const REQUIRED: [(Stage, &[Mode], &str); 8] = [
     ),
     (
         Stage::Mesh,
-        EntryPoint::OUTPUT_PRIMITIVES,
+        Mode::OUTPUT_PRIMITIVES,
         "layout(triangles) out;",
     ),
     (
@@ -60,29 +54,13 @@ const REQUIRED: [(Stage, &[Mode], &str); 8] = [
 
 /// A stage with none of the modes has the first, with these operands.
 const IMPLIED: [(Stage, &[Mode], &[u32]); 7] = [
-    (
-        Stage::TessEvaluation,
-        &[
-            Mode::SpacingEqual,
-            Mode::SpacingFractionalEven,
-            Mode::SpacingFractionalOdd,
-        ],
-        &[],
-    ),
-    (
-        Stage::TessEvaluation,
-        &[Mode::VertexOrderCcw, Mode::VertexOrderCw],
-        &[],
-    ),
+    (Stage::TessEvaluation, Mode::SPACINGS, &[]),
+    (Stage::TessEvaluation, Mode::WINDINGS, &[]),
     (Stage::Geometry, &[Mode::Invocations], &[1]),
-    (
-        Stage::Fragment,
-        &[Mode::OriginLowerLeft, Mode::OriginUpperLeft],
-        &[],
-    ),
-    (Stage::Compute, WORKGROUP_SIZES, &[1, 1, 1]),
-    (Stage::Task, WORKGROUP_SIZES, &[1, 1, 1]),
-    (Stage::Mesh, WORKGROUP_SIZES, &[1, 1, 1]),
+    (Stage::Fragment, Mode::ORIGINS, &[]),
+    (Stage::Compute, Mode::WORKGROUP_SIZES, &[1, 1, 1]),
+    (Stage::Task, Mode::WORKGROUP_SIZES, &[1, 1, 1]),
+    (Stage::Mesh, Mode::WORKGROUP_SIZES, &[1, 1, 1]),
 ];
 
 fn lacks(entry: &EntryPoint, stage: Stage, modes: &[Mode]) -> bool {

@@ -256,10 +256,7 @@ impl Lowering<'_> {
 
     /// Whether sampling can choose its own level of detail.
     fn has_derivatives(&self) -> bool {
-        let groups = [
-            ExecutionMode::DerivativeGroupQuadsKHR,
-            ExecutionMode::DerivativeGroupLinearKHR,
-        ];
+        let groups = ExecutionMode::DERIVATIVE_GROUPS;
         let has = |entry: &tree::EntryPoint| {
             entry.stage == Stage::Fragment || groups.iter().any(|&mode| entry.mode(mode).is_some())
         };

@@ -1,4 +1,5 @@
-//! Finds what Vulkan does not allow and legalisation has yet to remove.
+//! Legalisation's work list: the uses of handles and inputs that it has yet to trace to their
+//! variables, and the instructions that the verifier would refuse as they stand.
 
 use super::place::{self, OpaqueTypes};
 use crate::{
@@ -13,14 +14,10 @@ pub enum Fault {
     Unassigned,
     /// It uses a resource that is not known to be one descriptor or one array's element.
     Undetermined,
-    /// An operand must be a constant.
-    NeedsConstant,
-    /// It takes derivatives, which the stage does not have.
-    Derivative,
-    /// It interpolates something else than an input that the source declares.
+    /// It breaks a rule of the verifier's, which reports it if legalisation gives up.
+    Unverifiable,
+    /// It interpolates a value that has not been traced to an input that the source declares.
     Interpolant,
-    /// It is an atomic on a variable that only this invocation has.
-    LocalAtomic,
     /// It passes on such a resource. Something later uses it, and is the better place for the
     /// error.
     Carries,
@@ -47,19 +44,13 @@ pub fn find(module: &Module, functions: &[Function], opaque: &OpaqueTypes) -> Ve
                     Some(Fault::Unassigned)
                 }
                 Some(_) => Some(Fault::Undetermined),
-                None if module.forbids_derivatives && module[id].op.takes_derivatives() => {
-                    Some(Fault::Derivative)
-                }
-                None if module[id].op.is_atomic() && is_local(module, module.operand(id, 0)) => {
-                    Some(Fault::LocalAtomic)
-                }
                 None if module
                     .interpolant(id)
                     .is_some_and(|value| !is_varying(module, value, &built_ins)) =>
                 {
                     Some(Fault::Interpolant)
                 }
-                None => verify::non_constant_operand(module, id).map(|_| Fault::NeedsConstant),
+                None => verify::breaks_mendable_rule(module, id).then_some(Fault::Unverifiable),
             };
             faults.extend(fault.map(|fault| (fault, id)));
         });

@@ -25,16 +25,24 @@ struct Flattener<'a> {
     nodes: Vec<Node>,
 }
 
-pub fn run(module: &mut Module, functions: &mut [Function], diagnostics: &mut Diagnostics) {
-    let shapes: Vec<(Id, Dimensions)> = module
-        .ids()
-        .filter(|&id| module[id].op == Op::Variable && module.is_descriptor(id))
-        .map(|variable| (variable, dimensions(module, module.pointee(variable))))
-        .filter(|(_, shape)| shape.len() > 1)
+#[inline]
+pub fn is_nested(module: &Module, variable: Id) -> bool {
+    module.is_descriptor(variable)
+        && module.target.is_vulkan()
+        && dimensions(module, module.pointee(variable))
+            .nth(1)
+            .is_some()
+}
+
+pub fn run(
+    module: &mut Module,
+    functions: &mut [Function],
+    variables: &[Id],
+    diagnostics: &mut Diagnostics,
+) {
+    let shapes: Vec<(Id, Dimensions)> = (variables.iter())
+        .map(|&it| (it, dimensions(module, module.pointee(it)).collect()))
         .collect();
-    if shapes.is_empty() || !module.target.is_vulkan() {
-        return;
-    }
     for (variable, shape) in &shapes {
         let (element, lengths) = (module.innermost_element(shape[0]), shape.iter());
         let lengths: Option<Vec<_>> = lengths.map(|&ty| module.id_operands(ty).nth(1)).collect();
@@ -67,10 +75,9 @@ pub fn run(module: &mut Module, functions: &mut [Function], diagnostics: &mut Di
     }
 }
 
-fn dimensions(module: &Module, ty: Id) -> Dimensions {
+fn dimensions(module: &Module, ty: Id) -> impl Iterator<Item = Id> {
     std::iter::successors(Some(ty), |&ty| module.part_type(ty, 0))
         .take_while(|&ty| module.is_array(ty))
-        .collect()
 }
 
 /// Of two lengths, which may be specialisation constants.

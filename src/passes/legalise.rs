@@ -27,13 +27,9 @@ use crate::{
 /// The instructions that may be added in the mere hope of mending a fault.
 const SPECULATIVE_GROWTH: usize = 100_000;
 
-/// Whether lowering wrote anything that only legalisation can make valid.
-pub fn is_needed(module: &Module) -> bool {
-    let opaque = OpaqueTypes::new(module);
-    module.forbids_derivatives || module.ids().any(|id| needs_legalising(module, id, &opaque))
-}
-
-fn needs_legalising(module: &Module, id: Id, opaque: &OpaqueTypes) -> bool {
+/// Whether only legalisation can make an instruction valid, as it was lowered.
+#[inline]
+pub fn is_needed_for(module: &Module, id: Id, opaque: &OpaqueTypes) -> bool {
     let local_pointee = |value: Id| match module.pointer(module[value].ty?)? {
         (StorageClass::Function | StorageClass::Private, pointee) => Some(pointee),
         _ => None,
@@ -55,14 +51,10 @@ fn needs_legalising(module: &Module, id: Id, opaque: &OpaqueTypes) -> bool {
                 .skip(1);
             pairs.any(|(argument, ty)| !is_passable(module, argument, ty))
         }
-        // Whether a parameter is memory that an atomic can work on depends on the caller.
-        op if op.is_atomic() => module
-            .id_operands(id)
-            .next()
-            .and_then(local_pointee)
-            .is_some(),
         Op::ExtInst => misplaced_address(module, id).is_some(),
-        op if op.has_image_operands() => crate::verify::non_constant_operand(module, id).is_some(),
+        op if op.is_atomic() || op.has_image_operands() => {
+            crate::verify::breaks_mendable_rule(module, id)
+        }
         _ => false,
     }
 }
@@ -217,8 +209,7 @@ fn report(
             Fault::Unassigned => {
                 diagnostics.error(span, "this uses a resource that has not been assigned")
             }
-            // The verifier reports these, in any module.
-            Fault::Derivative | Fault::LocalAtomic | Fault::NeedsConstant => continue,
+            Fault::Unverifiable => continue,
             Fault::Interpolant => diagnostics.error(
                 span,
                 "this must be an input of the shader, and not a system value or a computed value",

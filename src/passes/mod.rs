@@ -33,6 +33,7 @@ mod qualifiers;
 mod simplify;
 mod split_phis;
 mod sroa;
+mod survey;
 mod table;
 mod trip_count;
 mod unroll;
@@ -40,9 +41,10 @@ mod vector_dce;
 
 use analyses::{Analyses, Effort};
 use inline::{Optional, Policy};
+use survey::Survey;
 
 use crate::{
-    ir::{Function, Module},
+    ir::{Flags, Function, Module},
     options::{CodegenOptions, Optimisation},
     source::Diagnostics,
 };
@@ -54,16 +56,27 @@ const MAX_ROUNDS: usize = 12;
 macro_rules! verified {
     ($($pass:ident)::+($module:ident, $functions:ident $(, $argument:expr)*)) => {{
         let outcome = $($pass)::+($module, $functions $(, $argument)*);
-        crate::verify::after_pass($module, $functions, concat!($(stringify!($pass), "::"),+).trim_end_matches("::run::"));
+        crate::verify::after_pass($module, $functions, stringify!($($pass)::+));
         outcome
     }};
 }
 
 pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diagnostics) {
     let functions = &mut std::mem::take(&mut module.functions);
-    verified!(flatten_arrays::run(module, functions, diagnostics));
-    let restores_formats = options.unknown_image_format && atomic_formats::is_needed(module);
-    let legalises = restores_formats || legalise::is_needed(module);
+    let mut survey = Survey::new(module);
+    if !survey.nested_arrays.is_empty() {
+        let variables = &survey.nested_arrays;
+        verified!(flatten_arrays::run(
+            module,
+            functions,
+            variables,
+            diagnostics
+        ));
+        survey = Survey::new(module);
+    }
+    let restores_formats =
+        survey.has_atomics && options.unknown_image_format && atomic_formats::is_needed(module);
+    let legalises = restores_formats || survey.needs_legalisation;
     if options.keep_uncalled {
         keep_uncalled(module, functions, legalises);
     }
@@ -79,7 +92,9 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     if legalises {
         legalise::load_addressed_operands(module, functions);
     }
-    spread_coherence(module, functions, legalises);
+    if survey.flags.contains(Flags::COHERENT) {
+        spread_coherence(module, functions, legalises);
+    }
     if legalises {
         verified!(legalise::run(
             module,
@@ -97,20 +112,27 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
             verified!(atomic_formats::run(module, functions));
         }
     }
-    let had_marks = verified!(qualifiers::precise::run(module, functions));
-    if effort == Effort::Optimise && !diagnostics.has_errors() {
-        trim(module, functions, options, had_marks);
+    let has_precise = survey.flags.contains(Flags::PRECISE);
+    if has_precise {
+        verified!(qualifiers::precise::run(module, functions));
     }
-    verified!(qualifiers::non_uniform::run(module, functions));
-    atomic_scope::run(module);
-    verified!(narrow::run(module, functions));
+    if effort == Effort::Optimise && !diagnostics.has_errors() {
+        trim(module, functions, options, has_precise);
+    }
+    // Legalisation marks the choices that may diverge.
+    if legalises || survey.flags.contains(Flags::NON_UNIFORM) {
+        verified!(qualifiers::non_uniform::run(module, functions));
+    }
+    if survey.has_atomics {
+        atomic_scope::run(module);
+    }
+    if survey.has_narrow_types {
+        verified!(narrow::run(module, functions));
+    }
     module.functions = std::mem::take(functions);
 }
 
 fn spread_coherence(module: &mut Module, functions: &mut Vec<Function>, legalises: bool) {
-    if !qualifiers::coherent::is_used(module) {
-        return;
-    }
     // Once handles are values, one coherent member or argument does not taint the others.
     if legalises {
         let policy = Policy {

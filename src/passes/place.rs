@@ -68,22 +68,29 @@ bitflags::bitflags! {
 }
 
 /// What each type is or holds.
+#[derive(Default)]
 pub struct OpaqueTypes(Table<Opaque>);
 
 impl OpaqueTypes {
     pub fn new(module: &Module) -> Self {
-        let mut types = Self(Table::default());
-        // A type is made after its parts.
+        let mut types = Self::default();
         for ty in module.ids().filter(|&id| module.is_aggregate(id)) {
-            let held = module
-                .id_operands(ty)
-                .map(|part| types.of(module, part))
-                .collect();
-            types.0.set(ty, held);
+            types.add(module, ty);
         }
         types
     }
 
+    /// Takes note of an aggregate. A type is made after its parts, so those are known.
+    pub fn add(&mut self, module: &Module, ty: Id) {
+        let held: Opaque = (module.id_operands(ty))
+            .map(|part| self.of(module, part))
+            .collect();
+        if !held.is_empty() {
+            self.0.set(ty, held);
+        }
+    }
+
+    #[inline]
     pub fn of(&self, module: &Module, ty: Id) -> Opaque {
         match module[ty].op {
             Op::TypeImage

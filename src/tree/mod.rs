@@ -201,23 +201,6 @@ pub enum Operand {
 }
 
 impl EntryPoint {
-    pub const INPUT_PRIMITIVES: &[ExecutionMode] = &[
-        ExecutionMode::InputPoints,
-        ExecutionMode::InputLines,
-        ExecutionMode::InputLinesAdjacency,
-        ExecutionMode::Triangles,
-        ExecutionMode::InputTrianglesAdjacency,
-        ExecutionMode::Quads,
-        ExecutionMode::Isolines,
-    ];
-    pub const OUTPUT_PRIMITIVES: &[ExecutionMode] = &[
-        ExecutionMode::OutputPoints,
-        ExecutionMode::OutputLineStrip,
-        ExecutionMode::OutputTriangleStrip,
-        ExecutionMode::OutputLinesEXT,
-        ExecutionMode::OutputTrianglesEXT,
-    ];
-
     pub fn mode(&self, mode: ExecutionMode) -> Option<&[Operand]> {
         self.modes
             .iter()

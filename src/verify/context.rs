@@ -7,7 +7,7 @@ use super::{
     facts::{Class, Facts},
 };
 use crate::{
-    codes::{Op, StorageClass},
+    codes::Op,
     ir::{Id, Module, Operand},
 };
 
@@ -27,7 +27,7 @@ impl<'a> Context<'a> {
             module,
             precedes_legalisation,
             decorations: Decorations::new(module),
-            facts: vec![Facts::default(); module.bound()],
+            facts: vec![Facts::UNSEEN; module.bound()],
             votes_by_extension: OnceCell::new(),
         }
     }
@@ -52,12 +52,6 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn literal(&self, id: Id, index: usize) -> Option<u32> {
         self.module.operands(id).get(index)?.literal()
-    }
-
-    /// The storage class of a pointer type, with or without a pointee.
-    #[inline]
-    pub fn storage_class(&self, pointer_type: Id) -> StorageClass {
-        StorageClass(self.literal(pointer_type, 0).unwrap_or(u32::MAX))
     }
 
     /// How many components a scalar or a vector has, unless that is specialised.

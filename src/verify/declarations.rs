@@ -2,7 +2,7 @@
 
 use super::{
     context::Context,
-    facts::{Class, Contents, Role},
+    facts::{Class, Contents, Facts, Role},
     instruction::{self, I32, INT},
     violation::{Rule::*, Verdict, ensure, fail, prohibit},
 };
@@ -18,13 +18,14 @@ const MOST_PARAMETERS: usize = 255;
 /// What a type names has been checked, but for the pointee of a pointer to physical storage.
 pub fn check_type(context: &Context, ty: Id) -> Verdict {
     let module = context.module;
-    let literal = |index| context.literal(ty, index).unwrap_or(0);
-    let part = |index| context.facts(module.operand(ty, index));
-    let is_made_of =
-        |kinds, shapes| part(0).role == Role::Type && part(0).is(kinds) && part(0).is(shapes);
+    let operands = module.operands(ty);
+    let literal = |index: usize| operands.get(index).and_then(|it| it.literal()).unwrap_or(0);
+    let first = operands.first().and_then(|it| it.id());
+    let part = first.map_or(Facts::UNSEEN, |it| context.facts(it));
+    let is_made_of = |kinds, shapes| part.role == Role::Type && part.is(kinds) && part.is(shapes);
     let is_sound = match module[ty].op {
         Op::TypeInt => matches!(literal(0), 8 | 16 | 32 | 64) && literal(1) <= 1,
-        Op::TypeFloat => matches!(literal(0), 16 | 32 | 64) || module.operands(ty).len() > 1,
+        Op::TypeFloat => matches!(literal(0), 16 | 32 | 64) || operands.len() > 1,
         Op::TypeVector => is_made_of(Class::NUMBER | Class::BOOL, Class::SCALAR) && literal(1) >= 1,
         Op::TypeVectorIdEXT => {
             is_made_of(Class::NUMBER | Class::BOOL, Class::SCALAR) && is_extent(context, ty, 1)
@@ -42,7 +43,7 @@ pub fn check_type(context: &Context, ty: Id) -> Verdict {
         Op::TypeSampledImage => {
             let image = module
                 .image(module.operand(ty, 0))
-                .filter(|_| part(0).is(Class::IMAGE));
+                .filter(|_| part.is(Class::IMAGE));
             ensure!(
                 image.is_none_or(|image| image.dim != Dim::DimBuffer)
                     || !module.target.has_spirv(6),
@@ -59,10 +60,14 @@ pub fn check_type(context: &Context, ty: Id) -> Verdict {
         Op::TypeRuntimeArray => is_element(context, module.operand(ty, 0)),
         Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => is_extent(context, ty, 0),
         Op::TypeStruct => return structure(context, ty),
-        Op::TypePointer => return pointer(context, ty),
+        Op::TypePointer => {
+            return pointer(context, StorageClass(literal(0)), module.operand(ty, 1));
+        }
+        Op::TypeUntypedPointerKHR => return untyped_pointer(StorageClass(literal(0))),
+        Op::TypeVoid | Op::TypeBool => true,
         Op::TypeFunction => {
             ensure!(
-                module.operands(ty).len() <= 1 + MOST_PARAMETERS,
+                operands.len() <= 1 + MOST_PARAMETERS,
                 Spirv,
                 "a function has more than 255 parameters, which is past SPIR-V's limit"
             );
@@ -121,6 +126,7 @@ fn cooperative_matrix(context: &Context, ty: Id) -> Verdict {
     Ok(())
 }
 
+#[inline]
 pub fn is_workgroup_matrix(module: &Module, ty: Id) -> bool {
     module[ty].op == Op::TypeCooperativeMatrixKHR
         && module.constant_word(module.operand(ty, 1)) == Some(Scope::Workgroup.0)
@@ -205,9 +211,7 @@ fn structure(context: &Context, ty: Id) -> Verdict {
     Ok(())
 }
 
-fn pointer(context: &Context, ty: Id) -> Verdict {
-    let class = context.storage_class(ty);
-    let pointee = context.module.operand(ty, 1);
+fn pointer(context: &Context, class: StorageClass, pointee: Id) -> Verdict {
     ensure!(
         context.module[pointee].ty.is_none() && context.module[pointee].op != Op::TypeFunction,
         WellFormed,
@@ -216,6 +220,20 @@ fn pointer(context: &Context, ty: Id) -> Verdict {
     prohibit! {
         matches!(class, StorageClass::CrossWorkgroup | StorageClass::Generic | StorageClass::AtomicCounter)
             => "None-04643", "Vulkan has no storage class `{}`", Kind::StorageClass.spelling(class);
+    }
+    Ok(())
+}
+
+fn untyped_pointer(class: StorageClass) -> Verdict {
+    use StorageClass as S;
+    let has_layout = class.holds_descriptors()
+        || matches!(
+            class,
+            S::Image | S::Workgroup | S::PushConstant | S::PhysicalStorageBuffer
+        );
+    prohibit! {
+        !has_layout => "OpTypeUntypedPointerKHR-11417",
+            "a pointer into `{}` needs a type", Kind::StorageClass.spelling(class);
     }
     Ok(())
 }
@@ -281,8 +299,8 @@ pub fn check_function(context: &Context, function: &Function) -> Verdict {
 }
 
 pub fn check_local(context: &Context, variable: Id) -> Verdict {
-    let module = context.module;
-    let Some((StorageClass::Function, ty)) = module.pointer(module.type_of(variable)) else {
+    let facts = context.facts(variable);
+    let (StorageClass::Function, Some(ty)) = (facts.storage, facts.pointee) else {
         fail!(
             WellFormed,
             "a local variable is not in the `Function` class"

@@ -3,7 +3,7 @@
 use super::decorations::Decorations;
 use crate::{
     codes::{Decoration, Op, StorageClass},
-    ir::{Id, Module},
+    ir::{Id, Module, Operand},
 };
 
 bitflags::bitflags! {
@@ -80,10 +80,9 @@ bitflags::bitflags! {
 }
 
 /// What an id stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// Not met so far, or out of sight again.
-    #[default]
     Unseen,
     /// Used where it is out of sight.
     Undefined,
@@ -97,29 +96,45 @@ pub enum Role {
 }
 
 /// A value has the facts of its type, but for the role.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Facts {
     pub class: Class,
     pub contents: Contents,
     pub role: Role,
+    /// Of a typed pointer.
+    pub pointee: Option<Id>,
+    /// Of a pointer. It means nothing for any other type.
+    pub storage: StorageClass,
 }
 
 impl Facts {
+    pub const UNSEEN: Self = Self {
+        class: Class::empty(),
+        contents: Contents::empty(),
+        role: Role::Unseen,
+        pointee: None,
+        storage: StorageClass(0),
+    };
+
+    #[inline]
     pub fn is(self, any: Class) -> bool {
         self.class.intersects(any)
     }
 
+    #[inline]
     pub fn holds(self, any: Contents) -> bool {
         self.contents.intersects(any)
     }
 
     /// Those of a type whose parts are `known`.
     pub fn of_type(module: &Module, decorations: &Decorations, known: &[Self], ty: Id) -> Self {
-        let part = || known[module.operand(ty, 0).index()];
+        let operands = module.operands(ty);
+        let first = operands.first().and_then(|it| it.id());
+        let part = || first.map_or(Self::UNSEEN, |it| known[it.index()]);
         let shaped = |shape| (part().class - Class::SHAPES) | shape;
         let (class, contents) = match module[ty].op {
             Op::TypeBool => (Class::BOOL | Class::SCALAR, Contents::BOOL),
-            Op::TypeInt | Op::TypeFloat => number(module, ty),
+            op @ (Op::TypeInt | Op::TypeFloat) => number(op, operands),
             Op::TypeVector | Op::TypeVectorIdEXT => {
                 let (shape, contents) = match module.part_count(ty) {
                     Some(2) => (Class::VECTOR2, Contents::empty()),
@@ -155,12 +170,7 @@ impl Facts {
                 }
                 (Class::STRUCT, contents)
             }
-            Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                match module.operands(ty)[0] == StorageClass::PhysicalStorageBuffer.0.into() {
-                    true => (Class::POINTER, Contents::PHYSICAL_POINTER),
-                    false => (Class::POINTER, Contents::LOGICAL_POINTER),
-                }
-            }
+            Op::TypePointer | Op::TypeUntypedPointerKHR => return pointer(operands),
             Op::TypeVoid => (Class::VOID, Contents::empty()),
             Op::TypeImage => (Class::IMAGE, Contents::RESOURCE),
             Op::TypeSampler => (Class::SAMPLER, Contents::RESOURCE),
@@ -178,18 +188,33 @@ impl Facts {
             class,
             contents,
             role: Role::Type,
+            ..Self::UNSEEN
         }
     }
 }
 
-fn number(module: &Module, ty: Id) -> (Class, Contents) {
-    let (kind, kind_contents) = match module.integer(ty) {
-        Some((_, true)) => (Class::SIGNED, Contents::DISCRETE),
-        Some((_, false)) => (Class::UNSIGNED, Contents::DISCRETE),
-        None if module.operands(ty).len() > 1 => (Class::ENCODED_FLOAT, Contents::ENCODED_FLOAT),
-        None => (Class::FLOAT, Contents::empty()),
+fn pointer(operands: &[Operand]) -> Facts {
+    let storage = StorageClass(operands[0].literal().unwrap_or(u32::MAX));
+    Facts {
+        class: Class::POINTER,
+        contents: match storage {
+            StorageClass::PhysicalStorageBuffer => Contents::PHYSICAL_POINTER,
+            _ => Contents::LOGICAL_POINTER,
+        },
+        role: Role::Type,
+        pointee: operands.get(1).and_then(|it| it.id()),
+        storage,
+    }
+}
+
+fn number(op: Op, operands: &[Operand]) -> (Class, Contents) {
+    let (kind, kind_contents) = match (op, operands.get(1)) {
+        (Op::TypeInt, Some(Operand::Literal(1))) => (Class::SIGNED, Contents::DISCRETE),
+        (Op::TypeInt, _) => (Class::UNSIGNED, Contents::DISCRETE),
+        (_, Some(_)) => (Class::ENCODED_FLOAT, Contents::ENCODED_FLOAT),
+        (_, None) => (Class::FLOAT, Contents::empty()),
     };
-    let (width, width_contents) = match module.width(ty) {
+    let (width, width_contents) = match operands[0].literal().unwrap_or(0) {
         8 => (Class::BITS8, Contents::empty()),
         16 => (Class::BITS16, Contents::empty()),
         32 => (Class::BITS32, Contents::BITS32),

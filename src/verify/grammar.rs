@@ -1,12 +1,13 @@
 //! Holds instructions against SPIR-V's grammar: their results, and the number and kinds of their
 //! operands. Every later stage takes that for granted.
 
-use rustc_hash::FxHashSet;
-
-use super::violation::{Rule::*, Verdict, Violations, ensure, fail};
+use super::{
+    annotations,
+    violation::{Rule::*, Verdict, Violations, ensure, fail},
+};
 use crate::{
-    codes::{Capability, Category, Decoration, Entry, Expected, Extension, Kind, Op, Slot},
-    ir::{Flags, Id, Module, Operand},
+    codes::{Capability, Category, Entry, Expected, Extension, Kind, Op, Slot},
+    ir::{Id, Module, Operand},
     source::Span,
 };
 
@@ -34,10 +35,24 @@ pub fn operand_kinds(module: &Module, id: Id) -> impl Iterator<Item = (Kind, Ope
     })
 }
 
+/// Those of the core's capabilities for shaders that no extension of Vulkan adds.
+const NOT_IN_VULKAN: [Capability; 5] = [
+    Capability::Linkage,
+    Capability::AtomicStorage,
+    Capability::ImageRect,
+    Capability::SampledRect,
+    Capability::UniformDecoration,
+];
+
 struct Grammar<'a> {
     module: &'a Module,
-    /// The source asks for an extension that we do not know, which may define any number.
     is_open: bool,
+}
+
+/// Whether the source asks for an extension that we do not know, which may define any number.
+pub fn is_open(module: &Module) -> bool {
+    let is_unknown = |&name| Extension::find(module.text(name)).is_none();
+    module.extensions.iter().any(is_unknown)
 }
 
 pub fn check(module: &Module) -> Violations {
@@ -47,7 +62,14 @@ pub fn check(module: &Module) -> Violations {
     let of_source = |verdict: Verdict| verdict.map_err(|it| it.under(Spirv));
     for &capability in &module.capabilities {
         violations.check(Span::NONE, || {
-            of_source(grammar.entry(Kind::Capability, capability.0).map(drop))
+            of_source(grammar.entry(Kind::Capability, capability.0).map(drop))?;
+            ensure!(
+                !module.target.is_vulkan() || !NOT_IN_VULKAN.contains(&capability),
+                Spirv,
+                "Vulkan does not have the capability `{}`",
+                Kind::Capability.spelling(capability)
+            );
+            Ok(())
         });
     }
     for entry in &module.entry_points {
@@ -73,29 +95,7 @@ pub fn check(module: &Module) -> Violations {
             .unwrap_or(span);
         violations.check(span, || grammar.instruction(id));
     }
-    let mut seen = FxHashSet::default();
-    for found in module.decorations() {
-        violations.check(module[found.target].span, || {
-            let is_new = seen.insert((found.target, found.member, found.decoration));
-            let name = Kind::Decoration.spelling(found.decoration);
-            ensure!(
-                is_new && !is_flagged(module[found.target].flags, found.decoration)
-                    || found.decoration == Decoration::UserSemantic,
-                WellFormed,
-                "the decoration `{name}` is given twice"
-            );
-            ensure!(
-                suits(
-                    found.decoration,
-                    module[found.target].op,
-                    found.member.is_some()
-                ),
-                WellFormed,
-                "the decoration `{name}` does not apply to this"
-            );
-            Ok(())
-        });
-    }
+    annotations::check(module, &mut violations);
     violations
 }
 
@@ -115,6 +115,7 @@ fn operation(module: &Module, id: Id) -> Verdict {
         || matches!(
             op,
             Op::UntypedVariableKHR
+                | Op::TypeForwardPointer
                 | Op::ExtInstWithForwardRefsKHR
                 | Op::ConstantDataKHR
                 | Op::SpecConstantDataKHR
@@ -126,6 +127,13 @@ fn operation(module: &Module, id: Id) -> Verdict {
                 .id_operands(id)
                 .next()
                 .is_none_or(|it| module[it].op != Op::Function);
+    let reserved = Op::ImageSparseSampleProjImplicitLod..=Op::ImageSparseSampleProjDrefExplicitLod;
+    ensure!(
+        !reserved.contains(&op),
+        WellFormed,
+        "`Op{}` is reserved",
+        Kind::Op.spelling(op)
+    );
     ensure!(
         !is_structural || op.entry().is_none(),
         WellFormed,
@@ -144,10 +152,9 @@ pub fn check_literals(module: &Module, id: Id) -> Verdict {
 
 impl<'a> Grammar<'a> {
     fn new(module: &'a Module) -> Self {
-        let is_unknown = |&name| Extension::find(module.text(name)).is_none();
         Self {
             module,
-            is_open: module.extensions.iter().any(is_unknown),
+            is_open: is_open(module),
         }
     }
 
@@ -170,6 +177,13 @@ impl<'a> Grammar<'a> {
             !is_foreign,
             Spirv,
             "`{}` is not for the shaders of a graphics API",
+            entry.name()
+        );
+        let bindless = Capability::BindlessTextureNV;
+        ensure!(
+            (kind, number) != (Kind::Capability, bindless.0) && entry.capabilities() != [bindless],
+            Spirv,
+            "`{}` needs an addressing mode for handles, which a source cannot declare",
             entry.name()
         );
         Ok(Some(entry))
@@ -269,61 +283,5 @@ impl<'a> Grammar<'a> {
             ),
             None => Ok(()),
         }
-    }
-}
-
-/// The writer makes a decoration of each of these flags.
-fn is_flagged(flags: Flags, decoration: Decoration) -> bool {
-    match decoration {
-        Decoration::RelaxedPrecision => flags.contains(Flags::RELAXED_PRECISION),
-        Decoration::NonUniform => flags.contains(Flags::NON_UNIFORM),
-        _ => false,
-    }
-}
-
-/// Whether a decoration can be put on what `op` declares, or on a member of it.
-fn suits(decoration: Decoration, op: Op, is_member: bool) -> bool {
-    use Decoration as D;
-    let is_variable = matches!(op, Op::Variable | Op::UntypedVariableKHR);
-    let is_memory = is_variable || op == Op::FunctionParameter || op == Op::BufferPointerEXT;
-    match decoration {
-        D::SpecId => {
-            (Op::SpecConstantTrue..=Op::SpecConstant).contains(&op) || op == Op::SpecConstantDataKHR
-        }
-        D::Block | D::BufferBlock => op == Op::TypeStruct && !is_member,
-        D::GLSLShared | D::GLSLPacked => false,
-        D::ArrayStride => op.makes_type() && op != Op::TypeStruct,
-        D::RowMajor | D::ColMajor | D::MatrixStride => is_member,
-        D::BuiltIn => is_member || is_variable || op.makes_constant(),
-        D::Binding | D::DescriptorSet | D::InputAttachmentIndex | D::Index => is_variable,
-        D::Location | D::Invariant | D::Offset => is_member || is_variable,
-        D::Aliased | D::AliasedPointer | D::RestrictPointer => is_memory,
-        D::NoPerspective
-        | D::Flat
-        | D::Patch
-        | D::Centroid
-        | D::Sample
-        | D::Component
-        | D::Stream
-        | D::XfbBuffer
-        | D::XfbStride
-        | D::Restrict
-        | D::Volatile
-        | D::Coherent
-        | D::NonWritable
-        | D::NonReadable => is_member || is_memory,
-        D::OffsetIdEXT => is_member,
-        D::ArrayStrideIdEXT | D::UTFEncodedKHR => {
-            matches!(op, Op::TypeArray | Op::TypeRuntimeArray)
-        }
-        D::NoContraction | D::FPFastMathMode | D::CounterBuffer => !is_member,
-        D::LinkageAttributes => is_variable || op == Op::Function,
-        D::FPRoundingMode => op == Op::FConvert,
-        D::NoSignedWrap | D::NoUnsignedWrap => matches!(
-            op,
-            Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical | Op::SNegate | Op::ExtInst
-        ),
-        D::RelaxedPrecision | D::Uniform | D::UniformId => is_member || !op.makes_type(),
-        _ => true,
     }
 }

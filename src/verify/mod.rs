@@ -7,12 +7,14 @@
 //! | Part | Checks |
 //! |---|---|
 //! | [`grammar`] | That inline SPIR-V has the operands that its opcodes take |
+//! | [`annotations`] | That its decorations suit their targets |
 //! | [`walk`] | That values are defined where they are used. It also sums up each function. |
 //! | [`hints`] | The hints on branches and loops |
 //! | [`instruction`] | The types and the scopes of each instruction |
 //! | [`declarations`], [`variables`], [`layout`] | Types, constants, globals and their blocks |
 //! | [`entry`] | What a stage may do, its execution modes and its interface |
 
+mod annotations;
 mod context;
 mod declarations;
 mod decorations;
@@ -26,7 +28,7 @@ mod variables;
 mod violation;
 mod walk;
 
-pub use instruction::non_constant_operand;
+pub use instruction::breaks_mendable_rule;
 pub use layout::BlockRules;
 
 use rustc_hash::FxHashSet;

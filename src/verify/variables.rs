@@ -25,7 +25,8 @@ pub fn check(context: &Context, globals: &[Id], violations: &mut Violations) {
                 "the module has more than 65,535 global variables, which is past SPIR-V's limit"
             );
             // A descriptor heap has no type.
-            let Some((class, ty)) = module.pointer(module.type_of(id)) else {
+            let facts = context.facts(id);
+            let (class, Some(ty)) = (facts.storage, facts.pointee) else {
                 return Ok(());
             };
             let variable = Global {
@@ -127,10 +128,14 @@ impl Global<'_> {
                 "{} must be a block", name();
             is_struct && facts.holds(Contents::RESOURCE) && class != S::Private => "None-04667",
                 "{} is a struct with a resource in it", name();
+            class == S::TileAttachmentQCOM
+                && module.image(element).is_none_or(|it| it.dim != Dim::Dim2D)
+                => "OpTypeImage-10693", "{} is a tile attachment, and must be a 2D image", name();
             facts.holds(Contents::RUNTIME_ARRAY) && !self.may_be_unsized(element)
                 => "OpTypeRuntimeArray-04680",
                 "{} cannot have an array of unknown length here", name();
-            module.image(element).is_some_and(|it| it.dim == Dim::DimRect) => "OpTypeImage-09638",
+            is_descriptor && module.image(element).is_some_and(|it| it.dim == Dim::DimRect)
+                => "OpTypeImage-09638",
                 "Vulkan has no rectangle textures; use a 2D one, with a sampler of unnormalised coordinates";
             self.is_stage_io() && facts.holds(Contents::BOOL) && !is_built_in() => "Input-07290",
                 "{} passes a boolean between stages; use an integer", name();
@@ -191,11 +196,22 @@ impl Global<'_> {
                 class,
                 S::Private | S::Workgroup | S::PushConstant | S::TaskPayloadWorkgroupEXT
             );
+        // Only inline SPIR-V can put these on a member of anything but an input or an output.
+        let member_has = |decoration| {
+            let module = self.context.module;
+            module.has_inline_spirv && class != S::Private && {
+                let block = module.innermost_element(self.ty);
+                let member = |index| self.context.decorations.of_member(block, index);
+                module[block].op == Op::TypeStruct
+                    && (0..module.operands(block).len()).any(|it| member(it).has(decoration))
+            }
+        };
         let is_interpolated =
             has(D::Flat) || has(D::NoPerspective) || has(D::Sample) || has(D::Centroid);
         let name = || self.name();
         ensure!(
-            !has(D::BuiltIn) || self.is_stage_io() || class == S::UniformConstant,
+            self.is_stage_io()
+                || !member_has(D::BuiltIn) && (!has(D::BuiltIn) || class == S::UniformConstant),
             Spirv,
             "{} is a built-in, and must be an input or an output",
             name()
@@ -214,6 +230,8 @@ impl Global<'_> {
                 "the built-in `WorkgroupSize` is a constant, and {} is a variable", name();
             class == S::TileImageEXT && !has(D::Location) => "TileImageEXT-08723",
                 "{} needs a location", name();
+            class == S::TileAttachmentQCOM && has(D::Component) => "TileAttachmentQCOM-10696",
+                "{} is a tile attachment, and cannot have a component", name();
             is_bound && !(has(D::DescriptorSet) && has(D::Binding)) => "UniformConstant-06677",
                 "{} needs a set and a binding", name();
             !is_bound && (has(D::DescriptorSet) || has(D::Binding)) => "DescriptorSet-06491",
@@ -225,7 +243,8 @@ impl Global<'_> {
                 "{} cannot have a location", name();
             is_interpolated && !self.is_stage_io() => "Flat-04670",
                 "{} is no input or output, and is not interpolated", name();
-            has(D::Invariant) && !self.is_stage_io() => "Invariant-04677",
+            !self.is_stage_io() && (has(D::Invariant) || member_has(D::Invariant))
+                => "Invariant-04677",
                 "{} is no input or output, and cannot be invariant", name();
         }
         Ok(())

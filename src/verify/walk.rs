@@ -3,9 +3,9 @@
 //! The walk itself checks SSA form: a value is used only where it is in sight, and each exit passes
 //! what its phis take. It hands each instruction and declaration to their rules.
 
-use std::ops::Range;
+use std::{mem::replace, ops::Range};
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{
     context::Context,
@@ -36,14 +36,22 @@ pub struct Reached {
     pub physical_pointers: Vec<(Id, Span)>,
     /// Each with its instruction.
     uses: Vec<(Use, Id)>,
-    uses_of: FxHashMap<Id, Range<usize>>,
+    /// Sorted by function.
+    uses_of: SmallVec<[(Id, Range<usize>); 8]>,
 }
 
 impl Reached {
     pub fn uses(&self, function: Id) -> &[(Use, Id)] {
-        let range = self.uses_of.get(&function).cloned();
-        &self.uses[range.unwrap_or_default()]
+        let found = self.uses_of.binary_search_by_key(&function, |it| it.0);
+        found.map_or(&[], |index| &self.uses[self.uses_of[index].1.clone()])
     }
+}
+
+/// A declaration is finished after all that it names.
+#[derive(Clone, Copy)]
+enum Step {
+    Visit(Id),
+    Finish(Id, Role),
 }
 
 struct Walk<'a, 'm> {
@@ -51,9 +59,10 @@ struct Walk<'a, 'm> {
     violations: &'a mut Violations,
     reached: Reached,
     /// Functions that have been named, and are still to be visited.
-    queue: Vec<Id>,
-    /// The declarations that wait for others.
-    stack: Vec<Id>,
+    queue: SmallVec<[Id; 8]>,
+    stack: Vec<Step>,
+    /// Only a pointer to physical storage can close a cycle, so its pointee waits here.
+    pointees: Vec<Id>,
     /// The values in sight, innermost last.
     scope: Vec<Id>,
     function: Option<Id>,
@@ -67,8 +76,9 @@ pub fn run(context: &mut Context, functions: &[Function], violations: &mut Viola
         context,
         violations,
         reached: Reached::default(),
-        queue: Vec::new(),
+        queue: SmallVec::new(),
         stack: Vec::with_capacity(32),
+        pointees: Vec::new(),
         scope: Vec::with_capacity(128),
         function: None,
         span: Span::NONE,
@@ -85,13 +95,15 @@ pub fn run(context: &mut Context, functions: &[Function], violations: &mut Viola
     for &global in &module.globals {
         walk.declare(global);
     }
-    let bodies: FxHashMap<_, _> = functions.iter().map(|it| (it.id, it)).collect();
+    let mut bodies: SmallVec<[_; 8]> = functions.iter().collect();
+    bodies.sort_unstable_by_key(|it| it.id);
     while let Some(id) = walk.queue.pop() {
-        match bodies.get(&id) {
-            Some(function) => walk.function(function),
-            None => walk.require(false, "a function that is called has no body"),
+        match bodies.binary_search_by_key(&id, |it| it.id) {
+            Ok(index) => walk.function(bodies[index]),
+            Err(_) => walk.require(false, "a function that is called has no body"),
         }
     }
+    walk.reached.uses_of.sort_unstable_by_key(|it| it.0);
     walk.reached
 }
 
@@ -118,7 +130,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn declare(&mut self, id: Id) {
         if self.context.facts(id).role == Role::Unseen {
             self.declare_unseen(id);
@@ -126,49 +138,57 @@ impl Walk<'_, '_> {
     }
 
     /// Chains of declarations can be as long as the source, so this keeps its own stack.
+    #[inline(never)]
     fn declare_unseen(&mut self, root: Id) {
-        let (module, span) = (self.context.module, self.span);
-        // Only a pointer to physical storage can close a cycle, so its pointee waits.
-        let mut pointees = Vec::new();
-        let mut next = Some(root);
-        while let Some(id) = next {
-            if self.context.facts(id).role == Role::Unseen {
-                let (role, floor) = (self.role_of_declaration(id), self.stack.len());
-                if matches!(role, Role::Global | Role::Function) {
-                    self.move_to(id);
+        let span = self.span;
+        let mut step = Step::Visit(root);
+        loop {
+            match step {
+                Step::Visit(id) if self.context.facts(id).role == Role::Unseen => {
+                    step = self.visit_declaration(id);
+                    continue;
                 }
-                if let Some((StorageClass::PhysicalStorageBuffer, pointee)) = module.pointer(id) {
-                    self.reached.physical_pointers.push((id, self.span));
-                    pointees.push(pointee);
-                } else if role != Role::Unseen {
-                    self.wait_for_operands(id);
-                }
-                if self.stack.len() == floor {
-                    self.finish_declaration(id, role);
-                }
+                Step::Visit(_) => {}
+                Step::Finish(id, role) => self.finish_declaration(id, role),
             }
-            next = self.stack.pop().or_else(|| pointees.pop());
+            match self
+                .stack
+                .pop()
+                .or_else(|| self.pointees.pop().map(Step::Visit))
+            {
+                Some(next) => step = next,
+                None => break,
+            }
         }
         self.span = span;
     }
 
-    /// If a declaration names any that are unseen, it comes again after them.
+    /// Gives the next step, and stacks those that must follow it.
     #[inline]
-    fn wait_for_operands(&mut self, id: Id) {
-        let (module, floor) = (self.context.module, self.stack.len());
-        let mut wait_for = |named: Id| {
-            if self.context.facts(named).role == Role::Unseen {
-                if self.stack.len() == floor {
-                    self.stack.push(id);
+    fn visit_declaration(&mut self, id: Id) -> Step {
+        let module = self.context.module;
+        let role = self.role_of_declaration(id);
+        let mut next = Step::Finish(id, role);
+        if matches!(role, Role::Global | Role::Function) {
+            self.move_to(id);
+        }
+        if let Some((StorageClass::PhysicalStorageBuffer, pointee)) = module.pointer(id) {
+            self.reached.physical_pointers.push((id, self.span));
+            self.pointees.push(pointee);
+        } else if role != Role::Unseen {
+            let mut wait_for = |named: Id| {
+                if self.context.facts(named).role == Role::Unseen {
+                    self.stack.push(replace(&mut next, Step::Visit(named)));
                 }
-                self.stack.push(named);
-            }
-        };
-        module[id].ty.into_iter().for_each(&mut wait_for);
-        module.id_operands(id).for_each(wait_for);
+            };
+            module[id].ty.into_iter().for_each(&mut wait_for);
+            module.id_operands(id).for_each(wait_for);
+        }
+        next
     }
 
     /// `Unseen` for what only a function can define.
+    #[inline]
     fn role_of_declaration(&self, id: Id) -> Role {
         let module = self.context.module;
         match module[id].op {
@@ -215,7 +235,7 @@ impl Walk<'_, '_> {
                 } else {
                     role
                 },
-                ..Facts::default()
+                ..Facts::UNSEEN
             },
         };
         match role {
@@ -248,10 +268,10 @@ impl Walk<'_, '_> {
         self.region(&function.body, Joins::default());
         self.leave_scope(0);
         let uses = start..self.reached.uses.len();
-        self.reached.uses_of.insert(function.id, uses);
+        self.reached.uses_of.push((function.id, uses));
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, id: Id) {
         let Some(ty) = self.context.module[id].ty else {
             return;
@@ -269,9 +289,10 @@ impl Walk<'_, '_> {
     }
 
     fn leave_scope(&mut self, depth: usize) {
-        for value in self.scope.drain(depth..) {
+        for value in &self.scope[depth..] {
             self.context.facts[value.index()].role = Role::Unseen;
         }
+        self.scope.truncate(depth);
     }
 
     fn region(&mut self, region: &Region, joins: Joins) {

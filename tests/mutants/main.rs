@@ -9,8 +9,10 @@ mod oracle;
 mod trial;
 
 use std::{
+    collections::HashSet,
     env, fs,
-    panic::catch_unwind,
+    hash::{BuildHasher, RandomState},
+    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
 };
 
@@ -82,29 +84,26 @@ fn no_mutant_breaks_the_compiler() {
     let last = first + setting("MUTANTS", 1000) - 1;
     let mut oracle = (setting("VALIDATE_MUTANTS", 0) != 0).then(Oracle::new);
     let (mut accepted, mut faults) = (0, 0);
+    // Most mutants give a module that an earlier one gave.
+    let (hasher, mut seen) = (RandomState::new(), HashSet::new());
     let mut fault = |mutant: Mutant, complaint: &str| {
         println!("{}: {complaint}", mutant.path.display());
         faults += 1;
     };
     for seed in first..=last {
         let mutant = Mutant::new(&corpus, seed);
-        let outcome = catch_unwind(|| {
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
             let words = mutant.flags.compile(&mutant.source)?;
-            trial::damage_module(words.clone(), &mut Rng::with_seed(seed));
-            Some(words)
-        });
-        match outcome {
-            Ok(words) => {
-                accepted += usize::from(words.is_some());
-                if let Some((oracle, words)) = oracle.as_mut().zip(words) {
-                    oracle.add(
-                        seed,
-                        &words,
-                        mutant.flags.validator_arguments(&mutant.source),
-                    );
-                }
-                fs::remove_file(mutant.path).unwrap();
+            accepted += 1;
+            let arguments = mutant.flags.validator_arguments(&mutant.source);
+            if seen.insert(hasher.hash_one((&words, &arguments))) {
+                trial::damage_module(words.clone(), &mut Rng::with_seed(seed));
+                oracle.as_mut()?.add(seed, &words, arguments);
             }
+            Some(())
+        }));
+        match outcome {
+            Ok(_) => fs::remove_file(mutant.path).unwrap(),
             Err(_) => fault(mutant, "an internal error"),
         }
         if let Some(oracle) = oracle
@@ -120,9 +119,9 @@ fn no_mutant_breaks_the_compiler() {
             }
         }
     }
-    let validated = oracle.map_or(0, |oracle| oracle.distinct_modules());
+    let distinct = seen.len();
     println!(
-        "{accepted} mutants were accepted, {validated} distinct modules were validated, and {faults} show a fault"
+        "{accepted} mutants were accepted, with {distinct} distinct modules and {faults} faults"
     );
     assert!(accepted > 0 && faults == 0);
 }

@@ -1,20 +1,11 @@
 //! Gives modules to `spirv-val` by the folder, since starting it costs more than a compile.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    fs,
-    hash::{BuildHasher, RandomState},
-    path::PathBuf,
-    process::Command,
-};
+use std::{collections::BTreeSet, fs, path::PathBuf, process::Command};
 
 use tempfile::TempDir;
 
 pub struct Oracle {
     folder: TempDir,
-    hasher: RandomState,
-    /// Most mutants give a module that an earlier one gave.
-    seen: HashSet<u64>,
     /// Each list of arguments has a folder, which is named for them.
     waiting: BTreeSet<String>,
 }
@@ -23,24 +14,16 @@ impl Oracle {
     pub fn new() -> Self {
         Self {
             folder: TempDir::new().unwrap(),
-            hasher: RandomState::new(),
-            seen: HashSet::new(),
             waiting: BTreeSet::new(),
         }
     }
 
-    pub fn distinct_modules(&self) -> usize {
-        self.seen.len()
-    }
-
     pub fn add(&mut self, seed: u64, words: &[u32], arguments: String) {
-        if self.seen.insert(self.hasher.hash_one((words, &arguments))) {
-            let folder = self.folder.path().join(&arguments);
-            fs::create_dir_all(&folder).unwrap();
-            let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-            fs::write(folder.join(format!("{seed}.spv")), bytes).unwrap();
-            self.waiting.insert(arguments);
-        }
+        let folder = self.folder.path().join(&arguments);
+        fs::create_dir_all(&folder).unwrap();
+        let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        fs::write(folder.join(format!("{seed}.spv")), bytes).unwrap();
+        self.waiting.insert(arguments);
     }
 
     /// The seed of each invalid module since the last call, with the complaint.

@@ -137,6 +137,11 @@ fn glsl_refuses_what_its_specifications_do() {
 }
 
 #[test]
+fn dxcs_dialect_refuses_what_hlsl_forbids() {
+    run(include_str!("hlsl-restrictions.txt"));
+}
+
+#[test]
 fn glsl_extensions_give_their_instructions() {
     run(include_str!("glsl-extensions.txt"));
 }

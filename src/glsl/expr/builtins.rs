@@ -8,17 +8,9 @@ use crate::{
     check::Resolved,
     codes::{Capability, Glsl450, Op},
     glsl::{
-        Checker, Feature, Sema,
-        declare::parametric,
-        expr,
-        expr::assignments,
-        expr::conversions,
-        expr::cooperative,
-        expr::memory,
-        expr::{conversions::convert, memory::is_atomic},
-        precision,
-        precision::has_precision,
-        reject,
+        Checker, Feature, Sema, declare::parametric, expr, expr::assignments, expr::conversions,
+        expr::conversions::convert, expr::cooperative, expr::memory, precision,
+        precision::has_precision, reject,
     },
     options::Limit,
     source::Span,
@@ -166,7 +158,7 @@ impl Checker<'_, '_> {
                         => "before SPIR-V 1.5, the invocation's id must be constant";
                 };
             }
-            _ if is_atomic(op) => {
+            _ if op.is_atomic() => {
                 memory::check_atomic(&mut self.sema, op, scalar, arguments[0], span)
             }
             _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op)
@@ -179,7 +171,7 @@ impl Checker<'_, '_> {
             }
             _ => cooperative::check_cooperative_call(&mut self.sema, op, arguments, span),
         }
-        if is_atomic(op)
+        if op.is_atomic()
             || matches!(
                 op,
                 Op::ControlBarrier

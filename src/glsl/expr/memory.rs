@@ -9,14 +9,6 @@ use crate::{
     tree::{ExprId, Flags, Scalar, Storage, Type},
 };
 
-pub fn is_atomic(op: Op) -> bool {
-    (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
-        || matches!(
-            op,
-            Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT
-        )
-}
-
 pub fn check_atomic(sema: &mut Sema, op: Op, scalar: Scalar, target: ExprId, span: Span) {
     let unit = &sema.b.unit;
     let root = unit
@@ -93,7 +85,7 @@ pub fn check_semantics(sema: &mut Sema, op: Op, row: &Row, arguments: &[ExprId],
     let words: Vec<u32> = constants
         .filter_map(|(&argument, _)| Some(sema.b.default_integer(argument)? as u32))
         .collect();
-    let scopes = if is_atomic(op) || op == Op::MemoryBarrier {
+    let scopes = if op.is_atomic() || op == Op::MemoryBarrier {
         1
     } else {
         2
@@ -153,7 +145,7 @@ pub fn check_semantics(sema: &mut Sema, op: Op, row: &Row, arguments: &[ExprId],
                 => "`gl_SemanticsMakeAvailable` needs a release";
             has(MemorySemantics::MakeVisible) && !acquires
                 => "`gl_SemanticsMakeVisible` needs an acquire";
-            has(MemorySemantics::Volatile) && !is_atomic(op) => "a barrier cannot be volatile";
+            has(MemorySemantics::Volatile) && !op.is_atomic() => "a barrier cannot be volatile";
         };
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     glsl::{Checker, Sema, qualifiers::DeclSpec, reject},
     options::{Limit, Stage},
     source::Span,
-    tree::{EntryPoint, Flags, Length, Operand, Storage, VariableId},
+    tree::{Flags, Length, Operand, Storage, VariableId},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,16 +36,17 @@ impl Setting {
         }
     }
 
+    /// Within one declaration the last of such settings counts, but to name both kinds of
+    /// derivative groups is an error.
     pub fn conflicts_with(self, other: Self) -> bool {
-        let is_in = |group: &[Mode], setting| match setting {
-            Self::In(mode) | Self::Out(mode) => group.contains(&mode),
-            Self::Directed(input, output) => group.contains(&input) || group.contains(&output),
-            _ => false,
+        let modes = |setting| match setting {
+            Self::In(mode) | Self::Out(mode) => [Some(mode), None],
+            Self::Directed(input, output) => [Some(input), Some(output)],
+            _ => [None; 2],
         };
-        self == other
-            || EXCLUSIVE_MODES
-                .iter()
-                .any(|group| is_in(group, self) && is_in(group, other))
+        let groups = modes(self).into_iter().flatten().map(Mode::alternatives);
+        let mut rivals = groups.filter(|&it| it != Mode::DERIVATIVE_GROUPS).flatten();
+        self == other || rivals.any(|&rival| modes(other).contains(&Some(rival)))
     }
 
     pub fn takes_value(self) -> bool {
@@ -59,33 +60,6 @@ impl Setting {
         )
     }
 }
-
-/// A shader has at most one mode of each group. Within one declaration, the last one counts.
-const EXCLUSIVE_MODES: [&[Mode]; 6] = [
-    EntryPoint::INPUT_PRIMITIVES,
-    EntryPoint::OUTPUT_PRIMITIVES,
-    &[
-        Mode::SpacingEqual,
-        Mode::SpacingFractionalEven,
-        Mode::SpacingFractionalOdd,
-    ],
-    &[Mode::VertexOrderCw, Mode::VertexOrderCcw],
-    &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged],
-    &[
-        Mode::PixelInterlockOrderedEXT,
-        Mode::PixelInterlockUnorderedEXT,
-        Mode::SampleInterlockOrderedEXT,
-        Mode::SampleInterlockUnorderedEXT,
-        Mode::ShadingRateInterlockOrderedEXT,
-        Mode::ShadingRateInterlockUnorderedEXT,
-    ],
-];
-
-/// To name both is an error, even in one declaration.
-const DERIVATIVE_GROUPS: &[Mode] = &[
-    Mode::DerivativeGroupQuadsKHR,
-    Mode::DerivativeGroupLinearKHR,
-];
 
 const VERTICES: [(Mode, u32); 8] = [
     (Mode::InputPoints, 1),
@@ -288,13 +262,7 @@ pub fn finish_passthrough(sema: &mut Sema) {
 
 /// Gives whether a conflicting mode has been chosen already.
 fn choose_mode(sema: &mut Sema, mode: Mode) -> bool {
-    let alternatives = EXCLUSIVE_MODES
-        .into_iter()
-        .chain([DERIVATIVE_GROUPS])
-        .find(|group| group.contains(&mode))
-        .unwrap_or_default();
-    let is_taken = alternatives
-        .iter()
+    let is_taken = (mode.alternatives().iter())
         .any(|&other| other != mode && sema.entry().mode(other).is_some());
     if !is_taken {
         sema.entry().set_mode(mode, &[]);

@@ -7,7 +7,7 @@ use crate::{
     hlsl::{
         Checker, Site,
         modifiers::{Attribute, Keywords, Modifiers, Places, Setting},
-        names::{DeclContextId, Meaning},
+        names::{DeclContextId, Meaning, ROOT},
         suffixes::Register,
         types::Typed,
     },
@@ -76,6 +76,9 @@ impl Checker<'_> {
                 }
             };
 
+            if self.here.context == ROOT && self.names_built_in_type(declared.name) {
+                self.sema.restrict(|it| it.predeclared_name(declared.name));
+            }
             self.bind(declared.name, meaning);
         }
         match running {
@@ -485,6 +488,8 @@ impl Checker<'_> {
         {
             self.sema.b.unit[variable].ty = ty;
         }
+        let declared = self.sema.b.unit[variable].ty;
+        self.sema.restrict(|it| it.definition(name, ty, declared));
         match value.map(|value| self.sema.implicit(value, self.sema.b.unit[variable].ty)) {
             Some(value)
                 if modifiers.has(Keywords::CONST) && self.sema.b.unit.is_constant(value) =>

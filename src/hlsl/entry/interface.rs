@@ -430,7 +430,11 @@ impl EntryPoints<'_, '_> {
                     flags: route.flags & Flags::PATCH,
                     ..route
                 },
-                semantic,
+                // Direct3D ignores the case, but DXC gives each spelling a location.
+                match own.semantic.clone().filter(|_| !is_builtin) {
+                    Some((name, _)) => Semantic { name, ..semantic },
+                    None => semantic,
+                },
             ),
             own.span,
         ) {

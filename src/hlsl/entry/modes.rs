@@ -2,7 +2,7 @@
 
 use super::{EntryPoints, stage_name};
 use crate::{
-    codes::{BuiltIn, ExecutionMode as Mode, ExecutionModel as Model, Kind},
+    codes::{BuiltIn, ExecutionMode as Mode, ExecutionModel as Model},
     hlsl::{
         declare::QuadUse,
         modifiers::{Attribute, Keywords, Modifiers, Setting},
@@ -47,33 +47,6 @@ pub const PRIMITIVES: [(Keywords, Mode, u32); 5] = [
         Mode::InputTrianglesAdjacency,
         6,
     ),
-];
-
-/// Of each list, an entry point may have one.
-const EXCLUSIVE: [&[Mode]; 5] = [
-    &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged],
-    &[
-        Mode::InputPoints,
-        Mode::InputLines,
-        Mode::Triangles,
-        Mode::InputLinesAdjacency,
-        Mode::InputTrianglesAdjacency,
-    ],
-    &[
-        Mode::OutputPoints,
-        Mode::OutputLineStrip,
-        Mode::OutputTriangleStrip,
-    ],
-    &[
-        Mode::StencilRefUnchangedFrontAMD,
-        Mode::StencilRefGreaterFrontAMD,
-        Mode::StencilRefLessFrontAMD,
-    ],
-    &[
-        Mode::StencilRefUnchangedBackAMD,
-        Mode::StencilRefGreaterBackAMD,
-        Mode::StencilRefLessBackAMD,
-    ],
 ];
 
 /// The attributes that a stage cannot do without.
@@ -181,25 +154,6 @@ impl EntryPoints<'_, '_> {
         }
     }
 
-    pub(super) fn check_exclusive_modes(&mut self, entry: &EntryPoint, span: Span) {
-        for modes in EXCLUSIVE {
-            let mut present = modes
-                .iter()
-                .filter(|&&mode| entry.mode(mode).is_some())
-                .filter_map(|mode| Kind::ExecutionMode.entry(mode.0));
-            if let (Some(first), Some(second)) = (present.next(), present.next()) {
-                self.sema.b.error(
-                    span,
-                    format!(
-                        "this entry point asks for both `{}` and `{}`, which exclude each other",
-                        first.name(),
-                        second.name()
-                    ),
-                );
-            }
-        }
-    }
-
     fn obey(&mut self, entry: &mut EntryPoint, setting: Setting) -> Option<()> {
         use Stage::*;
         let (mode, literal) = match (setting.attribute, entry.stage) {
@@ -216,7 +170,13 @@ impl EntryPoints<'_, '_> {
                 (self.choice(setting, &PATCH_TOPOLOGIES)??, None)
             }
             (Attribute::OutputTopology, Mesh) => (self.choice(setting, &MESH_TOPOLOGIES)?, None),
-            (Attribute::ControlPoints, TessControl) | (Attribute::MaxVertexCount, Geometry) => {
+            (Attribute::ControlPoints, TessControl) => {
+                let count = self.sema.number_in(setting, 0)?;
+                self.sema
+                    .restrict(|it| it.control_points(count, setting.name.span));
+                (Mode::OutputVertices, Some(count))
+            }
+            (Attribute::MaxVertexCount, Geometry) => {
                 (Mode::OutputVertices, Some(self.sema.number_in(setting, 0)?))
             }
             (Attribute::Instance, Geometry) => {
@@ -295,7 +255,7 @@ impl EntryPoints<'_, '_> {
             );
         } else {
             self.sema
-                .restrict(|it| it.thread_counts(entry.stage, sizes, setting.name.span));
+                .restrict(|it| it.thread_counts(sizes, setting.name.span));
         }
         entry.set_mode(Mode::LocalSize, &sizes);
         Some(())

@@ -137,7 +137,7 @@ impl EntryPoints<'_, '_> {
         self.sema
             .restrict(|it| it.entry_parameter(name, modifiers.keywords, is_stream));
         if Stages::RAY.contains(stage) {
-            return self.ray_source(interface, variable, index);
+            return self.ray_source(interface, variable, modifiers.keywords, index);
         }
         if stage == Stage::Mesh && modifiers.has(Keywords::MESH_OUTPUT | Keywords::PAYLOAD) {
             return self
@@ -284,6 +284,7 @@ impl EntryPoints<'_, '_> {
         &mut self,
         interface: &mut Interface,
         parameter: VariableId,
+        keywords: Keywords,
         index: usize,
     ) -> Source {
         let crate::tree::Variable { name, ty, span, .. } = self.sema.b.unit[parameter];
@@ -301,6 +302,8 @@ impl EntryPoints<'_, '_> {
                 ));
             }
         };
+        self.sema
+            .restrict(|it| it.ray_parameter(Name { symbol: name, span }, keywords, ty, storage));
         if storage == Storage::HitAttribute {
             self.sema.b.unit[parameter].qualifiers.storage = Storage::ParameterIn;
         }

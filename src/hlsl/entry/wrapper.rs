@@ -126,7 +126,6 @@ impl EntryPoints<'_, '_> {
         self.check_demands(reached, entry.stage);
         self.set_requested_modes(entry, reached);
         self.set_derivative_groups(entry, reached);
-        self.check_exclusive_modes(entry, span);
         let has_any =
             |modes: &[ExecutionMode]| modes.iter().any(|&mode| entry.mode(mode).is_some());
         let missing = match entry.stage {

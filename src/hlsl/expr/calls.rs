@@ -66,6 +66,14 @@ impl Checker<'_> {
         if self.defines_numbered_type(name) {
             return self.sema.b.int(0, span);
         }
+        if matches!(self.ast[callee].kind, ast::ExprKind::Name(_))
+            && self
+                .names
+                .being_initialised
+                .is_some_and(|it| it.0 == name.symbol)
+        {
+            self.sema.restrict(|it| it.hidden_function(name));
+        }
         self.call_path(callee, name, written, span)
     }
 

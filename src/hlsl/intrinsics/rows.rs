@@ -2,7 +2,7 @@
 
 use super::{Call, Intrinsic, Intrinsics, Values};
 use crate::{
-    builtins::{Conditions, HLSL_FUNCTIONS, NeedsId, Parameter, Pattern},
+    builtins::{Conditions, HLSL_FUNCTIONS, ImageOp, NeedsId, Parameter, Pattern, Role, Step},
     check::{Direction, Mismatch, Rank, Resolved},
     hlsl::{
         declare::QuadUse,
@@ -79,6 +79,7 @@ impl Intrinsics<'_, '_> {
         };
         let (mut before, mut copies_back) = (Steps::default(), Vec::new());
         let signature = self.sema.b.signature(resolved, &passed).unwrap_or_default();
+        self.restrict_arguments(resolved, arguments, &signature, span);
         for (argument, (ty, direction)) in passed.iter_mut().zip(signature) {
             *argument = match direction {
                 Direction::In => self.sema.implicit(*argument, ty),
@@ -108,6 +109,32 @@ impl Intrinsics<'_, '_> {
             return self.sema.untyped(value, span);
         }
         self.sema.copying_back(before, call, copies_back)
+    }
+
+    fn restrict_arguments(
+        &mut self,
+        resolved: Resolved,
+        arguments: &[ExprId],
+        signature: &[(TypeId, Direction)],
+        span: Span,
+    ) {
+        let (types, row) = (&self.sema.b.unit.types, resolved.row.get());
+        let image = signature.first().and_then(|it| types.as_image(it.0));
+        let samples = (row.steps().iter()).any(|it| matches!(it, Step::Image(ImageOp::Sample, _)));
+        let compares = (row.parameters().iter()).any(|it| it.role == Role::Compare);
+        let has_integer_sampling = self.sema.dialect.has_model(6, 7);
+        self.sema.restrict(|it| {
+            if let Some(image) = image.filter(|_| samples) {
+                it.sampled(image, has_integer_sampling && !compares, span);
+            }
+            for (&argument, &(ty, direction)) in arguments.iter().zip(signature) {
+                match direction {
+                    Direction::In => it.argument(argument, ty, image.is_some()),
+                    _ if image.is_some() && ty == TypeId::UINT => it.status(argument),
+                    _ => {}
+                }
+            }
+        });
     }
 
     pub(super) fn without_unit_sides(&mut self, value: ExprId) -> ExprId {

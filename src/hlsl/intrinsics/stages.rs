@@ -54,6 +54,8 @@ impl Intrinsics<'_, '_> {
             (AttributeAtVertex, &[attribute, vertex]) => {
                 let vertex = self.sema.implicit(vertex, TypeId::UINT);
                 self.demand(Stages::of(&[Stage::Fragment]), "GetAttributeAtVertex", span);
+                self.sema
+                    .restrict(|it| it.components(vertex, 1, "a vertex's index"));
                 self.input_itself(attribute, vertex)
             }
             (Interpolate, &[attribute, ..])

@@ -113,6 +113,13 @@ impl Checker<'_> {
         Some(meaning)
     }
 
+    pub(in crate::hlsl) fn names_built_in_type(&self, name: Name) -> bool {
+        use Predeclared::{Scalar, Shaped, Type};
+        let text = self.sema.b.name(name.symbol);
+        let found = predeclared::find(text, &self.sema.dialect);
+        text == "vk" || matches!(found, Some((_, Scalar(_) | Shaped(..) | Type(_))))
+    }
+
     fn numeric_type(&mut self, spelled: Scalar, shape: Shape, name: Name) -> Meaning {
         let scalar = self.sema.dialect.scalar(spelled).unwrap_or_else(|| {
             let flag = self.sema.conventions.short_types_flag;

@@ -170,6 +170,9 @@ impl Sema<'_> {
         eager: bool,
         span: Span,
     ) -> ExprId {
+        if !eager {
+            self.restrict(|it| it.condition(condition));
+        }
         let types = [condition, then, otherwise].map(|operand| self.b.ty(operand));
         let chosen = match types.map(TypeId::shape) {
             _ if types[1] == types[2] && !self.has_components(condition) => Some(types[1]),

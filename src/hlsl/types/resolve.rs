@@ -45,8 +45,10 @@ impl Checker<'_> {
             ast::TypeKind::Qualified(qualifiers, plain) => {
                 let (typed, keywords) = (self.named_type(plain), self.keywords(qualifiers));
                 let (ast, end) = (self.ast, self.ast[plain].span.end);
-                self.sema
-                    .restrict(|it| it.late_qualifiers(&ast[qualifiers], end));
+                self.sema.restrict(|it| {
+                    it.late_qualifiers(&ast[qualifiers], end);
+                    it.qualified_type(keywords, typed.ty, written.span);
+                });
                 with_keywords(typed, keywords)
             }
             ast::TypeKind::Class { .. } => self.declare_record(id).into(),
@@ -83,6 +85,9 @@ impl Checker<'_> {
         modifiers: &mut Modifiers,
     ) -> Typed {
         let typed = with_keywords(self.named_type(id), modifiers.keywords);
+        let span = self.ast[id].span;
+        self.sema
+            .restrict(|it| it.qualified_type(modifiers.keywords, typed.ty, span));
         modifiers.keywords = typed.keywords;
         typed
     }
@@ -181,7 +186,7 @@ impl Checker<'_> {
             }
             _ => {
                 let size = self.expression(dimension);
-                self.sema.restrict(|it| it.integer(size, "an array's size"));
+                self.sema.restrict(|it| it.array_size(size));
                 let size = if self.sema.b.unit.constant(size).is_some()
                     && self.sema.b.ty(size).is_scalar()
                 {

@@ -5,16 +5,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{find, flow::Flow, has_flag, is_mark, remove_marks};
+use super::{find, flow::Flow, is_mark, remove_marks};
 use crate::{
     codes::{Decoration, ImageOperands, MemoryAccess, Op, Scope, StorageClass},
     ir::{Flags, Function, Id, Module, Operand},
     passes::place::{self, OpaqueTypes},
 };
-
-pub fn is_used(module: &Module) -> bool {
-    has_flag(module, Flags::COHERENT)
-}
 
 /// Afterwards there are no marks, and the flag is on descriptors and on accesses.
 pub fn run(module: &mut Module, functions: &mut [Function]) {

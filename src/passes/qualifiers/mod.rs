@@ -24,10 +24,6 @@ fn is_mark(module: &Module, id: Id, mark: Flags) -> bool {
     module[id].op == Op::CopyObject && module[id].flags.contains(mark)
 }
 
-fn has_flag(module: &Module, flag: Flags) -> bool {
-    module.ids().any(|id| module[id].flags.contains(flag))
-}
-
 /// The instructions of the functions' bodies that pass a test.
 fn find(functions: &[Function], test: impl Fn(Id) -> bool) -> Vec<Id> {
     let mut found = Vec::new();

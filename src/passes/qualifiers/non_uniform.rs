@@ -2,7 +2,7 @@
 //!
 //! The source marks only an index. What is computed from it is not uniform either.
 
-use super::{find, flow::Flow, has_flag};
+use super::{find, flow::Flow};
 use crate::{
     codes::Op,
     ir::{Flags, Function, Id, Module},
@@ -10,14 +10,15 @@ use crate::{
 };
 
 pub fn run(module: &mut Module, functions: &mut [Function]) {
-    if !has_flag(module, Flags::NON_UNIFORM) {
+    let is_marked = |id: Id| module[id].flags.contains(Flags::NON_UNIFORM);
+    let marks = find(functions, is_marked);
+    if marks.is_empty() {
         return;
     }
     let (flow, opaque) = (Flow::new(module, functions), OpaqueTypes::new(module));
-    let is_marked = |id: Id| module[id].flags.contains(Flags::NON_UNIFORM);
     let is_handle = |id: Id| opaque.is_handle(module, id);
 
-    let values = flow.forwards(&find(functions, is_marked), |_| true);
+    let values = flow.forwards(&marks, |_| true);
     let picks = find(functions, |id| {
         is_marked(id) && is_handle(id)
             || descriptor_index(module, id).is_some_and(|index| values.is_reached(index))

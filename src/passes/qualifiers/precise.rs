@@ -2,14 +2,11 @@
 //!
 //! Runs after optimisation, which is exact anyway, so that a function's other calls stay free.
 
-use super::{find, flow::Flow, has_flag, is_mark, remove_marks};
+use super::{find, flow::Flow, is_mark, remove_marks};
 use crate::ir::{Flags, Function, Module};
 
-/// Returns whether there were any marks. Afterwards there are none.
-pub fn run(module: &mut Module, functions: &mut [Function]) -> bool {
-    if !has_flag(module, Flags::PRECISE) {
-        return false;
-    }
+/// Afterwards there are no marks.
+pub fn run(module: &mut Module, functions: &mut [Function]) {
     let marks = find(functions, |id| is_mark(module, id, Flags::PRECISE));
     let feeds = Flow::new(module, functions).backwards(&marks, |_| true);
     for id in find(functions, |id| {
@@ -18,5 +15,4 @@ pub fn run(module: &mut Module, functions: &mut [Function]) -> bool {
         module[id].flags |= Flags::NO_CONTRACTION;
     }
     remove_marks(module, functions, Flags::PRECISE);
-    true
 }

@@ -20,7 +20,8 @@ use crate::{
 
 pub struct Features<'a> {
     module: &'a Module,
-    /// The opcodes, enumerants and capabilities in use, each with the place of its first use.
+    /// The opcodes, enumerants and capabilities in use that not every shader may use, each with
+    /// the place of its first use.
     needs: IndexMap<(Kind, u32), Span, FxBuildHasher>,
     /// Extensions that no grammar entry leads to.
     extensions: Vec<(&'a str, Span)>,
@@ -59,7 +60,7 @@ impl<'a> Features<'a> {
         let named = module.extensions.iter();
         let mut features = Self {
             module,
-            needs: IndexMap::with_capacity_and_hasher(96, FxBuildHasher),
+            needs: IndexMap::with_capacity_and_hasher(14, FxBuildHasher),
             extensions: named.map(|&name| (module.text(name), Span::NONE)).collect(),
             noted_forms: [0; Op::Phi.0 as usize + 1],
             set: (None, None),
@@ -134,7 +135,9 @@ impl<'a> Features<'a> {
         let Some(entry) = op.entry() else {
             return 0;
         };
-        self.note(Kind::Op, entry.number);
+        if !entry.is_baseline() {
+            self.note(Kind::Op, entry.number);
+        }
         let results = entry
             .slots()
             .iter()
@@ -166,7 +169,7 @@ impl<'a> Features<'a> {
     fn enumerants(&mut self, kind: Kind, word: u32, expected: &mut Expected) {
         for entry in kind.entries_in(word).rev().flatten() {
             expected.push(entry.slots());
-            if !self.enumerant_rule(kind, entry.number) {
+            if !self.enumerant_rule(kind, entry.number) && !entry.is_baseline() {
                 self.note(kind, entry.number);
             }
         }

@@ -120,7 +120,7 @@ impl Features<'_> {
             | Op::SConvert
             | Op::UConvert
             | Op::TypePointer => {}
-            Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate => {}
+            Op::Decorate | Op::MemberDecorate => {}
             _ => {
                 let operands = module
                     .id_operands(id)

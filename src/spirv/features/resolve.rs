@@ -145,7 +145,7 @@ impl Environment<'_> {
     fn capability_rank(self, capability: Capability) -> (bool, bool, usize) {
         let entry = Kind::Capability
             .entry(capability.0)
-            .filter(|_| capability != Capability::Kernel);
+            .filter(|_| !capability.is_foreign());
         let by_extension = entry
             .into_iter()
             .flat_map(Entry::extensions)
@@ -171,6 +171,10 @@ impl<'a> Features<'a> {
         };
         let mut declared = Declared::default();
         let needs = self.choose_capabilities(environment, &mut declared);
+        // Vulkan has this capability of SPIR-V's core only by an extension.
+        if declared.enables(Capability::Groups) && environment.target.is_vulkan() {
+            (self.extensions).push((Extension::AMD_shader_ballot.name(), Span::NONE));
+        }
         self.choose_extensions(needs, environment, diagnostics);
         declared.extensions = self.check_extensions(environment, diagnostics);
 

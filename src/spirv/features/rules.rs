@@ -130,6 +130,9 @@ impl Features<'_> {
             Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR => {
                 self.require(Capability::GroupNonUniform)
             }
+            op if (Op::GroupIMulKHR..=Op::GroupLogicalXorKHR).contains(&op) => {
+                self.require(Capability::GroupNonUniformArithmetic)
+            }
             op if op.is_atomic() => self.atomic(op, first),
             op if op.is_subgroup_arithmetic() => {
                 self.require_if(
@@ -193,7 +196,9 @@ impl Features<'_> {
         // Their specifications define their memory accesses in the Vulkan model alone.
         let cooperative = [Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV];
         let has = |features: &Self, kind, number| features.needs.contains_key(&(kind, number));
-        if cooperative.iter().any(|&op| has(self, Kind::Op, op.into())) {
+        if cooperative.iter().any(|&op| has(self, Kind::Op, op.into()))
+            || self.requires(Capability::CooperativeMatrixKHR)
+        {
             self.require(Capability::VulkanMemoryModel);
         }
         if self.requires(Capability::VulkanMemoryModel) && has(self, Kind::Scope, Scope::Device.0) {

@@ -153,6 +153,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The id of something that is already written, or that can be declared now.
+    #[inline]
     fn number(&mut self, id: Id) -> u32 {
         if self.numbers[id.index()] == 0 {
             self.declare(id);
@@ -210,6 +211,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[inline]
     fn note_use(&mut self, id: Id) {
         self.number(id);
         if self.module[id].op == Op::Function || self.module.global_class(id).is_some() {
@@ -221,7 +223,9 @@ impl<'a> Writer<'a> {
     fn instruction(&mut self, section: Section, id: Id, result: Option<u32>, operands: &[Operand]) {
         let inst = &self.module[id];
         let ty = inst.ty.map(|ty| self.number(ty));
-        self.features.instruction(id, operands);
+        if !matches!(inst.op, Op::Name | Op::MemberName) {
+            self.features.instruction(id, operands);
+        }
         let words = &mut self.sections[section as usize];
         let start = words.len();
         words.push(0);
@@ -238,6 +242,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Fills in the first word of the instruction that runs from `start` to the section's end.
+    #[inline]
     fn close(&mut self, section: Section, start: usize, op: Op, span: Span) {
         let words = self.section(section);
         let length = words.len() - start;
@@ -247,6 +252,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[cold]
     fn past_limit(&mut self, span: Span, what: &str) {
         self.diagnostics
             .error(span, format!("{what}, which is past SPIR-V's limit"));

@@ -10,6 +10,7 @@ use crate::{
     },
     verify::{
         facts::Class,
+        grammar,
         instruction::{BOOL, F32, I32, INT, Pattern},
         violation::{Rule, Verdict, ensure, prohibit},
     },
@@ -171,6 +172,9 @@ built_ins! {
     RayGeometryIndexKHR: input(4345, GEOMETRY_HIT, I32);
     RayTmaxKHR: input(4348, TRACED, F32);
     TileOffsetQCOM: input(10626, of(&[Fragment, Compute]), I32X2);
+    // Vulkan says two components, and the extension that defines it says three.
+    TileDimensionQCOM: input(10629, of(&[Fragment, Compute]), I32X3);
+    TileApronSizeQCOM: input(10632, of(&[Fragment, Compute]), I32X2);
     HitTNV: input(4245, HIT, F32);
     RayTminKHR: input(4351, TRACED, F32);
     SampleId: input(4354, FRAGMENT, I32);
@@ -222,7 +226,7 @@ pub(super) fn check(varying: Varying, built_in: BuiltIn) -> Verdict {
     let Some(row) = find(built_in) else {
         prohibit! {
             built_in == BuiltIn::VertexId || known.is_some_and(|it| it.is_foreign())
-                || known.is_none() && context.module.extensions.is_empty()
+                || known.is_none() && !grammar::is_open(context.module)
                 => "BuiltIn-04668", "Vulkan has no built-in number {}", built_in.0;
         }
         return Ok(());

@@ -1,6 +1,8 @@
 //! The variables of one entry point: which storage its stage has, and its inputs and outputs.
 
-use super::{Entry, Global, built_ins, locations::Locations};
+use smallvec::SmallVec;
+
+use super::{Entry, Global, built_ins, feedback::Feedback, locations::Locations};
 use crate::{
     codes::{BuiltIn, Decoration as D, Kind, Op, StorageClass as S},
     ir::Id,
@@ -35,6 +37,11 @@ fn stages(class: S) -> Option<(Stages, Rule, &'static str)> {
         S::Workgroup => (Stages::WORKGROUP, Standalone("None-04645"), "shared memory"),
         S::TaskPayloadWorkgroupEXT => (of(&[Task, Mesh]), Spirv, "task payload"),
         S::TileImageEXT => (of(&[Fragment]), Standalone("None-08720"), "tile images"),
+        S::TileAttachmentQCOM => (
+            of(&[Fragment, Compute]),
+            Standalone("TileShadingQCOM-10686"),
+            "tile attachments",
+        ),
         S::RayPayloadKHR => (
             of(&[RayGeneration, ClosestHit, Miss]),
             Standalone("RayPayloadKHR-04698"),
@@ -165,9 +172,10 @@ impl<'a> Varying<'a> {
 /// What the variables so far have taken.
 #[derive(Default)]
 struct Taken {
-    classes: Vec<S>,
-    built_ins: Vec<(S, BuiltIn)>,
+    classes: SmallVec<[S; 4]>,
+    built_ins: SmallVec<[(S, BuiltIn); 8]>,
     locations: Locations,
+    feedback: Feedback,
     /// Whether shared memory is in blocks.
     has_shared_blocks: Option<bool>,
 }
@@ -183,7 +191,8 @@ pub(super) fn check(entry: &Entry, globals: &[Global], violations: &mut Violatio
 
 fn variable(entry: &Entry, global: Global, taken: &mut Taken) -> Verdict {
     let (context, module) = (entry.context, entry.context.module);
-    let Some((class, ty)) = module.pointer(module.type_of(global.id)) else {
+    let facts = context.facts(global.id);
+    let (class, Some(ty)) = (facts.storage, facts.pointee) else {
         return Ok(());
     };
     let name = || context.name(global.id, None);
@@ -254,6 +263,9 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
     let mut is_built_in = false;
     for part in std::iter::once(whole).chain(whole.members()) {
         interpolation(part)?;
+        if part.class == S::Output && part.decorated.has(D::Offset) {
+            taken.feedback.capture(part)?;
+        }
         let Some(built_in) = part.decorated.built_in() else {
             continue;
         };

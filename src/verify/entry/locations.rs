@@ -1,9 +1,12 @@
 //! "Location and Component Assignment": each input and output has a place, and none shares it.
 
+use smallvec::SmallVec;
+
 use super::interface::Varying;
 use crate::{
     codes::{Decoration as D, StorageClass},
     ir::Id,
+    options::Stage,
     verify::{
         facts::Class,
         violation::{Verdict, prohibit},
@@ -23,9 +26,26 @@ struct Space {
     stream: u32,
 }
 
-/// For each location of each space, a bit for each component that is taken.
+#[derive(Clone, Copy, Default)]
+struct Location {
+    /// A bit for each that is taken.
+    components: u8,
+    /// A bit for each of [`INTERPOLATIONS`] that those have.
+    interpolation: u8,
+}
+
+type Taken = SmallVec<[Location; 16]>;
+
+const INTERPOLATIONS: [D; 5] = [
+    D::PerVertexKHR,
+    D::Flat,
+    D::NoPerspective,
+    D::Sample,
+    D::Centroid,
+];
+
 #[derive(Default)]
-pub(super) struct Locations(Vec<(Space, Vec<u8>)>);
+pub(super) struct Locations(SmallVec<[(Space, Taken); 2]>);
 
 impl Locations {
     pub fn add(&mut self, whole: Varying) -> Verdict {
@@ -77,7 +97,7 @@ impl Locations {
         let known = self.0.iter().position(|(known, _)| *known == space);
         let index = known.unwrap_or(self.0.len());
         if known.is_none() {
-            self.0.push((space, Vec::with_capacity(32)));
+            self.0.push((space, Taken::from_buf(Default::default())));
         }
         take(
             varying,
@@ -118,7 +138,7 @@ fn check_component(varying: Varying, component: u32) -> Verdict {
 /// Marks what a value of type `ty` takes from `location` on, and moves that past it.
 fn take(
     varying: Varying,
-    taken: &mut Vec<u8>,
+    taken: &mut Taken,
     ty: Id,
     location: &mut u32,
     component: u32,
@@ -141,18 +161,30 @@ fn take(
         }
         return Ok(());
     }
+    let interpolation = match (varying.entry.stage, varying.class) {
+        (Stage::Fragment, StorageClass::Input) => {
+            (INTERPOLATIONS.iter()).fold(0, |bits, &it| bits << 1 | u8::from(varying.has(it)))
+        }
+        _ => 0,
+    };
     let mut mask = ((1_u32 << components(varying, ty)) - 1) << component;
     while mask != 0 && *location < TRACKED {
         let at = *location as usize;
-        taken.resize(taken.len().max(at + 1), 0);
-        let overlaps = u32::from(taken[at]) & mask != 0;
+        if at >= taken.len() {
+            taken.resize(at + 1, Location::default());
+        }
+        let overlaps = u32::from(taken[at].components) & mask != 0;
         prohibit! {
             overlaps && varying.class == StorageClass::Input => "OpEntryPoint-08721",
                 "{} shares location {at} with another input", varying.name();
             overlaps => "OpEntryPoint-08722", "{} shares location {at} with another output",
                 varying.name();
+            taken[at].components != 0 && taken[at].interpolation != interpolation => "Input-10604",
+                "{} shares location {at} with an input that is interpolated otherwise",
+                varying.name();
         }
-        taken[at] |= mask as u8 & 0xf;
+        taken[at].components |= mask as u8 & 0xf;
+        taken[at].interpolation = interpolation;
         (mask, *location) = (mask >> 4, *location + 1);
     }
     Ok(())

@@ -1,14 +1,17 @@
 //! The rules about each entry point, over all that its call graph uses.
 
 mod built_ins;
+mod feedback;
 mod interface;
 mod locations;
 mod modes;
 mod restrictions;
+mod views;
 
 pub use restrictions::Restriction;
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     context::Context,
@@ -52,7 +55,7 @@ pub fn check(context: &Context, reached: &Reached, violations: &mut Violations) 
         };
         let mut is_new = |id: Id| std::mem::replace(&mut met_by[id.index()], number) != number;
         let mut globals = Vec::with_capacity(reached.globals.len().min(64));
-        let mut functions = vec![point.function];
+        let mut functions: SmallVec<[Id; 8]> = smallvec![point.function];
         while let Some(function) = functions.pop() {
             for &(used, user) in reached.uses(function) {
                 match used {
@@ -83,6 +86,9 @@ pub fn check(context: &Context, reached: &Reached, violations: &mut Violations) 
             modes::check(&entry)
         });
         interface::check(&entry, &globals, violations);
+        if point.model == ExecutionModel::MeshEXT {
+            views::check(&entry, &globals, violations);
+        }
     }
 }
 

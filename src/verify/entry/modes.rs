@@ -1,59 +1,16 @@
 //! Execution modes: which stage has which, which exclude each other, and which are needed.
 
-use super::{
-    Entry,
-    restrictions::{DERIVATIVE_GROUPS, INTERLOCKS},
-};
+use super::Entry;
 use crate::{
     codes::{BuiltIn, Decoration, ExecutionMode as M, ExecutionModel, Kind, Op},
     ir::Operand,
     options::{Client, Stage::*, Stages},
-    verify::violation::{Rule::*, Verdict, ensure, fail, prohibit},
+    verify::{
+        facts::Role,
+        instruction::{BOOL, FLOAT, INT},
+        violation::{Rule::*, Verdict, ensure, fail, prohibit},
+    },
 };
-
-const ORIGINS: [M; 2] = [M::OriginUpperLeft, M::OriginLowerLeft];
-const DEPTH_BOUNDS: [M; 3] = [M::DepthGreater, M::DepthLess, M::DepthUnchanged];
-const SPACINGS: [M; 3] = [
-    M::SpacingEqual,
-    M::SpacingFractionalEven,
-    M::SpacingFractionalOdd,
-];
-const WINDINGS: [M; 2] = [M::VertexOrderCw, M::VertexOrderCcw];
-const INPUTS: [M; 7] = [
-    M::InputPoints,
-    M::InputLines,
-    M::InputLinesAdjacency,
-    M::Triangles,
-    M::InputTrianglesAdjacency,
-    M::Quads,
-    M::Isolines,
-];
-const OUTPUTS: [M; 5] = [
-    M::OutputPoints,
-    M::OutputLineStrip,
-    M::OutputTriangleStrip,
-    M::OutputLinesEXT,
-    M::OutputTrianglesEXT,
-];
-const SIZES: [M; 3] = [M::LocalSize, M::LocalSizeId, M::TileShadingRateQCOM];
-
-/// Whether two modes answer the same question.
-fn conflict(first: M, second: M) -> bool {
-    let groups: [&[M]; 9] = [
-        &ORIGINS,
-        &DEPTH_BOUNDS,
-        &SPACINGS,
-        &WINDINGS,
-        &INPUTS,
-        &OUTPUTS,
-        &SIZES,
-        &DERIVATIVE_GROUPS,
-        &INTERLOCKS,
-    ];
-    groups
-        .iter()
-        .any(|group| group.contains(&first) && group.contains(&second))
-}
 
 /// The modes that are given once for each width of float.
 fn is_by_width(mode: M) -> bool {
@@ -101,7 +58,7 @@ fn stages(mode: M) -> Stages {
         | M::EarlyAndLateFragmentTestsAMD
         | M::RequireFullQuadsKHR
         | M::NonCoherentTileAttachmentReadQCOM => of(&[Fragment]),
-        _ if INTERLOCKS.contains(&mode)
+        _ if M::INTERLOCKS.contains(&mode)
             || (M::StencilRefUnchangedFrontAMD..=M::StencilRefLessBackAMD).contains(&mode)
             || (M::NonCoherentColorAttachmentReadEXT..=M::NonCoherentStencilAttachmentReadEXT)
                 .contains(&mode) =>
@@ -122,11 +79,12 @@ pub(super) fn check(entry: &Entry) -> Verdict {
             "a {stage} shader cannot have the execution mode `{}`",
             name(mode)
         );
+        check_id_operands(entry, mode, operands)?;
         for (earlier, its_operands) in entry.modes().take(index) {
             let is_repeated =
                 earlier == mode && (!is_by_width(mode) || operands.first() == its_operands.first());
             ensure!(
-                !is_repeated && !conflict(earlier, mode),
+                !is_repeated && (earlier == mode || !mode.alternatives().contains(&earlier)),
                 Spirv,
                 "the execution modes `{}` and `{}` exclude each other",
                 name(earlier),
@@ -135,10 +93,13 @@ pub(super) fn check(entry: &Entry) -> Verdict {
         }
     }
     let needed: &[(&[M], &str)] = match entry.stage {
-        Fragment => &[(&ORIGINS, "origin")],
-        Geometry => &[(&INPUTS, "input primitive"), (&OUTPUTS, "output primitive")],
+        Fragment => &[(M::ORIGINS, "origin")],
+        Geometry => &[
+            (M::INPUT_PRIMITIVES, "input primitive"),
+            (M::OUTPUT_PRIMITIVES, "output primitive"),
+        ],
         Mesh => &[
-            (&OUTPUTS, "output primitive"),
+            (M::OUTPUT_PRIMITIVES, "output primitive"),
             (&[M::OutputVertices], "number of vertices"),
             (&[M::OutputPrimitivesEXT], "number of primitives"),
         ],
@@ -164,9 +125,35 @@ pub(super) fn check(entry: &Entry) -> Verdict {
     Ok(())
 }
 
+fn check_id_operands(entry: &Entry, mode: M, operands: &[Operand]) -> Verdict {
+    let mut ids = operands.iter().filter_map(|it| it.id());
+    let (role, due) = match mode {
+        M::FPFastMathDefault => (Role::Type, FLOAT),
+        M::OpacityMicromapIdKHR => (Role::Constant, BOOL),
+        M::LocalSizeId => (Role::Constant, INT),
+        _ => return Ok(()),
+    };
+    let first = ids.next().map(|it| entry.context.facts(it));
+    ensure!(
+        first.is_some_and(|it| it.role == role && due.admits(it)),
+        Spirv,
+        "the execution mode `{}` takes {} {}",
+        Kind::ExecutionMode.spelling(mode),
+        due.describe(),
+        if role == Role::Type {
+            "type"
+        } else {
+            "constant"
+        }
+    );
+    Ok(())
+}
+
 fn workgroup_size(entry: &Entry) -> Verdict {
     let module = entry.context.module;
-    let stated = entry.modes().find(|(mode, _)| SIZES.contains(mode));
+    let stated = entry
+        .modes()
+        .find(|(mode, _)| M::WORKGROUP_SIZES.contains(mode));
     let built_in = || {
         let mut all = module
             .decorations()

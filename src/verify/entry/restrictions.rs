@@ -33,13 +33,13 @@ restrictions! { |entry|
     // GL_NV_compute_shader_derivatives allows these in a shader that declares no groups.
     Derivatives: Fragment | Compute | Task | Mesh if !entry.is_nv_mesh_stage(), Spirv,
         "take derivatives";
-    ImplicitLod: _ if entry.stage == Fragment || entry.has_any(&DERIVATIVE_GROUPS)
+    ImplicitLod: _ if entry.stage == Fragment || entry.has_any(Mode::DERIVATIVE_GROUPS)
         && !entry.is_nv_mesh_stage(), Spirv,
         "choose a texture's level of detail, since it has no derivatives; state the level";
     Discard: Fragment, Spirv, "discard a fragment or ask whether it is a helper";
     Interpolation: Fragment, Spirv, "interpolate an input";
     InputAttachment: Fragment, Spirv, "read an attachment";
-    Interlock: Fragment if entry.has_any(&INTERLOCKS), Spirv,
+    Interlock: Fragment if entry.has_any(Mode::INTERLOCKS), Spirv,
         "have a critical section, which needs a fragment shader that declares its interlock";
     EmitVertex: Geometry, Spirv, "emit vertices or end primitives";
     EmitMeshTasks: Task if entry.point.model == ExecutionModel::TaskEXT, Spirv,
@@ -58,6 +58,7 @@ restrictions! { |entry|
     ControlBarrier: _ if entry.context.module.target.has_spirv(3)
         || matches!(entry.stage, TessControl | Compute | Task | Mesh),
         Spirv, "wait at a barrier before SPIR-V 1.3";
+    SplitBarrier: Compute, Standalone("SplitBarrierEXT-13552"), "split a barrier";
     WorkgroupExecution: TessControl | Compute | Task | Mesh, Standalone("None-04637"),
         "wait for a workgroup, since it has none";
     WorkgroupMemoryScope: TessControl | Compute | Task | Mesh, Standalone("None-07321"),
@@ -71,20 +72,6 @@ restrictions! { |entry|
         Standalone("None-04640"),
         "use the scope of a shader call, which is for ray tracing";
 }
-
-pub const DERIVATIVE_GROUPS: [Mode; 2] = [
-    Mode::DerivativeGroupQuadsKHR,
-    Mode::DerivativeGroupLinearKHR,
-];
-
-pub const INTERLOCKS: [Mode; 6] = [
-    Mode::PixelInterlockOrderedEXT,
-    Mode::PixelInterlockUnorderedEXT,
-    Mode::SampleInterlockOrderedEXT,
-    Mode::SampleInterlockUnorderedEXT,
-    Mode::ShadingRateInterlockOrderedEXT,
-    Mode::ShadingRateInterlockUnorderedEXT,
-];
 
 impl Restriction {
     /// The one that an opcode has, whatever its operands.
@@ -123,6 +110,7 @@ impl Restriction {
             | Op::IgnoreIntersectionNV
             | Op::TerminateRayNV => Self::EndHit,
             Op::ControlBarrier => Self::ControlBarrier,
+            Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT => Self::SplitBarrier,
             _ => return None,
         })
     }

@@ -15,14 +15,14 @@ const HAS_PARTS: Class = Class::SHAPES
     .union(Class::STRUCT)
     .union(Class::ARRAY);
 
-/// The type of a composite type's part. `index` is none if it is not a constant.
+/// The type of a composite type's part. `index` gives none if it is not a constant.
 #[inline]
-pub fn part(context: &Context, ty: Id, index: Option<u32>) -> Verdict<Id> {
+pub fn part(context: &Context, ty: Id, index: impl FnOnce() -> Option<u32>) -> Verdict<Id> {
     let (module, facts) = (context.module, context.facts(ty));
-    let position = match (facts.is(Class::STRUCT), index) {
-        (true, Some(index)) => index as usize,
-        (true, None) => fail!(WellFormed, "a struct's member must be chosen by a constant"),
-        (false, _) => 0,
+    let position = match facts.is(Class::STRUCT).then(index) {
+        Some(Some(index)) => index as usize,
+        Some(None) => fail!(WellFormed, "a struct's member must be chosen by a constant"),
+        None => 0,
     };
     let has_parts = facts.is(HAS_PARTS);
     match module.operands(ty).get(position).and_then(|it| it.id()) {
@@ -32,6 +32,7 @@ pub fn part(context: &Context, ty: Id, index: Option<u32>) -> Verdict<Id> {
 }
 
 /// The type that the literals of `id` from `first` on lead to, inside `ty`.
+#[inline]
 fn indexed(context: &Context, id: Id, first: usize, mut ty: Id) -> Verdict<Id> {
     let module = context.module;
     let indices = &module.operands(id)[first..];
@@ -46,11 +47,12 @@ fn indexed(context: &Context, id: Id, first: usize, mut ty: Id) -> Verdict<Id> {
             "an index is past the end of `{}`",
             module.type_name(ty)
         );
-        ty = part(context, ty, index)?;
+        ty = part(context, ty, || index)?;
     }
     Ok(ty)
 }
 
+#[inline]
 fn ensure_type(module: &Module, value: Id, due: Id) -> Verdict {
     ensure!(
         module[value].ty == Some(due),
@@ -85,7 +87,7 @@ pub fn check_construct(context: &Context, id: Id) -> Verdict {
         module[id].op == Op::CompositeConstruct && context.facts(ty).is(Class::VECTOR);
     let mut count = Some(0);
     for (value, index) in module.id_operands(id).zip(0..) {
-        let due = part(context, ty, Some(index))?;
+        let due = part(context, ty, || Some(index))?;
         let added = match module[value].ty {
             Some(given)
                 if takes_vectors
@@ -111,6 +113,17 @@ pub fn check_construct(context: &Context, id: Id) -> Verdict {
         module.type_name(ty)
     );
     Ok(())
+}
+
+pub fn replicate(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let ty = module.type_of(id);
+    let parts = match module[ty].op {
+        Op::TypeStruct => usize::MAX,
+        _ => 1,
+    };
+    (module.id_operands(ty).take(parts))
+        .try_for_each(|due| ensure_type(module, module.operand(id, 0), due))
 }
 
 pub fn shuffle(context: &Context, id: Id) -> Verdict {
@@ -158,7 +171,7 @@ pub fn bitcast(context: &Context, id: Id) -> Verdict {
     let module = context.module;
     let (to, from) = (module.type_of(id), context.operand_type(id, 0));
     let bits = |ty: Id| match context.facts(ty).is(Class::POINTER) {
-        true if context.storage_class(ty) == StorageClass::PhysicalStorageBuffer => Some(64),
+        true if context.facts(ty).storage == StorageClass::PhysicalStorageBuffer => Some(64),
         true => Some(0),
         false => Some(
             context

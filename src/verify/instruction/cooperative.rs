@@ -47,7 +47,7 @@ pub fn access(context: &Context, id: Id) -> Verdict {
     let pointer = context.optional(id, 0).and_then(|it| module[it].ty);
     ensure!(
         matches!(
-            pointer.map(|ty| context.storage_class(ty)),
+            pointer.map(|ty| context.facts(ty).storage),
             Some(
                 StorageClass::Workgroup
                     | StorageClass::StorageBuffer

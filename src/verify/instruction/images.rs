@@ -346,6 +346,18 @@ fn other(context: &Context, id: Id, ty: Id, image: ImageType) -> Verdict {
         image.storage
             && matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels)
             => "OpImageQuerySizeLod-04659", "a storage image has no levels of detail";
+        (Op::ImageQuerySizeLod..=Op::ImageQuerySamples).contains(&op)
+            && is_tile_attachment(context, module.operand(id, 0))
+            => "TileAttachmentQCOM-10697", "a tile attachment cannot be measured";
     }
     Ok(())
+}
+
+fn is_tile_attachment(context: &Context, mut image: Id) -> bool {
+    let module = context.module;
+    while matches!(module[image].op, Op::Image | Op::SampledImage) {
+        image = module.operand(image, 0);
+    }
+    module[image].op == Op::Load
+        && context.facts(module.operand(image, 0)).storage == StorageClass::TileAttachmentQCOM
 }

@@ -1,13 +1,13 @@
 //! Instructions that take pointers.
 
-use super::{INT, Restrict, composites::part, scopes};
+use super::{INT, Restrict, check_opcode, composites::part, is_unshared_atomic, scopes};
 use crate::{
     codes::{Decoration, ImageFormat, MemoryAccess, Op, StorageClass},
-    ir::{Id, Module, Operand},
+    ir::{Id, Operand},
     verify::{
         context::Context,
         entry::Restriction,
-        facts::{Class, Contents},
+        facts::{Class, Contents, Facts},
         violation::{Rule::*, Verdict, ensure, fail},
     },
 };
@@ -15,23 +15,15 @@ use crate::{
 /// SPIR-V's universal limit (2.17).
 const MOST_INDICES: usize = 255;
 
-/// Whether it is a load or a store of what its pointer points to. Most instructions are, and need
-/// no look at their signature.
 #[inline]
-pub fn is_plain_access(module: &Module, id: Id) -> bool {
-    let (pointer, value) = match (module[id].op, module.operands(id)) {
-        (Op::Load, &[Operand::Id(pointer), ..]) => (pointer, id),
-        (Op::Store, &[Operand::Id(pointer), Operand::Id(value), ..]) => (pointer, value),
-        _ => return false,
-    };
-    let pointee = module[pointer].ty.and_then(|ty| module.pointer(ty));
-    pointee.is_some_and(|(_, pointee)| module[value].ty == Some(pointee))
-}
-
-#[inline]
-pub fn load(context: &Context, id: Id, restrict: Restrict) -> Verdict {
-    let class = context.storage_class(context.operand_type(id, 0));
-    if class == StorageClass::Output {
+pub fn load(context: &Context, id: Id, pointer: Id, restrict: Restrict) -> Verdict {
+    let Facts {
+        pointee, storage, ..
+    } = context.facts(pointer);
+    if pointee != context.module[id].ty {
+        check_opcode(context, id)?;
+    }
+    if storage == StorageClass::Output {
         restrict(Restriction::OutputRead);
     }
     ensure!(
@@ -39,21 +31,24 @@ pub fn load(context: &Context, id: Id, restrict: Restrict) -> Verdict {
         Spirv,
         "an array of unknown length cannot be copied"
     );
-    access_operands(context, id, 1, class, restrict)
+    access_operands(context, id, 1, storage, restrict)
 }
 
 #[inline]
-pub fn store(context: &Context, id: Id, restrict: Restrict) -> Verdict {
-    let module = context.module;
-    let class = write(context, module.operand(id, 0), restrict)?;
+pub fn store(context: &Context, id: Id, [pointer, value]: [Id; 2], restrict: Restrict) -> Verdict {
+    let Facts {
+        pointee, storage, ..
+    } = context.facts(pointer);
+    if pointee.is_none() || pointee != context.module[value].ty {
+        check_opcode(context, id)?;
+    }
+    write(context, pointer, restrict)?;
     ensure!(
-        !context
-            .facts(module.operand(id, 1))
-            .holds(Contents::RESOURCE),
+        !context.facts(value).holds(Contents::RESOURCE),
         Standalone("OpTypeImage-06924"),
         "a texture, a sampler or an acceleration structure cannot be assigned"
     );
-    access_operands(context, id, 2, class, restrict)
+    access_operands(context, id, 2, storage, restrict)
 }
 
 pub fn copy(context: &Context, id: Id, restrict: Restrict) -> Verdict {
@@ -64,15 +59,13 @@ pub fn copy(context: &Context, id: Id, restrict: Restrict) -> Verdict {
         WellFormed,
         "`OpCopyMemory` needs pointers to one type"
     );
-    write(context, module.operand(id, 0), restrict).map(drop)
+    write(context, module.operand(id, 0), restrict)
 }
 
-/// Checks that memory may be written, and gives its storage class.
+/// Checks that memory may be written.
 #[inline]
-fn write(context: &Context, pointer: Id, restrict: Restrict) -> Verdict<StorageClass> {
-    let module = context.module;
-    let class = context.storage_class(module.type_of(pointer));
-    match class {
+fn write(context: &Context, pointer: Id, restrict: Restrict) -> Verdict {
+    match context.facts(pointer).storage {
         StorageClass::UniformConstant
         | StorageClass::Input
         | StorageClass::PushConstant
@@ -85,7 +78,7 @@ fn write(context: &Context, pointer: Id, restrict: Restrict) -> Verdict<StorageC
         StorageClass::HitAttributeKHR => restrict(Restriction::HitAttributeWrite),
         _ => {}
     }
-    Ok(class)
+    Ok(())
 }
 
 /// Before SPIR-V 1.3, storage buffers are in the `Uniform` class too.
@@ -107,11 +100,23 @@ fn access_operands(
     class: StorageClass,
     restrict: Restrict,
 ) -> Verdict {
-    let mask = context.literal(id, position).unwrap_or(0);
-    if mask == 0 && class != StorageClass::PhysicalStorageBuffer {
-        return Ok(());
+    let has_mask = context.module[id].operands.len() > position;
+    match has_mask || class == StorageClass::PhysicalStorageBuffer {
+        true => access_mask(context, id, position, class, restrict),
+        false => Ok(()),
     }
+}
+
+#[inline(never)]
+fn access_mask(
+    context: &Context,
+    id: Id,
+    position: usize,
+    class: StorageClass,
+    restrict: Restrict,
+) -> Verdict {
     let module = context.module;
+    let mask = context.literal(id, position).unwrap_or(0);
     let has = |bit: MemoryAccess| mask & bit.0 != 0;
     let alignment = context
         .literal(id, position + 1)
@@ -184,10 +189,14 @@ fn access_operands(
 #[inline]
 pub fn access_chain(context: &Context, id: Id, first: usize) -> Verdict {
     let module = context.module;
-    let Some((class, mut ty)) = module.pointer(context.operand_type(id, 0)) else {
+    let operands = module.operands(id);
+    let base = operands[0]
+        .id()
+        .map_or(Facts::UNSEEN, |it| context.facts(it));
+    let (class, Some(mut ty)) = (base.storage, base.pointee) else {
         fail!(WellFormed, "`OpAccessChain` needs a typed pointer");
     };
-    let indices = &module.operands(id)[first..];
+    let indices = &operands[first..];
     ensure!(
         indices.len() <= MOST_INDICES,
         Spirv,
@@ -199,11 +208,11 @@ pub fn access_chain(context: &Context, id: Id, first: usize) -> Verdict {
             WellFormed,
             "an index must be an integer"
         );
-        ty = part(context, ty, module.constant_word(index))?;
+        ty = part(context, ty, || module.constant_word(index))?;
     }
-    let result = module.pointer(module.type_of(id));
+    let result = context.facts(id);
     ensure!(
-        result == Some((class, ty)),
+        (result.storage, result.pointee) == (class, Some(ty)),
         WellFormed,
         "an access chain must give a pointer to `{}` in the storage of its base",
         module.type_name(ty)
@@ -234,7 +243,7 @@ pub fn array_length(context: &Context, id: Id) -> Verdict {
         "`OpArrayLength` needs the runtime array that ends a struct"
     );
     ensure!(
-        context.storage_class(module.type_of(pointer)) != StorageClass::Uniform
+        context.facts(pointer).storage != StorageClass::Uniform
             || !is_in_uniform_block(context, pointer),
         Standalone("OpArrayLength-11805"),
         "the length of an unsized array in a uniform buffer is not known"
@@ -245,19 +254,8 @@ pub fn array_length(context: &Context, id: Id) -> Verdict {
 pub fn atomic(context: &Context, id: Id, restrict: Restrict) -> Verdict {
     let module = context.module;
     let pointer = module.operand(id, 0);
-    let class = context.storage_class(module.type_of(pointer));
-    let is_shared = matches!(
-        class,
-        StorageClass::Uniform
-            | StorageClass::Workgroup
-            | StorageClass::Image
-            | StorageClass::StorageBuffer
-            | StorageClass::PhysicalStorageBuffer
-            | StorageClass::TaskPayloadWorkgroupEXT
-            | StorageClass::AtomicCounter
-    );
     ensure!(
-        is_shared,
+        !is_unshared_atomic(module, id),
         if module.target.is_vulkan() {
             Standalone("None-04686")
         } else {
@@ -268,18 +266,26 @@ pub fn atomic(context: &Context, id: Id, restrict: Restrict) -> Verdict {
     if module[id].op != Op::AtomicLoad {
         write(context, pointer, restrict)?;
     }
-    if module[pointer].op == Op::ImageTexelPointer
-        && let Some((_, image)) = module.pointer(context.operand_type(pointer, 0))
+    let image = match module[pointer].op {
+        Op::ImageTexelPointer => (context.facts(module.operand(pointer, 0)).pointee)
+            .map(|ty| (ty, "OpImageTexelPointer-04658")),
+        Op::UntypedImageTexelPointerEXT => Some((
+            module.operand(pointer, 0),
+            "OpUntypedImageTexelPointerEXT-11416",
+        )),
+        _ => None,
+    };
+    if let Some((image, vuid)) = image
         && let Some(image) = module.image(image)
     {
         use ImageFormat as F;
-        let is_half_vector = context.facts(module.pointee(pointer)).is(Class::VECTOR);
+        let is_half_vector = context.facts(id).is(Class::VECTOR);
         ensure!(
             matches!(
                 image.format,
                 F::R32f | F::R32i | F::R32ui | F::R64i | F::R64ui
             ) || is_half_vector && matches!(image.format, F::Rg16f | F::Rgba16f),
-            Standalone("OpImageTexelPointer-04658"),
+            Standalone(vuid),
             "an atomic needs an image of format r32i, r32ui, r32f, r64i or r64ui"
         );
     }

@@ -1,51 +1,56 @@
 //! The rules about one instruction of a function: its signature, then those of its family.
 
 mod composites;
-mod constant_operands;
 mod cooperative;
+mod encodings;
 mod images;
 mod memory;
+mod mendable;
 mod pattern;
 mod scopes;
 mod signatures;
 
 pub use composites::check_construct;
-pub use constant_operands::non_constant_operand;
+pub use mendable::breaks_mendable_rule;
 pub use pattern::Pattern;
-pub use signatures::{BOOL, F32, I32, INT};
+pub use signatures::{BOOL, F32, FLOAT, I32, INT};
 
 use super::{
     context::Context,
     entry::Restriction,
-    facts::{Class, Contents},
+    facts::{Class, Contents, Role},
     violation::{Rule::*, Verdict, ensure, fail},
 };
 use crate::{
     codes::{Glsl450, Kind, Op, StorageClass},
     ir::{Id, Operand},
 };
+use mendable::{is_unshared_atomic, non_constant_operand};
 use pattern::Anchor;
 use signatures::Signature;
 
 /// Takes note that only some entry points may run the instruction in hand.
 pub type Restrict<'a> = &'a mut dyn FnMut(Restriction);
 
-#[inline]
+#[inline(always)]
 pub fn check(context: &Context, id: Id, restrict: Restrict) -> Verdict {
     let module = context.module;
     let op = module[id].op;
     if context.precedes_legalisation && awaits_legalisation(context, id) {
         return Ok(());
     }
-    if op == Op::ExtInst {
-        return extended(context, id, restrict);
-    }
-    if !memory::is_plain_access(module, id) {
-        check_signature(context, id, signatures::of_opcode(op), module.operands(id))?;
+    // Most instructions are loads and stores, whose signatures one comparison settles.
+    match (op, module.operands(id)) {
+        (Op::Load, &[Operand::Id(pointer), ..]) => {
+            return memory::load(context, id, pointer, restrict);
+        }
+        (Op::Store, &[Operand::Id(pointer), Operand::Id(value), ..]) => {
+            return memory::store(context, id, [pointer, value], restrict);
+        }
+        (Op::ExtInst, _) => return extended(context, id, restrict),
+        (_, operands) => check_signature(context, id, signatures::of_opcode(op), operands)?,
     }
     match op {
-        Op::Load => memory::load(context, id, restrict),
-        Op::Store => memory::store(context, id, restrict),
         Op::AccessChain | Op::InBoundsAccessChain => memory::access_chain(context, id, 1),
         Op::FunctionCall => call(context, id),
         Op::VectorShuffle => composites::shuffle(context, id),
@@ -59,6 +64,7 @@ pub fn check(context: &Context, id: Id, restrict: Restrict) -> Verdict {
         | Op::MatrixTimesVector
         | Op::MatrixTimesMatrix
         | Op::OuterProduct => composites::matrix_product(context, id),
+        _ if (Op::ConvertFToU..=Op::FConvert).contains(&op) => encodings::conversion(context, id),
         _ if (Op::ConvertFToU..=Op::Dot).contains(&op) => Ok(()),
         _ if (Op::Any..=Op::Not).contains(&op) => Ok(()),
         _ => uncommon(context, id, restrict),
@@ -99,13 +105,18 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
     {
         super::grammar::check_literals(context.module, id)?;
     }
+    if is_of_extension {
+        extension_operands(context, id)?;
+    }
     if let Some(what) = non_constant_operand(context.module, id) {
         fail!(Spirv, "{what} must be a constant");
     }
     match op {
         Op::PtrAccessChain | Op::InBoundsPtrAccessChain => memory::access_chain(context, id, 2),
         Op::ArrayLength => memory::array_length(context, id),
-        Op::CopyMemory => memory::copy(context, id, restrict),
+        Op::CopyMemory | Op::CopyMemorySized => memory::copy(context, id, restrict),
+        Op::CompositeConstructReplicateEXT => composites::replicate(context, id),
+        Op::BitcastExtractEXT => encodings::extraction(context, id),
         Op::CopyLogical => composites::copy_logical(context, id),
         Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => {
             composites::pair(context, id, context.operand_type(id, 0), true)
@@ -121,6 +132,20 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
                     .is(Class::BITS32),
                 Runtime("None-10824"),
                 "Vulkan has this bit operation only for 32-bit integers"
+            );
+            Ok(())
+        }
+        _ if (Op::SDot..=Op::SUDotAccSat).contains(&op) => {
+            let has_format = (context.module.operands(id).iter()).any(|it| it.literal().is_some());
+            let factor = context.facts(context.module.operand(id, 0));
+            ensure!(
+                if has_format {
+                    I32.admits(factor)
+                } else {
+                    factor.is(Class::VECTOR)
+                },
+                WellFormed,
+                "a dot product takes vectors, or 32-bit integers and the format that packs them"
             );
             Ok(())
         }
@@ -148,6 +173,39 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
     }
 }
 
+/// What no pattern says: which operands are types, and that only some opcodes take a variable
+/// (SPIR-V 2.16.1).
+fn extension_operands(context: &Context, id: Id) -> Verdict {
+    let (module, op) = (context.module, context.module[id].op);
+    let name = || Kind::Op.spelling(op);
+    let mut operands = module.id_operands(id).map(|it| context.facts(it));
+    if op.takes_type() {
+        ensure!(
+            operands.next().is_some_and(|it| it.role == Role::Type),
+            WellFormed,
+            "operand 1 of `Op{}` must be a type",
+            name()
+        );
+    }
+    let may_take_pointers = !signatures::of_opcode(op).is_empty()
+        || op.uses_hit_object()
+        || op.uses_node_payloads()
+        || op.entry().is_none();
+    ensure!(
+        may_take_pointers || !operands.any(|it| it.holds(Contents::LOGICAL_POINTER)),
+        WellFormed,
+        "`Op{}` cannot take a variable by reference",
+        name()
+    );
+    Ok(())
+}
+
+#[cold]
+fn check_opcode(context: &Context, id: Id) -> Verdict {
+    let signature = signatures::of_opcode(context.module[id].op);
+    check_signature(context, id, signature, context.module.operands(id))
+}
+
 #[inline]
 fn check_signature(
     context: &Context,
@@ -155,24 +213,39 @@ fn check_signature(
     signature: Signature,
     operands: &[Operand],
 ) -> Verdict {
+    match signature {
+        [] => Ok(()),
+        [result, patterns @ ..] => match_patterns(context, id, result, patterns, operands),
+    }
+}
+
+fn match_patterns(
+    context: &Context,
+    id: Id,
+    result: &Pattern,
+    patterns: &[Pattern],
+    operands: &[Operand],
+) -> Verdict {
     let module = context.module;
-    let Some((result, patterns)) = signature.split_first() else {
-        return Ok(());
-    };
-    let values = || operands.iter().filter_map(|operand| operand.id());
+    let (result_type, mut values) = (module[id].ty, operands.iter().filter_map(|it| it.id()));
     let anchor_type = |anchor| match anchor {
-        Anchor::Result => module[id].ty,
-        Anchor::Operand(index) => module[values().nth(index.into())?].ty,
+        Anchor::Result => result_type,
+        Anchor::Operand(index) => {
+            module[operands.iter().filter_map(|it| it.id()).nth(index.into())?].ty
+        }
     };
-    for ((&pattern, value), index) in patterns.iter().zip(values()).zip(0..) {
+    for (index, pattern) in patterns.iter().enumerate() {
+        let Some(value) = values.next() else {
+            break;
+        };
         let ty = module[value].ty;
         if !ty.is_some_and(|ty| pattern.matches(context, ty, anchor_type))
             && !pattern.is_unchecked()
         {
-            return mismatch(context, id, Anchor::Operand(index), pattern, ty);
+            return mismatch(context, id, Anchor::Operand(index as u8), *pattern, ty);
         }
     }
-    match module[id].ty {
+    match result_type {
         Some(ty) if !result.matches(context, ty, anchor_type) => {
             mismatch(context, id, Anchor::Result, *result, Some(ty))
         }
@@ -220,7 +293,7 @@ fn extended(context: &Context, id: Id, restrict: Restrict) -> Verdict {
         | Glsl450::InterpolateAtOffset => {
             restrict(Restriction::Interpolation);
             ensure!(
-                context.storage_class(first()) == StorageClass::Input,
+                context.facts(first()).storage == StorageClass::Input,
                 Spirv,
                 "only an input of the shader can be interpolated"
             );
@@ -253,7 +326,7 @@ fn call(context: &Context, id: Id) -> Verdict {
             "an argument is not of its parameter's type, `{}`",
             module.type_name(due)
         );
-        let is_resource = || context.storage_class(due) == StorageClass::UniformConstant;
+        let is_resource = || context.facts(due).storage == StorageClass::UniformConstant;
         ensure!(
             !is_pointer
                 || matches!(module[argument].op, Op::Variable | Op::FunctionParameter)

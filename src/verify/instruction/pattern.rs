@@ -120,16 +120,15 @@ impl Pattern {
     }
 
     /// `anchor_type` gives none for an operand that is missing or is no value.
-    #[inline]
+    #[inline(always)]
     pub fn matches(
-        self,
+        &self,
         context: &Context,
         mut ty: Id,
         anchor_type: impl FnOnce(Anchor) -> Option<Id>,
     ) -> bool {
-        let module = context.module;
         if self.is_indirect {
-            let Some((_, pointee)) = module.pointer(ty) else {
+            let Some(pointee) = context.facts(ty).pointee else {
                 return false;
             };
             ty = pointee;
@@ -149,7 +148,8 @@ impl Pattern {
         self.relates(context, ty, anchor)
     }
 
-    fn relates(self, context: &Context, ty: Id, anchor: Id) -> bool {
+    #[inline(never)]
+    fn relates(&self, context: &Context, ty: Id, anchor: Id) -> bool {
         let module = context.module;
         let differences = || context.facts(ty).class ^ context.facts(anchor).class;
         match self.relation {
@@ -166,7 +166,7 @@ impl Pattern {
             }
             Relation::Component => ty == context.scalar(anchor),
             // An untyped pointer can point to anything.
-            Relation::Pointee => module.pointer(anchor).is_none_or(|(_, to)| to == ty),
+            Relation::Pointee => context.facts(anchor).pointee.is_none_or(|to| to == ty),
         }
     }
 

@@ -191,6 +191,11 @@ fn group_operation(context: &Context, id: Id) -> Verdict {
             "clustered and partitioned operations take one more operand, and no others do"
         );
     }
+    ensure!(
+        is_plain || !op.is_uniform_group_arithmetic(),
+        WellFormed,
+        "a uniform group can only be reduced or scanned"
+    );
     let is_clustered = op == Op::GroupNonUniformRotateKHR
         || op.is_subgroup_arithmetic() && operation == Some(GroupOperation::ClusteredReduce);
     let size = context.optional(id, 3).filter(|_| is_clustered);

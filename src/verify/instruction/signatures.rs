@@ -96,7 +96,9 @@ signatures! {
     // Memory
     Load: (POINTER) -> POINTEE;
     Store: (POINTER, POINTEE) -> NONE;
-    CopyMemory: (POINTER, POINTER) -> NONE;
+    CopyMemory CopyMemorySized: (POINTER, POINTER, INT) -> NONE;
+    PredicatedLoadINTEL: (POINTER, BOOL, SAME) -> NUMBERS;
+    PredicatedStoreINTEL: (POINTER, NUMBERS, BOOL) -> NONE;
     PtrAccessChain InBoundsPtrAccessChain: (POINTER, INT) -> POINTER;
     UntypedAccessChainKHR UntypedInBoundsAccessChainKHR: (NONE, POINTER) -> POINTER;
     ArrayLength: (STRUCT.behind_pointer()) -> UINT.width(C::BITS32.union(C::BITS64));
@@ -171,6 +173,11 @@ signatures! {
     BitReverse: (SAME) -> INTS;
     BitCount: (INTS.as_long_as(RESULT)) -> INTS;
 
+    UCountLeadingZerosINTEL UCountTrailingZerosINTEL: (SAME) -> UINTS;
+    IAddSatINTEL UAddSatINTEL IAverageINTEL UAverageINTEL IAverageRoundedINTEL UAverageRoundedINTEL
+    ISubSatINTEL USubSatINTEL IMul32x16INTEL UMul32x16INTEL: (SAME, SAME) -> INTS;
+    AbsISubINTEL AbsUSubINTEL: (INTS.sized_as(RESULT), ANY.same_as(FIRST)) -> UINTS;
+
     // Relations and logic
     Any All: (BOOL.shape(C::VECTOR)) -> BOOL;
     IsNan IsInf: (FLOATS.as_long_as(RESULT)) -> BOOLS;
@@ -184,6 +191,7 @@ signatures! {
     FUnordGreaterThan FOrdLessThanEqual FUnordLessThanEqual FOrdGreaterThanEqual
     FUnordGreaterThanEqual:
         (FLOATS.as_long_as(RESULT), ANY.same_as(FIRST)) -> BOOLS;
+    FreezeKHR ArithmeticFenceEXT: (SAME) -> ANY;
     AssumeTrueKHR: (BOOL) -> NONE;
     ExpectKHR: (SAME, SAME) -> INTS.or(C::BOOL);
 
@@ -273,10 +281,12 @@ signatures! {
     SubgroupFirstInvocationKHR: (SAME) -> PLAIN;
     SubgroupReadInvocationKHR: (SAME, I32) -> PLAIN;
     GroupIAdd GroupUMin GroupSMin GroupUMax GroupSMax GroupIAddNonUniformAMD GroupUMinNonUniformAMD
-    GroupSMinNonUniformAMD GroupUMaxNonUniformAMD GroupSMaxNonUniformAMD: (SCOPE, SAME) -> INTS;
+    GroupSMinNonUniformAMD GroupUMaxNonUniformAMD GroupSMaxNonUniformAMD GroupIMulKHR
+    GroupBitwiseAndKHR GroupBitwiseOrKHR GroupBitwiseXorKHR: (SCOPE, SAME) -> INTS;
+    GroupLogicalAndKHR GroupLogicalOrKHR GroupLogicalXorKHR: (SCOPE, SAME) -> BOOLS;
+    GroupBroadcast: (SCOPE, SAME, INTS) -> PLAIN;
     GroupFAdd GroupFMin GroupFMax GroupFAddNonUniformAMD GroupFMinNonUniformAMD
-    GroupFMaxNonUniformAMD:
-        (SCOPE, SAME) -> FLOATS;
+    GroupFMaxNonUniformAMD GroupFMulKHR: (SCOPE, SAME) -> FLOATS;
 
     // Cooperative matrices
     CooperativeMatrixLoadKHR: (POINTER, I32, INT) -> COOPERATIVE;
@@ -316,6 +326,9 @@ signatures! {
     TraceRayMotionNV:
         (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, F32, POINTER) -> NONE;
     TraceNV: (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, I32) -> NONE;
+    TraceMotionNV: (SCENE, I32, I32, I32, I32, I32, F32X3, F32, F32X3, F32, F32, I32) -> NONE;
+    FetchMicroTriangleVertexPositionNV: (SCENE, I32, I32, I32, I32.shape(C::VECTOR2)) -> F32X3;
+    FetchMicroTriangleVertexBarycentricNV: (SCENE, I32, I32, I32, I32.shape(C::VECTOR2)) -> F32X2;
     ExecuteCallableKHR: (U32, POINTER) -> NONE;
     ReportIntersectionKHR: (F32, U32) -> BOOL;
     ConvertUToAccelerationStructureKHR: (INT.or(C::VECTOR2)) -> SCENE;

@@ -1,10 +1,43 @@
-//! The operands that must be constants. Legalisation works until they are.
+//! The rules that an instruction may come to keep once calls are inlined and constants are folded.
+//! Legalisation works until it does.
 
 use crate::{
-    codes::{GroupOperation, ImageOperands, Kind, Op},
+    codes::{GroupOperation, ImageOperands, Kind, Op, StorageClass},
     ir::{Id, Module},
     verify::grammar::operand_kinds,
 };
+
+pub fn breaks_mendable_rule(module: &Module, id: Id) -> bool {
+    let op = module[id].op;
+    // The branch that it is in may be dead.
+    module.forbids_derivatives && op.takes_derivatives()
+        || is_unshared_atomic(module, id)
+        || non_constant_operand(module, id).is_some()
+}
+
+/// Whether it is an atomic on memory that no other invocation has. A parameter may turn out to be
+/// other memory.
+pub fn is_unshared_atomic(module: &Module, id: Id) -> bool {
+    use StorageClass as S;
+    // The pointer may be untyped.
+    let class = || {
+        let ty = module[module.id_operands(id).next()?].ty?;
+        module.operands(ty).first()?.literal().map(S)
+    };
+    module[id].op.is_atomic()
+        && !matches!(
+            class(),
+            Some(
+                S::Uniform
+                    | S::Workgroup
+                    | S::Image
+                    | S::StorageBuffer
+                    | S::PhysicalStorageBuffer
+                    | S::TaskPayloadWorkgroupEXT
+                    | S::AtomicCounter
+            )
+        )
+}
 
 /// Names an operand that must be a constant and is not.
 pub fn non_constant_operand(module: &Module, id: Id) -> Option<&'static str> {
