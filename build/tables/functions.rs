@@ -20,6 +20,8 @@ pub struct Functions {
     parameters: Shared,
     steps: Shared,
     text: String,
+    /// Where each piece starts in `text`.
+    texts: std::collections::HashMap<String, usize>,
 }
 
 /// A pool in which equal lists are stored once.
@@ -70,9 +72,11 @@ impl Functions {
         cursor.expect("=>");
         let steps = recipe::compile(cursor, &self.sets, &names, &result);
         let (name_text, dump) = (self.text(name), self.text(dump));
+        let names = self.text(&names.join(" "));
         let (parameters, steps) = (self.parameters.add(parameters), self.steps.add(steps));
         self.rows.push(format!(
-            "Row {{ name: {name_text}, dump: {dump}, parameters: {parameters}, steps: {steps}, result: {result}, \
+            "Row {{ name: {name_text}, dump: {dump}, parameters: {parameters}, parameter_names: {names}, \
+             steps: {steps}, result: {result}, 
              precision: Precision::{precision}, scalars: [{first}, {second}] }}"
         ));
         Some((name.to_owned(), format!("RowId({})", self.rows.len() - 1)))
@@ -118,10 +122,11 @@ impl Functions {
     }
 
     fn text(&mut self, text: &str) -> String {
-        if !self.text.ends_with(text) {
+        let start = *self.texts.entry(text.to_owned()).or_insert_with(|| {
             self.text += text;
-        }
-        format!("Run({}, {})", self.text.len() - text.len(), text.len())
+            self.text.len() - text.len()
+        });
+        format!("Run({start}, {})", text.len())
     }
 
     pub fn code(&self) -> String {

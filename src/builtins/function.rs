@@ -3,7 +3,9 @@
 use super::{ImageOp, InstructionSet, Special, Step, Table, table};
 use crate::{
     codes::{Decoration, Dim, Glsl450, GroupOperation, Op, Scope},
-    tree::{ExprId, Image, ImageUse, Instance, Opaque, Precision, RowId, Scalar, Shape, Unit},
+    tree::{
+        ExprId, Image, ImageUse, Instance, Opaque, Precision, RowId, Scalar, Shape, TypeId, Unit,
+    },
 };
 
 pub static GLSL_FUNCTIONS: Table<RowId> = table!("glsl_functions");
@@ -33,6 +35,9 @@ pub struct Row {
     name: Run,
     dump: Run,
     parameters: Run,
+    /// With a space between them.
+    parameter_names: Run,
+
     steps: Run,
     pub result: Pattern,
     /// Of the result, where GLSL states one.
@@ -59,6 +64,10 @@ impl Row {
 
     pub fn parameters(&self) -> &'static [Parameter] {
         &ROWS.parameters[self.parameters.range()]
+    }
+
+    pub fn parameter_names(&self) -> impl Iterator<Item = &'static str> {
+        ROWS.text[self.parameter_names.range()].split(' ')
     }
 
     /// The parameter of each argument, without end if the last one repeats.
@@ -230,6 +239,19 @@ impl ScalarPattern {
 }
 
 impl ShapePattern {
+    /// The shape, if the image alone decides it.
+    pub fn sized(self, image: Option<Image>) -> Option<Shape> {
+        let instance = Instance {
+            scalars: [Scalar::F32; 2],
+            shape: TypeId::FLOAT,
+        };
+        let is_free = matches!(
+            self,
+            Self::Transposed | Self::Square | Self::Columns | Self::Rows
+        );
+        self.bound(instance, || image).filter(|_| !is_free)
+    }
+
     /// The shape in a call, or none if it is that of [`Instance::shape`].
     #[inline]
     pub fn bound(self, instance: Instance, image: impl Fn() -> Option<Image>) -> Option<Shape> {

@@ -7,6 +7,7 @@ mod function;
 mod hash;
 mod needs;
 mod recipe;
+mod vocabulary;
 
 pub use function::{
     Count, GLSL_FUNCTIONS, HLSL_FUNCTIONS, Mode, Parameter, Pattern, Role, Row, ScalarPattern,
@@ -14,6 +15,7 @@ pub use function::{
 };
 pub use needs::{Conditions, EXTENSIONS, Extension, Needs, NeedsId};
 pub use recipe::{ImageOp, InstructionSet, Special, Step};
+pub use vocabulary::{Prototype, Word, WordClass};
 
 use crate::source::{Names, Symbol, SymbolMap};
 

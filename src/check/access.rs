@@ -6,6 +6,7 @@ use crate::{
     syntax::ast::Name,
     tree::{
         ExprId, ExprKind, Flags, ImageUse, Length, Shape, Storage, StructId, Swizzle, Type, TypeId,
+        index::{Entity, Role},
     },
 };
 
@@ -48,6 +49,10 @@ impl Builder<'_> {
     /// `base.name`, where `base` is a struct of type `id`.
     pub fn named_member(&mut self, base: ExprId, id: StructId, name: Name) -> ExprId {
         if let Some(index) = self.find_member(id, name.symbol) {
+            if self.is_indexing() {
+                let member = &self.unit.types[id].members[index as usize];
+                self.note(name, Role::Use, Entity::Field(member.ty, None), member.span);
+            }
             return self.member(base, index, name.span);
         }
         let (definition, wanted) = (&self.unit.types[id], self.name(name.symbol));

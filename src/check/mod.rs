@@ -11,6 +11,7 @@ mod builtin;
 mod convert;
 mod evaluate;
 mod functions;
+mod index;
 mod literal;
 mod mismatch;
 mod operators;

@@ -9,14 +9,17 @@ mod directives;
 mod expr;
 mod features;
 mod finish;
+mod index;
 mod keywords;
 mod precision;
 mod predeclared;
 mod qualifiers;
 mod sema;
 mod statements;
+mod vocabulary;
 
 pub use dialect::Dialect;
+pub use vocabulary::Vocabulary;
 
 use declare::{relaxed, splitting};
 use features::{Feature, Features};

@@ -12,6 +12,7 @@
 //! | `sema` | Conversions, operators and the rest of what is done to checked values |
 //! | `intrinsics` | The functions and methods that are more than a row of a table |
 //! | `restrictions` | What the language forbids, and only DXC's dialect refuses |
+//! | `vocabulary` | The built-ins as an editor lists them |
 //! | `work_graphs` | Node shaders, their inputs and their outputs |
 //! | `entry` | The wrapper that connects an entry point's parameters to the pipeline |
 //!
@@ -36,9 +37,11 @@ mod statements;
 mod suffixes;
 mod templates;
 mod types;
+mod vocabulary;
 mod work_graphs;
 
 pub use dialect::predefined;
+pub use vocabulary::Vocabulary;
 
 use crate::{
     check::Builder,
@@ -93,6 +96,11 @@ pub fn check(
         checker.wrap_entry_points(source.end);
         checker.finish_globals();
     }
+    if checker.sema.b.is_indexing() {
+        checker.index_unused_templates();
+        checker.note_contexts();
+    }
+
     checker.sema.b.unit
 }
 

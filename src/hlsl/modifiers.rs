@@ -153,7 +153,7 @@ pub enum NodeAttribute {
     TrackInputSharing,
 }
 
-static ATTRIBUTES: Table<(Attribute, usize, Places)> = table!("hlsl_attributes");
+pub static ATTRIBUTES: Table<(Attribute, usize, Places)> = table!("hlsl_attributes");
 static QUALIFIERS: Table<Keywords> = table!("hlsl_qualifiers");
 
 /// The entries of glslang's `layout(…)`.

@@ -168,7 +168,10 @@ impl<P: Parser> Recovery<'_, P> {
     fn is_new_mistake(&self, left: usize, at: usize) -> bool {
         let is_at_closer = (self.rest.get(at)).is_none_or(|&it| brackets::closed_by(it).is_some());
         let is_unpaired = is_at_closer && brackets::unclosed_braces(&self.rest) != 0;
-        statements(&self.rest, left, at) > 0 && !is_unpaired
+        let resumed = self.rest.len().saturating_sub(left);
+        let follows_line = brackets::starts_line(&self.rest, resumed, &self.session.files)
+            && brackets::is_stop(&self.rest[resumed - 1]);
+        (follows_line || statements(&self.rest, left, at) > 0) && !is_unpaired
     }
 
     /// Keeps the best repair, if any gets further. Gives how many tokens follow it, and how parsing

@@ -5,6 +5,7 @@
 
 mod bindings;
 mod expr;
+pub mod index;
 mod interface;
 pub mod layout;
 mod qualifiers;
@@ -81,6 +82,8 @@ pub struct Unit {
     pub replicated_composites: bool,
     /// It takes derivatives in a stage that has none, which is an error unless that code is dead.
     pub has_stray_derivatives: bool,
+    /// Only if the session has an index.
+    pub index: Option<Box<index::NameIndex>>,
 }
 
 impl Unit {

@@ -8,7 +8,10 @@ use crate::{
     },
     source::Span,
     syntax::ast::{Declaration, DeclarationId, Declarator, Name},
-    tree::{Flags, Packing, Qualifiers, Storage, Struct, StructId, Type, TypeId, VariableId},
+    tree::{
+        Flags, Packing, Qualifiers, Storage, Struct, StructId, Type, TypeId, VariableId,
+        index::{Entity, Role},
+    },
 };
 
 impl Checker<'_, '_> {
@@ -76,6 +79,9 @@ impl Checker<'_, '_> {
             self.sema.b.unit.storage_buffer_class |= reference.is_some();
             let variable =
                 self.declare_block(ty, block, instance.map(|instance| instance.name), span);
+            if self.sema.b.is_indexing() {
+                (self.sema.b).note(name, Role::Unlisted, Entity::Variable(variable), span);
+            }
             heaps::resolve_heap(&mut self.sema, variable, specified.heap_offset);
         }
     }

@@ -76,6 +76,9 @@ impl Checker<'_, '_> {
             calls: Vec::new(),
         };
         let id = self.declare_function(name, function, body.is_some());
+        if self.sema.b.is_indexing() {
+            self.sema.b.note_function(name, self.declaring_role(), id);
+        }
         for attributes in [declaration.attributes, semantics] {
             function_attributes(&mut self.sema, id, &self.ast[attributes]);
         }

@@ -17,6 +17,7 @@ use crate::{
     syntax::ast::{self, DeclarationKind, Name, TypeKind},
     tree::{
         Flags, Image, ImageUse, Length, Member, Qualifiers, Scalar, Storage, Struct, Type, TypeId,
+        index::{Entity, Role},
     },
 };
 
@@ -101,7 +102,12 @@ impl Checker<'_, '_> {
                 => "this type takes no arguments";
         };
         let ty = match (self.scopes.get(name.symbol), rows) {
-            (Some(Binding::Type(ty)), _) => return ty,
+            (Some(binding @ Binding::Type(ty)), _) => {
+                if self.sema.b.is_indexing() {
+                    self.note_binding(name, Role::Use, binding);
+                }
+                return ty;
+            }
             (Some(Binding::Unknown), _) => return TypeId::ERROR,
             (None, [_, ..]) => match self.sema.available(name, rows) {
                 Some(&Keyword::Numeric(scalar, shape)) => return TypeId::new(scalar, shape),
@@ -239,6 +245,10 @@ impl Checker<'_, '_> {
                             format!("there is a member `{}` already", self.sema.b.name(name)),
                         )
                         .label(earlier, "declared here");
+                }
+                if self.sema.b.is_indexing() {
+                    let field = Entity::Field(ty, None);
+                    (self.sema.b).note(declarator.name, Role::Unlisted, field, span);
                 }
                 members.push((
                     Member {

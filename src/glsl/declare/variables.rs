@@ -19,6 +19,9 @@ use crate::{
 
 impl Checker<'_, '_> {
     pub fn declare(&mut self, name: Name, binding: Binding) {
+        if self.sema.b.is_indexing() {
+            self.note_binding(name, self.declaring_role(), binding);
+        }
         let is_blocks = self.scopes.is_global() && self.defaults.names.contains_key(&name.symbol);
         reject! { self.sema, name.span;
             is_blocks => "a block has this name, so no other global can";

@@ -50,10 +50,13 @@ impl Checker<'_, '_> {
                     method.span,
                 )
             }
-            Ast::Member(_, method) => self
-                .sema
-                .b
-                .fail(method.span, "GLSL's only method is `.length()`"),
+            Ast::Member(base, method) => {
+                let base = self.expr(base);
+                if self.sema.b.is_indexing() {
+                    self.sema.b.note_access(base, method, None);
+                }
+                (self.sema.b).fail(method.span, "GLSL's only method is `.length()`")
+            }
             _ => self
                 .sema
                 .b
@@ -120,18 +123,19 @@ impl Checker<'_, '_> {
             .map(|&argument| self.expr(argument))
             .collect();
         self.current.takes_functions = outer;
-        if arguments
-            .iter()
-            .any(|&argument| self.sema.b.is_error(argument))
-            || matches!(binding, Some(Binding::Unknown))
-        {
-            return self.sema.b.poison(span);
+        let has_error = (arguments.iter()).any(|&argument| self.sema.b.is_error(argument))
+            || matches!(binding, Some(Binding::Unknown));
+        let callee = (!has_error).then(|| self.resolve(name, &arguments));
+        let result = match callee {
+            Some(Ok(Callee::Function(function))) => self.call_function(function, &arguments, span),
+            Some(Ok(Callee::Builtin(resolved))) => self.call_builtin(resolved, &arguments, span),
+            Some(Err(mismatch)) => self.unresolved(name, &arguments, mismatch, span),
+            None => self.sema.b.poison(span),
+        };
+        if self.sema.b.is_indexing() {
+            self.note_call(name, callee.and_then(Result::ok), (&arguments, result));
         }
-        match self.resolve(name, &arguments) {
-            Ok(Callee::Function(function)) => self.call_function(function, &arguments, span),
-            Ok(Callee::Builtin(resolved)) => self.call_builtin(resolved, &arguments, span),
-            Err(mismatch) => self.unresolved(name, &arguments, mismatch, span),
-        }
+        result
     }
 
     pub fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Result<Callee, Mismatch> {

@@ -5,7 +5,7 @@ use crate::{
     check::nearest,
     codes::{BuiltIn, Capability, Decoration, ExecutionMode as Mode, ImageFormat, StorageClass},
     glsl::{
-        Checker, Feature, Sema,
+        Checker, Feature, Features, Sema,
         qualifiers::{DeclSpec, modes::Setting},
         reject,
     },
@@ -38,6 +38,12 @@ static LAYOUTS: Table<Layout> = {
     use tree::{Packing::*, Storage::*};
     table!("glsl_layouts")
 };
+
+/// Those that are available.
+pub fn names(features: &Features) -> impl Iterator<Item = &'static str> {
+    let available = LAYOUTS.iter().filter(|row| features.first(row.1).is_some());
+    available.map(|row| row.0)
+}
 
 /// One more than the most that each key may be. These are glslang's, and far above any device's.
 const BOUNDS: [(LayoutKey, u32); 7] = [

@@ -18,7 +18,7 @@ pub use variables::Declared;
 use super::{
     Checker, Site,
     modifiers::{Keywords, Places},
-    names::{ContextKind, DeclContextId, Meaning, ROOT},
+    names::{ContextKind, DeclContextId, Meaning, OverloadSet, ROOT},
     types::Typed,
 };
 use crate::{
@@ -218,7 +218,11 @@ impl Checker<'_> {
         } else if let Some(found) = self.find(path) {
             match (self.declared_here(found.name.symbol), found.meaning) {
                 (_, Meaning::Functions(used)) => {
+                    if self.sema.b.is_indexing() {
+                        self.note_overloads(found.name, &[OverloadSet::whole(used)]);
+                    }
                     let own = self.overload_key(self.here.context, found.name);
+
                     self.adopt_overloads(own, used);
                 }
                 (Some((earlier, _)), meaning) if earlier == meaning => {}

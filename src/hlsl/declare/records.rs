@@ -48,9 +48,13 @@ impl Checker<'_> {
             record
         });
         let Record { ty, context, .. } = self.sema.facts.records[record];
+        if self.sema.b.is_indexing() && declared.is_some() {
+            self.note_declaration(self.here.context, name, Meaning::Type(ty.into()));
+        }
         if members.is_none() {
             return ty;
         }
+
         if let (Some(_), Some(owner)) =
             (qualified.and(declared), self.names.contexts[context].parent)
         {
@@ -414,6 +418,10 @@ impl Checker<'_> {
             let value = self.sema.untyped(Number::Int(next), name.span);
             let meaning = Meaning::Value(self.sema.convert(value, ty));
             self.names.set(context, name, meaning);
+            if self.sema.b.is_indexing() {
+                self.note_declaration(context, name, meaning);
+            }
+
             if !is_scoped {
                 self.bind(name, meaning);
             }

@@ -14,6 +14,8 @@ mod wrapper;
 
 use rustc_hash::FxHashSet;
 
+pub(super) use system_values::SEMANTICS;
+
 use super::{
     Checker,
     declare::{Declared, Demand, Functions, Globals, Parameter},

@@ -40,7 +40,7 @@ pub enum Form {
     Distances,
 }
 
-pub(super) static SEMANTICS: Table<(Ways, BuiltIn, Form)> = table!("hlsl_semantics");
+pub(in crate::hlsl) static SEMANTICS: Table<(Ways, BuiltIn, Form)> = table!("hlsl_semantics");
 
 /// The system values that are plain data in a stage that does not interpret them, and the ways in
 /// which a vertex shader may have them so.

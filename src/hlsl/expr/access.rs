@@ -14,6 +14,9 @@ use crate::{
 
 impl Checker<'_> {
     pub(super) fn member(&mut self, base: ExprId, name: Name) -> ExprId {
+        if self.sema.b.is_indexing() {
+            self.note_access(base, name);
+        }
         let ty = self.sema.b.ty(base);
         match self.sema.b.unit.types.get(ty) {
             Type::Error => base,

@@ -162,10 +162,14 @@ impl Checker<'_> {
             Some(None) => return self.sema.b.poison(call.span),
             arguments => arguments.flatten(),
         };
-        expansion(&mut Intrinsics {
+        let result = expansion(&mut Intrinsics {
             template_arguments,
             ..self.intrinsics()
-        })
+        });
+        if self.sema.b.is_indexing() && !self.sema.b.is_error(result) {
+            (self.sema.b).note_intrinsic(call.name, call.arguments, result);
+        }
+        result
     }
 
     fn call_variable(&mut self, found: Found, call: &Call) -> ExprId {
@@ -197,7 +201,11 @@ impl Checker<'_> {
     }
 
     fn call_method(&mut self, object: ExprId, call: &Call) -> ExprId {
-        if self.sema.b.is_error(object) || self.sema.has_error(call.arguments) {
+        let has_error = self.sema.b.is_error(object) || self.sema.has_error(call.arguments);
+        if self.sema.b.is_indexing() {
+            self.note_method_call(object, call.name, has_error);
+        }
+        if has_error {
             return self.sema.b.poison(call.span);
         }
         let Some(record) = self.sema.facts.record(self.sema.b.ty(object)) else {

@@ -11,7 +11,7 @@ use crate::{
         names::{Meaning, OverloadSet},
         sema::{distance, is_literal},
     },
-    tree::{ExprId, FunctionId, TypeId},
+    tree::{ExprId, FunctionId, TypeId, index::Role},
 };
 
 /// How a call names its function.
@@ -113,14 +113,15 @@ impl Checker<'_> {
         callee: Callee,
         call: &Call,
     ) -> ExprId {
-        if self.sema.has_error(call.arguments) {
-            return self.sema.b.poison(call.span);
-        }
-        let Ok(template) = call
-            .template
-            .map(|written| self.template_arguments(written).ok_or(()))
-            .transpose()
-        else {
+        let template = (!self.sema.has_error(call.arguments)).then(|| {
+            let arguments = |written| self.template_arguments(written).ok_or(());
+            call.template.map(arguments).transpose()
+        });
+        let Some(Ok(template)) = template else {
+            if self.sema.b.is_indexing() {
+                self.note_overloads(call.name, sets);
+            }
+
             return self.sema.b.poison(call.span);
         };
         let candidates = self.candidates(sets, template.as_deref(), call);
@@ -129,6 +130,11 @@ impl Checker<'_> {
             && let Some(intrinsic) = self.call_intrinsic_instead(chosen.ok(), call)
         {
             return intrinsic;
+        }
+        match chosen {
+            _ if !self.sema.b.is_indexing() => {}
+            Ok((function, _)) => self.note_function(call.name, Role::Use, function),
+            Err(_) => self.note_overloads(call.name, sets),
         }
         let mismatch = match (chosen, callee) {
             (Ok((method, _)), Callee::Method(object)) => {

@@ -16,6 +16,25 @@ use crate::{
     },
 };
 
+impl BufferKind {
+    pub(super) fn has(self, method: Method) -> bool {
+        use BufferKind::{Append, Bytes, Consume, Structured};
+        matches!(
+            (self, method),
+            (_, Method::GetDimensions)
+                | (Structured(_), Method::Load(1))
+                | (Bytes(_), Method::Load(_))
+                | (Structured(Access::Write), Method::Count(_))
+                | (Append, Method::Append)
+                | (Consume, Method::Consume)
+                | (
+                    Bytes(Access::Write),
+                    Method::Store(_) | Method::Interlocked(_) | Method::InterlockedFloat(_)
+                )
+        )
+    }
+}
+
 impl Intrinsics<'_, '_> {
     pub(super) fn buffer_method(
         &mut self,
@@ -76,15 +95,7 @@ impl Intrinsics<'_, '_> {
                     .b
                     .fail(span, "in Vulkan, a load from a buffer has no status"),
             ),
-            (Structured(_) | Bytes(_), Method::Load(_), _)
-            | (Structured(Access::Write), Method::Count(_), _)
-            | (Append, Method::Append, _)
-            | (Consume, Method::Consume, _) => None,
-            (
-                Bytes(Access::Write),
-                Method::Store(_) | Method::Interlocked(_) | Method::InterlockedFloat(_),
-                _,
-            ) => None,
+            _ if kind.has(method) => None,
             _ => return Err(Refusal::NoSuchMethod),
         };
         built.ok_or(Refusal::WrongArguments)

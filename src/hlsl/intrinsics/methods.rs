@@ -2,10 +2,10 @@
 
 use super::{Atomic, Call, Intrinsics, Values};
 use crate::{
-    builtins::{HLSL_FUNCTIONS, Table, table},
+    builtins::{HLSL_FUNCTIONS, NeedsId, Pattern, Table, table},
     check::nearest,
-    hlsl::{predeclared::Feature, types::Object},
-    tree::{ExprId, Opaque, Type},
+    hlsl::{predeclared::Feature, sema::Sema, types::Object},
+    tree::{ExprId, Opaque, RowId, Type, TypeId},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +32,56 @@ pub enum Method {
 }
 
 static METHODS: Table<Method> = table!("hlsl_methods");
+
+impl Method {
+    /// The rows that it is made of, if it is a texture's.
+    pub fn texture_rows(self) -> Option<&'static str> {
+        match self {
+            Self::SampleCmpLevelZero => Some("Texture.SampleCmpLevel"),
+            Self::Gather(_) => Some("Texture.Gather"),
+            Self::GatherCmp => Some("Texture.GatherCmp"),
+            _ => None,
+        }
+    }
+}
+
+/// The names of a predeclared object's methods.
+pub fn methods_of(sema: &Sema, ty: TypeId) -> Vec<&'static str> {
+    let (object, shape) = (sema.facts.object(ty), sema.b.unit.types.get(ty));
+    let takes_object = |rows: &[(NeedsId, RowId)]| {
+        let mut present = rows.iter().filter(|row| sema.dialect.has(row.0));
+        present.any(|row| match (row.1.get().parameters()[0].ty, shape) {
+            (Pattern::Image(set), Type::Image(image)) => set.admits(image),
+            (Pattern::Opaque(Opaque::RayQuery), Type::Opaque(Opaque::FlaggedRayQuery(_))) => true,
+            _ => false,
+        })
+    };
+    let is_offered = |method: Method| match (shape, object, method) {
+        (Type::Image(_), _, Method::GetDimensions) => true,
+        (Type::Image(image), _, Method::GetSamplePosition) => image.multisampled,
+        (Type::Image(_), ..) => {
+            (method.texture_rows()).is_some_and(|name| takes_object(HLSL_FUNCTIONS.get(name)))
+        }
+        (_, Some(Object::Buffer(kind, _)), _) => kind.has(method),
+        (Type::Opaque(Opaque::FlaggedRayQuery(_)), _, Method::TraceRayInline)
+        | (_, Some(Object::Stream(..)), Method::Append | Method::RestartStrip)
+        | (_, Some(Object::Pointer { .. } | Object::Node(..)), Method::Get) => true,
+        _ => false,
+    };
+    let in_rows = HLSL_FUNCTIONS
+        .iter()
+        .filter_map(|(name, rows)| row_method(name).filter(|_| takes_object(rows)));
+    let listed = METHODS.iter().filter(|entry| is_offered(entry.1[0].1));
+    let mut names: Vec<_> = in_rows.chain(listed.map(|entry| entry.0)).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// The `Sample` of `Texture.Sample`.
+fn row_method(name: &str) -> Option<&str> {
+    (name.strip_prefix("Texture.")).or(name.strip_prefix("RayQuery."))
+}
 
 /// Why a call is not of a method.
 pub enum Refusal {
@@ -105,11 +155,7 @@ impl Intrinsics<'_, '_> {
             Err(Refusal::WrongArguments) => self.report_call(call),
             Err(Refusal::NoSuchMethod) => {
                 let wanted = self.sema.b.name(call.name.symbol);
-                let in_rows = HLSL_FUNCTIONS.iter().filter_map(|row| {
-                    row.0
-                        .strip_prefix("Texture.")
-                        .or(row.0.strip_prefix("RayQuery."))
-                });
+                let in_rows = HLSL_FUNCTIONS.iter().filter_map(|row| row_method(row.0));
                 let help = nearest(wanted, METHODS.iter().map(|row| row.0).chain(in_rows))
                     .filter(|_| method.is_none());
                 let message = format!("`{}` has no method `{wanted}`", self.sema.b.type_name(ty));

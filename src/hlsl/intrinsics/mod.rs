@@ -15,6 +15,7 @@ mod textures;
 use smallvec::SmallVec;
 
 pub use atomics::Atomic;
+pub use methods::methods_of;
 
 use super::{
     Site,

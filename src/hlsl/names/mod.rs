@@ -5,6 +5,7 @@
 //! source still binds its names as they were where it is written: C++'s two-phase lookup.
 
 mod associated;
+mod index;
 mod lookup;
 mod resolve;
 

@@ -67,6 +67,9 @@ impl Checker<'_> {
             (Some((_, earlier)), _) => self.report_redeclared(name, earlier),
         }
         self.names.set(self.here.context, name, meaning);
+        if self.sema.b.is_indexing() {
+            self.note_declaration(self.here.context, name, meaning);
+        }
     }
 
     pub(in crate::hlsl) fn report_redeclared(&mut self, name: Name, earlier: Span) {
@@ -168,6 +171,19 @@ impl Checker<'_> {
 
     /// The one meaning of what a lookup has found.
     pub(in crate::hlsl) fn resolved(
+        &mut self,
+        qualifier: Option<DeclContextId>,
+        name: Name,
+        found: &[Resolution],
+    ) -> Meaning {
+        let meaning = self.sole_meaning(qualifier, name, found);
+        if self.sema.b.is_indexing() {
+            self.note_use(name, meaning, found.first());
+        }
+        meaning
+    }
+
+    fn sole_meaning(
         &mut self,
         qualifier: Option<DeclContextId>,
         name: Name,
@@ -416,7 +432,17 @@ impl Checker<'_> {
         let here = self.here.context;
         let Some(name) = name else { return here };
         match self.declared_here(name.symbol) {
-            Some((Meaning::Namespace(context), _)) => context,
+            Some((Meaning::Namespace(context), origin)) => {
+                if self.sema.b.is_indexing() {
+                    self.note_meaning(
+                        name,
+                        self.role_in(here),
+                        Meaning::Namespace(context),
+                        origin,
+                    );
+                }
+                context
+            }
             _ if here == ROOT
                 && let Some(known) = predeclared_namespace(self.sema.b.name(name.symbol)) =>
             {

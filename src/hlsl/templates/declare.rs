@@ -175,6 +175,10 @@ impl Checker<'_> {
     }
 
     fn redeclare_template(&mut self, template: TemplateId, mut declaration: Declaration) {
+        if self.sema.b.is_indexing() {
+            self.note_template(template, declaration);
+        }
+
         let known = &mut self.templates[template];
         if declaration.is_definition && known.kind != Kind::Function {
             std::mem::swap(&mut known.primary, &mut declaration);
@@ -223,6 +227,10 @@ impl Checker<'_> {
             return;
         }
         let template = self.add_template(Kind::Function, declaration, owner);
+        if self.sema.b.is_indexing() {
+            self.note_template(template, declaration);
+        }
+
         self.templates
             .functions
             .entry(key)

@@ -230,6 +230,10 @@ impl Checker<'_> {
         match self.most_specialised(matching.into_iter(), types.len()) {
             Some(instance) => {
                 self.redeclare(instance, head, name);
+                if self.sema.b.is_indexing() {
+                    self.note_function(name, self.role_in(owner), instance);
+                }
+
                 if declaration.is_definition {
                     self.schedule_body(instance);
                 }

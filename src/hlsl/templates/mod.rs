@@ -7,6 +7,7 @@
 //! | `pattern`, `deduction` | Template argument deduction and partial ordering, which need no checker |
 //! | `substitution` | Binds parameters to arguments, and SFINAE |
 //! | `classes`, `functions` | Instantiation |
+//! | `unused` | The names in templates without an instance, for an editor |
 //! | `stack` | What is being instantiated: for limits, and for messages |
 //!
 //! As in C++, naming `S<int>` makes only a type. Its members are instantiated when something needs
@@ -19,6 +20,7 @@ mod functions;
 mod pattern;
 mod stack;
 mod substitution;
+mod unused;
 
 use std::{
     ops::{Index, IndexMut},

@@ -181,6 +181,10 @@ impl Checker<'_> {
             }
         };
         self.names.set(context, parameter.name, meaning);
+        if self.sema.b.is_indexing() {
+            self.note_declaration(context, parameter.name, meaning);
+        }
+
         Some(argument)
     }
 }

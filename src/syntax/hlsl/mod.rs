@@ -11,6 +11,8 @@ lalrpop_util::lalrpop_mod!(
     "/hlsl.rs"
 );
 
+pub use tokens::keywords;
+
 use super::{
     ast::Ast,
     build::{Builder, Feedback},

@@ -87,6 +87,14 @@ enum Word {
 
 static WORDS: Table<Word> = table!("hlsl_keywords");
 
+/// With the qualifiers, and without the words of the effects framework.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    use Word::{StateObject, States, Technique, TemplateName};
+    let is_keyword = |word| !matches!(word, TemplateName | Technique | States | StateObject);
+    let listed = WORDS.iter().filter(move |row| is_keyword(row.1[0].1));
+    listed.map(|row| row.0)
+}
+
 /// How far the end of a template's arguments is looked for, which keeps the stream linear.
 const LOOKAHEAD: usize = 1024;
 
@@ -283,6 +291,13 @@ impl<'a> Stream<'a> {
         )
     }
 
+    /// Whether the last token was the name in `[[scope::name`.
+    fn is_in_attribute(&self) -> bool {
+        (self.at.checked_sub(5)).is_some_and(|at| {
+            self.is(at, Punct::LeftBracket) && self.is(at + 1, Punct::LeftBracket)
+        })
+    }
+
     /// Whether `S s` or `N::S s` comes next.
     fn is_at_type_and_name(&mut self) -> bool {
         let mut last = self.at;
@@ -303,6 +318,12 @@ impl<'a> Stream<'a> {
         let is_member = matches!(self.previous, Token::Punct(Punct::Dot | Punct::ColonColon));
         let next = self.name_at(self.at);
         Some(match self.word(symbol) {
+            // An attribute may have any name: `[[vk::return(1)]]`.
+            Word::Keyword(_) | Word::Qualifier
+                if self.previous == Token::Punct(Punct::ColonColon) && self.is_in_attribute() =>
+            {
+                Token::Identifier(symbol)
+            }
             // `struct S s` means `S s`.
             Word::Keyword(Token::Struct | Token::Enum) if self.is_at_type_and_name() => {
                 return None;
