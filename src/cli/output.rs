@@ -101,11 +101,19 @@ impl FileId {
                 })
             }
             #[cfg(not(unix))]
-            Ok(_) => path.canonicalize().ok().map(Self::Path),
-            Err(_) => Some(Self::Path(
+            Ok(_) => Some(Self::at(path.canonicalize().ok()?)),
+            Err(_) => Some(Self::at(
                 path.parent()?.canonicalize().ok()?.join(path.file_name()?),
             )),
         }
+    }
+
+    fn at(canonical: PathBuf) -> Self {
+        let ignores_case = cfg!(any(windows, target_os = "macos"));
+        Self::Path(match ignores_case {
+            true => canonical.to_string_lossy().to_lowercase().into(),
+            false => canonical,
+        })
     }
 }
 

@@ -32,7 +32,9 @@ impl Tool {
 
     /// The tool that a link to this program, or a first argument, selects.
     pub fn named(name: &str) -> Option<Self> {
-        let name = name.strip_suffix("Validator").unwrap_or(name);
+        // Windows finds a program by its name in any case.
+        let name = name.to_ascii_lowercase();
+        let name = name.strip_suffix("validator").unwrap_or(&name);
         Self::ALL.into_iter().find(|tool| tool.name() == name)
     }
 

@@ -9,6 +9,8 @@ mod messages;
 mod outputs;
 mod selection;
 mod spellings;
+#[cfg(windows)]
+mod windows;
 
 use std::{
     fs,
