@@ -24,6 +24,7 @@ mod lower;
 pub mod options;
 mod passes;
 mod preprocess;
+mod prune;
 mod scalar;
 mod source;
 mod spirv;

@@ -3,13 +3,14 @@
 use std::{fs, path::Path};
 
 /// A folder, and all that it may use. Each comes after those, so there can be no cycle.
-const LAYERS: [(&str, &str); 20] = [
+const LAYERS: [(&str, &str); 21] = [
     ("source", ""),
     ("codes", ""),
     ("scalar", "codes"),
     ("options", "source codes"),
     ("preprocess", "source"),
     ("tree", "source codes scalar options"),
+    ("prune", "source preprocess tree"),
     ("builtins", "source codes options tree"),
     ("dump", "source codes options tree"),
     ("syntax", "source preprocess builtins"),
@@ -33,7 +34,7 @@ const LAYERS: [(&str, &str); 20] = [
     ("lower", "source codes options tree builtins link ir spirv"),
     (
         "api",
-        "source options preprocess tree dump glsl hlsl link verify passes spirv lower",
+        "source options preprocess prune tree dump glsl hlsl link verify passes spirv lower",
     ),
     ("command_line", "options api"),
 ];

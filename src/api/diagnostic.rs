@@ -125,6 +125,21 @@ fn severity(lint: Lint, options: &Options) -> Option<Severity> {
     })
 }
 
+/// The places of the diagnostics that the options let through.
+pub(super) fn shown_spans(
+    found: &source::Diagnostics,
+    options: &Options,
+) -> impl Iterator<Item = Span> {
+    let shown = found.iter().filter(|it| match it.severity {
+        source::Severity::Error => true,
+        source::Severity::Warning(lint) => severity(lint, options).is_some(),
+    });
+    shown.flat_map(|it| {
+        let notes = it.labels.iter().chain(&it.instantiations);
+        notes.map(|note| note.0).chain([it.span])
+    })
+}
+
 /// The `#include` directives that led to a span, innermost first.
 fn include_chain(span: Span, files: &Files) -> impl Iterator<Item = Span> {
     let includer = |span: &Span| {
@@ -183,7 +198,8 @@ pub(super) fn resolve(
             labels: diagnostic.labels.iter().filter_map(label).collect(),
             instantiations: diagnostic.instantiations.iter().filter_map(label).collect(),
             macros: files
-                .macros_around(diagnostic.span)
+                .expansions
+                .around(diagnostic.span)
                 .filter_map(place)
                 .collect(),
             includes: include_chain(diagnostic.span, files)

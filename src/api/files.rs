@@ -3,12 +3,13 @@
 use std::{
     fs, io,
     path::{Component, Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use rustc_hash::FxHashMap;
 
 use super::{IncludeRequest, Included, Includer, native_path, path_name};
+use crate::source::limits;
 
 /// A file's bytes as text: UTF-8, or what a byte order mark says.
 ///
@@ -39,6 +40,43 @@ pub enum IncludeSearch {
     BesideIncluder,
 }
 
+/// The files that several [`FileIncluder`]s have read. Clones share them.
+///
+/// It does not notice a change on disk, so make one for each build of a project.
+#[derive(Clone, Default)]
+pub struct FileCache(Arc<Mutex<CachedFiles>>);
+
+#[derive(Default)]
+struct CachedFiles {
+    /// None for a path that names no file.
+    texts: FxHashMap<PathBuf, Option<Arc<str>>>,
+    bytes: usize,
+}
+
+impl FileCache {
+    fn read(&self, path: &Path) -> io::Result<Option<Arc<str>>> {
+        let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(text) = files().texts.get(path) {
+            return Ok(text.clone());
+        }
+        let (text, mut files) = (read_if_file(path)?, files());
+        if files.bytes > limits::SHARED_BYTES {
+            *files = CachedFiles::default();
+        }
+        files.bytes += path.as_os_str().len() + text.as_deref().map_or(0, str::len);
+        Ok(files.texts.entry(path.to_owned()).or_insert(text).clone())
+    }
+}
+
+fn read_if_file(path: &Path) -> io::Result<Option<Arc<str>>> {
+    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(decode(&bytes))),
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
 /// Finds included files on disk, and reads each once for as long as it lives.
 ///
 /// Where it looks is its [`IncludeSearch`].
@@ -46,6 +84,7 @@ pub enum IncludeSearch {
 pub struct FileIncluder {
     folders: Vec<PathBuf>,
     search: IncludeSearch,
+    cache: FileCache,
     /// What each path that was tried led to.
     paths: FxHashMap<PathBuf, Option<Included>>,
     /// The files by their length, to recognise one under a second path.
@@ -64,6 +103,11 @@ impl FileIncluder {
     /// The same includer with another order of search.
     pub fn searching(self, search: IncludeSearch) -> Self {
         Self { search, ..self }
+    }
+
+    /// The same includer, which does not read again what others with this cache have.
+    pub fn sharing(self, cache: FileCache) -> Self {
+        Self { cache, ..self }
     }
 
     fn open(
@@ -141,14 +185,8 @@ impl FileIncluder {
 
 impl Includer for FileIncluder {
     fn include(&mut self, request: &IncludeRequest) -> Result<Included, String> {
-        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
-        self.include_from(request, |path| match fs::read(path) {
-            Ok(bytes) => Ok(Some(decode(&bytes))),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
-                Ok(None)
-            }
-            Err(error) => Err(error),
-        })
+        let cache = self.cache.clone();
+        self.include_from(request, |path| cache.read(path))
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod assembly;
 mod build;
+mod compiler;
 mod diagnostic;
 mod files;
+mod front_end;
 mod paths;
 mod pipeline;
 mod render;
@@ -11,8 +13,9 @@ mod shaderc;
 
 pub use assembly::{Disassembly, disassemble, reflect, words_from_bytes};
 pub use build::{Build, Failure, Goal, Module, Source, StageChoice};
+pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
-pub use files::{FileIncluder, IncludeSearch, decode};
+pub use files::{FileCache, FileIncluder, IncludeSearch, decode};
 pub use paths::{native_bytes, native_path, path_name};
 pub use render::{Style, render};
 pub use shaderc::*;
@@ -21,8 +24,3 @@ pub use crate::{
     preprocess::{IncludeRequest, Included, Includer},
     spirv::reflect::{self, Reflection},
 };
-
-/// Compiles shaders. It holds no state, so one can serve every thread.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Compiler;

@@ -9,18 +9,25 @@ use std::{
 use indexmap::IndexSet;
 
 use super::{
-    Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice, diagnostic,
+    Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice,
+    compiler::{Headers, Shared},
+    diagnostic,
+    front_end::FrontEnd,
 };
 use crate::{
-    dump, glsl, hlsl, link, lower,
-    options::{BufferLayout, HlslDialect, Language, Options, PreprocessOptions, Stage},
+    dump, link, lower,
+    options::{BufferLayout, HlslDialect, Language, Options, Stage},
     passes,
-    preprocess::{self, DirectiveKind, Outcome, Preprocessed, Rules, TokenKind},
-    source::{FileId, Session, Span, on_large_stack},
+    preprocess::{DirectiveKind, Outcome, Preprocessed, Segments, TokenKind},
+    prune::{self, Pruning, Verdicts},
+    source::{Session, Span, on_large_stack},
     spirv,
     tree::Unit,
     verify::{self, BlockRules, InternalError},
 };
+
+/// With fewer tokens, and no header, a source has too little to leave out.
+const TOKENS_WORTH_PRUNING: usize = 4096;
 
 impl Compiler {
     /// Takes the sources of one program as far as `goal`.
@@ -54,6 +61,8 @@ impl Compiler {
         let mut pipeline = Pipeline {
             goal,
             options,
+            shared: self.shared().filter(|_| sources.len() == 1),
+            segments: None,
             needs_large_stack: false,
             build: Build::default(),
             parts: Vec::new(),
@@ -134,17 +143,80 @@ fn report_bug(session: &mut Session, span: Span, message: &str) {
 struct Pipeline<'a> {
     goal: Goal,
     options: &'a Options,
+    /// None if this build shares nothing with others.
+    shared: Option<&'a Shared>,
+    /// Borrowed from `shared`, with the names of the first part.
+    segments: Option<Segments>,
     /// Whether a source has a chain that the walks of its tree need more stack for.
     needs_large_stack: bool,
     build: Build,
     parts: Vec<Part>,
 }
 
-impl Pipeline<'_> {
+/// A source that has been preprocessed, and is worth checking.
+struct Input<'a> {
+    /// An index of [`Pipeline::parts`].
+    part: usize,
+    name: Arc<str>,
+    front: FrontEnd<'a>,
+    preprocessed: Preprocessed,
+}
+
+impl<'a> Pipeline<'a> {
     fn run(&mut self, sources: &[Source], includer: &mut dyn Includer) -> Result<(), Failure> {
         for source in sources {
-            self.read(source, includer)?;
+            let Some(input) = self.read(source, includer)? else {
+                continue;
+            };
+            if let Some(shared) = self.shared.filter(|_| self.may_prune(&input)) {
+                return self.run_pruned(&input, &shared.verdicts);
+            }
+            self.check(&input, &input.preprocessed);
         }
+        self.link_and_generate()
+    }
+
+    fn may_prune(&self, input: &Input) -> bool {
+        let Options { codegen, glsl, .. } = self.options;
+        // Each of these shows, or rewrites, what the entry point does not reach.
+        let needs_all = self.options.dump_tree || codegen.keep_uncalled || glsl.relaxed_rules;
+        let is_large =
+            self.segments.is_some() || input.preprocessed.tokens.len() >= TOKENS_WORTH_PRUNING;
+        is_large && !needs_all && self.stop_at_errors(Failure::Compile).is_ok()
+    }
+
+    /// Compiles the only source, less what earlier compiles have checked and it does not use.
+    fn run_pruned(&mut self, input: &Input, verdicts: &Verdicts) -> Result<(), Failure> {
+        let Session {
+            names, diagnostics, ..
+        } = &self.parts[0].session;
+        let pruning = Pruning::new(&input.preprocessed, names, input.front.context(), verdicts);
+        let roots = input.front.entry_names().map(|name| names.find(name));
+        let (pruned, reported) = (
+            pruning.pruned(roots.into_iter().flatten()),
+            diagnostics.len(),
+        );
+        let mut attempt = |tokens| {
+            self.parts[0].session.diagnostics.truncate(reported);
+            self.parts[0].units.clear();
+            self.build.modules.clear();
+            self.check(input, tokens);
+            let side_effects = prune::side_effects(&self.parts[0].units[0], &self.parts[0].session);
+            self.link_and_generate().map(|()| side_effects)
+        };
+        let side_effects = match pruned.as_ref().map(&mut attempt) {
+            Some(Ok(side_effects)) => side_effects,
+            _ => attempt(&input.preprocessed)?,
+        };
+        let Session {
+            files, diagnostics, ..
+        } = &self.parts[0].session;
+        let warnings = diagnostic::shown_spans(diagnostics, self.options);
+        pruning.record(warnings.chain(side_effects), files);
+        Ok(())
+    }
+
+    fn link_and_generate(&mut self) -> Result<(), Failure> {
         self.stop_at_errors(Failure::Compile)?;
         self.with_enough_stack(|this| {
             if this.goal >= Goal::Link {
@@ -175,8 +247,11 @@ impl Pipeline<'_> {
         }
     }
 
-    /// Preprocesses and checks one source.
-    fn read(&mut self, source: &Source, includer: &mut dyn Includer) -> Result<(), Failure> {
+    fn read(
+        &mut self,
+        source: &Source,
+        includer: &mut dyn Includer,
+    ) -> Result<Option<Input<'a>>, Failure> {
         let stage = match source.stage {
             StageChoice::Fixed(stage) => Ok(Some(stage)),
             StageChoice::Library => Ok(None),
@@ -195,6 +270,13 @@ impl Pipeline<'_> {
             self.parts.push(Part::new(source.name.clone(), stage));
         }
         let session = &mut self.parts[index].session;
+        let has_headers = |text: &str| text.contains("include");
+        if let Some(shared) = self.shared
+            && (has_headers(&source.text) || has_headers(&self.options.preprocess.preamble))
+        {
+            let Headers { names, segments } = shared.take_headers();
+            (session.names, self.segments) = (names, Some(segments));
+        }
         let stage = stage.map_err(|message| {
             session.diagnostics.error(Span::NONE, message);
             Failure::Stage
@@ -205,33 +287,31 @@ impl Pipeline<'_> {
             session.diagnostics = Default::default();
         }
         let text = (self.goal == Goal::Preprocess).then_some(&mut self.build.preprocessed);
-        let preprocessed = front.preprocess(includer, session, text);
+        let preprocessed = front.preprocess(includer, self.segments.as_mut(), session, text);
         let worth_checking = match preprocessed.outcome {
             Outcome::Whole => true,
             Outcome::Incomplete => self.options.cascading_errors,
             Outcome::Abandoned => false,
         };
-        if self.goal > Goal::Preprocess && worth_checking {
-            self.needs_large_stack |= preprocessed.may_have_long_chain();
-            self.with_enough_stack(|this| this.check(index, source, &front, &preprocessed));
-        }
-        Ok(())
+        let input = Input {
+            part: index,
+            name: source.name.clone(),
+            front,
+            preprocessed,
+        };
+        Ok((self.goal > Goal::Preprocess && worth_checking).then_some(input))
     }
 
-    fn check(
-        &mut self,
-        part: usize,
-        source: &Source,
-        front: &FrontEnd,
-        preprocessed: &Preprocessed,
-    ) {
-        let Part { session, units, .. } = &mut self.parts[part];
-        let unit = front.check(preprocessed, session);
-        if source.language.is_none() && front.glsl.is_none() {
-            hint_at_version(session);
-        }
+    fn check(&mut self, input: &Input, tokens: &Preprocessed) {
+        self.needs_large_stack |= tokens.may_have_long_chain();
+        self.with_enough_stack(|this| this.check_on_this_stack(input, tokens));
+    }
+
+    fn check_on_this_stack(&mut self, input: &Input, tokens: &Preprocessed) {
+        let Part { session, units, .. } = &mut self.parts[input.part];
+        let unit = input.front.check(tokens, session);
         if self.options.dump_tree && !session.diagnostics.has_errors() {
-            self.build.tree += &format!("{}\n{}\n", source.name, dump::dump(&unit, session, false));
+            self.build.tree += &format!("{}\n{}\n", input.name, dump::dump(&unit, session, false));
         }
         if self.goal == Goal::Check
             && self.options.warnings.wants_advice()
@@ -255,7 +335,7 @@ impl Pipeline<'_> {
         }
         let session = &mut Session::default();
         let front = FrontEnd::new(source, fallback, self.options, session);
-        let preprocessed = front.map(|front| front.preprocess(includer, session, None));
+        let preprocessed = front.map(|front| front.preprocess(includer, None, session, None));
         let mut named = None;
         for directive in preprocessed.unwrap_or_default().directives {
             if let DirectiveKind::Pragma(tokens) = directive.kind
@@ -330,6 +410,7 @@ impl Pipeline<'_> {
         let mut part = Part::new(source.map_or("".into(), |it| it.name.clone()), None);
         report_bug(&mut part.session, Span::NONE, message.unwrap_or("a panic"));
         self.parts.push(part);
+        self.segments = None;
         Failure::Internal
     }
 
@@ -350,6 +431,12 @@ impl Pipeline<'_> {
             included.extend(files.map(|(_, file)| file.name.clone()));
         }
         build.included_files = included.into_iter().collect();
+        if let (Some(shared), Some(segments), Some(part)) =
+            (self.shared, self.segments, self.parts.into_iter().next())
+        {
+            let names = part.session.names;
+            shared.give_back(Headers { names, segments });
+        }
         if build
             .diagnostics
             .iter()
@@ -360,134 +447,4 @@ impl Pipeline<'_> {
         }
         build
     }
-}
-
-/// One source, and the language that it is read in.
-struct FrontEnd<'a> {
-    file: FileId,
-    stage: Option<Stage>,
-    options: &'a Options,
-    /// None for HLSL.
-    glsl: Option<glsl::Dialect>,
-}
-
-impl<'a> FrontEnd<'a> {
-    fn new(
-        source: &Source,
-        stage: Option<Stage>,
-        options: &'a Options,
-        session: &mut Session,
-    ) -> Option<Self> {
-        let Some(file) = session
-            .files
-            .add(source.name.clone(), source.text.clone(), Span::NONE)
-        else {
-            session
-                .diagnostics
-                .error(Span::NONE, "the sources hold more than 4 GB of text");
-            return None;
-        };
-        let may_be_glsl =
-            source.language != Some(Language::Hlsl) && source.stage != StageChoice::Library;
-        let version = may_be_glsl
-            .then(|| preprocess::find_version(file, session))
-            .flatten();
-        let is_glsl = may_be_glsl && (source.language.is_some() || version.is_some());
-        // Only text that is not checked can lack a stage.
-        let glsl = is_glsl
-            .then(|| glsl::Dialect::new(version, stage.unwrap_or(Stage::Vertex), options, session));
-        Some(Self {
-            file,
-            stage,
-            options,
-            glsl,
-        })
-    }
-
-    /// Also appends the result to `text`, if there is one.
-    fn preprocess(
-        &self,
-        includer: &mut dyn Includer,
-        session: &mut Session,
-        text: Option<&mut String>,
-    ) -> Preprocessed {
-        let options = self.options;
-        let glslang_hlsl = self.glsl.is_none() && options.hlsl.dialect == HlslDialect::Glslang;
-        let macros_of = self.glsl.or_else(|| {
-            glslang_hlsl
-                .then(|| glsl::Dialect::behind_hlsl(self.stage.unwrap_or(Stage::Vertex), options))
-        });
-        let predefined = |name: &str| match &macros_of {
-            Some(dialect) => dialect.predefined(name),
-            None => hlsl::predefined(name, self.stage, options),
-        };
-
-        let rules = Rules {
-            glsl: self
-                .glsl
-                .as_ref()
-                .map(|dialect| (dialect.version, dialect.is_es())),
-            predefined: &predefined,
-            expands_before_pasting: glslang_hlsl || options.preprocess.expand_before_pasting,
-            braces_hide_commas: glslang_hlsl,
-            ignores_line_directives: options.preprocess.ignore_line_directives,
-        };
-        let preprocessed = preprocess::run(
-            self.file,
-            &rules,
-            &preamble(&options.preprocess),
-            includer,
-            session,
-        );
-        if let Some(text) = text.filter(|_| !session.diagnostics.has_errors()) {
-            *text += &preprocess::text(&preprocessed, &rules, session);
-        }
-        preprocessed
-    }
-
-    fn check(&self, preprocessed: &Preprocessed, session: &mut Session) -> Unit {
-        match &self.glsl {
-            Some(dialect) => glsl::check(preprocessed, dialect, self.options, session),
-            None => hlsl::check(preprocessed, self.stage, self.options, session),
-        }
-    }
-}
-
-/// GLSL that lacks its `#version` is taken for HLSL, and its errors then make no sense without a
-/// word on that.
-fn hint_at_version(session: &mut Session) {
-    let marks = [
-        "vec2",
-        "vec3",
-        "vec4",
-        "gl_Position",
-        "gl_GlobalInvocationID",
-    ];
-    if let Some(error) = session.diagnostics.first_error_mut()
-        && marks.iter().any(|mark| session.names.find(mark).is_some())
-    {
-        error.help(
-            "a source without `#version` is read as HLSL; GLSL \
-                     starts with a line such as `#version 450`",
-        );
-    }
-}
-
-/// The options' macros as directives. A later definition replaces an earlier one in silence.
-fn preamble(options: &PreprocessOptions) -> String {
-    let mut text = String::new();
-    for (head, body) in &options.macros {
-        text.extend(["#undef ", head.split('(').next().unwrap_or(head), "\n"]);
-        if let Some(body) = body {
-            // The second line end is for a body that ends in a backslash.
-            text.extend([
-                "#define ",
-                head,
-                " ",
-                &body.replace(['\n', '\r'], " "),
-                "\n\n",
-            ]);
-        }
-    }
-    text + &options.preamble
 }

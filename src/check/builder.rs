@@ -66,6 +66,12 @@ impl<'a> Builder<'a> {
         self.session.diagnostics.error(span, message)
     }
 
+    /// Keeps later compiles from pruning the declaration around `span`. It must be called whenever
+    /// a rule changes what other functions share, even if it finds that change already made.
+    pub fn note_side_effect(&mut self, span: Span) {
+        self.session.side_effects.push(span);
+    }
+
     /// Reports a new array or struct that is nested too deep to walk.
     pub fn admits_type(&mut self, ty: TypeId, span: Span) -> bool {
         let types = &self.unit.types;

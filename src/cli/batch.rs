@@ -3,6 +3,7 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
+    mem::ManuallyDrop,
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},
@@ -21,8 +22,10 @@ use crate::{
 
 /// Returns the exit status.
 pub fn run(tasks: &[Task]) -> u8 {
+    // The process ends after this, so nothing in it need be freed.
+    let shared = &*ManuallyDrop::new(run::Shared::default());
     if let [only] = tasks {
-        return run::task(only).print();
+        return run::task(only, shared).print();
     }
     let mut files = HashSet::new();
     let mut outputs = tasks
@@ -39,7 +42,7 @@ pub fn run(tasks: &[Task]) -> u8 {
     let work = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         for (index, report) in
-            indices.map_while(|index| Some((index, run::task(tasks.get(index)?))))
+            indices.map_while(|index| Some((index, run::task(tasks.get(index)?, shared))))
         {
             printer
                 .lock()

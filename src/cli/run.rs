@@ -6,7 +6,7 @@ use std::{
 };
 
 use shaderc_rs::{
-    Build, Compiler, Diagnostic, Failure, Goal, Severity, Source, StageChoice, Style,
+    Build, Compiler, Diagnostic, Failure, FileCache, Goal, Severity, Source, StageChoice, Style,
     command_line::{
         Depfile, Destination, Input, Product, Task, Tool, make_rule, make_words, read_text,
     },
@@ -15,15 +15,22 @@ use shaderc_rs::{
 
 use crate::output::{self, Report};
 
-pub fn task(task: &Task) -> Report {
+/// What the tasks of one run of the program share.
+#[derive(Default)]
+pub struct Shared {
+    compiler: Compiler,
+    files: FileCache,
+}
+
+pub fn task(task: &Task, shared: &Shared) -> Report {
     let mut report = Report::default();
-    if let Err(message) = attempt(task, &mut report) {
+    if let Err(message) = attempt(task, shared, &mut report) {
         report.refuse(&message);
     }
     report
 }
 
-fn attempt(task: &Task, report: &mut Report) -> Result<(), String> {
+fn attempt(task: &Task, shared: &Shared, report: &mut Report) -> Result<(), String> {
     let sources = task
         .inputs
         .iter()
@@ -36,10 +43,13 @@ fn attempt(task: &Task, report: &mut Report) -> Result<(), String> {
     {
         keep_freed_memory();
     }
-    let (compiler, style, mut options) = (Compiler::default(), style(task), task.options.clone());
+    let (compiler, style, mut options) = (&shared.compiler, style(task), task.options.clone());
     options.warnings.advise = matches!(style, Style::Human { .. } | Style::Json);
     let build = match task.goal {
-        Some(goal) => compiler.build(&sources, goal, &options, &mut task.includer()),
+        Some(goal) => {
+            let mut includer = task.includer().sharing(shared.files.clone());
+            compiler.build(&sources, goal, &options, &mut includer)
+        }
         None => compiler.build_assembly(&sources[0].name, &sources[0].text, &options),
     };
     log(task, &build, &sources, style, report)?;

@@ -32,7 +32,7 @@ const STAGE_MACROS: [&str; 14] = [
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub version: u16,
-    pub(super) profile: Profile,
+    pub profile: Profile,
     pub(super) stage: Stage,
     pub(super) target: Option<Target>,
     pub(super) is_relaxed: bool,

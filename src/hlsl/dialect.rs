@@ -138,11 +138,12 @@ const STAGE_MACROS: [(&str, Option<Stage>, i32); 9] = [
 
 /// The value of a macro that DXC predefines.
 pub fn predefined(name: &str, stage: Option<Stage>, options: &Options) -> Option<i32> {
+    let name = name.strip_prefix("__")?;
     let dialect = Dialect::new(stage, options);
     let target = options.target.unwrap_or_default();
 
     let (major, minor) = options.hlsl.shader_model.unwrap_or((6, 0));
-    Some(match name.strip_prefix("__")? {
+    Some(match name {
         "hlsl_dx_compiler" | "spirv__" | "DXC_VERSION_MAJOR" => 1,
         "DXC_VERSION_MINOR" => 8,
         "DXC_VERSION_RELEASE" => 2505,

@@ -112,7 +112,7 @@ impl<'a> Binder<'a> {
                 self.unit[counter].qualifiers.unset(LayoutKey::Binding);
             }
         }
-        let mut users = FxHashMap::default();
+        let mut placed = Vec::new();
         resources.retain(|resource| {
             let Some((set, binding)) = self.explicit_place(resource) else {
                 return true;
@@ -122,15 +122,28 @@ impl<'a> Binder<'a> {
                 resource.source(self.unit),
                 Some(BindingSource::LooseUniforms | BindingSource::Heap(_))
             );
-            if self.unit[resource.variable].qualifiers.inferred.is_used && !aliases_by_design {
-                let earlier = *users
-                    .entry((self.space(resource, set), binding))
-                    .or_insert(*resource);
-                self.warn_of_sharing(&earlier, resource, set, binding);
+            if !aliases_by_design {
+                placed.push((*resource, set, binding));
             }
             false
         });
+        self.warn_of_shared_bindings(&placed);
         resources
+    }
+
+    fn warn_of_shared_bindings(&mut self, placed: &[(Resource, u32, u32)]) {
+        let (mut classes, mut users) = (FxHashMap::default(), FxHashMap::default());
+        let is_mixed = placed.iter().any(|&(resource, set, binding)| {
+            *classes.entry((set, binding)).or_insert(resource.class) != resource.class
+        });
+        let Some(live) = is_mixed.then(|| Liveness::of(self.unit)) else {
+            return;
+        };
+        for &(resource, set, binding) in placed.iter().filter(|it| live.has(it.0.variable)) {
+            let place = (self.space(&resource, set), binding);
+            let earlier = *users.entry(place).or_insert(resource);
+            self.warn_of_sharing(&earlier, &resource, set, binding);
+        }
     }
 
     /// Aliases of one class, and a texture with its sampler, share a binding on purpose.

@@ -19,6 +19,7 @@ mod stages;
 mod unset;
 
 pub use initialisers::Initialisers;
+pub use nodes::{Node, exprs_in};
 pub use stages::check_stages;
 pub use unset::warn_of_unset;
 

@@ -75,12 +75,13 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
         .iter()
         .map(|&name| module.add_text(&session.names[name]))
         .collect();
+    let reachable = reachable_functions(unit, &options.codegen);
     let mut lowering = Lowering {
         unit,
         options: &options.codegen,
         session,
         module,
-        usage: usage::Usage::of(unit),
+        usage: usage::Usage::of(unit, &reachable),
         is_all_precise: options.hlsl.ieee_strict,
         types: types::TypeCache::new(&unit.types),
         constants: Default::default(),
@@ -97,7 +98,7 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     let entries: FxHashMap<_, _> = (unit.entry_points.iter())
         .filter_map(|it| Some((it.function?, it)))
         .collect();
-    for function in lowering.reachable_functions() {
+    for function in reachable {
         lowering.define_function(function, entries.get(&function).copied(), &initialisers);
     }
     for entry in &unit.entry_points {
@@ -134,25 +135,21 @@ fn source_language(unit: &Unit) -> SourceLanguage {
     }
 }
 
-impl Lowering<'_> {
-    fn reachable_functions(&self) -> Vec<FunctionId> {
-        let unit = self.unit;
-        let entries = unit.entry_points.iter().filter_map(|entry| entry.function);
-        let uncalled = unit
-            .functions
-            .handles()
-            .filter(|_| self.options.keep_uncalled);
-        unit.callees_first(
-            unit.initialiser_calls
-                .iter()
-                .map(|call| call.0)
-                .chain(uncalled)
-                .chain(unit.exports.iter().copied())
-                .chain(entries),
-            |_, _| {},
-        )
-    }
+fn reachable_functions(unit: &Unit, options: &CodegenOptions) -> Vec<FunctionId> {
+    let entries = unit.entry_points.iter().filter_map(|entry| entry.function);
+    let uncalled = unit.functions.handles().filter(|_| options.keep_uncalled);
+    unit.callees_first(
+        unit.initialiser_calls
+            .iter()
+            .map(|call| call.0)
+            .chain(uncalled)
+            .chain(unit.exports.iter().copied())
+            .chain(entries),
+        |_, _| {},
+    )
+}
 
+impl Lowering<'_> {
     fn describe_source(&mut self) {
         let origin = &self.unit.origin;
         let language = source_language(self.unit);

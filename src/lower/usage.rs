@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::marks::MARKED;
 use crate::{
     builtins::Mode,
-    tree::{ExprId, ExprKind, LayoutKey, Storage, Unit, VariableId},
+    link::{Node, exprs_in},
+    tree::{Body, ExprId, ExprKind, FunctionId, Item, LayoutKey, Storage, Unit, VariableId},
 };
 
 pub struct Usage {
@@ -20,7 +21,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn of(unit: &Unit) -> Self {
+    pub fn of(unit: &Unit, reachable: &[FunctionId]) -> Self {
         let has_streams = unit
             .globals
             .iter()
@@ -28,7 +29,7 @@ impl Usage {
         let mut members = unit.types.structs.iter().flat_map(|(_, it)| &it.members);
         Self {
             written: written(unit),
-            shared: shared_parameters(unit),
+            shared: shared_parameters(unit, reachable),
             has_marked_members: members.any(|member| member.qualifiers.has(MARKED)),
             has_streams,
         }
@@ -60,7 +61,7 @@ fn is_shared(unit: &Unit, place: ExprId) -> bool {
     })
 }
 
-fn shared_parameters(unit: &Unit) -> FxHashSet<VariableId> {
+fn shared_parameters(unit: &Unit, reachable: &[FunctionId]) -> FxHashSet<VariableId> {
     let (mut shared, mut pending) = (FxHashSet::default(), Vec::new());
     if !unit.passes_shared_memory_in_place {
         return shared;
@@ -68,11 +69,24 @@ fn shared_parameters(unit: &Unit) -> FxHashSet<VariableId> {
     // The parameters that each parameter is handed on to.
     let mut handed_to = FxHashMap::<VariableId, Vec<VariableId>>::default();
     let by_address = |variable: VariableId| unit[variable].qualifiers.storage.writes_to_caller();
-    for (_, expr) in unit.exprs.iter() {
+    let takes_address =
+        |&callee: &FunctionId| unit[callee].parameters.iter().any(|&it| by_address(it));
+    let callers = reachable
+        .iter()
+        .filter(|&&it| unit[it].calls.iter().any(|call| takes_address(&call.0)));
+    let bodies = callers.flat_map(|&caller| match unit[caller].body {
+        Body::Statements(body) => &unit[body],
+        _ => &[],
+    });
+    let initialisers = unit.items.iter().filter_map(|item| match item {
+        Item::Initialiser(stmt) => Some(stmt),
+        Item::Function(_) => None,
+    });
+    for expr in exprs_in(unit, bodies.chain(initialisers).copied().map(Node::Stmt)) {
         let ExprKind::Call {
             function,
             arguments,
-        } = expr.kind
+        } = unit[expr].kind
         else {
             continue;
         };

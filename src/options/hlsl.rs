@@ -3,7 +3,7 @@
 use super::{BindingPoint, CodegenOptions, Optimisation};
 
 /// Whose names, bindings and defaults a module has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HlslDialect {
     /// That of `glslang -D` and `glslc -x hlsl`.
@@ -14,7 +14,7 @@ pub enum HlslDialect {
 }
 
 /// The rules by which buffers are laid out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BufferLayout {
     /// std140 and std430, but a vector is aligned to its component unless it would straddle 16
@@ -30,7 +30,7 @@ pub enum BufferLayout {
 }
 
 /// How HLSL is read.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 #[non_exhaustive]
 pub struct HlslOptions {
     /// Whose conventions hold.

@@ -3,7 +3,7 @@
 macro_rules! limits {
     ($($name:ident = $default:literal,)*) => {
         /// A limit of the implementation, which GLSL is checked against.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[expect(missing_docs, reason = "each is the GLSL constant of its name")]
         pub enum Limit { $($name),* }
 

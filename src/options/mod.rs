@@ -87,7 +87,7 @@ pub struct PreprocessOptions {
 }
 
 /// What follows the number in GLSL's `#version`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Profile {
     /// Desktop GLSL before version 150.
@@ -98,7 +98,7 @@ pub enum Profile {
 }
 
 /// How GLSL is read.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 #[non_exhaustive]
 pub struct GlslOptions {
     /// The version of a source without `#version`; 100 ES if unset.
@@ -124,7 +124,7 @@ pub struct GlslOptions {
 }
 
 /// Where a resource is bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BindingPoint {
     /// The descriptor set.
     pub set: u32,
@@ -133,7 +133,7 @@ pub struct BindingPoint {
 }
 
 /// The block that loose uniforms are gathered into.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 #[non_exhaustive]
 pub struct DefaultUniformBlock {
     /// `gl_DefaultUniformBlock` if unset.
@@ -143,7 +143,7 @@ pub struct DefaultUniformBlock {
 }
 
 /// The blocks that atomic counters are gathered into, one for each binding.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 #[non_exhaustive]
 pub struct AtomicCounterBlocks {
     /// What comes before `_` and the binding in each name; `gl_AtomicCounterBlock` if unset.
@@ -153,7 +153,7 @@ pub struct AtomicCounterBlocks {
 }
 
 /// What backs a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum BlockStorage {
@@ -179,7 +179,7 @@ pub enum ResourceClass {
 }
 
 /// A number that is added to the bindings of one class of resource.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct BindingShift {
     /// Which resources.
     pub class: ResourceClass,
@@ -192,7 +192,7 @@ pub struct BindingShift {
 }
 
 /// Gives the resource in one HLSL register a place of the user's choosing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct RegisterBinding {
     /// `b`, `s`, `t` or `u`.
     pub kind: char,
@@ -217,7 +217,7 @@ impl RegisterBinding {
 }
 
 /// How sets, bindings and locations are given.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 #[non_exhaustive]
 pub struct BindingOptions {
     /// GLSL resources without a binding get one. HLSL's always do.
@@ -245,7 +245,7 @@ pub struct BindingOptions {
 }
 
 /// What the optimiser aims at.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Optimisation {
     /// Only what makes the module legal.
@@ -258,7 +258,7 @@ pub enum Optimisation {
 }
 
 /// What a module records of its source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum DebugInfo {
     /// Not even names.
@@ -280,7 +280,7 @@ pub enum DebugInfo {
 }
 
 /// How the module is made.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 #[non_exhaustive]
 pub struct CodegenOptions {
     /// What the optimiser aims at.

@@ -37,7 +37,7 @@ impl SpirvVersion {
 }
 
 /// The API that a module is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Client {
     /// Vulkan 1.`minor`.
@@ -50,7 +50,7 @@ pub enum Client {
 }
 
 /// What a module must run on. By default, Vulkan 1.0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     /// The API.
     pub client: Client,

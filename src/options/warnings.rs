@@ -3,7 +3,7 @@
 use super::Lint;
 
 /// Which warnings are shown, and which fail a compile.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 #[non_exhaustive]
 pub struct WarningOptions {
     /// None is shown.

@@ -3,6 +3,7 @@
 use super::{directive::Keyword, reader::Preprocessor};
 use crate::source::{Span, Symbol};
 
+#[derive(Clone, Copy, PartialEq)]
 pub struct Conditional {
     pub span: Span,
     /// Whether no later group may be taken.
@@ -10,6 +11,15 @@ pub struct Conditional {
     has_else: bool,
     /// The macro of an `#ifndef` that opens its file, while the conditional has no other group.
     guard: Option<Symbol>,
+}
+
+impl Conditional {
+    pub fn shifted(self, shift: u32) -> Self {
+        Self {
+            span: self.span.shifted(shift),
+            ..self
+        }
+    }
 }
 
 impl Preprocessor<'_> {

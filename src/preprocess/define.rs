@@ -1,6 +1,7 @@
 //! `#define` and `#undef`, and the reading of a macro's body into pieces.
 
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Punct, TokenKind,
@@ -23,17 +24,21 @@ impl Preprocessor<'_> {
             self.next_on_line();
             parameters = Some(self.parameters(span, &mut variadic)?);
         }
-        let body = Body::Unread(self.input.lexer.offset());
+        let text = self.input.lexer.offset();
+        let has_operators = self.input.lexer.skip_line().contains('#');
+        let whole = || self.session.files.text(self.span_since(span)).as_bytes();
         let id = self.macros.add(Macro {
             span,
             parameters,
             variadic,
-            body,
+            text,
+            body: Body::Unread,
+            hash: self.segments.as_ref().map_or(0, |_| xxh3_64(whole())),
             expanding: false,
         });
         // Only `#` and `##` can make a body ill-formed, and that is an error even if it is not
         // used.
-        if self.input.lexer.skip_line().contains('#') {
+        if has_operators {
             self.body(id);
         }
         if let Some(index) = &mut self.session.index {
@@ -142,17 +147,17 @@ impl Preprocessor<'_> {
         match self.macros[id].body {
             Body::Pieces(pieces) => pieces,
             Body::Computed(_) => List::EMPTY,
-            Body::Unread(offset) => {
-                let pieces = self.read_body(offset, self.macros[id]).unwrap_or_default();
+            Body::Unread => {
+                let pieces = self.read_body(self.macros[id]).unwrap_or_default();
                 self.macros[id].body = Body::Pieces(pieces);
                 pieces
             }
         }
     }
 
-    fn read_body(&mut self, offset: u32, of: Macro) -> Option<List<Piece>> {
+    fn read_body(&mut self, of: Macro) -> Option<List<Piece>> {
         let (files, parameters) = (&self.session.files, of.parameters);
-        let mut lexer = Lexer::resumed(&files[files.file_at(offset)?], offset);
+        let mut lexer = Lexer::resumed(&files[files.file_at(of.text)?], of.text);
         let mut pieces = SmallVec::<[Piece; 32]>::new();
         let mut paste = None;
         // Inside `__VA_OPT__`, how many parentheses are open.

@@ -30,6 +30,15 @@ pub enum Keyword {
 }
 
 impl Keyword {
+    /// Whether a segment can hold it.
+    fn is_replayable(self) -> bool {
+        use Keyword::*;
+        matches!(
+            self,
+            Define | Undef | If | Ifdef | Ifndef | Elif | Else | Endif
+        )
+    }
+
     pub fn of(word: &[u8]) -> Self {
         match word {
             b"define" => Self::Define,
@@ -104,9 +113,33 @@ fn version(
 }
 
 impl Preprocessor<'_> {
-    #[inline(never)]
-    pub fn directive(&mut self, hash: Span) {
+    /// Obeys a directive that stands in no use of a macro. `place` is the lexer's, before the `#`.
+    pub fn directive_between_tokens(&mut self, hash: Span, place: (u32, bool)) {
         let keyword = Keyword::of(self.input.lexer.word());
+        if self.segments.is_none() || keyword.is_replayable() && !self.is_segment_due(place.0) {
+            return self.directive(keyword, hash);
+        }
+        let after_keyword = self.input.lexer.place();
+        self.input.lexer.go_to(place);
+        self.end_segment();
+        if !keyword.is_replayable() {
+            self.input.lexer.go_to(after_keyword);
+            self.directive(keyword, hash);
+        }
+        self.start_segment();
+    }
+
+    /// Obeys one among a macro's arguments, or where they might start.
+    pub fn directive_in_macro_use(&mut self, hash: Span) {
+        let keyword = Keyword::of(self.input.lexer.word());
+        if !keyword.is_replayable() {
+            self.discard_segment();
+        }
+        self.directive(keyword, hash);
+    }
+
+    #[inline(never)]
+    fn directive(&mut self, keyword: Keyword, hash: Span) {
         let span = self.span_since(hash);
         let glsl = self.rules.is_glsl();
         let understood = match keyword {

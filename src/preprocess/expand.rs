@@ -74,7 +74,8 @@ impl Preprocessor<'_> {
             if outermost {
                 self.session
                     .files
-                    .note_expansion(user.span, definition.span);
+                    .expansions
+                    .note(user.span, definition.span);
             }
         }
         self.expanded_tokens += self.scratch.len() - scratch + 1;

@@ -196,11 +196,18 @@ impl Preprocessor<'_> {
         let mut ahead = self.input.lexer.clone();
         ahead.skip_blank_lines();
         if ahead.rest().is_empty() {
-            let name = self.session.files[self.input.file].name.clone();
-            self.includes
-                .guards
-                .entry(name)
-                .or_insert(Guard::Macro(guard));
+            self.guard_file(guard);
+        }
+    }
+
+    pub fn guard_file(&mut self, guard: Symbol) {
+        let name = self.session.files[self.input.file].name.clone();
+        self.includes
+            .guards
+            .entry(name)
+            .or_insert(Guard::Macro(guard));
+        if let Some(recording) = &mut self.recording {
+            recording.guard = Some(guard);
         }
     }
 }

@@ -95,6 +95,15 @@ impl Lexer {
         self.base + self.at as u32
     }
 
+    /// The offset in the file, and whether only blanks precede it on its line.
+    pub fn place(&self) -> (u32, bool) {
+        (self.at as u32, self.at_line_start)
+    }
+
+    pub fn go_to(&mut self, (offset, at_line_start): (u32, bool)) {
+        (self.at, self.at_line_start) = (offset as usize, at_line_start);
+    }
+
     pub fn rest(&self) -> &str {
         &self.text[self.at..]
     }

@@ -14,15 +14,19 @@ pub struct Macro {
     /// None for a macro that takes no parentheses.
     pub parameters: Option<List<Symbol>>,
     pub variadic: bool,
+    /// The offset of its body's text.
+    pub text: u32,
     pub body: Body,
+    /// Of all its text, if segments are kept.
+    pub hash: u64,
     /// Whether its replacement is being rescanned.
     pub expanding: bool,
 }
 
 #[derive(Clone, Copy)]
 pub enum Body {
-    /// Most of a header's macros are never used, so only the offset of their text is kept.
-    Unread(u32),
+    /// Most of a header's macros are never used, so their text is not cut into tokens.
+    Unread,
     Pieces(List<Piece>),
     Computed(Computed),
 }
@@ -60,15 +64,28 @@ pub enum PieceKind {
 }
 
 #[derive(Clone, Copy, Default)]
-enum Meaning {
-    /// The language has not been asked whether it predefines the name.
-    #[default]
-    Unknown,
-    Known(Option<MacroId>),
+struct Meaning {
+    id: Option<MacroId>,
+    /// When it was last looked up or bound. [`NEVER`] if the language has not been asked whether it
+    /// predefines the name.
+    epoch: u32,
+}
+
+const NEVER: u32 = 0;
+
+/// What a segment has done with the table.
+#[derive(Default)]
+pub struct Log {
+    /// The first lookup of each name that it had not bound.
+    pub consulted: Vec<(Symbol, Option<MacroId>)>,
+    pub bindings: Vec<(Symbol, Option<MacroId>)>,
 }
 
 #[derive(Default)]
 pub struct Macros {
+    /// How many logs have been started. A lookup is quick if its name has been met since.
+    logs: u32,
+    log: Option<Log>,
     meanings: SymbolMap<Meaning>,
     definitions: Arena<Macro>,
     pub parameters: Pool<Symbol>,
@@ -82,14 +99,36 @@ impl Macros {
     #[inline]
     pub fn find(&mut self, name: Symbol, rules: &Rules, names: &Names) -> Option<MacroId> {
         match self.meanings.get(name) {
-            Meaning::Known(id) => id,
-            Meaning::Unknown => self.predefine(name, rules, names),
+            Meaning { id, epoch } if epoch > self.logs => id,
+            _ => self.consult(name, rules, names),
         }
     }
 
+    /// The macro of a name that has been looked up before.
+    pub fn known(&self, name: Symbol) -> Option<MacroId> {
+        self.meanings.get(name).id
+    }
+
     #[inline(never)]
-    fn predefine(&mut self, name: Symbol, rules: &Rules, names: &Names) -> Option<MacroId> {
-        let computed = match (&names[name], rules.glsl) {
+    fn consult(&mut self, name: Symbol, rules: &Rules, names: &Names) -> Option<MacroId> {
+        let id = match self.meanings.get(name) {
+            Meaning { epoch: NEVER, .. } => self.predefine(&names[name], rules),
+            known => known.id,
+        };
+        self.set(name, id);
+        if let Some(log) = &mut self.log {
+            log.consulted.push((name, id));
+            // `__LINE__` and its kin give more than a segment's text says.
+            let body = id.map(|id| self.definitions[id].body);
+            if matches!(body, Some(Body::Computed(it)) if !matches!(it, Computed::Constant(_))) {
+                self.log = None;
+            }
+        }
+        id
+    }
+
+    fn predefine(&mut self, name: &str, rules: &Rules) -> Option<MacroId> {
+        let computed = match (name, rules.glsl) {
             ("__LINE__", _) => Some(Computed::Line),
             ("__FILE__", _) => Some(Computed::File),
             ("__COUNTER__", None) => Some(Computed::Counter),
@@ -100,17 +139,19 @@ impl Macros {
             ("_Pragma", None) => Some(Computed::Pragma),
             (text, _) => (rules.predefined)(text).map(Computed::Constant),
         };
-        let id = computed.map(|computed| {
-            self.add(Macro {
-                span: Span::NONE,
-                parameters: None,
-                variadic: false,
-                body: Body::Computed(computed),
-                expanding: false,
-            })
-        });
-        self.bind(name, id);
-        id
+        let hash = match computed? {
+            Computed::Constant(value) => value as u64,
+            _ => u64::MAX >> 1,
+        };
+        Some(self.add(Macro {
+            span: Span::NONE,
+            parameters: None,
+            variadic: false,
+            text: 0,
+            body: Body::Computed(computed?),
+            hash,
+            expanding: false,
+        }))
     }
 
     /// The whole expansion of a macro that has been used before and is one plain token, as most
@@ -139,7 +180,25 @@ impl Macros {
     }
 
     pub fn bind(&mut self, name: Symbol, id: Option<MacroId>) {
-        *self.meanings.slot(name) = Meaning::Known(id);
+        self.set(name, id);
+        if let Some(log) = &mut self.log {
+            log.bindings.push((name, id));
+        }
+    }
+
+    fn set(&mut self, name: Symbol, id: Option<MacroId>) {
+        let epoch = self.logs + 1;
+        *self.meanings.slot(name) = Meaning { id, epoch };
+    }
+
+    pub fn start_log(&mut self) {
+        self.logs += 1;
+        self.log = Some(Log::default());
+    }
+
+    /// None if what was done cannot be replayed.
+    pub fn end_log(&mut self) -> Option<Log> {
+        self.log.take()
     }
 }
 

@@ -15,6 +15,7 @@ mod macros;
 mod raw;
 mod reader;
 mod scan;
+mod segments;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -24,6 +25,7 @@ pub use directive::find_version;
 pub use include::{IncludeRequest, Included, Includer};
 pub use raw::{RawToken, raw_tokens};
 pub use reader::run;
+pub use segments::Segments;
 pub use text::text;
 pub use token::{Punct, Token, TokenKind};
 

@@ -6,6 +6,7 @@ use super::{
     include::Includes,
     lexer::{Fault, Lexeme, Lexer, Next},
     macros::{MacroId, Macros},
+    segments::{Recording, Segments},
 };
 use crate::source::{Diagnostic, FileId, Names, Session, Span};
 
@@ -15,6 +16,7 @@ pub fn run(
     rules: &Rules,
     preamble: &str,
     includer: &mut dyn Includer,
+    segments: Option<&mut Segments>,
     session: &mut Session,
 ) -> Preprocessed {
     let source = &session.files[file];
@@ -30,6 +32,8 @@ pub fn run(
         session,
         output,
         includes: Includes::new(includer),
+        segments,
+        recording: None,
         conditionals: Vec::new(),
         macros: Macros::default(),
         pending: Vec::new(),
@@ -84,6 +88,8 @@ pub struct Preprocessor<'a> {
     pub output: Preprocessed,
     pub input: Input,
     pub includes: Includes<'a>,
+    pub segments: Option<&'a mut Segments>,
+    pub recording: Option<Recording>,
     pub conditionals: Vec<Conditional>,
     pub macros: Macros,
     /// Tokens to read before any more of the file, the next one last.
@@ -106,21 +112,10 @@ pub struct Preprocessor<'a> {
 
 impl Preprocessor<'_> {
     fn read_all(&mut self) {
+        self.start_segment();
         loop {
-            if self.pending.is_empty() {
-                self.end_expansions(0);
-                let Session { names, files, .. } = &mut *self.session;
-                let stands_for = |name, span, names: &Names| {
-                    let Some(id) = self.macros.find(name, self.rules, names) else {
-                        return Some(TokenKind::Identifier(name));
-                    };
-                    let token = self.macros.sole_token(id, self.rules, names)?;
-                    files.note_expansion(span, self.macros[id].span);
-                    Some(token)
-                };
-                let tokens = &mut self.output.tokens;
-                self.pending
-                    .extend(self.input.lexer.plain_tokens(names, tokens, stands_for));
+            if self.pending.is_empty() && !self.read_to_macro() {
+                return;
             }
             let Some(Lexeme { kind, mut span, .. }) = self.next_expanded() else {
                 return;
@@ -133,6 +128,41 @@ impl Preprocessor<'_> {
             }
             self.output.tokens.push(Token { kind, span });
         }
+    }
+
+    /// Reads on until a token is pending that may start a use of a macro. False if the input ends.
+    #[inline]
+    fn read_to_macro(&mut self) -> bool {
+        self.end_expansions(0);
+        while !self.is_abandoned() {
+            let Session { names, files, .. } = &mut *self.session;
+            let stands_for = |name, span, names: &Names| {
+                let Some(id) = self.macros.find(name, self.rules, names) else {
+                    return Some(TokenKind::Identifier(name));
+                };
+                let token = self.macros.sole_token(id, self.rules, names)?;
+                files.expansions.note(span, self.macros[id].span);
+                Some(token)
+            };
+            let lexer = &mut self.input.lexer;
+            let name = lexer.plain_tokens(names, &mut self.output.tokens, stands_for);
+            let place = lexer.place();
+            match name.map_or_else(|| lexer.next(names), Next::Token) {
+                Next::Token(lexeme) => {
+                    self.pending.push(lexeme);
+                    return true;
+                }
+                Next::Directive(hash) => self.directive_between_tokens(hash, place),
+                Next::End => {
+                    self.end_segment();
+                    if !self.leave_file() {
+                        break;
+                    }
+                    self.start_segment();
+                }
+            }
+        }
+        false
     }
 
     /// The next token as it stands. Directives on the way are obeyed.
@@ -150,10 +180,10 @@ impl Preprocessor<'_> {
         loop {
             match self.input.lexer.next(&mut self.session.names) {
                 Next::Token(lexeme) => return Some(lexeme),
-                Next::Directive(hash) => self.directive(hash),
+                Next::Directive(hash) => self.directive_in_macro_use(hash),
                 Next::End => {
-                    self.finish_file();
-                    self.input = self.includes.suspended.pop()?;
+                    self.discard_segment();
+                    self.leave_file().then_some(())?;
                 }
             }
             if self.is_abandoned() {
@@ -174,8 +204,9 @@ impl Preprocessor<'_> {
         self.input.lexer.next_on_line(&mut self.session.names)
     }
 
+    /// Goes back to the file that included this one, if there is one.
     #[inline(never)]
-    fn finish_file(&mut self) {
+    fn leave_file(&mut self) -> bool {
         for (fault, span) in std::mem::take(&mut self.input.lexer.faults) {
             match fault {
                 Fault::UnclosedComment => self.error(span, "this comment has no `*/`"),
@@ -191,6 +222,8 @@ impl Preprocessor<'_> {
             self.error(open.span, "this conditional has no `#endif`");
             self.conditionals.truncate(self.input.outer_conditionals);
         }
+        let outer = self.includes.suspended.pop();
+        outer.map(|outer| self.input = outer).is_some()
     }
 
     pub fn hand_on(&mut self, kind: DirectiveKind, span: Span) {

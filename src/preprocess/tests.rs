@@ -39,7 +39,7 @@ fn with_run<T>(
         ignores_line_directives: false,
     };
     then(
-        run(file, &rules, "", &mut Headers, &mut session),
+        run(file, &rules, "", &mut Headers, None, &mut session),
         &rules,
         &session,
     )

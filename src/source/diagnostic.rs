@@ -9,7 +9,7 @@ pub enum Severity {
 }
 
 /// A kind of warning, which flags turn on, off, or into an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Lint {
     /// `#warning`, and `#extension` with `warn` or with a name that we do not know.

@@ -2,12 +2,12 @@
 
 use std::{cell::OnceCell, ops::Index, sync::Arc};
 
-use super::{Arena, Handle};
+use super::{Arena, Expansions, Handle};
 
 /// Bytes of some file. A token that a macro's body supplied has the span of the macro's use.
 ///
-/// If that macro was used by another, `end` lies past all text and stands for a
-/// [`NestedExpansion`]. [`Files::end_of`] gives the offset either way.
+/// If that macro was used by another, `end` lies past all text and stands for
+/// one of the nested [`Expansions`]. [`Files::end_of`] gives the offset either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
@@ -20,6 +20,14 @@ impl Span {
 
     pub fn is_none(self) -> bool {
         self.start == 0
+    }
+
+    /// The same bytes of a file that lies `shift` further, modulo 2³².
+    pub fn shifted(self, shift: u32) -> Span {
+        Span {
+            start: self.start.wrapping_add(shift),
+            end: self.end.wrapping_add(shift),
+        }
     }
 
     /// From the start of this span to the end of `last`.
@@ -83,27 +91,13 @@ impl File {
     }
 }
 
-/// Where some tokens came from, inside one use of a macro.
-#[derive(PartialEq)]
-struct NestedExpansion {
-    /// The end of that use.
-    end: u32,
-    /// The names of the nested macros in their definitions, innermost first.
-    definitions: [Span; NESTED_MACROS_KEPT],
-}
-
-const NESTED_MACROS_KEPT: usize = 4;
-
 #[derive(Default)]
 pub struct Files {
     files: Arena<File>,
     /// Each file's `base`, for searching.
     bases: Vec<u32>,
     end: u32,
-    /// Each use of a macro in the text, with the macro's name in its definition.
-    expansions: Arena<(Span, Span)>,
-    /// Numbered down from the largest offset.
-    nested: Vec<NestedExpansion>,
+    pub expansions: Expansions,
 }
 
 impl Files {
@@ -113,7 +107,7 @@ impl Files {
         let base = self.end + 1;
         self.end = base
             .checked_add(text.len().try_into().ok()?)
-            .filter(|&end| end < u32::MAX - self.nested.len() as u32)?;
+            .filter(|&end| end < self.expansions.free_offsets())?;
         self.bases.push(base);
         let (marks, line_starts) = Default::default();
         Some(self.files.push(File {
@@ -134,54 +128,16 @@ impl Files {
         self.files[file].marks.push(mark);
     }
 
-    pub fn note_expansion(&mut self, user: Span, definition: Span) {
-        self.expansions.push((user, definition));
-    }
-
-    /// Each use of a macro in the text, with the macro's name in its definition.
-    pub fn expansions(&self) -> impl Iterator<Item = (Span, Span)> {
-        self.expansions.iter().map(|(_, &expansion)| expansion)
-    }
-
     /// The span of a token that came through `macros`, innermost first, in the use at `user`.
-    pub fn through_macros(&mut self, user: Span, mut macros: impl Iterator<Item = Span>) -> Span {
-        let expansion = NestedExpansion {
-            end: user.end,
-            definitions: std::array::from_fn(|_| macros.next().unwrap_or(Span::NONE)),
-        };
-        if u32::MAX - self.nested.len() as u32 - 1 <= self.end {
-            return user;
+    pub fn through_macros(&mut self, user: Span, macros: impl Iterator<Item = Span>) -> Span {
+        match self.expansions.free_offsets() - 1 > self.end {
+            true => self.expansions.nest(user, macros),
+            false => user,
         }
-        if self.nested.last() != Some(&expansion) {
-            self.nested.push(expansion);
-        }
-        Span {
-            end: u32::MAX - self.nested.len() as u32,
-            ..user
-        }
-    }
-
-    fn nested_expansion(&self, span: Span) -> Option<&NestedExpansion> {
-        self.nested
-            .get((u32::MAX - span.end).checked_sub(1)? as usize)
     }
 
     pub fn end_of(&self, span: Span) -> u32 {
-        self.nested_expansion(span).map_or(span.end, |it| it.end)
-    }
-
-    /// The definitions of the macros that a span's text came through, innermost first.
-    pub fn macros_around(&self, span: Span) -> impl Iterator<Item = Span> {
-        let end = self.end_of(span);
-        let around = (self.expansions.iter().map(|(_, expansion)| expansion))
-            .filter(move |(user, _)| user.start <= span.start && end <= user.end)
-            .map(|&(_, definition)| definition);
-        let mut around = around.peekable();
-        let nested = self
-            .nested_expansion(span)
-            .filter(|_| around.peek().is_some());
-        let nested = nested.into_iter().flat_map(|it| it.definitions);
-        nested.filter(|it| !it.is_none()).chain(around)
+        self.expansions.end_of(span)
     }
 
     pub fn file_at(&self, offset: u32) -> Option<FileId> {

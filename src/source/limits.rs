@@ -50,3 +50,9 @@ pub const INCLUDE_DEPTH: usize = 200;
 
 /// Included text, counted each time that it is read.
 pub const INCLUDED_BYTES: usize = 64 << 20;
+
+/// What a compiler keeps between compiles: declarations that it has checked, and for each thread,
+/// names and bytes of preprocessed headers. Past one of these it forgets them, and starts again.
+pub const SHARED_VERDICTS: usize = 400_000;
+pub const SHARED_NAMES: usize = 1 << 16;
+pub const SHARED_BYTES: usize = 48 << 20;

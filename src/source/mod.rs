@@ -4,6 +4,7 @@
 
 mod arena;
 mod diagnostic;
+mod expansions;
 mod files;
 mod index;
 pub mod limits;
@@ -12,6 +13,7 @@ mod stack;
 
 pub use arena::{Arena, Handle, List, Pool};
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Severity};
+pub use expansions::{Expansions, ExpansionsMark};
 pub use files::{BUILT_IN_FOLDER, File, FileId, Files, LineMark, Span};
 pub use index::{Extent, MacroDefinition, TextIndex};
 pub use names::{Names, Symbol, SymbolMap};
@@ -23,6 +25,8 @@ pub struct Session {
     pub files: Files,
     pub names: Names,
     pub diagnostics: Diagnostics,
+    /// Where the text asks something of the whole module, even if no entry point reaches it.
+    pub side_effects: Vec<Span>,
     /// Set only for an editor. The checkers then also fill the index of their unit.
     pub index: Option<Box<TextIndex>>,
 }

@@ -5,7 +5,7 @@ use std::ops::{Index, Range};
 use rustc_hash::FxBuildHasher;
 use string_interner::{StringInterner, Symbol as _, backend::StringBackend, symbol::SymbolU32};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol(SymbolU32);
 
 pub struct Names {
@@ -66,6 +66,10 @@ impl Names {
     /// The symbol of `text`, if the source has spelled it.
     pub fn find(&self, text: &str) -> Option<Symbol> {
         self.interner.get(text).map(Symbol)
+    }
+
+    pub fn count(&self) -> usize {
+        self.interner.len()
     }
 
     /// The name of what has none.

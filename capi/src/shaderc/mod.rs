@@ -31,6 +31,7 @@ enum Output {
 }
 
 fn compile(
+    compiler: Option<&Compiler>,
     source: &[u8],
     kind: c_int,
     name: &str,
@@ -57,8 +58,8 @@ fn compile(
             shaderc_rs::decode(source),
             options.map(|options| &options.inner),
         );
-        let build =
-            Compiler::default().build_shader(&source, kind, name, entry_point, options, goal);
+        let compiler = compiler.cloned().unwrap_or_default();
+        let build = compiler.build_shader(&source, kind, name, entry_point, options, goal);
         CompilationResult::new(build, kind, output == Output::Assembly)
     };
     let crashed = |_| {
@@ -74,7 +75,7 @@ macro_rules! compile_into {
     ($($function:ident => $output:expr;)*) => {$(
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $function(
-            _: Option<&Compiler>,
+            compiler: Option<&Compiler>,
             source: *const u8,
             size: usize,
             kind: c_int,
@@ -82,7 +83,7 @@ macro_rules! compile_into {
             entry_point: Str,
             options: Option<&Options>,
         ) -> Box<CompilationResult> {
-            Box::new(compile(unsafe { slice(source, size) }, kind, &name.text(), &entry_point.text(), options, $output))
+            Box::new(compile(compiler, unsafe { slice(source, size) }, kind, &name.text(), &entry_point.text(), options, $output))
         }
     )*};
 }
@@ -95,13 +96,14 @@ compile_into! {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_assemble_into_spv(
-    _: Option<&Compiler>,
+    compiler: Option<&Compiler>,
     source: *const u8,
     size: usize,
     options: Option<&Options>,
 ) -> Box<CompilationResult> {
     let kind = ShaderKind::SpirvAssembly as c_int;
     Box::new(compile(
+        compiler,
         unsafe { slice(source, size) },
         kind,
         "assembly",

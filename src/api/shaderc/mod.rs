@@ -59,7 +59,7 @@ impl std::error::Error for Error {}
 impl Compiler {
     /// A compiler. It costs nothing to make, and making it never fails.
     pub fn new() -> Result<Self> {
-        Ok(Self)
+        Ok(Self::default())
     }
 
     /// Compiles one shader to a module. GLSL's entry point is always `main`.

@@ -73,6 +73,7 @@ impl Checker<'_, '_> {
         given: Option<List<ast::ExprId>>,
     ) -> TypeId {
         let (op, is_typed, least, most, names) = family.signature();
+        self.sema.b.note_side_effect(name.span);
         // Cooperative vectors need the `StorageBuffer` class, and cannot use a `BufferBlock`.
         self.sema.b.unit.storage_buffer_class |= op == Op::TypeVectorIdEXT;
         let given = &self.ast[given.unwrap_or_default()];

@@ -43,6 +43,7 @@ impl Checker<'_, '_> {
             } else {
                 &[value][..]
             };
+            self.sema.b.note_side_effect(name.span);
             for &item in items {
                 let value = self.expr(item);
                 let number = self

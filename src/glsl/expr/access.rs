@@ -112,6 +112,7 @@ impl Checker<'_, '_> {
         );
         if let (Length::Implicit, Some(root)) = (length, root) {
             let size = at.map(|at| u32::try_from(at.saturating_add(1)).unwrap_or(0));
+            self.sema.b.note_side_effect(span);
             self.allocations
                 .note_use(root, member, size.map_or(Usage::Any, Usage::Elements));
             match size {

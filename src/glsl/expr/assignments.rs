@@ -124,6 +124,10 @@ pub fn check_lvalue(sema: &mut Sema, target: ExprId) -> bool {
 /// Shaders in use give `writeonly` members to `+=` and to built-ins, so the module must not
 /// promise that they are never read.
 pub fn make_readable(sema: &mut Sema, target: ExprId) {
+    let root = sema.b.unit.root_variable(target);
+    if root.is_none_or(|root| sema.b.unit[root].qualifiers.storage == Storage::Buffer) {
+        sema.b.note_side_effect(sema.b.span(target));
+    }
     let unit = &mut sema.b.unit;
     let written_only: Vec<_> = unit
         .access_path(target)

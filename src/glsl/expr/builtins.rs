@@ -126,6 +126,7 @@ impl Checker<'_, '_> {
         match op {
             Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {
                 self.shader.has_interlock = true;
+                self.sema.b.note_side_effect(span);
                 self.require_uniform_flow(span);
                 let due = std::mem::replace(
                     &mut self.current.interlocks,
@@ -140,12 +141,14 @@ impl Checker<'_, '_> {
                         => "an interlock is begun once, and then ended once";
                 };
             }
-            Op::EmitStreamVertex | Op::EndStreamPrimitive => self
-                .sema
-                .b
-                .unit
-                .capabilities
-                .push(Capability::GeometryStreams),
+            Op::EmitStreamVertex | Op::EndStreamPrimitive => {
+                self.sema.b.note_side_effect(span);
+                self.sema
+                    .b
+                    .unit
+                    .capabilities
+                    .push(Capability::GeometryStreams);
+            }
             Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast
                 if self
                     .sema
@@ -167,7 +170,8 @@ impl Checker<'_, '_> {
                     .features
                     .enables(Extension::KHR_compute_shader_derivatives) =>
             {
-                _ = self.shader.first_derivative.get_or_insert(span)
+                self.sema.b.note_side_effect(span);
+                self.shader.first_derivative.get_or_insert(span);
             }
             _ => cooperative::check_cooperative_call(&mut self.sema, op, arguments, span),
         }

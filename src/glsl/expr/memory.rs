@@ -119,6 +119,7 @@ pub fn check_semantics(sema: &mut Sema, op: Op, row: &Row, arguments: &[ExprId],
     {
         let (storage, semantics) = (pair[0], pair[1]);
         let has = |bits: MemorySemantics| semantics & bits.0 != 0;
+        sema.b.note_side_effect(span);
         sema.b.unit.vulkan_memory_model |= has(MemorySemantics::MakeAvailable
             | MemorySemantics::MakeVisible
             | MemorySemantics::Volatile)

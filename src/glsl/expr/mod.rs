@@ -105,8 +105,15 @@ impl Checker<'_, '_> {
     }
 
     fn name(&mut self, name: Name) -> ExprId {
-        let span = name.span;
-        match self.lookup(name) {
+        let (span, binding) = (name.span, self.lookup(name));
+        // A mere mention of these decides the interface, and what other text may do.
+        if let Binding::Variable(variable) | Binding::Member(variable, _) = binding
+            && let qualifiers = &self.sema.b.unit[variable].qualifiers
+            && (qualifiers.builtin.is_some() || qualifiers.storage.is_stage_io())
+        {
+            self.sema.b.note_side_effect(span);
+        }
+        match binding {
             Binding::Variable(variable) => {
                 let value = self.sema.b.variable(variable, span);
                 if self.sema.b.unit[variable].qualifiers.builtin.is_some() {

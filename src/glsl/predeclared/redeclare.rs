@@ -26,6 +26,7 @@ impl Checker<'_, '_> {
     pub fn requalify(&mut self, declaration: &Declaration, names: &[Declarator]) {
         let (specified, span) = (self.decl_spec(declaration.qualifiers), declaration.span);
         let stated = &specified.qualifiers;
+        self.sema.b.note_side_effect(span);
         match names {
             [] => {
                 if reject! { self.sema, span;

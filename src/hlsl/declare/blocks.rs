@@ -165,6 +165,7 @@ impl Checker<'_> {
             modifiers,
             ..
         } = declared;
+        self.sema.b.note_side_effect(name.span);
         if let Some(value) = declared
             .value
             .filter(|_| !self.sema.conventions.ignores_idle_initialisers)

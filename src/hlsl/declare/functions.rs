@@ -209,6 +209,7 @@ impl Checker<'_> {
 
     /// `int f(int);` in a block declares a function of the namespace around it.
     pub(super) fn declare_local_prototype(&mut self, id: ast::DeclarationId, name: Name) {
+        self.sema.b.note_side_effect(name.span);
         let owner = self.names.enclosing_namespace(self.here.context);
         self.declare_function(id, owner);
         let [own, used] = [self.here.context, owner].map(|it| self.overload_key(it, name));

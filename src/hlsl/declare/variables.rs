@@ -134,6 +134,7 @@ impl Checker<'_> {
             .type_settings
             .get(&self.sema.b.unit.types.innermost(ty))
         {
+            self.sema.b.note_side_effect(name.span);
             self.sema.request_features(settings);
         }
         Declared {

@@ -65,6 +65,7 @@ impl Intrinsics<'_, '_> {
             })
             .then_some(())
             .filter(|_| !self.sema.b.unit.types.contains_resource(ty))?;
+        self.sema.b.note_side_effect(span);
         let alike: Vec<_> = self
             .wiring
             .shared
@@ -137,6 +138,7 @@ impl Intrinsics<'_, '_> {
         call: &Call,
     ) -> Option<ExprId> {
         let (mut steps, span) = (Steps::default(), call.span);
+        self.sema.b.note_side_effect(span);
         let root = self.sema.b.unit.root_variable(payload).filter(|&root| {
             matches!(
                 self.sema.b.unit[root].qualifiers.storage,

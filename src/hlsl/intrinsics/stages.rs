@@ -138,6 +138,7 @@ impl Intrinsics<'_, '_> {
     /// A node that the entry point's wrapper will turn into the input that `attribute` is a copy
     /// of.
     fn input_itself(&mut self, attribute: ExprId, vertex: ExprId) -> ExprId {
+        self.sema.b.note_side_effect(self.sema.b.span(attribute));
         let node = self.sema.b.copy(attribute);
         self.wiring.read_only_inputs.insert(node);
         self.wiring
@@ -155,6 +156,8 @@ impl Intrinsics<'_, '_> {
         let negatives = self.sema.arithmetic(BinaryOp::Less, value, zero, span)?;
         let any = self.reduce("vector.any", BinaryOp::Or, negatives, span)?;
         self.demand(Stages::of(&[Stage::Fragment]), "clip", span);
+        // The function has the line of its first call.
+        self.sema.b.note_side_effect(span);
         let function = self.wiring.discard_if.unwrap_or_else(|| {
             let function =
                 self.functions
@@ -237,6 +240,7 @@ impl Intrinsics<'_, '_> {
 
     /// The functions for `Append` and `RestartStrip` on a type of stream.
     fn stream_functions(&mut self, stream: TypeId, vertex: TypeId, span: Span) -> [FunctionId; 2] {
+        self.sema.b.note_side_effect(span);
         self.wiring
             .streams
             .iter()

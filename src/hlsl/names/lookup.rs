@@ -131,10 +131,10 @@ impl<'a> Lookup<'a> {
         }
         let mut names: Vec<_> = (self.table.members.iter())
             .filter(|(key, binding)| binding.point <= self.horizon && searched.contains(&key.0))
-            .map(|(key, _)| key.1)
+            .map(|(key, binding)| (binding.serial, key.1))
             .collect();
-        names.sort();
-        names
+        names.sort_by_key(|it| it.0);
+        names.into_iter().map(|it| it.1).collect()
     }
 
     fn innermost(self, name: Symbol, accepts: impl Fn(Meaning) -> bool) -> Resolutions {

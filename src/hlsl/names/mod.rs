@@ -156,6 +156,8 @@ struct Binding {
     meaning: Meaning,
     span: Span,
     point: Point,
+    /// How many were made before it. Symbols have no order that is the same in each compile.
+    serial: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -345,6 +347,7 @@ impl NameTable {
             meaning,
             span,
             point: self.point_of_member(context),
+            serial: self.members.len() as u32,
         };
         let earlier = self.members.insert((context, name.symbol), binding);
         if earlier.is_none() && kind == ContextKind::Namespace && context != ROOT {

@@ -83,12 +83,14 @@ impl Sema<'_> {
             let setting = self.settings[settings][index];
             match setting.attribute {
                 Attribute::Capability => {
+                    self.b.note_side_effect(setting.name.span);
                     let capability = self.number_in(setting, 0).map(Capability);
                     self.b.unit.vulkan_memory_model |=
                         capability == Some(Capability::VulkanMemoryModel);
                     self.b.unit.capabilities.extend(capability);
                 }
                 Attribute::Extension => {
+                    self.b.note_side_effect(setting.name.span);
                     let extension = self.string_in(setting, 0);
                     self.b.unit.spirv_extensions.extend(extension);
                 }

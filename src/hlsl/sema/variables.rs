@@ -24,6 +24,7 @@ impl Sema<'_> {
         storage: Storage,
         span: Span,
     ) -> VariableId {
+        self.b.note_side_effect(span);
         if let Some(&(_, known)) = self
             .variables
             .builtins
@@ -89,6 +90,7 @@ impl Sema<'_> {
         element: TypeId,
         span: Span,
     ) -> VariableId {
+        self.b.note_side_effect(span);
         if let Some(&(.., known)) = self
             .variables
             .heaps

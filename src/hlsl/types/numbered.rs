@@ -21,6 +21,7 @@ pub struct NumberedType {
 
 impl Checker<'_> {
     pub(in crate::hlsl) fn declare_numbered_type(&mut self, setting: Setting, function: Name) {
+        self.sema.b.note_side_effect(function.span);
         if let (Some(number), Some(op)) = (
             self.sema.number_in(setting, 0),
             self.sema.number_in(setting, 1),
@@ -69,15 +70,16 @@ impl Checker<'_> {
             ExprKind::Call(callee, operands)
                 if ast.unqualified_name(Node::Expr(callee)) == Some(function.symbol) =>
             {
-                Some(operands)
+                Some((operands, expr.span))
             }
             _ => None,
         });
-        let Some(operands) = operands else {
+        let Some((operands, call)) = operands else {
             self.sema
                 .report_name(function, "is never called, so its type has no operands");
             return TypeId::ERROR;
         };
+        self.sema.b.note_side_effect(call);
         let ty = match op {
             Op::TypeAccelerationStructureKHR => Type::Opaque(Opaque::AccelerationStructure),
             Op::TypeRayQueryKHR => Type::Opaque(Opaque::RayQuery),
