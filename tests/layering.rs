@@ -34,7 +34,7 @@ const LAYERS: [(&str, &str); 21] = [
     ("lower", "source codes options tree builtins link ir spirv"),
     (
         "api",
-        "source options preprocess prune tree dump glsl hlsl link verify passes spirv lower",
+        "source options preprocess prune tree builtins dump glsl hlsl link verify passes spirv lower",
     ),
     ("command_line", "options api"),
 ];

@@ -62,6 +62,8 @@ pub struct Label {
 pub struct Place {
     /// The file's name, or what `#line` has made it.
     pub file: String,
+    /// The file's own name, whatever `#line` says.
+    pub path: Arc<str>,
     /// Counts from 1, or from what `#line` says.
     pub line: u32,
     /// Counts bytes from 1.
@@ -84,6 +86,7 @@ impl Place {
         let start = (span.start - file.base) as usize;
         Some(Self {
             file: location.name.to_owned(),
+            path: file.name.clone(),
             line: location.line,
             column: location.column,
             bytes: start..start + files.text(span).len(),

@@ -68,7 +68,12 @@ impl FileCache {
     }
 }
 
-fn read_if_file(path: &Path) -> io::Result<Option<Arc<str>>> {
+/// A file's [decoded](decode) text, or none if the path names no file.
+///
+/// # Errors
+///
+/// If there is a file, and it cannot be read.
+pub fn read_if_file(path: &Path) -> io::Result<Option<Arc<str>>> {
     use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
     match fs::read(path) {
         Ok(bytes) => Ok(Some(decode(&bytes))),

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Includer, Source, StageChoice};
+use super::{Includer, Source, StageChoice, analysis::Dialect};
 use crate::{
     glsl, hlsl,
     options::{CodegenOptions, HlslDialect, Language, Options, PreprocessOptions, Stage},
@@ -110,6 +110,13 @@ impl<'a> FrontEnd<'a> {
             hint_at_version(preprocessed, session);
         }
         unit
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        match self.glsl {
+            Some(dialect) => Dialect::Glsl(dialect),
+            None => Dialect::Hlsl(self.stage, Box::new(self.options.clone())),
+        }
     }
 
     /// The names that the entry point may have in the source.

@@ -2,6 +2,7 @@
 
 use std::{
     any::Any,
+    borrow::Cow,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
@@ -9,7 +10,8 @@ use std::{
 use indexmap::IndexSet;
 
 use super::{
-    Build, Compiler, Failure, Goal, Includer, Module, Severity, Source, StageChoice,
+    Build, Compiler, Diagnostic, Failure, Goal, Includer, Module, Severity, Source, StageChoice,
+    analysis::{Analysis, Dialect},
     compiler::{Headers, Shared},
     diagnostic,
     front_end::FrontEnd,
@@ -49,31 +51,54 @@ impl Compiler {
         options: &Options,
         includer: &mut dyn Includer,
     ) -> Build {
-        let targeted;
-        let mut options = options;
-        if goal == Goal::Spirv && options.target.is_none() {
-            targeted = Options {
-                target: Some(Default::default()),
-                ..options.clone()
-            };
-            options = &targeted;
-        }
-        let mut pipeline = Pipeline {
-            goal,
-            options,
-            shared: self.shared().filter(|_| sources.len() == 1),
-            segments: None,
-            needs_large_stack: false,
-            build: Build::default(),
-            parts: Vec::new(),
-        };
-        pipeline.build.failure =
-            match catch_unwind(AssertUnwindSafe(|| pipeline.run(sources, includer))) {
-                Ok(outcome) => outcome.err(),
-                Err(payload) => Some(pipeline.crashed(sources.first(), &*payload)),
-            };
+        let options = &with_target(options, goal);
+        let mut pipeline = Pipeline::new(goal, options);
+        pipeline.shared = self.shared().filter(|_| sources.len() == 1);
+        pipeline.contain(sources.first(), |it| it.run(sources, includer));
         pipeline.finish()
     }
+
+    /// Checks a source for an editor, as a build to `goal` would, but makes no module.
+    ///
+    /// ```
+    /// use shaderc_rs::{Compiler, FileIncluder, Goal, Source, options::*};
+    ///
+    /// let text = "#version 450\nconst int n = 6 * 7;\nint a[n];";
+    /// let source = Source::new("a.frag", text, Stage::Fragment);
+    /// let (options, includer) = (Options::default(), &mut FileIncluder::default());
+    /// let analysis = Compiler::default().analyse(&source, Goal::Check, &options, includer);
+    /// let hover = analysis.hover("a.frag", text.rfind('n').unwrap()).unwrap();
+    /// assert_eq!(hover.code, "const int n = 42");
+    /// ```
+    pub fn analyse(
+        &self,
+        source: &Source,
+        goal: Goal,
+        options: &Options,
+        includer: &mut dyn Includer,
+    ) -> Analysis {
+        let options = &with_target(options, goal);
+        let (mut pipeline, mut read) = (Pipeline::new(goal.max(Goal::Check), options), None);
+        pipeline.is_indexing = true;
+        pipeline.contain(Some(source), |it| it.analyse(source, includer, &mut read));
+        let diagnostics = pipeline.diagnostics();
+        let Part { session, units, .. } = pipeline.parts.swap_remove(0);
+        let unit = units.into_iter().next().unwrap_or_default();
+        let (dialect, tokens) = match read {
+            Some(input) => (input.front.dialect(), input.preprocessed),
+            None => (Dialect::Hlsl(None, Box::default()), Preprocessed::default()),
+        };
+        Analysis::new(diagnostics, session, tokens, unit, dialect)
+    }
+}
+
+/// A module needs a target.
+fn with_target(options: &Options, goal: Goal) -> Cow<'_, Options> {
+    let mut options = Cow::Borrowed(options);
+    if goal == Goal::Spirv && options.target.is_none() {
+        options.to_mut().target = Some(Default::default());
+    }
+    options
 }
 
 /// The sources of one stage; before linking is asked for, one source.
@@ -149,6 +174,9 @@ struct Pipeline<'a> {
     segments: Option<Segments>,
     /// Whether a source has a chain that the walks of its tree need more stack for.
     needs_large_stack: bool,
+    /// Whether the stages record what an editor asks about.
+    is_indexing: bool,
+
     build: Build,
     parts: Vec<Part>,
 }
@@ -163,6 +191,51 @@ struct Input<'a> {
 }
 
 impl<'a> Pipeline<'a> {
+    fn new(goal: Goal, options: &'a Options) -> Self {
+        Self {
+            goal,
+            options,
+            shared: None,
+            segments: None,
+            needs_large_stack: false,
+            is_indexing: false,
+            build: Build::default(),
+            parts: Vec::new(),
+        }
+    }
+
+    /// Notes how the stages have failed, if they have.
+    fn contain(
+        &mut self,
+        source: Option<&Source>,
+        stages: impl FnOnce(&mut Self) -> Result<(), Failure>,
+    ) {
+        self.build.failure = match catch_unwind(AssertUnwindSafe(|| stages(self))) {
+            Ok(outcome) => outcome.err(),
+            Err(payload) => Some(self.crashed(source, &*payload)),
+        };
+    }
+
+    /// Leaves what it has read in `read`, whatever becomes of it.
+    fn analyse(
+        &mut self,
+        source: &Source,
+        includer: &mut dyn Includer,
+        read: &mut Option<Input<'a>>,
+    ) -> Result<(), Failure> {
+        let input = read.insert(self.read(source, includer)?.ok_or(Failure::Compile)?);
+        let reported = self.parts[0].session.diagnostics.len();
+        self.check(input, &input.preprocessed);
+        if input.preprocessed.outcome == Outcome::Incomplete && !self.options.cascading_errors {
+            self.parts[0].session.diagnostics.truncate(reported);
+        }
+        self.stop_at_errors(Failure::Compile)?;
+        match self.goal {
+            Goal::Check => Ok(()),
+            _ => self.with_enough_stack(Self::link),
+        }
+    }
+
     fn run(&mut self, sources: &[Source], includer: &mut dyn Includer) -> Result<(), Failure> {
         for source in sources {
             let Some(input) = self.read(source, includer)? else {
@@ -270,6 +343,7 @@ impl<'a> Pipeline<'a> {
             self.parts.push(Part::new(source.name.clone(), stage));
         }
         let session = &mut self.parts[index].session;
+        session.index = self.is_indexing.then(Box::default);
         let has_headers = |text: &str| text.contains("include");
         if let Some(shared) = self.shared
             && (has_headers(&source.text) || has_headers(&self.options.preprocess.preamble))
@@ -290,7 +364,7 @@ impl<'a> Pipeline<'a> {
         let preprocessed = front.preprocess(includer, self.segments.as_mut(), session, text);
         let worth_checking = match preprocessed.outcome {
             Outcome::Whole => true,
-            Outcome::Incomplete => self.options.cascading_errors,
+            Outcome::Incomplete => self.options.cascading_errors || self.is_indexing,
             Outcome::Abandoned => false,
         };
         let input = Input {
@@ -414,16 +488,20 @@ impl<'a> Pipeline<'a> {
         Failure::Internal
     }
 
+    fn diagnostics(&self) -> Vec<Diagnostic> {
+        let of_part = |Part { name, session, .. }: &Part| {
+            diagnostic::resolve(&session.diagnostics, &session.files, name, self.options)
+        };
+        self.parts.iter().flat_map(of_part).collect()
+    }
+
     fn finish(self) -> Build {
-        let mut build = self.build;
+        let mut build = Build {
+            diagnostics: self.diagnostics(),
+            ..self.build
+        };
         let mut included = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
-        for Part { name, session, .. } in &self.parts {
-            build.diagnostics.extend(diagnostic::resolve(
-                &session.diagnostics,
-                &session.files,
-                name,
-                self.options,
-            ));
+        for Part { session, .. } in &self.parts {
             let files = session
                 .files
                 .iter()

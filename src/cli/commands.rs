@@ -21,12 +21,12 @@ pub fn starts_with_command(arguments: &[String]) -> bool {
         matches!(
             first.as_str(),
             "build" | "dis" | "as" | "completions" | "man"
-        )
+        ) || cfg!(feature = "lsp") && first == "lsp"
     })
 }
 
-pub fn all() -> [Command; 5] {
-    [
+pub fn all() -> Vec<Command> {
+    vec![
         Command::new("build")
             .about("Compile a folder of shaders, or a manifest of command lines, on all cores")
             .after_help(include_str!("help/build.txt"))
@@ -51,6 +51,10 @@ pub fn all() -> [Command; 5] {
                     .help("Such as spv1.4 or vulkan1.3, if not the version in the text")
                     .value_parser(environment),
             ),
+        #[cfg(feature = "lsp")]
+        Command::new("lsp")
+            .about("Serve an editor, by the Language Server Protocol on standard input and output")
+            .arg(arg!(--stdio "The default, which some editors pass")),
         Command::new("completions")
             .about("Print a shell's completion script")
             .arg(arg!(<SHELL> "The shell").value_parser(value_parser!(Shell))),
@@ -75,6 +79,8 @@ pub fn plan(arguments: Vec<String>) -> Result<Plan, String> {
         Some(("build", given)) => build(given).map(Plan::Run),
         Some(("dis", given)) => disassemble(given),
         Some(("as", given)) => Ok(Plan::Run(vec![assemble(given)])),
+        #[cfg(feature = "lsp")]
+        Some(("lsp", _)) => crate::lsp::run().map(|()| Plan::Reply(String::new())),
         Some(("completions", given)) => Ok(Plan::Reply(help::completions(
             given.get_one("SHELL").copied().unwrap_or(Shell::Bash),
         ))),

@@ -4,6 +4,8 @@ mod arguments;
 mod batch;
 mod commands;
 mod help;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod manifest;
 mod output;
 mod run;

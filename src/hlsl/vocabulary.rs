@@ -66,8 +66,11 @@ impl<'a> Vocabulary<'a> {
             };
             words.push(Word::new(name, class));
         }
-        let attribute = |name: &str| Word::new(name.replace('.', "::"), WordClass::Attribute);
-        words.extend(ATTRIBUTES.iter().map(|row| attribute(row.0)));
+        words.extend(
+            ATTRIBUTES
+                .iter()
+                .map(|row| Word::new(row.0, WordClass::Attribute)),
+        );
         words.extend(
             self.semantics()
                 .map(|name| Word::new(name, WordClass::Semantic)),

@@ -18,6 +18,9 @@ impl Checker<'_, '_> {
     pub fn member(&mut self, base: ast::ExprId, name: Name) -> ExprId {
         let base = self.expr(base);
         let base = self.sema.b.deref(base);
+        if self.sema.b.is_indexing() {
+            self.sema.b.note_access(base, name, None);
+        }
         let ty = self.sema.b.ty(base);
         let part = match self.types().get(ty) {
             Type::Error => return base,

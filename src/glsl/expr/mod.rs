@@ -21,8 +21,8 @@ use crate::{
     },
     options::Stage,
     syntax::ast::{self, ExprKind as Ast, Name},
-    tree::Storage,
     tree::{ExprId, ExprKind, Flags, Scalar, Type, TypeId},
+    tree::{Storage, index::Role},
 };
 
 impl Checker<'_, '_> {
@@ -78,6 +78,9 @@ impl Checker<'_, '_> {
             .get(name.symbol)
             .or_else(|| self.predeclared(name))
         {
+            if self.sema.b.is_indexing() {
+                self.note_binding(name, Role::Use, binding);
+            }
             return binding;
         }
         let text = self.sema.b.name(name.symbol);

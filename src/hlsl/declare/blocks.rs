@@ -16,6 +16,7 @@ use crate::{
     tree::{
         BindingSource, Flags, FunctionId, LayoutKey, Length, Member, Qualifiers, RegisterClass,
         Storage, StructId, Type, TypeId, VariableId,
+        index::{Entity, Role},
     },
 };
 
@@ -48,7 +49,11 @@ impl Checker<'_> {
             None => (self.sema.block_qualifiers(Storage::Uniform), ""),
         };
         let block = self.add_nameless_block(kind, name, qualifiers);
+        if self.sema.b.is_indexing() {
+            (self.sema.b).note(name, Role::Unlisted, Entity::Variable(block), name.span);
+        }
         let register = self.suffixes(semantics).register;
+
         let class = match modifiers.has(Keywords::TEXTURE_BUFFER) {
             true => RegisterClass::ShaderResource,
             false => RegisterClass::ConstantBuffer,

@@ -244,6 +244,9 @@ impl Checker<'_> {
                 function
             }
         };
+        if self.sema.b.is_indexing() {
+            self.note_function(name, self.role_in(owner), function);
+        }
         if body.is_some() {
             self.schedule_body(function);
         }

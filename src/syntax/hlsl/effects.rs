@@ -2,6 +2,9 @@
 
 use crate::preprocess::{Punct, Token, TokenKind};
 
+/// How far the end of annotations is looked for.
+const ANNOTATION_TOKENS: usize = 4096;
+
 fn punct(token: Option<&Token>) -> Option<Punct> {
     match token?.kind {
         TokenKind::Punct(punct) => Some(punct),
@@ -72,10 +75,5 @@ pub fn annotations(tokens: &[Token]) -> Option<usize> {
         matches!(punct(pair.first()), Some(Punct::Less | Punct::Semicolon))
             && punct(pair.get(1)) == Some(Punct::Greater)
     };
-    Some(
-        tokens
-            .windows(2)
-            .position(ends)
-            .map_or(tokens.len(), |at| at + 2),
-    )
+    Some(tokens.windows(2).take(ANNOTATION_TOKENS).position(ends)? + 2)
 }

@@ -1,0 +1,352 @@
+//! The shaders of a workspace, each with the flags that its build gives it.
+
+use std::{
+    cell::OnceCell,
+    env,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+use shaderc_rs::{
+    Analysis, Build, Compiler, Goal, Source, StageChoice,
+    command_line::{Input, Plan, Task, Tool, read_text},
+    native_path, path_name,
+};
+
+use super::{
+    files::{Overlay, OverlayIncluder, real_path},
+    guess,
+};
+use crate::{arguments, manifest};
+
+pub const MANIFEST: &str = "shaders.manifest";
+pub const DATABASE: &str = "compile_commands.json";
+
+/// How many entries of the workspace's folders are looked at.
+const SEARCHED_ENTRIES: usize = 200_000;
+
+/// How many permutations of one file are searched for a header or a name.
+const SEARCHED_PERMUTATIONS: usize = 16;
+
+/// As `docs/editors.md` describes them.
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    manifests: Vec<PathBuf>,
+    working_folder: Option<PathBuf>,
+    pub glsl_flags: Vec<String>,
+    pub hlsl_flags: Vec<String>,
+}
+
+/// A main file and its flags.
+pub struct Shader {
+    /// The real one.
+    pub path: PathBuf,
+    /// With that one input, and absolute paths.
+    pub task: Task,
+    /// Whether no build has said how it is compiled.
+    pub is_guessed: bool,
+}
+
+/// A shader's analysis, and the files behind its names.
+pub struct Checked {
+    pub shader: Arc<Shader>,
+    pub analysis: Analysis,
+    paths: FxHashMap<Arc<str>, PathBuf>,
+}
+
+impl Shader {
+    fn compile<T>(
+        &self,
+        overlay: &Overlay,
+        compile: impl FnOnce(Source, &mut OverlayIncluder) -> T,
+    ) -> (T, FxHashMap<Arc<str>, PathBuf>) {
+        let input = &self.task.inputs[0];
+        let text = overlay.read(&self.path).ok().flatten().unwrap_or_default();
+        let stage = input.stage.unwrap_or(StageChoice::Pragma(None));
+        let mut source = Source::new(&*input.path, text, stage);
+        source.language = input.language;
+        let mut includer = OverlayIncluder {
+            search: self.task.includer(),
+            overlay,
+            paths: FxHashMap::from_iter([(source.name.clone(), self.path.clone())]),
+        };
+        (compile(source, &mut includer), includer.paths)
+    }
+
+    pub fn check(self: &Arc<Self>, compiler: &Compiler, overlay: &Overlay) -> Checked {
+        let (analysis, paths) = self.compile(overlay, |source, includer| {
+            compiler.analyse(
+                &source,
+                self.task.goal.unwrap_or(Goal::Check),
+                &self.task.options,
+                includer,
+            )
+        });
+        Checked {
+            shader: self.clone(),
+            analysis,
+            paths,
+        }
+    }
+
+    /// Also gives the real paths of its files.
+    pub fn build(
+        &self,
+        goal: Goal,
+        compiler: &Compiler,
+        overlay: &Overlay,
+    ) -> (Build, FxHashSet<PathBuf>) {
+        let (build, paths) = self.compile(overlay, |source, includer| {
+            compiler.build(&[source], goal, &self.task.options, includer)
+        });
+        (build, paths.into_values().collect())
+    }
+}
+
+impl Checked {
+    /// What the analysis calls a file, if the shader reads it.
+    pub fn name_of(&self, path: &Path) -> Option<&Arc<str>> {
+        let mut names = self.analysis.files().map(|file| file.0);
+        names.find(|name| self.path_of(name) == Some(path))
+    }
+
+    /// None for text that is in no file, such as the command line's.
+    pub fn path_of(&self, name: &str) -> Option<&Path> {
+        self.paths.get(name).map(PathBuf::as_path)
+    }
+
+    pub fn text_of(&self, name: &str) -> Option<&Arc<str>> {
+        Some(self.analysis.files().find(|file| **file.0 == *name)?.1)
+    }
+}
+
+struct Member {
+    shader: Arc<Shader>,
+    /// How many before it have the same main file.
+    permutation: usize,
+    /// The real paths of all that it reads.
+    files: OnceCell<FxHashSet<PathBuf>>,
+}
+
+#[derive(Default)]
+pub struct Project {
+    pub roots: Vec<PathBuf>,
+    pub settings: Settings,
+    /// The files that say how shaders are built.
+    pub configurations: Vec<PathBuf>,
+    /// Those that a build has, first permutations first.
+    configured: Vec<Member>,
+    /// The other files that are named like shaders.
+    loose: Vec<PathBuf>,
+    /// Those of them that look like main files.
+    guessed: OnceCell<Vec<Member>>,
+}
+
+impl Project {
+    /// Searches the workspace again. Gives what is wrong with its configuration.
+    pub fn reload(&mut self) -> Vec<String> {
+        let root = self.roots.first().cloned().unwrap_or_default();
+        let found: Vec<_> = self
+            .roots
+            .iter()
+            .flat_map(|root| files_under(root))
+            .collect();
+        let named = self.settings.manifests.iter().map(|it| root.join(it));
+        let is_configuration =
+            |path: &&PathBuf| path.ends_with(MANIFEST) || path.ends_with(DATABASE);
+        let searched = found.iter().filter(is_configuration).cloned();
+        self.configurations = match self.settings.manifests.is_empty() {
+            true => searched.collect(),
+            false => named.map(|it| real_path(&it)).collect(),
+        };
+        let (mut problems, mut counts) = (Vec::new(), FxHashMap::default());
+        self.configured.clear();
+        for path in &self.configurations {
+            let folder = self
+                .settings
+                .working_folder
+                .as_ref()
+                .map(|it| root.join(it));
+            let shaders = match path.extension().is_some_and(|it| it == "json") {
+                true => database(path),
+                false => manifest(path, folder.as_deref().or(path.parent()).unwrap_or(&root)),
+            };
+            for shader in shaders.map_err(|it| problems.push(it)).unwrap_or_default() {
+                let count = counts.entry(shader.path.clone()).or_insert(0);
+                self.configured.push(Member::new(shader, *count));
+                *count += 1;
+            }
+        }
+        self.configured
+            .retain(|it| it.permutation < SEARCHED_PERMUTATIONS);
+        self.configured.sort_by_key(|it| it.permutation);
+        self.loose = found;
+        self.loose
+            .retain(|it| guess::may_be_main_file(it) && !counts.contains_key(it));
+        self.guessed.take();
+        problems
+    }
+
+    /// Hears that a file has changed on disk.
+    pub fn forget(&mut self, path: &Path) {
+        let guessed = self.guessed.get_mut().into_iter().flatten();
+        for member in self.configured.iter_mut().chain(guessed) {
+            if member.files.get().is_some_and(|it| it.contains(path)) {
+                member.files.take();
+            }
+        }
+    }
+
+    /// The first that a build has for this main file.
+    pub fn shader_of(&self, path: &Path) -> Option<&Arc<Shader>> {
+        self.configured
+            .iter()
+            .map(|it| &it.shader)
+            .find(|it| it.path == path)
+    }
+
+    /// The shaders that read a file which is `wanted`: a build's, or with `guessed` the others.
+    pub fn readers<'a>(
+        &'a self,
+        guessed: bool,
+        wanted: impl Fn(&FxHashSet<PathBuf>) -> bool + 'a,
+        (compiler, overlay): (&'a Compiler, &'a Overlay),
+    ) -> impl Iterator<Item = &'a Arc<Shader>> {
+        let members = match guessed {
+            true => self.guessed.get_or_init(|| self.guess_main_files(overlay)),
+            false => &self.configured,
+        };
+        let read = move |shader: &Shader| shader.build(Goal::Includes, compiler, overlay).1;
+        let readers = members
+            .iter()
+            .filter(move |it| wanted(it.files.get_or_init(|| read(&it.shader))));
+        readers.map(|it| &it.shader)
+    }
+
+    fn guess_main_files(&self, overlay: &Overlay) -> Vec<Member> {
+        let guess = |path: &PathBuf| {
+            let text = overlay
+                .read(path)
+                .ok()?
+                .filter(|it| guess::is_main_file(path, it))?;
+            guess::shaders(path, &text, "", self)
+                .ok()?
+                .into_iter()
+                .next()
+        };
+        self.loose
+            .iter()
+            .filter_map(guess)
+            .map(|it| Member::new(it, 0))
+            .collect()
+    }
+}
+
+impl Member {
+    fn new(shader: Shader, permutation: usize) -> Self {
+        Self {
+            shader: Arc::new(shader),
+            permutation,
+            files: OnceCell::new(),
+        }
+    }
+}
+
+fn files_under(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !name.starts_with('.') && name != "node_modules"
+    };
+    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
+    let entries = entries
+        .filter_entry(is_searched)
+        .take(SEARCHED_ENTRIES)
+        .flatten();
+    entries
+        .filter(|it| !it.file_type().is_dir())
+        .map(|it| it.into_path())
+}
+
+/// Reads command lines as if from `folder`, where their response files are.
+fn in_folder(
+    folder: &Path,
+    plan: impl FnOnce() -> Result<Vec<Task>, String>,
+) -> Result<Vec<Shader>, String> {
+    let earlier = env::current_dir();
+    env::set_current_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let tasks = plan();
+    _ = earlier.and_then(env::set_current_dir);
+    let compiles = tasks?.into_iter().filter(|task| task.goal.is_some());
+    Ok(compiles.flat_map(|task| shaders_of(task, folder)).collect())
+}
+
+/// Each input is checked alone.
+pub fn shaders_of(mut task: Task, folder: &Path) -> impl Iterator<Item = Shader> {
+    let absolute = move |path: &str| path_name(folder.join(native_path(path)));
+    (task.include_folders.iter_mut()).for_each(|it| *it = absolute(it));
+    task.options.warnings.advise = true;
+    task.options.dump_tree = false;
+    // What else is linked may have the entry point.
+    let is_alone = task.inputs.len() == 1;
+    task.goal = task
+        .goal
+        .map(|goal| if is_alone { goal } else { Goal::Check });
+    std::mem::take(&mut task.inputs)
+        .into_iter()
+        .map(move |input| {
+            let path = absolute(&input.path);
+            Shader {
+                path: real_path(&native_path(&path)),
+                task: Task {
+                    inputs: vec![Input { path, ..input }],
+                    ..task.clone()
+                },
+                is_guessed: false,
+            }
+        })
+}
+
+fn manifest(path: &Path, folder: &Path) -> Result<Vec<Shader>, String> {
+    in_folder(folder, || manifest::manifest(&path_name(path), &[]))
+}
+
+/// An entry of clang's JSON compilation database.
+#[derive(Deserialize)]
+struct Entry {
+    directory: PathBuf,
+    arguments: Option<Vec<String>>,
+    command: Option<String>,
+}
+
+/// Passes over the commands of other compilers.
+fn database(path: &Path) -> Result<Vec<Shader>, String> {
+    let in_file = |message: &dyn std::fmt::Display| format!("{}: {message}", path.display());
+    let entries: Vec<Entry> =
+        serde_json::from_str(&read_text(&path_name(path))?).map_err(|error| in_file(&error))?;
+    let mut shaders = Vec::new();
+    for entry in entries {
+        let words = entry
+            .arguments
+            .or_else(|| arguments::split(&entry.command?));
+        let Some((program, flags)) = words.as_deref().and_then(<[_]>::split_first) else {
+            continue;
+        };
+        let program = Path::new(program).file_stem().and_then(|it| it.to_str());
+        let tool = program.and_then(Tool::named);
+        let plan = || match tool.map_or_else(
+            || arguments::plan_line(flags.to_vec()),
+            |tool| arguments::plan(tool, flags.to_vec()),
+        )? {
+            Plan::Run(tasks) => Ok(tasks),
+            _ => Ok(Vec::new()),
+        };
+        if tool.is_some() || program == Some("shaderc-rs") {
+            let folder = path.with_file_name("").join(&entry.directory);
+            shaders.extend(in_folder(&folder, plan).map_err(|message| in_file(&message))?);
+        }
+    }
+    Ok(shaders)
+}
