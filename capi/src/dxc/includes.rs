@@ -1,6 +1,9 @@
 //! `IDxcIncludeHandler`: the default one, and how a compile asks any.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{MAIN_SEPARATOR_STR, Path},
+    sync::Arc,
+};
 
 use shaderc_rs::{FileIncluder, IncludeRequest, Included, Includer};
 
@@ -38,10 +41,10 @@ impl Includer for HandlerIncluder<'_> {
 }
 
 fn load(handler: &Object, path: &Path) -> Option<Arc<str>> {
-    // Handlers match names as text, and DXC starts each relative one with `./`.
-    let name = path.to_string_lossy();
-    let is_anchored = path.has_root() || name.starts_with("./");
-    let name = wide_string(&format!("{}{name}", if is_anchored { "" } else { "./" }));
+    // Handlers match names as text. DXC starts each relative one with `./`, and writes every
+    // separator as the system does.
+    let name = Path::new(".").join(path.strip_prefix(".").unwrap_or(path));
+    let name = wide_string(&name.to_string_lossy().replace('/', MAIN_SEPARATOR_STR));
     let blob = unsafe { Blob::of(&handler.ask(3, name.as_ptr()).ok()?) };
     Some(blob.buffer.text())
 }

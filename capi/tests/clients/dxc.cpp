@@ -3,8 +3,8 @@
 
 #include <cassert>
 #include <clocale>
-#include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <thread>
@@ -76,12 +76,12 @@ static void blobs_keep_their_bytes_and_convert() {
   assert(utils->copy("h\u00e9\U0001f600", 7, UTF8, &moved) == OK && moved->size() == 8);
   assert(utils->as_wide(moved, &wide) == OK && std::wstring((const wchar_t *)wide->bytes()) == L"h\u00e9\U0001f600");
   assert(utils->as_utf8(moved, &narrow) == OK && narrow->length() == 7);
-  bool is_known[] = {false, true};
+  Bool is_known[] = {false, true};
   uint32_t code_page;
   assert(narrow->encoding(is_known, &code_page) == OK && is_known[0] && is_known[1] && code_page == UTF8);
 
   Blob *whole;
-  assert(utils->move(strdup("abcdef"), nullptr, 6, 0, &whole) == OK);
+  assert(utils->move(memcpy(CoTaskMemAlloc(6), "abcdef", 6), nullptr, 6, 0, &whole) == OK);
   assert(utils->part(whole, 4, 3, &absent) == INVALID && utils->part(whole, 2, 3, &part) == OK);
   whole->release();
   assert(std::string(part->bytes(), part->size()) == "cde");
@@ -100,14 +100,16 @@ static void results_have_a_status_and_outputs() {
   assert(compile(SOURCE, {L"-P", L"-DN=77", L"a.hlsl"}, nullptr, &text) == OK && says(text, HLSL, "b[0] = 77"));
 }
 
+static std::wstring native(const wchar_t *path) { return std::filesystem::path(path).make_preferred().wstring(); }
+
 static void the_handler_is_asked_for_each_path_in_turn() {
   Headers headers;
   // Two files with one text are still two files.
-  headers.texts[L"./lib/a.h"] = headers.texts[L"./lib/b.h"] = "#pragma once\n+ 21\n";
+  headers.texts[native(L"./lib/a.h")] = headers.texts[native(L"./lib/b.h")] = "#pragma once\n+ 21\n";
   Ref<Result> result, missing;
   std::string source = "static const uint N = 0\n#include \"a.h\"\n#include <b.h>\n#include <a.h>\n;" + SOURCE;
   assert(compile(source, {L"src/main.hlsl", L"-I", L"lib"}, &headers, &result) == OK && stores(result, 42));
-  assert(headers.asked[0] == L"./src/a.h" && headers.asked[1] == L"./lib/a.h" && headers.references == 1);
+  assert(headers.asked[0] == native(L"./src/a.h") && headers.asked[1] == native(L"./lib/a.h") && headers.references == 1);
   Ref<Handler> disk;
   assert(utils->default_handler(&disk) == OK && compile(source, {}, disk, &missing) == FAILED && says(missing, ERRORS, "a.h"));
 }

@@ -7,6 +7,14 @@ struct Guid { uint32_t a; uint16_t b, c; uint8_t d[8]; };
 struct Buffer { const void *bytes; size_t size; uint32_t code_page; };
 struct Define { const wchar_t *name, *value; };
 using Status = uint32_t;
+#ifdef _WIN32
+using Bool = int;
+extern "C" void *CoTaskMemAlloc(size_t);
+#else
+#include <cstdlib>
+using Bool = bool;
+#define CoTaskMemAlloc malloc
+#endif
 using Words = const wchar_t *const *;
 
 enum : Status { OK, NO_INTERFACE = 0x80004002, FAILED = 0x80004005, NO_CLASS = 0x80040154, NOT_FOUND = 0x80070002, INVALID = 0x80070057 };
@@ -30,7 +38,7 @@ struct Blob : Unknown {
 
 struct Utf8 : Blob {
   static constexpr Guid ID{0x3da636c9, 0xba71, 0x4024, {0xa3, 0x01, 0x30, 0xcb, 0xf1, 0x25, 0x30, 0x5b}};
-  virtual Status encoding(bool *, uint32_t *) = 0;
+  virtual Status encoding(Bool *, uint32_t *) = 0;
   virtual const char *string() = 0;
   virtual size_t length() = 0;
 };
@@ -50,7 +58,7 @@ struct Result : Unknown {
   virtual Status status(Status *) = 0;
   virtual Status product(Blob **) = 0;
   virtual Status messages(Blob **) = 0;
-  virtual bool has(Kind) = 0;
+  virtual Bool has(Kind) = 0;
   virtual Status output(Kind, const Guid &, void *, Blob **name) = 0;
 };
 
