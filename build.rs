@@ -2,8 +2,7 @@
 
 #[path = "build/codes.rs"]
 mod codes;
-#[path = "build/static_link.rs"]
-mod static_link;
+
 #[path = "build/tables/mod.rs"]
 mod tables;
 
@@ -19,6 +18,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .process()?;
     fs::write(out.join("codes.rs"), codes::generate())?;
     tables::generate(&out)?;
-    static_link::configure(&out)?;
+    if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" {
+        // The default of 1 MB is less than a compile may need.
+        println!("cargo::rustc-link-arg-bins=/STACK:8388608");
+    }
     Ok(())
 }

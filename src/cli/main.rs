@@ -14,6 +14,12 @@ use std::{path::Path, process::ExitCode};
 
 use shaderc_rs::command_line::{Plan, Tool};
 
+// Each shared library takes a tenth as long to load as an everyday shader takes to compile, so the
+// unwinder comes from GCC's archive, as with its `-static-libgcc`.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "gcc_eh", kind = "static")]
+unsafe extern "C" {}
+
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os();
     let program = arguments.next().unwrap_or_default();
