@@ -59,9 +59,7 @@ impl Checker<'_, '_> {
         modes::finish_passthrough(&mut self.sema);
         self.finish_feedback(end);
         ask_for_extensions(&mut self.sema);
-        if self.sema.features.is_vulkan() {
-            self.rewrite_split_uniforms();
-        }
+
         let unit = &mut self.sema.b.unit;
         let is_used = |builtin| {
             unit.variables.iter().any(|(_, it)| {

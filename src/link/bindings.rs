@@ -19,14 +19,14 @@ use crate::{
 };
 
 pub fn assign(program: &mut Program, options: &Options) {
-    let mut slots = Slots::default();
+    let mut assigned = Assigned::default();
     let unplaced: Vec<_> = program
         .iter_mut()
-        .map(|(unit, session)| Binder::new(unit, session, options, &mut slots).place_explicit())
+        .map(|(unit, session)| Binder::new(unit, session, options, &mut assigned).place_explicit())
         .collect();
     for ((unit, session), resources) in program.iter_mut().zip(unplaced) {
         if !resources.is_empty() && (options.bindings.auto_bind || unit.binding_policy.binds_all) {
-            Binder::new(unit, session, options, &mut slots).place_rest(resources);
+            Binder::new(unit, session, options, &mut assigned).place_rest(resources);
         }
     }
 }
@@ -35,7 +35,7 @@ pub fn assign(program: &mut Program, options: &Options) {
 type Space = (u32, Option<ResourceClass>);
 
 #[derive(Default)]
-struct Slots {
+struct Assigned {
     taken: FxHashMap<Space, Numbers>,
     /// The set and binding that a name has been given, so that it has the same in every stage.
     named: FxHashMap<String, (u32, u32)>,
@@ -57,7 +57,7 @@ struct Binder<'a> {
     unit: &'a mut Unit,
     session: &'a mut Session,
     options: &'a Options,
-    slots: &'a mut Slots,
+    assigned: &'a mut Assigned,
     stage: Option<Stage>,
     policy: BindingPolicy,
 }
@@ -67,7 +67,7 @@ impl<'a> Binder<'a> {
         unit: &'a mut Unit,
         session: &'a mut Session,
         options: &'a Options,
-        slots: &'a mut Slots,
+        assigned: &'a mut Assigned,
     ) -> Self {
         let stage = unit.entry_points.first().map(|entry| entry.stage);
         let policy = unit.binding_policy;
@@ -75,7 +75,7 @@ impl<'a> Binder<'a> {
             unit,
             session,
             options,
-            slots,
+            assigned,
             stage,
             policy,
         }
@@ -94,7 +94,7 @@ impl<'a> Binder<'a> {
         .into_iter()
         .flatten()
         {
-            self.slots
+            self.assigned
                 .taken
                 .entry((set, None))
                 .or_default()
@@ -242,7 +242,7 @@ impl<'a> Binder<'a> {
             .to_owned();
             let known = heaps
                 .get(&heap)
-                .or_else(|| self.slots.named.get(&name))
+                .or_else(|| self.assigned.named.get(&name))
                 .copied();
             let (set, binding) = match resource.get(self.unit, LayoutKey::BindingRun) {
                 None => known.unwrap_or_else(|| self.free_place(resource)),
@@ -264,7 +264,7 @@ impl<'a> Binder<'a> {
             heaps.extend(heap.map(|_| (heap, (set, binding))));
             of_this_stage.push((name, (set, binding)));
         }
-        self.slots.named.extend(of_this_stage);
+        self.assigned.named.extend(of_this_stage);
     }
 
     fn turn(&self, resource: &Resource, first_use: Option<u32>) -> Turn {
@@ -296,7 +296,7 @@ impl<'a> Binder<'a> {
             true => self.inferred_shift(resource, set),
             false => self.shift(resource, resource.register, set),
         };
-        let taken = self.slots.taken.get(&self.space(resource, set));
+        let taken = self.assigned.taken.get(&self.space(resource, set));
         (
             set,
             taken.map_or(base, |taken| taken.first_free(base, resource.width)),
@@ -351,7 +351,7 @@ impl<'a> Binder<'a> {
 
     fn place(&mut self, resource: &Resource, set: u32, binding: u32) {
         let space = self.space(resource, set);
-        self.slots
+        self.assigned
             .taken
             .entry(space)
             .or_default()

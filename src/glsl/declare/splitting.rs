@@ -1,7 +1,8 @@
 //! Uniform structs that hold samplers, which Vulkan does not have.
 //!
 //! Each resource becomes a variable named by its path. The data goes to the default block, in a
-//! twin of the struct that has an `int` for each resource, which is glslang's layout.
+//! twin of the struct that has an `int` for each resource, which is glslang's layout. A use
+//! of the whole is a value built from both, which legalisation takes apart like any aggregate.
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,7 @@ use crate::{
     glsl::{Binding, Checker, Sema, qualifiers::DeclSpec, qualifiers::interface},
     source::limits,
     syntax::ast::Name,
-    tree::{ExprId, ExprKind, LayoutKey, Storage, Type, TypeId, VariableId},
+    tree::{Expr, ExprId, ExprKind, LayoutKey, Storage, Type, TypeId, VariableId},
 };
 
 #[derive(Default)]
@@ -20,8 +21,8 @@ pub struct Split {
 }
 
 impl Checker<'_, '_> {
-    /// Gives whether the variable is such a struct. It is then checked as written, and
-    /// [`Self::rewrite_split_uniforms`] replaces its uses.
+    /// Gives whether the variable is such a struct. Its name then stands for a variable that is not
+    /// in the module, and that only [`Self::resolve_split`] sees.
     pub fn split_uniform(&mut self, name: Name, ty: TypeId, specified: &DeclSpec) -> bool {
         let (types, is_relaxed) = (&self.sema.b.unit.types, self.sema.features.is_relaxed);
         let is_split = specified.qualifiers.storage == Storage::Uniform
@@ -90,25 +91,21 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub fn rewrite_split_uniforms(&mut self) {
-        if self.split.twins.is_empty() || self.sema.b.session.diagnostics.has_errors() {
-            return;
+    /// What a whole path of members and elements means, if it starts at a split struct.
+    pub fn resolve_split(&mut self, path: ExprId) -> ExprId {
+        let b = &self.sema.b;
+        let is_split = !self.split.twins.is_empty()
+            && (b.unit.root_variable(path)).is_some_and(|it| self.split.twins.contains_key(&it));
+        if !is_split || b.session.diagnostics.has_errors() {
+            return path;
         }
-        // An expression comes after its operands, so the longest path is met first.
-        let mut is_rewritten = vec![false; self.sema.b.unit.exprs.len()];
-        for expr in self.sema.b.unit.exprs.handles().rev() {
-            let root = self.sema.b.unit.root_variable(expr);
-            if is_rewritten[expr.index()]
-                || !root.is_some_and(|it| self.split.twins.contains_key(&it))
-            {
-                continue;
-            }
-            for part in self.sema.b.unit.access_path(expr) {
-                is_rewritten[part.index()] = true;
-            }
-            let value = self.assembled(expr);
-            self.sema.b.unit[expr].kind = self.sema.b.unit[value].kind;
-        }
+        let assembled = self.assembled(path);
+        // The path has the precision that the source gives it.
+        let value = Expr {
+            kind: self.sema.b.unit[assembled].kind,
+            ..self.sema.b.unit[path]
+        };
+        self.sema.b.unit.exprs.push(value)
     }
 
     /// The value of a place in a split struct.

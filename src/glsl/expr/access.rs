@@ -16,7 +16,7 @@ const SWIZZLE_SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
 
 impl Checker<'_, '_> {
     pub fn member(&mut self, base: ast::ExprId, name: Name) -> ExprId {
-        let base = self.expr(base);
+        let base = self.base_expr(base);
         let base = self.sema.b.deref(base);
         if self.sema.b.is_indexing() {
             self.sema.b.note_access(base, name, None);
@@ -49,7 +49,7 @@ impl Checker<'_, '_> {
     }
 
     pub fn index(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
-        let (base, index) = (self.expr(base), self.operand(index));
+        let (base, index) = (self.base_expr(base), self.operand(index));
         let index_type = self.sema.b.ty(index);
         if self.sema.b.is_error(base) || index_type == TypeId::ERROR {
             return self.sema.b.poison(span);

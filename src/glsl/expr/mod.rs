@@ -28,6 +28,12 @@ use crate::{
 impl Checker<'_, '_> {
     /// An expression that may be only a place, or have no value.
     pub fn expr(&mut self, id: ast::ExprId) -> ExprId {
+        let value = self.base_expr(id);
+        self.resolve_split(value)
+    }
+
+    /// An expression that a member or an element may yet be selected from.
+    fn base_expr(&mut self, id: ast::ExprId) -> ExprId {
         let ast::Expr { kind, span, .. } = self.ast[id];
         match kind {
             Ast::Name(symbol) => self.name(Name { symbol, span }),
