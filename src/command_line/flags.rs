@@ -22,6 +22,8 @@ pub struct Flag {
     pub(super) action: Action,
     /// A bit for the first letter of each name, so that most rows are passed over unread.
     pub(super) initials: u128,
+    /// What all its names start with, which passes over most of the rest.
+    pub(super) stem: &'static [u8],
 }
 
 pub const fn initials(spelling: &str) -> u128 {
@@ -33,6 +35,27 @@ pub const fn initials(spelling: &str) -> u128 {
         rest = after;
     }
     bits
+}
+
+pub const fn stem(spelling: &str) -> &[u8] {
+    let spelling = spelling.as_bytes();
+    let (mut length, mut at, mut start) = (spelling.len(), 0, 0);
+    while at <= spelling.len() {
+        let byte = if at < spelling.len() {
+            spelling[at]
+        } else {
+            b','
+        };
+        let ends_name = matches!(byte, b',' | b' ' | b'<' | b'[' | b'=');
+        if at >= start && at - start < length && (ends_name || byte != spelling[at - start]) {
+            length = at - start;
+        }
+        if byte == b',' {
+            start = at + ", ".len();
+        }
+        at += 1;
+    }
+    spelling.split_at(length).0
 }
 
 const fn initial(name: &[u8]) -> u128 {
@@ -59,6 +82,7 @@ macro_rules! flags {
                 spelling: $spelling,
                 help: $help,
                 initials: $crate::command_line::flags::initials($spelling),
+                stem: $crate::command_line::flags::stem($spelling),
                 action: $crate::command_line::flags::flags!(@action $it $values $($action)?),
             }),*],
         }),*]
@@ -221,7 +245,11 @@ fn dashed(tool: Tool, argument: &str) -> Option<String> {
 fn find(tool: Tool, argument: &str) -> Option<(&'static Flag, usize)> {
     let initial = initial(argument.as_bytes());
     let flags = tool.flags().flat_map(|group| group.flags);
-    let candidates = flags.filter(|flag| flag.initials & initial != 0);
+    let candidates = flags.filter(|flag| {
+        let head = argument.as_bytes().get(..flag.stem.len());
+        flag.initials & initial != 0
+            && head.is_some_and(|head| head.eq_ignore_ascii_case(flag.stem))
+    });
     let matches = candidates.filter_map(|flag| Some((flag, flag.matches(tool, argument)?)));
     matches.min_by_key(|&(_, length)| std::cmp::Reverse(length))
 }

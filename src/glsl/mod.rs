@@ -32,9 +32,8 @@ use crate::{
     preprocess::{Directive, Preprocessed},
     source::{Session, Span},
     syntax::{
-        self,
+        self, WrongSyntax,
         ast::{Ast, DeclarationId, DeclarationKind},
-        glsl::{Batches, WrongSyntax},
     },
     tree::{EntryPoint, Item, Origin, StmtKind, TypeId, Types, Unit, VariableId},
 };
@@ -79,7 +78,7 @@ pub fn check(
     session: &mut Session,
 ) -> Unit {
     let (reported, nothing) = (session.diagnostics.len(), Ast::default());
-    let mut batches = Batches::new(source, Features::new(dialect));
+    let mut batches = syntax::glsl::batches(source, Features::new(dialect));
     let mut checker = Checker::new(source, &nothing, dialect, options, session);
     loop {
         match batches.next(checker.sema.b.session) {

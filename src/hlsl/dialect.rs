@@ -7,6 +7,7 @@ use crate::{
     tree::{Jump, Packing, Scalar},
 };
 
+#[derive(Clone, Copy)]
 pub struct Dialect<'a> {
     pub options: &'a Options,
     /// None for a library.

@@ -43,12 +43,13 @@ mod work_graphs;
 pub use dialect::predefined;
 pub use vocabulary::Vocabulary;
 
+use self::dialect::Dialect;
 use crate::{
     check::Builder,
     options::{Options, Stage},
     preprocess::Preprocessed,
-    source::Session,
-    syntax::{self, ast::Ast},
+    source::{Session, Span},
+    syntax::{WrongSyntax, ast::Ast, hlsl::Parser},
     tree::{FunctionId, Unit, VariableId},
 };
 
@@ -59,55 +60,56 @@ pub fn check(
     options: &Options,
     session: &mut Session,
 ) -> Unit {
-    let dialect = dialect::Dialect::new(stage, options);
-    let Some((ast, damage)) = syntax::hlsl::parse(
-        source,
-        &|name| predeclared::is_type(name, &dialect),
-        session,
-    ) else {
+    let dialect = Dialect::new(stage, options);
+    let is_type = |name: &str| predeclared::is_type(name, &dialect);
+    // A numbered type takes its operands from a call anywhere in the source.
+    let needs_whole_ast = session.index.is_some() || session.names.find("ext_type_def").is_some();
+    if !needs_whole_ast {
+        let reported = session.diagnostics.len();
+        let parser = Parser::new(source, &is_type, &session.names);
+        match check_in_batches(parser, source, dialect, session) {
+            Ok(unit) => return unit,
+            // Errors so far may be caused by the syntax error, so start again.
+            Err(WrongSyntax) => session.diagnostics.truncate(reported),
+        }
+    }
+    let parser = Parser::new(source, &is_type, &session.names);
+    let Some((ast, damage)) = parser.with_recovery(source, session) else {
         return Unit::default();
     };
     let reported = session.diagnostics.len();
-    let mut unit = Unit::for_tokens(source.tokens.len());
-    unit.origin.version = dialect.source_version();
-    unit.binding_policy = dialect.conventions.binding_policy;
-    unit.passes_shared_memory_in_place = true;
-    unit.assignment_order = dialect.conventions.assignment_order;
-    let mut checker = Checker {
-        orders: declare::MatrixOrders::new(source, options, session),
-        names: names::NameTable::new(&mut session.names),
-        sema: sema::Sema::new(Builder::new(unit, session), dialect),
-        ast: &ast,
-        here: Site::at(names::ROOT),
-        functions: Default::default(),
-        templates: templates::Templates::new(source.tokens.len()),
-        globals: Default::default(),
-        wiring: Default::default(),
-    };
-    for item in &ast.items {
-        checker.orders.start_item(item.end);
-        checker.declare_outside_functions(item.declaration);
-    }
+    let mut checker = Checker::new(source, &ast, dialect, session);
+    checker.declare_items();
     checker.instantiate_requested_bodies();
     if let Some(damage) = damage {
         damage.silence_echoes(reported, checker.sema.b.session);
     }
-    if !checker.sema.b.session.diagnostics.has_errors() {
-        checker.wrap_entry_points(source.end);
-        checker.finish_globals();
-    }
-    if checker.sema.b.is_indexing() {
-        checker.index_unused_templates();
-        checker.note_contexts();
-    }
+    checker.into_unit(source.end)
+}
 
-    checker.sema.b.unit
+fn check_in_batches(
+    parser: Parser,
+    source: &Preprocessed,
+    dialect: Dialect,
+    session: &mut Session,
+) -> Result<Unit, WrongSyntax> {
+    let (mut batches, nothing) = (parser.in_batches(), Ast::default());
+    let mut checker = Checker::new(source, &nothing, dialect, session);
+    while let Some(ast) = batches.next(checker.sema.b.session)? {
+        let mut reading = checker.reading(ast);
+        reading.declare_items();
+        checker = reading.reading(&nothing);
+    }
+    let mut checker = checker.reading(batches.ast());
+    checker.instantiate_requested_bodies();
+    Ok(checker.into_unit(source.end))
 }
 
 /// Walks the AST. It alone looks names up, declares them and instantiates templates.
-struct Checker<'a> {
+struct Checker<'a, 't> {
     sema: sema::Sema<'a>,
-    ast: &'a Ast,
+    /// The batch of items at hand, and the templates before it.
+    ast: &'t Ast,
     here: Site,
     names: names::NameTable,
     functions: declare::Functions,
@@ -138,7 +140,54 @@ impl Site {
     }
 }
 
-impl<'a> Checker<'a> {
+impl<'a, 't> Checker<'a, 't> {
+    fn new(
+        source: &Preprocessed,
+        ast: &'t Ast,
+        dialect: Dialect<'a>,
+        session: &'a mut Session,
+    ) -> Self {
+        let mut unit = Unit::for_tokens(source.tokens.len());
+        unit.origin.version = dialect.source_version();
+        unit.binding_policy = dialect.conventions.binding_policy;
+        unit.passes_shared_memory_in_place = true;
+        unit.assignment_order = dialect.conventions.assignment_order;
+        Self {
+            orders: declare::MatrixOrders::new(source, dialect.options, session),
+            names: names::NameTable::new(&mut session.names, source.tokens.len()),
+            sema: sema::Sema::new(Builder::new(unit, session), dialect),
+            ast,
+            here: Site::at(names::ROOT),
+            functions: declare::Functions::for_tokens(source.tokens.len()),
+            templates: templates::Templates::new(source.tokens.len()),
+            globals: Default::default(),
+            wiring: Default::default(),
+        }
+    }
+
+    fn reading<'other>(self, ast: &'other Ast) -> Checker<'a, 'other> {
+        Checker { ast, ..self }
+    }
+
+    fn declare_items(&mut self) {
+        for item in &self.ast.items {
+            self.orders.start_item(item.end);
+            self.declare_outside_functions(item.declaration);
+        }
+    }
+
+    fn into_unit(mut self, end: Span) -> Unit {
+        if !self.sema.b.session.diagnostics.has_errors() {
+            self.wrap_entry_points(end);
+            self.finish_globals();
+        }
+        if self.sema.b.is_indexing() {
+            self.index_unused_templates();
+            self.note_contexts();
+        }
+        self.sema.b.unit
+    }
+
     fn intrinsics(&mut self) -> intrinsics::Intrinsics<'_, 'a> {
         intrinsics::Intrinsics {
             sema: &mut self.sema,

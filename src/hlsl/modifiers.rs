@@ -209,7 +209,7 @@ impl Modifiers {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn keywords(&self, qualifiers: List<ast::Qualifier>) -> Keywords {
         let names = self.ast[qualifiers]
             .iter()

@@ -16,7 +16,7 @@ use crate::{
     tree::{Control, ExprId, ExprKind, Jump, Loop, Scalar, StmtId, StmtKind, TypeId},
 };
 
-impl<'a> Language<'a> for Checker<'a> {
+impl<'a> Language<'a> for Checker<'a, '_> {
     const SWITCH_IS_LOOSE: bool = true;
 
     fn loop_body_shares_scope(&self) -> bool {
@@ -139,7 +139,7 @@ impl<'a> Language<'a> for Checker<'a> {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     fn warn_if_discarded(&mut self, value: ExprId) {
         let node = self.sema.b.unit[value];
         if let ExprKind::Call { function, .. } = node.kind

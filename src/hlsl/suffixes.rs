@@ -25,7 +25,7 @@ pub struct Suffixes {
     pub width: Option<ast::ExprId>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn suffixes(&mut self, written: List<ast::Attribute>) -> Suffixes {
         let (mut suffixes, ast) = (Suffixes::default(), self.ast);
         for suffix in &ast[written] {

@@ -46,12 +46,19 @@ impl<'a> Hasher<'a> {
         }
     }
 
+    #[inline]
     fn meaning(&mut self, name: Symbol) -> u64 {
-        let meaning = self.meanings.slot(name);
-        if *meaning == 0 {
-            *meaning = xxh3_64(self.names[name].as_bytes()) & !USES_TEMPLATES;
+        match self.meanings.get(name) {
+            0 => self.first_meaning(name),
+            meaning => meaning,
         }
-        *meaning
+    }
+
+    #[inline(never)]
+    fn first_meaning(&mut self, name: Symbol) -> u64 {
+        let meaning = xxh3_64(self.names[name].as_bytes()) & !USES_TEMPLATES;
+        *self.meanings.slot(name) = meaning;
+        meaning
     }
 
     fn tokens(&mut self, tokens: &[Token], seed: u64) -> Fingerprint {

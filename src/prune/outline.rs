@@ -289,11 +289,18 @@ impl Scanner<'_> {
         }
     }
 
-    /// Passes the bracket that closes one that has been read.
+    /// Passes the bracket that closes the one that has just been read.
     fn skip_brackets(&mut self) {
-        let mut depth = 1;
+        let open = self.tokens[self.at - 1].kind;
+        let close = TokenKind::Punct(match open {
+            TokenKind::Punct(Punct::LeftParen) => Punct::RightParen,
+            TokenKind::Punct(Punct::LeftBracket) => Punct::RightBracket,
+            _ => Punct::RightBrace,
+        });
+        let (open, close, mut depth) = (open.code(), close.code(), 1);
         let length = self.tokens[self.at..].iter().position(|token| {
-            depth += nesting(token.kind);
+            let code = token.kind.code();
+            depth += i32::from(code == open) - i32::from(code == close);
             depth == 0
         });
         self.at = length.map_or(self.tokens.len(), |length| self.at + length + 1);

@@ -90,8 +90,13 @@ impl<T> Arena<T> {
         self.0.reserve(more);
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
+    /// All but the first `count`.
+    pub fn after(&self, count: usize) -> &[T] {
+        &self.0[count..]
     }
 
     pub fn push(&mut self, item: T) -> Handle<T> {
@@ -195,8 +200,12 @@ impl<T> Pool<T> {
         self.0.reserve(more);
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
     }
 
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {

@@ -32,6 +32,32 @@ pub struct Ast {
     pub is_too_deep: bool,
 }
 
+macro_rules! lengths {
+    ($($field:ident)*) => {
+        /// How many nodes of each kind an [`Ast`] has.
+        #[derive(Clone, Copy, Default)]
+        pub struct Lengths { $(pub $field: usize),* }
+
+        impl Ast {
+            pub fn lengths(&self) -> Lengths {
+                Lengths { $($field: self.$field.len()),* }
+            }
+
+            /// Drops the later nodes, and every item.
+            pub fn truncate(&mut self, lengths: Lengths) {
+                let Self { items, $($field,)* is_too_deep: _ } = self;
+                items.clear();
+                $($field.truncate(lengths.$field);)*
+            }
+        }
+    };
+}
+
+lengths! {
+    exprs stmts types declarations
+    expr_lists stmt_lists declaration_lists declarators qualifiers attributes
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     pub declaration: DeclarationId,
@@ -313,22 +339,8 @@ impl Ast {
     /// With room for the expressions of a source of this size.
     pub fn for_tokens(tokens: usize) -> Self {
         Self {
-            exprs: Arena::with_capacity(tokens * 2 / 3),
+            exprs: Arena::with_capacity(tokens),
             ..Self::default()
-        }
-    }
-
-    pub fn clear(&mut self) {
-        macro_rules! clear {
-            ($($field:ident)*) => {
-                let Self { $($field,)* is_too_deep } = self;
-                *is_too_deep = false;
-                $($field.clear();)*
-            };
-        }
-        clear! {
-            items exprs stmts types declarations
-            expr_lists stmt_lists declaration_lists declarators qualifiers attributes
         }
     }
 

@@ -3,6 +3,7 @@
 //! A parse returns a tree and errors. The parsers know which names are types, and nothing else of meaning.
 
 pub mod ast;
+mod batches;
 mod brackets;
 mod build;
 mod error;
@@ -11,3 +12,5 @@ pub mod hlsl;
 mod recovery;
 mod repair;
 mod walk;
+
+pub use batches::WrongSyntax;

@@ -91,10 +91,10 @@ impl Unit {
     /// never touched is free.
     pub fn for_tokens(tokens: usize) -> Self {
         Self {
-            exprs: Arena::with_capacity(tokens * 3 / 4),
-            stmts: Arena::with_capacity(tokens / 8),
-            variables: Arena::with_capacity(tokens / 8),
-            functions: Arena::with_capacity(tokens / 32),
+            exprs: Arena::with_capacity(tokens * 5 / 4),
+            stmts: Arena::with_capacity(tokens / 4),
+            variables: Arena::with_capacity(tokens / 4),
+            functions: Arena::with_capacity(tokens / 16),
             ..Self::default()
         }
     }

@@ -11,7 +11,7 @@ use crate::{
     tree::{ExprId, Member, Qualifiers, Scalar, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The width after a member's name. A constant's name there was read as a semantic, and is
     /// taken back.
     pub(super) fn stated_width(&mut self, suffixes: &mut Suffixes, ty: TypeId) -> Option<ExprId> {

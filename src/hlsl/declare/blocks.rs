@@ -31,7 +31,7 @@ pub struct Globals {
     pub ordered_users: Vec<FunctionId>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn declare_block(
         &mut self,
         declaration: &ast::Declaration,

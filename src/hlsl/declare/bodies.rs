@@ -23,7 +23,7 @@ impl Functions {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Hears of a definition of the function.
     pub(in crate::hlsl) fn schedule_body(&mut self, function: FunctionId) {
         let is_in_local_struct = self.here.function.is_some();

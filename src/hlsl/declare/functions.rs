@@ -170,7 +170,7 @@ impl Head {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The key of a name's overloads in a context, which is bound to them if it was not.
     pub(in crate::hlsl) fn overload_key(&mut self, owner: DeclContextId, name: Name) -> Symbol {
         match self.names.own(owner, name.symbol) {
@@ -483,6 +483,13 @@ impl Checker<'_> {
 }
 
 impl Functions {
+    pub fn for_tokens(tokens: usize) -> Self {
+        Self {
+            facts: Vec::with_capacity(tokens / 16),
+            ..Self::default()
+        }
+    }
+
     pub fn add_function(&mut self, b: &mut Builder, Head(function, facts): Head) -> FunctionId {
         self.facts.push(facts);
         b.unit.functions.push(function)

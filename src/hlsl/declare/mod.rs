@@ -27,7 +27,7 @@ use crate::{
     tree::{ExprKind, MatrixOrder, StmtKind, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Declares what stands in a namespace, and checks the bodies in it that are not templates'.
     pub(super) fn declare_outside_functions(&mut self, id: ast::DeclarationId) {
         if !self.sema.b.session.diagnostics.is_full() {

@@ -13,7 +13,7 @@ use crate::{
     tree::{LayoutKey, Length, Member, Number, Qualifiers, Struct, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(in crate::hlsl) fn declare_record(&mut self, written: ast::TypeId) -> TypeId {
         let ast::TypeKind::Class {
             name: path,

@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn resources(&mut self, declared: Declared, register: Register) -> Meaning {
         let innermost = self
             .sema

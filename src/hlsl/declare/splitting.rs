@@ -22,7 +22,7 @@ struct Splitting {
     parts: usize,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn must_split(&self, ty: TypeId) -> bool {
         let types = &self.sema.b.unit.types;
         types.as_struct(types.innermost(ty)).is_some()

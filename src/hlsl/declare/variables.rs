@@ -36,7 +36,7 @@ struct Running {
     guarded: Vec<StmtId>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// `block` is the `cbuffer` that they stand in.
     pub(super) fn declare_variables(
         &mut self,

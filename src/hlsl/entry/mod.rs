@@ -130,7 +130,7 @@ pub struct EntryPoints<'c, 'a> {
     globals: &'c Globals,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'a, '_> {
     /// `end` is that of the source, where a missing entry point is reported.
     pub(super) fn wrap_entry_points(&mut self, end: Span) {
         for (function, stage, name) in self.entry_points().find(end) {

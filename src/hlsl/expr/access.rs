@@ -12,7 +12,7 @@ use crate::{
     tree::{ExprId, ExprKind, Shape, Type, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn member(&mut self, base: ExprId, name: Name) -> ExprId {
         if self.sema.b.is_indexing() {
             self.note_access(base, name);

@@ -15,7 +15,7 @@ struct Passing {
     span: Span,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// A call whose arguments are known to fit.
     pub(in crate::hlsl) fn call_function(
         &mut self,

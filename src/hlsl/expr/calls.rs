@@ -20,7 +20,7 @@ use crate::{
 
 pub(super) type Values = SmallVec<[ExprId; 6]>;
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     fn values(&mut self, written: List<ast::ExprId>) -> Values {
         let ast = self.ast;
         ast[written]

@@ -25,7 +25,7 @@ pub struct Candidates {
     rejected: Vec<(TemplateId, Rejection)>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// None if the lookup has found something that is not a function.
     pub(super) fn overload_sets(&self, found: &Resolutions) -> Option<OverloadSets> {
         found

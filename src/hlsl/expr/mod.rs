@@ -20,7 +20,7 @@ use crate::{
     tree::{ExprId, ExprKind, Length, Scalar, Storage, TypeId, VariableId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn expression(&mut self, id: ast::ExprId) -> ExprId {
         let ast::Expr { kind, span, .. } = self.ast[id];
         match kind {

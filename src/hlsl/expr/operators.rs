@@ -8,7 +8,7 @@ use crate::{
     tree::{BinaryOp, EvaluationOrder, ExprId, ExprKind, Number, Scalar, Shape, TypeId, UnaryOp},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// A chain of operators, without recursion down its left side.
     pub(super) fn chain(&mut self, last: ast::ExprId) -> ExprId {
         let (first, links) = self.ast.chain(last);

@@ -24,7 +24,7 @@ pub enum Callee {
     Method(ExprId),
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The types of the parameters that a call's arguments go to.
     fn parameters_of(&self, function: FunctionId) -> impl Iterator<Item = (TypeId, Direction)> {
         let skipped = self.functions[function].has_this.into();

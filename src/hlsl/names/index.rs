@@ -15,7 +15,7 @@ fn indexed(context: DeclContextId) -> ContextId {
     Handle::from_index(context.index())
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// That of a declaration in `context`.
     pub(in crate::hlsl) fn role_in(&self, context: DeclContextId) -> Role {
         match self.names.contexts[context].kind {

@@ -25,7 +25,7 @@ use super::{
 use crate::{
     builtins::NeedsId,
     check::Scopes,
-    source::{Arena, Handle, List, Names, Span, Symbol, SymbolMap},
+    source::{Arena, Handle, List, Names, Span, Symbol},
     syntax::ast::{self, Name},
     tree::{ExprId, MatrixOrder, TypeId, VariableId},
 };
@@ -179,22 +179,22 @@ pub struct NameTable {
     directive_counts: Vec<usize>,
     now: Point,
     /// The meanings of the predeclared names that have been used.
-    predeclared: SymbolMap<Option<Meaning>>,
+    predeclared: FxHashMap<Symbol, Meaning>,
     /// What a name means where nothing else declares it.
     fallbacks: FxHashMap<Symbol, Meaning>,
     pub being_initialised: Option<(Symbol, TypeId)>,
 }
 
 impl NameTable {
-    pub fn new(names: &mut Names) -> Self {
+    pub fn new(names: &mut Names, tokens: usize) -> Self {
         let mut table = Self {
-            contexts: Arena::default(),
-            members: FxHashMap::default(),
+            contexts: Arena::with_capacity(tokens / 16),
+            members: FxHashMap::with_capacity_and_hasher(tokens / 32, FxBuildHasher),
             declarers: FxHashMap::default(),
             locals: Scopes::default(),
             directive_counts: Vec::new(),
             now: Point::START,
-            predeclared: SymbolMap::default(),
+            predeclared: FxHashMap::default(),
             fallbacks: FxHashMap::default(),
             being_initialised: None,
         };

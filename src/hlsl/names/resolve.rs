@@ -29,7 +29,7 @@ fn table_prefix(namespace: DeclContextId) -> Option<&'static str> {
     )
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// What is visible from the text that is being checked.
     pub(in crate::hlsl) fn view(&self) -> Lookup<'_> {
         self.names.from(self.here.context)
@@ -95,7 +95,7 @@ impl Checker<'_> {
 
     /// `name` is spelled as in the tables.
     pub(in crate::hlsl) fn predeclared(&mut self, name: Name) -> Option<Meaning> {
-        if let Some(known) = self.names.predeclared.get(name.symbol) {
+        if let Some(&known) = self.names.predeclared.get(&name.symbol) {
             return Some(known);
         }
         let text = self.sema.b.name(name.symbol);
@@ -112,7 +112,7 @@ impl Checker<'_> {
             Predeclared::Intrinsic(intrinsic) => Meaning::Intrinsic(intrinsic, name.symbol, needs),
             Predeclared::Unsupported(feature) => Meaning::Unsupported(feature),
         };
-        *self.names.predeclared.slot(name.symbol) = Some(meaning);
+        self.names.predeclared.insert(name.symbol, meaning);
         Some(meaning)
     }
 
@@ -153,7 +153,7 @@ impl Checker<'_> {
         };
         let message = feature.refusal(&self.sema.b.name(symbol).replace('.', "::"));
         self.outside_sfinae(|this| _ = this.sema.b.error(name.span, message));
-        *self.names.predeclared.slot(symbol) = Some(Meaning::Error);
+        self.names.predeclared.insert(symbol, Meaning::Error);
         Some(Meaning::Error)
     }
 

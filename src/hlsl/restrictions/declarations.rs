@@ -10,15 +10,16 @@ use crate::{
 
 /// Words that the grammar can read as names, and that the language reserves.
 #[rustfmt::skip]
-const RESERVED: &[&str] = &[
-    "auto", "catch", "char", "column_major", "const_cast", "delete", "dynamic_cast", "explicit",
-    "export", "extern", "friend", "goto", "groupshared", "in", "inline", "inout", "line", "lineadj",
-    "linear", "long", "mutable", "new", "nointerpolation", "noperspective", "out", "packoffset",
-    "point", "private", "protected", "public", "register", "reinterpret_cast", "row_major",
-    "shared", "short", "signed", "snorm", "static", "static_cast", "technique", "this", "throw",
-    "triangle", "triangleadj", "try", "uniform", "union", "unorm", "unsigned", "virtual", "void",
-    "volatile",
-];
+fn is_reserved(name: &str) -> bool {
+    matches!(name,
+    "auto" | "catch" | "char" | "column_major" | "const_cast" | "delete" | "dynamic_cast" | "explicit" |
+    "export" | "extern" | "friend" | "goto" | "groupshared" | "in" | "inline" | "inout" | "line" | "lineadj" |
+    "linear" | "long" | "mutable" | "new" | "nointerpolation" | "noperspective" | "out" | "packoffset" |
+    "point" | "private" | "protected" | "public" | "register" | "reinterpret_cast" | "row_major" |
+    "shared" | "short" | "signed" | "snorm" | "static" | "static_cast" | "technique" | "this" | "throw" |
+    "triangle" | "triangleadj" | "try" | "uniform" | "union" | "unorm" | "unsigned" | "virtual" | "void" |
+    "volatile")
+}
 
 /// The qualifiers that cannot stand everywhere, and where they can.
 const PLACES: [(Keywords, Places); 5] = [
@@ -137,7 +138,7 @@ impl Restrictions<'_, '_> {
     }
 
     pub fn name(&mut self, name: Name) {
-        if RESERVED.binary_search(&self.b.name(name.symbol)).is_ok() {
+        if is_reserved(self.b.name(name.symbol)) {
             self.report(name, "is reserved, and cannot be a name");
         }
     }
@@ -172,13 +173,5 @@ impl Restrictions<'_, '_> {
             self.b
                 .error(self.b.span(size), "an array must be smaller than 4 GB");
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn reserved_words_can_be_searched() {
-        assert!(super::RESERVED.is_sorted());
     }
 }

@@ -34,7 +34,7 @@ struct Selected {
     partial: Option<usize>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn deducer(&self) -> Deducer<'_> {
         Deducer {
             types: &self.sema.b.unit.types,

@@ -66,7 +66,7 @@ fn dependent_qualifier(ast: &Ast, path: ast::TypeId, header: Header) -> Option<a
         .last()
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(in crate::hlsl) fn declare_template(
         &mut self,
         parameters: List<ast::DeclarationId>,

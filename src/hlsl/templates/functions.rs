@@ -46,7 +46,7 @@ fn written_signature(
     (result, parameters.filter_map(|&it| ast.single_variable(it)))
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     fn parameter_patterns_of(&mut self, declaration: Declaration) -> Arc<[Pattern]> {
         let (_, parameters) = written_signature(self.ast, declaration);
         self.under_header(declaration.header, |this, bindings| {

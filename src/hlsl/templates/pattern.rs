@@ -110,7 +110,7 @@ impl Bindings {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Runs `build` where `header` stands, with each parameter standing for itself.
     pub(super) fn under_header<T>(
         &mut self,

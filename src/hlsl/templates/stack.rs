@@ -71,7 +71,7 @@ impl InstantiationStack {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Notes that `subject` is needed at `span`, by what is being instantiated now.
     pub(in crate::hlsl) fn add_frame(&mut self, subject: Subject, span: Span) -> FrameId {
         let stack = &mut self.templates.stack;

@@ -18,7 +18,7 @@ use crate::{
 /// The first error of a substitution.
 pub struct SubstitutionFailure(pub String);
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Runs `check`, and takes back all that it reports. If that has an error there is no result,
     /// so nothing that was made with an error can be kept.
     pub(in crate::hlsl) fn sfinae<T>(

@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Where a template is first declared.
     pub(in crate::hlsl) fn template_origin(&self, template: TemplateId) -> Span {
         let known = &self.templates[template];

@@ -19,7 +19,7 @@ pub struct NumberedType {
     ty: Option<TypeId>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(in crate::hlsl) fn declare_numbered_type(&mut self, setting: Setting, function: Name) {
         self.sema.b.note_side_effect(function.span);
         if let (Some(number), Some(op)) = (

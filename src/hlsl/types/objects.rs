@@ -63,7 +63,7 @@ pub enum Access {
 
 const FLOAT4: TypeId = TypeId::vector(Scalar::F32, 4);
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(in crate::hlsl) fn generic_type(
         &mut self,
         generic: Generic,

@@ -14,7 +14,7 @@ use crate::{
     tree::{ExprId, ExprKind, Flags, Length, MatrixOrder, Scalar, Storage, TypeId},
 };
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// A type for a value to have.
     pub(in crate::hlsl) fn resolve_type(&mut self, id: ast::TypeId) -> Typed {
         let typed = self.named_type(id);

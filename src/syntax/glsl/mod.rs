@@ -19,6 +19,7 @@ use tokens::{Stream, Words};
 
 use super::{
     ast::Ast,
+    batches::{BatchParser, Batches, Stop},
     build::{Builder, Feedback},
     recovery::{Damage, Stuck, recover},
 };
@@ -27,70 +28,32 @@ use crate::{
     source::Session,
 };
 
-/// About how many tokens are parsed at a time. Their AST fits the processor's cache.
-const BATCH: usize = 1024;
-
-/// How a parser leaves off between two items: with the token to go on from.
-#[derive(Clone, Copy, Debug)]
-pub struct Stop(u32);
-
-/// The source has a mistake, which only [`parse_with_recovery`] can tell.
-pub struct WrongSyntax;
-
-/// Gives a source's items some at a time, each batch in the memory of the one before.
-pub struct Batches<'a, L> {
-    source: &'a Preprocessed,
+pub struct Parser<'a, L> {
+    tokens: &'a [preprocess::Token],
     words: Words<'a, L>,
-    /// The next batch's first token.
-    next: Option<usize>,
-    ast: Ast,
 }
 
-impl<'a, L: Lexicon> Batches<'a, L> {
-    pub fn new(source: &'a Preprocessed, lexicon: L) -> Self {
-        Self {
-            source,
-            words: Words::new(&source.directives, lexicon),
-            next: Some(0),
-            ast: Ast::for_tokens(source.tokens.len().min(2 * BATCH)),
-        }
-    }
-
-    pub fn next(&mut self, session: &mut Session) -> Result<Option<&Ast>, WrongSyntax> {
-        let Some(start) = self.next else {
-            return Ok(None);
-        };
-        self.ast.clear();
-        let batch = start..start + BATCH;
-        self.next = match parse_items(
-            &self.source.tokens,
-            batch,
-            &mut self.words,
-            &mut self.ast,
-            session,
-        ) {
-            Ok(()) => None,
-            Err(ParseError::User { error: Stop(next) }) => Some(next as usize),
-            Err(_) => return Err(WrongSyntax),
-        };
-        Ok(Some(&self.ast))
-    }
+pub fn batches<L: Lexicon>(source: &Preprocessed, lexicon: L) -> Batches<Parser<'_, L>> {
+    let (tokens, words) = (&source.tokens, Words::new(&source.directives, lexicon));
+    Batches::new(Parser { tokens, words }, tokens.len())
 }
 
-/// Appends the items from the start of `batch`, up to the first that ends beyond it.
-fn parse_items(
-    tokens: &[preprocess::Token],
-    batch: Range<usize>,
-    words: &mut Words<impl Lexicon>,
-    ast: &mut Ast,
-    session: &mut Session,
-) -> Result<(), ParseError<u32, Token, Stop>> {
-    let (index, feedback) = (session.index.as_deref_mut(), Feedback::default());
-    grammar::UnitParser::new().parse(
-        &mut Builder::new(ast, &mut session.diagnostics, index, &feedback),
-        &Context::new(tokens, batch.end),
-        Stream::new(tokens, batch.start, words, &session.names),
-    )
+impl<L: Lexicon> BatchParser for Parser<'_, L> {
+    type Token = Token;
+
+    fn parse(
+        &mut self,
+        batch: Range<usize>,
+        ast: &mut Ast,
+        session: &mut Session,
+    ) -> Result<(), ParseError<u32, Token, Stop>> {
+        let (index, feedback) = (session.index.as_deref_mut(), Feedback::default());
+        grammar::UnitParser::new().parse(
+            &mut Builder::new(ast, &mut session.diagnostics, index, &feedback),
+            &Context::new(self.tokens, batch.end),
+            Stream::new(self.tokens, batch.start, &mut self.words, &session.names),
+        )
+    }
 }
 
 #[cold]
@@ -106,14 +69,16 @@ pub fn parse_with_recovery<L: Lexicon>(
             let following = source.tokens.len() - directive.position as usize;
             directive.position = tokens.len().saturating_sub(following) as u32;
         }
-        let words = &mut Words::new(&directives, lexicon());
-        parse_items(tokens, 0..usize::MAX, words, ast, session).map_err(|error| {
-            let last = match error {
-                ParseError::UnrecognizedToken { token, .. } => token.0,
-                _ => 0,
-            };
-            Stuck::new(error, last, tokens.len())
-        })
+        let words = Words::new(&directives, lexicon());
+        Parser { tokens, words }
+            .parse(0..usize::MAX, ast, session)
+            .map_err(|error| {
+                let last = match error {
+                    ParseError::UnrecognizedToken { token, .. } => token.0,
+                    _ => 0,
+                };
+                Stuck::new(error, last, tokens.len())
+            })
     };
     let mut ast = Ast::for_tokens(source.tokens.len());
     let stuck = parse(&source.tokens, &mut ast, session).err();

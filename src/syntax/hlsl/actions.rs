@@ -6,9 +6,10 @@ use crate::{
     source::{List, Span, Symbol, SymbolMap},
     syntax::{
         ast::{
-            Attribute, DeclarationId, DeclarationKind, Declarator, ExprId, ExprKind, Name,
+            Attribute, DeclarationId, DeclarationKind, Declarator, ExprId, ExprKind, Item, Name,
             Qualifier, StmtId, StmtKind, TypeId, TypeKind,
         },
+        batches::Stop,
         build::{Builder, Feedback, Open},
     },
 };
@@ -21,22 +22,35 @@ pub struct Declared {
 }
 
 /// What the actions share with the token stream.
-pub struct Context<'a> {
-    pub feedback: &'a Feedback,
+pub struct Context {
+    pub feedback: Feedback,
+    /// The parser stops after the first item that ends beyond this token.
+    pub horizon: usize,
     pub declared: RefCell<SymbolMap<Declared>>,
     pub nameless: Symbol,
     /// Whether the next name to be declared is a template's.
     in_template: Cell<bool>,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(feedback: &'a Feedback, nameless: Symbol) -> Self {
+impl Context {
+    pub fn new(nameless: Symbol) -> Self {
         let (declared, in_template) = Default::default();
         Self {
-            feedback,
+            feedback: Feedback::default(),
+            horizon: usize::MAX,
             declared,
             nameless,
             in_template,
+        }
+    }
+
+    pub fn item(&self, builder: &mut Builder, declaration: DeclarationId) -> Result<(), Stop> {
+        let end = self.feedback.position.get();
+        builder.ast.items.push(Item { declaration, end });
+        if end as usize > self.horizon {
+            Err(Stop(end))
+        } else {
+            Ok(())
         }
     }
 

@@ -1,4 +1,4 @@
-//! Parses HLSL.
+//! Parses HLSL: a batch of items at a time, or all at once.
 
 mod actions;
 mod effects;
@@ -11,56 +11,106 @@ lalrpop_util::lalrpop_mod!(
     "/hlsl.rs"
 );
 
+use std::ops::Range;
+
+use lalrpop_util::ParseError;
 pub use tokens::keywords;
 
+use self::{
+    actions::Context,
+    tokens::{Stream, Word},
+};
 use super::{
     ast::Ast,
-    build::{Builder, Feedback},
+    batches::{BatchParser, Batches, Stop},
+    build::Builder,
     recovery::{Damage, Stuck, recover},
 };
 use crate::{
     preprocess::{Preprocessed, Token},
-    source::Session,
+    source::{Names, Session, SymbolMap},
 };
 
-/// Gives no tree if it is nested too deep, and the damage if the syntax is wrong.
-/// `is_builtin_type` is asked once a name.
-pub fn parse(
-    source: &Preprocessed,
-    is_builtin_type: &dyn Fn(&str) -> bool,
-    session: &mut Session,
-) -> Option<(Ast, Option<Damage>)> {
-    let feedback = Feedback::default();
-    let context = actions::Context::new(&feedback, session.names.empty());
-    if let Some(keyword) = session.names.find("template") {
-        for name in templates::function_names(&source.tokens, keyword) {
-            context.declared.borrow_mut().slot(name).as_template = true;
-        }
-    }
-    let parse = |tokens: &[Token], ast: &mut Ast, session: &mut Session| {
-        parse_items(tokens, &context, is_builtin_type, ast, session)
-    };
-    let mut ast = Ast::for_tokens(source.tokens.len());
-    let stuck = parse(&source.tokens, &mut ast, session).err();
-    let damage = stuck.map(|stuck| recover(source, &mut ast, stuck, session, parse));
-    (!ast.is_too_deep).then_some((ast, damage))
+/// It is asked once a name.
+type IsBuiltinType<'a> = dyn Fn(&str) -> bool + 'a;
+
+pub struct Parser<'a> {
+    tokens: &'a [Token],
+    is_builtin_type: &'a IsBuiltinType<'a>,
+    words: SymbolMap<Word>,
+    context: Context,
 }
 
-/// Appends the items of `tokens` to the AST. Afterwards the context is at the global scope again.
-fn parse_items(
-    tokens: &[Token],
-    context: &actions::Context,
-    is_builtin_type: &dyn Fn(&str) -> bool,
-    ast: &mut Ast,
-    session: &mut Session,
-) -> Result<(), Stuck> {
-    let stream = tokens::Stream::new(tokens, &mut session.names, context, is_builtin_type);
-    let (index, feedback) = (session.index.as_deref_mut(), context.feedback);
-    let mut builder = Builder::new(ast, &mut session.diagnostics, index, feedback);
-    let parsed = grammar::UnitParser::new().parse(&mut builder, context, stream);
-    parsed.map_err(|error| {
-        context.end_template();
-        feedback.type_names.borrow_mut().leave_all();
-        Stuck::new(error, feedback.position.get(), tokens.len())
-    })
+impl<'a> Parser<'a> {
+    pub fn new(
+        source: &'a Preprocessed,
+        is_builtin_type: &'a IsBuiltinType<'a>,
+        names: &Names,
+    ) -> Self {
+        let mut context = Context::new(names.empty());
+        if let Some(keyword) = names.find("template") {
+            for name in templates::function_names(&source.tokens, keyword) {
+                context.declared.get_mut().slot(name).as_template = true;
+            }
+        }
+        Self {
+            tokens: &source.tokens,
+            is_builtin_type,
+            words: SymbolMap::default(),
+            context,
+        }
+    }
+
+    pub fn in_batches(self) -> Batches<Self> {
+        let count = self.tokens.len();
+        Batches::new(self, count)
+    }
+
+    /// Gives no tree if it is nested too deep, and the damage if the syntax is wrong.
+    pub fn with_recovery(
+        mut self,
+        source: &Preprocessed,
+        session: &mut Session,
+    ) -> Option<(Ast, Option<Damage>)> {
+        let mut parse = |tokens: &[Token], ast: &mut Ast, session: &mut Session| {
+            self.parse_items(tokens, 0, ast, session).map_err(|error| {
+                self.context.end_template();
+                let feedback = &mut self.context.feedback;
+                feedback.type_names.get_mut().leave_all();
+                Stuck::new(error, feedback.position.get(), tokens.len())
+            })
+        };
+        let mut ast = Ast::for_tokens(source.tokens.len());
+        let stuck = parse(&source.tokens, &mut ast, session).err();
+        let damage = stuck.map(|stuck| recover(source, &mut ast, stuck, session, parse));
+        (!ast.is_too_deep).then_some((ast, damage))
+    }
+
+    fn parse_items(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        ast: &mut Ast,
+        session: &mut Session,
+    ) -> Result<(), ParseError<u32, tokens::Token, Stop>> {
+        let (context, index) = (&self.context, session.index.as_deref_mut());
+        let vocabulary = (&mut self.words, self.is_builtin_type);
+        let stream = Stream::new(tokens, start, &mut session.names, context, vocabulary);
+        let mut builder = Builder::new(ast, &mut session.diagnostics, index, &context.feedback);
+        grammar::UnitParser::new().parse(&mut builder, context, stream)
+    }
+}
+
+impl BatchParser for Parser<'_> {
+    type Token = tokens::Token;
+
+    fn parse(
+        &mut self,
+        batch: Range<usize>,
+        ast: &mut Ast,
+        session: &mut Session,
+    ) -> Result<(), ParseError<u32, Self::Token, Stop>> {
+        self.context.horizon = batch.end;
+        self.parse_items(self.tokens, batch.start, ast, session)
+    }
 }

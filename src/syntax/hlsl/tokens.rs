@@ -3,7 +3,7 @@
 //! It looks ahead where one token is not enough: for casts, templates, and words that are
 //! qualifiers only before a type.
 
-use super::{actions::Context, effects};
+use super::{IsBuiltinType, actions::Context, effects};
 use crate::{
     builtins::{Table, table},
     preprocess::{self, Punct, TokenKind},
@@ -60,7 +60,7 @@ pub enum Token {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Word {
+pub enum Word {
     #[default]
     Unseen,
     Name,
@@ -102,9 +102,9 @@ pub struct Stream<'a> {
     tokens: &'a [preprocess::Token],
     at: usize,
     names: &'a mut Names,
-    context: &'a Context<'a>,
-    is_builtin_type: &'a dyn Fn(&str) -> bool,
-    words: SymbolMap<Word>,
+    context: &'a Context,
+    is_builtin_type: &'a IsBuiltinType<'a>,
+    words: &'a mut SymbolMap<Word>,
     previous: Token,
     /// Whether a `<` here would open a template's arguments.
     after_template_name: bool,
@@ -126,17 +126,18 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn new(
         tokens: &'a [preprocess::Token],
+        start: usize,
         names: &'a mut Names,
-        context: &'a Context<'a>,
-        is_builtin_type: &'a dyn Fn(&str) -> bool,
+        context: &'a Context,
+        (words, is_builtin_type): (&'a mut SymbolMap<Word>, &'a IsBuiltinType<'a>),
     ) -> Self {
         Self {
             tokens,
-            at: 0,
+            at: start,
             names,
             context,
             is_builtin_type,
-            words: SymbolMap::default(),
+            words,
             previous: Token::Punct(Punct::Semicolon),
             after_template_name: false,
             promised_template: false,
@@ -149,20 +150,28 @@ impl<'a> Stream<'a> {
         }
     }
 
+    #[inline]
     fn word(&mut self, symbol: Symbol) -> Word {
-        if self.words.get(symbol) == Word::Unseen {
-            let text = &self.names[symbol];
-            if (self.is_builtin_type)(text) {
-                self.context
-                    .feedback
-                    .type_names
-                    .borrow_mut()
-                    .predeclare(symbol);
-                self.context.declared.borrow_mut().slot(symbol).as_type = true;
-            }
-            *self.words.slot(symbol) = WORDS.get(text).first().map_or(Word::Name, |row| row.1);
+        match self.words.get(symbol) {
+            Word::Unseen => self.first_sight(symbol),
+            word => word,
         }
-        self.words.get(symbol)
+    }
+
+    #[inline(never)]
+    fn first_sight(&mut self, symbol: Symbol) -> Word {
+        let text = &self.names[symbol];
+        if (self.is_builtin_type)(text) {
+            self.context
+                .feedback
+                .type_names
+                .borrow_mut()
+                .predeclare(symbol);
+            self.context.declared.borrow_mut().slot(symbol).as_type = true;
+        }
+        let word = WORDS.get(text).first().map_or(Word::Name, |row| row.1);
+        *self.words.slot(symbol) = word;
+        word
     }
 
     fn kind(&self, at: usize) -> Option<TokenKind> {
