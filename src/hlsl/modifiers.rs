@@ -221,6 +221,9 @@ impl Checker<'_, '_> {
         let ast = self.ast;
         self.sema
             .restrict(|it| it.declaration(self.ast, declaration, place));
+        if declaration.attributes.is_empty() && declaration.qualifiers.is_empty() {
+            return Modifiers::default();
+        }
         let mut settings = self.attributes(declaration.attributes, place);
         for &entry in ast[declaration.qualifiers]
             .iter()

@@ -44,8 +44,7 @@ pub struct Preprocessed {
 impl Preprocessed {
     /// Whether some statement could hold a chain that is longer than the limit on nesting.
     pub fn may_have_long_chain(&self) -> bool {
-        let statements =
-            (self.tokens).split(|token| token.kind == TokenKind::Punct(Punct::Semicolon));
+        let is_end = |token: &Token| token.kind == TokenKind::Punct(Punct::Semicolon);
         let is_link = |token: &&Token| {
             use Punct::{Dot, LeftBracket, LeftParen, Question};
             matches!(
@@ -54,9 +53,11 @@ impl Preprocessed {
             )
         };
         let most = usize::from(crate::source::limits::NESTING);
-        statements
-            .filter(|it| it.len() > most)
-            .any(|it| it.iter().filter(is_link).count() > most)
+        // So long a statement covers a whole chunk, and a look at the start of most rules that out.
+        let mut chunks = self.tokens.chunks_exact(most / 2);
+        chunks.any(|chunk| !chunk.iter().any(is_end))
+            && (self.tokens.split(is_end))
+                .any(|it| it.len() > most && it.iter().filter(is_link).count() > most)
     }
 }
 

@@ -345,6 +345,7 @@ impl Ast {
     }
 
     /// The first operand of a chain of binary operators, and each operator with its right operand.
+    #[inline(always)]
     pub fn chain(
         &self,
         mut first: ExprId,

@@ -142,11 +142,16 @@ impl<'a> Lookup<'a> {
         let sees_dependent_bases = !self.table.contexts[self.from].is_in_template();
         let mut nominated = Resolutions::new();
         for context in self.table.outwards(self.from) {
-            let mut found = Resolutions::new();
-            found.extend(self.in_context(context, name, sees_dependent_bases));
+            let own = self.in_context(context, name, sees_dependent_bases);
             if !self.table.contexts[context].directives.is_empty() {
                 nominated.extend(self.nominated(context, name, false));
             }
+            match own.filter(|it| accepts(it.meaning)) {
+                Some(own) if nominated.is_empty() => return SmallVec::from_buf([own]),
+                None if nominated.is_empty() => continue,
+                _ => {}
+            }
+            let mut found = Resolutions::from_iter(own);
             // A nominated name acts as a member of the nearest namespace that holds both the
             // directive and the name (C++ [namespace.udir]).
             let is_inside = |it: &Resolution| self.table.outwards(it.context).any(|o| o == context);
@@ -159,6 +164,7 @@ impl<'a> Lookup<'a> {
         Resolutions::new()
     }
 
+    #[inline]
     fn own(self, context: DeclContextId, name: Symbol) -> Option<Resolution> {
         let meaning = if self.table.contexts[context].kind == ContextKind::Function {
             let local = self.table.locals.get(name)?;
@@ -171,16 +177,28 @@ impl<'a> Lookup<'a> {
     }
 
     /// A member of a context, or of the nearest base that has one.
+    #[inline]
     fn in_context(
         self,
         context: DeclContextId,
         name: Symbol,
         sees_dependent_bases: bool,
     ) -> Option<Resolution> {
-        let (own, bases) = (self.own(context, name), &self.table.contexts[context].bases);
-        if own.is_some() || bases.is_empty() {
-            return own;
+        match self.own(context, name) {
+            None if !self.table.contexts[context].bases.is_empty() => {
+                self.in_bases(context, name, sees_dependent_bases)
+            }
+            own => own,
         }
+    }
+
+    fn in_bases(
+        self,
+        context: DeclContextId,
+        name: Symbol,
+        sees_dependent_bases: bool,
+    ) -> Option<Resolution> {
+        let bases = &self.table.contexts[context].bases;
         let mut reached: IndexSet<_, FxBuildHasher> = (bases.iter())
             .filter(|base| sees_dependent_bases || !base.is_dependent)
             .map(|base| base.context)

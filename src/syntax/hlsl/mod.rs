@@ -3,6 +3,7 @@
 mod actions;
 mod effects;
 mod templates;
+mod terminal;
 mod tokens;
 
 lalrpop_util::lalrpop_mod!(
@@ -92,7 +93,7 @@ impl<'a> Parser<'a> {
         start: usize,
         ast: &mut Ast,
         session: &mut Session,
-    ) -> Result<(), ParseError<u32, tokens::Token, Stop>> {
+    ) -> Result<(), ParseError<u32, terminal::Token, Stop>> {
         let (context, index) = (&self.context, session.index.as_deref_mut());
         let vocabulary = (&mut self.words, self.is_builtin_type);
         let stream = Stream::new(tokens, start, &mut session.names, context, vocabulary);
@@ -102,7 +103,7 @@ impl<'a> Parser<'a> {
 }
 
 impl BatchParser for Parser<'_> {
-    type Token = tokens::Token;
+    type Token = terminal::Token;
 
     fn parse(
         &mut self,

@@ -3,61 +3,17 @@
 //! It looks ahead where one token is not enough: for casts, templates, and words that are
 //! qualifiers only before a type.
 
-use super::{IsBuiltinType, actions::Context, effects};
+use super::{
+    IsBuiltinType,
+    actions::Context,
+    effects,
+    terminal::{Terminal, Token},
+};
 use crate::{
     builtins::{Table, table},
     preprocess::{self, Punct, TokenKind},
     source::{Names, Symbol, SymbolMap},
-    syntax::ast::Jump,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Token {
-    Identifier(Symbol),
-    Qualifier(Symbol),
-    Layout(Symbol),
-    Block(Symbol),
-    TypeOf(Symbol),
-    /// One that no `(` follows.
-    SizeOf(Symbol),
-    Number(Symbol),
-    String(Symbol),
-    Bool(bool),
-    Jump(Jump),
-    /// One that can only be binary, but for `<` and `>`.
-    Operator(Punct),
-    Sign(Punct),
-    Negation(Punct),
-    Step(Punct),
-    Compound(Punct),
-    Punct(Punct),
-    /// The `(` of a cast.
-    Cast,
-    /// A `::` that starts a name.
-    Root,
-    ArgumentsOpen,
-    ArgumentsClose,
-    Case,
-    /// The `operator` before a type.
-    Conversion,
-    Default,
-    Do,
-    Else,
-    Enum,
-    For,
-    If,
-    Namespace,
-    Return,
-    StaticAssert,
-    Struct,
-    Switch,
-    Template,
-    Typedef,
-    Typename,
-    Using,
-    While,
-    Stray,
-}
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Word {
@@ -65,7 +21,7 @@ pub enum Word {
     Unseen,
     Name,
     TemplateName,
-    Keyword(Token),
+    Keyword(Terminal),
     Qualifier,
     /// A qualifier before a type, and elsewhere a name.
     SoftQualifier,
@@ -105,7 +61,7 @@ pub struct Stream<'a> {
     context: &'a Context,
     is_builtin_type: &'a IsBuiltinType<'a>,
     words: &'a mut SymbolMap<Word>,
-    previous: Token,
+    previous: Terminal,
     /// Whether a `<` here would open a template's arguments.
     after_template_name: bool,
     /// Whether `template` has said that the next name is one.
@@ -138,7 +94,7 @@ impl<'a> Stream<'a> {
             context,
             is_builtin_type,
             words,
-            previous: Token::Punct(Punct::Semicolon),
+            previous: Terminal::Semicolon,
             after_template_name: false,
             promised_template: false,
             in_shift: false,
@@ -322,41 +278,42 @@ impl<'a> Stream<'a> {
         is_type && after.is_some_and(|after| self.name_at(after).is_some())
     }
 
-    /// None for a word that is skipped.
-    fn identifier(&mut self, symbol: Symbol) -> Option<Token> {
-        let is_member = matches!(self.previous, Token::Punct(Punct::Dot | Punct::ColonColon));
+    /// None for a word that is skipped. `operator` takes more tokens into its name.
+    fn identifier(&mut self, name: &mut Symbol) -> Option<Terminal> {
+        let symbol = *name;
+        let is_member = matches!(self.previous, Terminal::Dot | Terminal::ColonColon);
         let next = self.name_at(self.at);
         Some(match self.word(symbol) {
             // An attribute may have any name: `[[vk::return(1)]]`.
             Word::Keyword(_) | Word::Qualifier
-                if self.previous == Token::Punct(Punct::ColonColon) && self.is_in_attribute() =>
+                if self.previous == Terminal::ColonColon && self.is_in_attribute() =>
             {
-                Token::Identifier(symbol)
+                Terminal::Identifier
             }
             // `struct S s` means `S s`.
-            Word::Keyword(Token::Struct | Token::Enum) if self.is_at_type_and_name() => {
+            Word::Keyword(Terminal::Struct | Terminal::Enum) if self.is_at_type_and_name() => {
                 return None;
             }
             Word::Keyword(token) => {
                 self.in_type_head |=
-                    matches!(token, Token::Struct | Token::Enum) && self.angles.is_empty();
+                    matches!(token, Terminal::Struct | Terminal::Enum) && self.angles.is_empty();
                 token
             }
-            Word::Qualifier => Token::Qualifier(symbol),
+            Word::Qualifier => Terminal::Qualifier,
             Word::SoftQualifier
                 if (next.is_some()
                     || self.is(self.at, Punct::LeftBracket)
                         && self.is(self.at + 1, Punct::LeftBracket))
                     && !self.is_type(symbol, false) =>
             {
-                Token::Qualifier(symbol)
+                Terminal::Qualifier
             }
             Word::Signedness
                 if next.is_some_and(|next| (self.is_builtin_type)(&self.names[next])) =>
             {
-                Token::Qualifier(symbol)
+                Terminal::Qualifier
             }
-            Word::Block => Token::Block(symbol),
+            Word::Block => Terminal::Block,
             Word::Template if is_member => {
                 self.promised_template = true;
                 return None;
@@ -366,12 +323,12 @@ impl<'a> Stream<'a> {
                 self.at += effects::through_declaration(&self.tokens[self.at..]);
                 return None;
             }
-            Word::Template => Token::Template,
+            Word::Template => Terminal::Template,
             Word::TypeOf if self.is(self.at, Punct::LeftParen) => {
                 self.decltypes.push(self.parentheses);
-                Token::TypeOf(symbol)
+                Terminal::TypeOf
             }
-            Word::SizeOf if !self.is(self.at, Punct::LeftParen) => Token::SizeOf(symbol),
+            Word::SizeOf if !self.is(self.at, Punct::LeftParen) => Terminal::SizeOf,
             Word::StateObject
                 if next.is_some() && self.starts_declaration() && !self.is_type(symbol, false) =>
             {
@@ -382,16 +339,19 @@ impl<'a> Stream<'a> {
                 self.after_scope = false;
                 return None;
             }
-            Word::Typename => Token::Typename,
-            Word::Operator if next.is_some() && !is_member => Token::Conversion,
-            Word::Operator => Token::Identifier(self.operator_name().unwrap_or(symbol)),
+            Word::Typename => Terminal::Typename,
+            Word::Operator if next.is_some() && !is_member => Terminal::Conversion,
+            Word::Operator => {
+                *name = self.operator_name().unwrap_or(symbol);
+                Terminal::Identifier
+            }
             Word::Layout
                 if self.is(self.at, Punct::LeftParen)
                     && self
                         .after_brackets(self.at)
                         .is_some_and(|after| self.name_at(after).is_some()) =>
             {
-                Token::Layout(symbol)
+                Terminal::Layout
             }
             Word::Access if self.in_type_head && next.is_some() => return None,
             Word::Access if self.is(self.at, Punct::Colon) && self.starts_declaration() => {
@@ -407,13 +367,13 @@ impl<'a> Stream<'a> {
                 self.after_template_name = self.is(self.at, Punct::Less)
                     && (is_promised
                         || match self.previous {
-                            Token::Punct(Punct::Dot) => {
+                            Terminal::Dot => {
                                 self.word(symbol) == Word::TemplateName
                                     || self.context.declared.borrow().get(symbol).as_template
                             }
                             _ => self.is_template(symbol, is_member),
                         });
-                Token::Identifier(symbol)
+                Terminal::Identifier
             }
         })
     }
@@ -430,7 +390,7 @@ impl<'a> Stream<'a> {
     fn starts_declaration(&self) -> bool {
         matches!(
             self.previous,
-            Token::Punct(Punct::Semicolon | Punct::LeftBrace | Punct::RightBrace)
+            Terminal::Semicolon | Terminal::LeftBrace | Terminal::RightBrace
         )
     }
 
@@ -458,10 +418,13 @@ impl<'a> Stream<'a> {
     }
 
     /// None for what is skipped.
-    fn punct(&mut self, punct: Punct) -> Option<Token> {
+    fn punct(&mut self, punct: Punct) -> Option<Terminal> {
         use Punct::*;
         let rest = &self.tokens[self.at - 1..];
-        let after_name = matches!(self.previous, Token::Identifier(_) | Token::ArgumentsClose);
+        let after_name = matches!(
+            self.previous,
+            Terminal::Identifier | Terminal::ArgumentsClose
+        );
         let after_scope = std::mem::take(&mut self.after_scope);
         Some(match punct {
             LeftParen => {
@@ -469,18 +432,18 @@ impl<'a> Stream<'a> {
                 let is_call = after_name
                     || matches!(
                         self.previous,
-                        Token::If
-                            | Token::While
-                            | Token::Switch
-                            | Token::For
-                            | Token::Layout(_)
-                            | Token::TypeOf(_)
-                            | Token::StaticAssert
+                        Terminal::If
+                            | Terminal::While
+                            | Terminal::Switch
+                            | Terminal::For
+                            | Terminal::Layout
+                            | Terminal::TypeOf
+                            | Terminal::StaticAssert
                     );
                 if !is_call && self.is_cast(self.at) == Some(true) {
-                    Token::Cast
+                    Terminal::Cast
                 } else {
-                    Token::Punct(punct)
+                    Terminal::of(punct)
                 }
             }
             RightParen => {
@@ -489,24 +452,24 @@ impl<'a> Stream<'a> {
                     .decltypes
                     .pop_if(|open| *open == self.parentheses)
                     .is_some();
-                Token::Punct(punct)
+                Terminal::of(punct)
             }
-            Less if self.previous == Token::Template
+            Less if self.previous == Terminal::Template
                 || std::mem::take(&mut self.after_template_name)
                     && self.after_arguments(self.at - 1).is_some() =>
             {
                 self.angles
-                    .push((self.parentheses, self.previous == Token::Template));
-                Token::ArgumentsOpen
+                    .push((self.parentheses, self.previous == Terminal::Template));
+                Terminal::ArgumentsOpen
             }
             Less if let Some(length) = effects::annotations(rest) => {
                 self.at += length - 1;
                 return None;
             }
-            Greater if self.closes_arguments() => Token::ArgumentsClose,
+            Greater if self.closes_arguments() => Terminal::ArgumentsClose,
             ShiftRight if self.closes_arguments() => {
                 self.in_shift = true;
-                Token::ArgumentsClose
+                Terminal::ArgumentsClose
             }
             LeftBrace if !std::mem::take(&mut self.in_type_head) && self.opens_states(rest) => {
                 self.at += effects::through_braces(rest) - 1;
@@ -524,20 +487,11 @@ impl<'a> Stream<'a> {
             Semicolon => {
                 self.angles.clear();
                 self.in_type_head = false;
-                Token::Punct(punct)
+                Terminal::of(punct)
             }
-            ColonColon if !after_scope => Token::Root,
-            Plus | Minus => Token::Sign(punct),
-            Bang | Tilde => Token::Negation(punct),
-            PlusPlus | MinusMinus => Token::Step(punct),
-            Star | Slash | Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight | AmpAmp
-            | PipePipe | CaretCaret | LessEqual | GreaterEqual | EqualEqual | BangEqual => {
-                Token::Operator(punct)
-            }
-            PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual | AmpEqual
-            | PipeEqual | CaretEqual | ShiftLeftEqual | ShiftRightEqual => Token::Compound(punct),
-            Ellipsis | Hash | HashHash => Token::Stray,
-            _ => Token::Punct(punct),
+            ColonColon if !after_scope => Terminal::Root,
+
+            _ => Terminal::of(punct),
         })
     }
 
@@ -547,7 +501,7 @@ impl<'a> Stream<'a> {
         self.context.feedback.type_names.borrow().depth() == 0
             && matches!(
                 self.previous,
-                Token::Identifier(_) | Token::Punct(Punct::RightParen | Punct::RightBracket)
+                Terminal::Identifier | Terminal::RightParen | Terminal::RightBracket
             )
             && effects::is_state_block(rest)
     }
@@ -562,7 +516,7 @@ impl<'a> Stream<'a> {
         self.names.intern(&text)
     }
 
-    fn character(&mut self, text: Symbol) -> Token {
+    fn character(&mut self, text: Symbol) -> Option<Symbol> {
         let code = match *self.names[text].as_bytes() {
             [only] => only,
             [b'\\', b'0'] => 0,
@@ -570,39 +524,93 @@ impl<'a> Stream<'a> {
                 .iter()
                 .position(|&known| known == escaped)
                 .map_or(escaped, |at| 7 + at as u8),
-            _ => return Token::Stray,
+            _ => return None,
         };
-        Token::Number(self.names.intern(&code.to_string()))
+        Some(self.names.intern(&code.to_string()))
+    }
+
+    /// Takes a token whose terminal depends on its neighbours, and gives none if it is skipped.
+    #[inline(never)]
+    fn in_context(&mut self, kind: TokenKind, token: &mut Token) -> Option<Terminal> {
+        let terminal = match kind {
+            TokenKind::Punct(punct) => return self.punct(punct),
+            TokenKind::Identifier(_) => self.identifier(&mut token.text)?,
+            TokenKind::Number(_) => Terminal::Number,
+            TokenKind::String(text) => {
+                token.text = self.string(text);
+                Terminal::String
+            }
+            TokenKind::Character(text) if let Some(code) = self.character(text) => {
+                token.text = code;
+                Terminal::Number
+            }
+            TokenKind::Character(_) | TokenKind::Stray(_) => Terminal::Stray,
+        };
+        self.after_scope = terminal == Terminal::Identifier;
+        Some(terminal)
+    }
+
+    /// The terminal of a token that needs no look at its neighbours, as most do not.
+    #[inline(always)]
+    fn alone(&mut self, kind: TokenKind, token: &mut Token) -> Option<Terminal> {
+        use Punct::*;
+        // Tests in the order of likelihood are better predicted than one jump by table.
+        let terminal = if let TokenKind::Punct(punct) = kind {
+            token.punct = punct;
+            let looks_around = matches!(
+                punct,
+                LeftParen
+                    | RightParen
+                    | Less
+                    | Greater
+                    | ShiftRight
+                    | LeftBrace
+                    | Equal
+                    | Semicolon
+                    | ColonColon
+            );
+            (!looks_around).then(|| Terminal::of(punct))?
+        } else if let TokenKind::Identifier(name) = kind {
+            token.text = name;
+            let is_plain = self.words.get(name) == Word::Name && !self.is(self.at, Less);
+            is_plain.then_some(())?;
+            (self.promised_template, self.after_template_name) = (false, false);
+            Terminal::Identifier
+        } else if let TokenKind::Number(text) = kind {
+            token.text = text;
+            Terminal::Number
+        } else {
+            return None;
+        };
+        self.after_scope = terminal == Terminal::Identifier;
+        Some(terminal)
     }
 }
 
 impl Iterator for Stream<'_> {
     type Item = (u32, Token, u32);
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
+        let mut token = Token {
+            terminal: Terminal::Stray,
+            text: self.context.nameless,
+            punct: Punct::Greater,
+        };
         if std::mem::take(&mut self.in_shift) {
             let span = self.tokens[self.at - 1].span;
-            self.previous = self.punct(Punct::Greater)?;
-            return Some((span.start, self.previous, span.end));
+            token.terminal = self.punct(Punct::Greater)?;
+            self.previous = token.terminal;
+            return Some((span.start, token, span.end));
         }
         loop {
             let position = self.at.min(self.tokens.len());
             self.context.feedback.position.set(position as u32);
             let preprocess::Token { kind, span } = *self.tokens.get(self.at)?;
             self.at += 1;
-            let token = match kind {
-                TokenKind::Identifier(symbol) => self.identifier(symbol),
-                TokenKind::Punct(punct) => self.punct(punct),
-                TokenKind::Number(text) => Some(Token::Number(text)),
-                TokenKind::String(text) => Some(Token::String(self.string(text))),
-                TokenKind::Character(text) => Some(self.character(text)),
-                TokenKind::Stray(_) => Some(Token::Stray),
-            };
-            if let Some(token) = token {
-                if !matches!(kind, TokenKind::Punct(_)) {
-                    self.after_scope = matches!(token, Token::Identifier(_));
-                }
-                self.previous = token;
+            let alone = self.alone(kind, &mut token);
+            if let Some(terminal) = alone.or_else(|| self.in_context(kind, &mut token)) {
+                (token.terminal, self.previous) = (terminal, terminal);
                 return Some((span.start, token, span.end));
             }
         }
