@@ -135,6 +135,13 @@ impl Op {
             )
     }
 
+    /// Whether it takes values from other invocations of its quad or its subgroup.
+    pub fn reads_other_lanes(self) -> bool {
+        self.takes_derivatives()
+            || self.within(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap)
+            || self.within(Op::SubgroupBallotKHR, Op::SubgroupReadInvocationKHR)
+    }
+
     pub fn is_atomic(self) -> bool {
         self.within(Op::AtomicLoad, Op::AtomicXor)
             || matches!(

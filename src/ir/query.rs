@@ -1,6 +1,6 @@
 //! Questions about instructions that the passes and the writer both ask.
 
-use super::{Id, Module, Operand};
+use super::{Flags, Id, Module, Operand};
 use crate::codes::{
     Decoration, Dim, FpEncoding, Glsl450, ImageFormat, ImageOperands, Kind, Op, StorageClass,
 };
@@ -52,6 +52,12 @@ impl Module {
     #[inline]
     pub fn operand(&self, id: Id, index: usize) -> Id {
         self.operands(id)[index].id().expect("the operand is an id")
+    }
+
+    /// Two pure instructions of one shape give the same value.
+    #[inline]
+    pub fn shape(&self, id: Id) -> (Op, Option<Id>, Flags, &[Operand]) {
+        (self[id].op, self[id].ty, self[id].flags, self.operands(id))
     }
 
     /// What a value that is known to be a pointer points to.

@@ -26,7 +26,7 @@ pub fn scalar_of(module: &Module, ty: Id) -> Option<Scalar> {
     }
 }
 
-fn scalar_count(module: &Module, ty: Id) -> usize {
+pub fn scalar_count(module: &Module, ty: Id) -> usize {
     let parts = module.part_count(ty).zip(module.part_type(ty, 0));
     parts.map_or(1, |(count, part)| {
         count as usize * scalar_count(module, part)

@@ -1,13 +1,18 @@
 //! Gives a function one return, at the end of its body, so that it can be inlined.
 //!
-//! The body goes into a switch with only a default, and an early return becomes a `break`. One in
-//! a loop or a switch also sets a flag, which is tested after each construct that it must leave.
+//! Where it can, what follows `if (…) return` becomes the `else`. That costs a GPU the least.
+//!
+//! Otherwise the body goes into a switch with only a default, and an early return becomes a `break`.
+//! One in a loop or a switch also sets a flag, which is tested after each construct that it must leave.
 
 use crate::{
     codes::{Op, StorageClass},
     ir::{Exit, Function, Id, If, Module, Node, Region, Values},
     source::Span,
 };
+
+/// The most returns, and the deepest body, that are nested. Each return adds a level.
+const MAX_NESTED: usize = 16;
 
 pub fn run(module: &mut Module, function: &mut Function) {
     let mut returns = 0;
@@ -26,19 +31,56 @@ pub fn run(module: &mut Module, function: &mut Function) {
         flag: None,
     };
     let mut inner = std::mem::take(&mut function.body);
-    rewriter.region(&mut inner, None);
-
     let nodes = &mut function.body.nodes;
-    let flag = rewriter.flag;
-    if let Some(flag) = flag {
-        let no = module.bool(false);
-        nodes.push(store(module, flag, no));
+    if (1..=MAX_NESTED).contains(&returns) && inner.depth() <= MAX_NESTED && can_nest(&inner, true)
+    {
+        rewriter.nest(&mut inner);
+        *nodes = inner.nodes;
+    } else {
+        rewriter.region(&mut inner, None);
+        if let Some(flag) = rewriter.flag {
+            let no = rewriter.module.bool(false);
+            nodes.push(store(rewriter.module, flag, no));
+        }
+        nodes.push(rewriter.module.breakable(inner, Values::new()));
     }
-    nodes.push(module.breakable(inner, Values::new()));
-    function.variables.extend(result.into_iter().chain(flag));
+    function
+        .variables
+        .extend(result.into_iter().chain(rewriter.flag));
     let value = result.map(|result| module.add(Op::Load, Some(ty), &[result.into()], Span::NONE));
     nodes.extend(value.map(Node::Inst));
     function.body.exit = Exit::Return(value);
+}
+
+fn holds_return(node: &Node) -> bool {
+    let mut found = false;
+    for region in node.regions() {
+        region.for_each_region(&mut |it| found |= matches!(it.exit, Exit::Return(_)));
+    }
+    found
+}
+
+fn yields(region: &Region) -> bool {
+    matches!(region.exit, Exit::Yield(_))
+}
+
+/// Whether what follows each branch with a return in it is reached through one arm at most.
+/// `is_last` says that nothing runs after the region.
+fn can_nest(region: &Region, is_last: bool) -> bool {
+    let ends_idle = match region.exit {
+        Exit::Yield(_) => is_last,
+        ref exit => matches!(exit, Exit::Return(None) | Exit::Unreachable),
+    };
+    let mut nodes = region.nodes.iter().zip(1..);
+    nodes.all(|(node, count)| match node {
+        _ if !holds_return(node) => true,
+        Node::If(branch) if branch.results.is_empty() => {
+            let is_last = ends_idle && count == region.nodes.len();
+            (is_last || !node.regions().all(yields))
+                && node.regions().all(|arm| can_nest(arm, is_last))
+        }
+        _ => false,
+    })
 }
 
 fn store(module: &mut Module, variable: Id, value: Id) -> Node {
@@ -57,6 +99,31 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
+    /// Makes each return the last thing that runs, and then a yield.
+    fn nest(&mut self, region: &mut Region) {
+        let Some(position) = region.nodes.iter().position(holds_return) else {
+            if let Exit::Return(value) = region.exit {
+                self.set_result(&mut region.nodes, value);
+                region.exit = Exit::default();
+            }
+            return;
+        };
+        let mut rest = region.nodes.split_off(position + 1);
+        let exit = std::mem::take(&mut region.exit);
+        for arm in region.nodes[position].regions_mut() {
+            if yields(arm) {
+                arm.nodes.append(&mut rest);
+                arm.exit = exit.clone();
+            }
+            self.nest(arm);
+        }
+    }
+
+    fn set_result(&mut self, nodes: &mut Vec<Node>, value: Option<Id>) {
+        let pair = self.result.zip(value);
+        nodes.extend(pair.map(|(result, value)| store(self.module, result, value)));
+    }
+
     /// `inner` has the results of the loop or switch around the region, if that is not our own.
     /// Returns whether a return now breaks out of the region.
     fn region(&mut self, region: &mut Region, inner: Option<&[Id]>) -> bool {
@@ -78,11 +145,7 @@ impl Rewriter<'_> {
         let Exit::Return(value) = region.exit else {
             return returns;
         };
-        region.nodes.extend(
-            self.result
-                .zip(value)
-                .map(|(result, value)| store(self.module, result, value)),
-        );
+        self.set_result(&mut region.nodes, value);
         if inner.is_some() {
             let (flag, yes) = (self.flag(), self.module.bool(true));
             region.nodes.push(store(self.module, flag, yes));

@@ -25,12 +25,14 @@ mod inline;
 mod legalise;
 mod mem2reg;
 mod merge_returns;
+mod motion;
 mod narrow;
 mod node_payloads;
 mod place;
 mod private_to_local;
 mod qualifiers;
 mod simplify;
+mod speculation;
 mod split_phis;
 mod sroa;
 mod survey;
@@ -205,6 +207,7 @@ fn trim(
     if verified!(vector_dce::run(module, functions, &analyses.effects)) {
         verified!(dce::run(module, functions, &analyses));
     }
+    verified!(motion::run(module, functions, &analyses.effects));
     global_dce::run(module, options);
     if options.optimisation == Optimisation::Size {
         verified!(dead_members::run(module, functions));

@@ -407,6 +407,8 @@ impl Checker<'_, '_> {
                     },
                     |this| this.expression(initialiser),
                 );
+                self.sema
+                    .restrict(|it| it.integer(value, "an enumerator's value"));
                 next = self.sema.b.unit.number(value).map_or(next, Number::to_int);
                 if self.sema.b.unit.number(value).is_none() && !self.sema.b.is_error(value) {
                     self.sema.b.error(

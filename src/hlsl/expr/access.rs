@@ -101,6 +101,17 @@ impl Checker<'_, '_> {
         self.index(base, index, span)
     }
 
+    /// DXC checks only the subscript that gives a number.
+    fn may_be_open_ended(&self, array: ExprId) -> bool {
+        let unit = &self.sema.b.unit;
+        let ends_struct = matches!(unit[array].kind, ExprKind::Member { base, index }
+            if unit.types.part_count(unit[base].ty) == Some(index + 1));
+        let element = unit.types.element(unit[array].ty);
+        ends_struct
+            || element.and_then(TypeId::numeric).is_none()
+            || !self.sema.conventions.enforces_restrictions
+    }
+
     fn heap_entry(&mut self, is_sampler: bool, name: Name, index: ast::ExprId) -> ExprId {
         let (ty, index) = (
             self.indexed_object(Object::HeapEntry { is_sampler }, name),
@@ -142,7 +153,7 @@ impl Checker<'_, '_> {
 
     /// A constant index past an array's end is undefined only if it is reached, and a template may
     /// have one in a branch that never is. DXC lets it pass there, in a buffer, and in an array of
-    /// one, which C takes to be open-ended. The last element stands in.
+    /// one that ends a struct, which C takes to be open-ended. The last element stands in.
     fn within_array(&mut self, array: ExprId, index: ExprId) -> ExprId {
         let (ty, span) = (self.sema.b.ty(array), self.sema.b.span(index));
         let extent = self
@@ -156,7 +167,7 @@ impl Checker<'_, '_> {
             (Some(extent), Some(at))
                 if at >= extent.value.into()
                     && (self.is_in_template()
-                        || extent.value == 1
+                        || extent.value == 1 && self.may_be_open_ended(array)
                         || self.sema.b.unit.root_variable(array).is_none()) =>
             {
                 self.sema.b.uint(extent.value - 1, span)

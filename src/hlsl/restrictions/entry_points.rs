@@ -29,8 +29,11 @@ impl Restrictions<'_, '_> {
 
     /// A parameter of a ray tracing stage, which stands for a variable in `storage`.
     pub fn ray_parameter(&mut self, name: Name, keywords: Keywords, ty: TypeId, storage: Storage) {
-        if ty.numeric().is_some() {
-            self.report(name, "is passed between stages, and must be a struct");
+        if ty.numeric().is_some() || self.b.unit.types.contains_resource(ty) {
+            self.report(
+                name,
+                "is passed between stages, and must be a struct of numbers",
+            );
         } else if storage == Storage::HitAttribute && keywords.contains(Keywords::OUT) {
             self.report(
                 name,

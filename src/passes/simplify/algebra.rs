@@ -10,7 +10,7 @@ use crate::{
 
 /// The right operand of an identity. All ones is also `true`.
 const ZERO: Number = Number::Int(0);
-const ONE: Number = Number::Int(1);
+pub const ONE: Number = Number::Int(1);
 const ALL_ONES: Number = Number::Int(-1);
 
 /// `x op constant` is `x`. Adding 0.0 is not here, since it turns -0.0 into 0.0.

@@ -8,6 +8,17 @@ use crate::{
     ir::{Exit, If, Joins, Node, Region, Switch, Values},
 };
 
+/// Such a branch is best with its work in `then`: a GPU sets its mask of lanes only once, and drivers
+/// know `if (condition) discard` by its shape.
+fn is_one_armed(arm: &Region, other: &Region) -> bool {
+    other.is_empty()
+        && match arm.exit {
+            Exit::Yield(_) => !arm.nodes.is_empty(),
+            Exit::Terminate(_) => arm.nodes.is_empty(),
+            _ => false,
+        }
+}
+
 impl Simplifier<'_> {
     pub(super) fn branch(&mut self, mut branch: Box<If>, joins: Joins) -> Outcome {
         let outcome = self.arm_that_follows(&mut branch);
@@ -26,7 +37,7 @@ impl Simplifier<'_> {
     /// Takes out the arm that a constant chooses, or the one that goes on where the other leaves.
     fn arm_that_follows(&mut self, branch: &mut If) -> Outcome {
         if let Some([condition]) = self.made_by(branch.condition, Op::LogicalNot)
-            && !self.is_conditional_discard(branch)
+            && !is_one_armed(&branch.then, &branch.otherwise)
         {
             branch.condition = condition;
             std::mem::swap(&mut branch.then, &mut branch.otherwise);
@@ -46,23 +57,18 @@ impl Simplifier<'_> {
         Outcome::unwrapped(arm, &mut branch.results)
     }
 
-    /// Drivers know `if (condition) discard` by its shape, and need no branch for it.
-    fn is_conditional_discard(&self, branch: &If) -> bool {
-        branch.otherwise.is_empty()
-            && match branch.then.nodes[..] {
-                [] => matches!(branch.then.exit, Exit::Terminate(_)),
-                [Node::Inst(id)] => self.module[id].op == Op::DemoteToHelperInvocation,
-                _ => false,
-            }
-    }
-
-    fn finish_branch(&mut self, branch: Box<If>) {
+    fn finish_branch(&mut self, mut branch: Box<If>) {
         if self.effort == Effort::Optimise && self.can_flatten(&branch) {
-            self.flatten(*branch);
-        } else {
-            self.join(&branch.results);
-            self.nodes.push(Node::If(branch));
+            return self.flatten(*branch);
         }
+        if self.effort == Effort::Optimise && is_one_armed(&branch.otherwise, &branch.then) {
+            let condition = branch.condition;
+            let ty = self.module.type_of(condition);
+            branch.condition = self.emit(Op::LogicalNot, ty, &[condition.into()], condition);
+            std::mem::swap(&mut branch.then, &mut branch.otherwise);
+        }
+        self.join(&branch.results);
+        self.nodes.push(Node::If(branch));
     }
 
     pub(super) fn switch(&mut self, mut switch: Box<Switch>, joins: Joins) -> Outcome {

@@ -59,14 +59,7 @@ impl Scopes {
 
     /// A visible instruction like the pure `id`. If there is none, `id` is the one from now on.
     pub fn equal(&mut self, module: &Module, id: Id) -> Option<Id> {
-        let shape = |id: Id| {
-            (
-                module[id].op,
-                module[id].ty,
-                module[id].flags,
-                module.operands(id),
-            )
-        };
+        let shape = |id: Id| module.shape(id);
         let hash = FxBuildHasher.hash_one(shape(id)) as u32;
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let is_alike = |other: &(Id, u32)| other.1 == hash && shape(other.0) == shape(id);

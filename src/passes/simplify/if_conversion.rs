@@ -2,17 +2,17 @@
 
 use super::Simplifier;
 use crate::{
-    codes::{Op, SelectionControl, StorageClass},
+    codes::{Op, SelectionControl},
     ir::{Exit, Id, If, Joins, Node, Values},
-    passes::{
-        constants,
-        effects::{Effect, Memory},
-        place::Place,
-    },
+    passes::{constants, speculation},
 };
 
-/// The most instructions that run needlessly when a branch becomes a select.
+/// The most scalar operations that run needlessly when a branch becomes a select. A driver, which
+/// knows what is uniform, can still convert a larger one.
 const MAX_SPECULATED: usize = 6;
+
+/// The most instructions, with those that cost nothing.
+const MAX_INSTRUCTIONS: usize = 16;
 
 impl Simplifier<'_> {
     pub(super) fn can_flatten(&self, branch: &If) -> bool {
@@ -24,27 +24,22 @@ impl Simplifier<'_> {
         };
         branch.control & SelectionControl::DontFlatten.0 == 0
             && arms.iter().all(|arm| matches!(arm.exit, Exit::Yield(_)))
-            && arms[0].nodes.len() + arms[1].nodes.len() <= MAX_SPECULATED
-            && arms
-                .iter()
-                .flat_map(|arm| &arm.nodes)
-                .all(|node| matches!(*node, Node::Inst(id) if self.can_speculate(id)))
+            && arms[0].nodes.len() + arms[1].nodes.len() <= MAX_INSTRUCTIONS
             && branch.results.iter().all(is_selectable)
+            && (arms.iter().flat_map(|arm| &arm.nodes))
+                .map(|node| self.cost_of_speculating(node))
+                .sum::<Option<usize>>()
+                .is_some_and(|cost| cost <= MAX_SPECULATED)
     }
 
-    fn can_speculate(&self, id: Id) -> bool {
-        let module = &*self.module;
-        if module[id].op != Op::Load {
-            return self.effects.of(module, id) == Effect::Speculatable;
-        }
-        // A descriptor that the branch guards need not be bound, and an index may be out of range.
-        let place = Place::of(module, module.operand(id, 0));
-        self.effects.accessed(module, id) == Memory::ReadOnly
-            && matches!(
-                module.global_class(place.root),
-                Some(StorageClass::Input | StorageClass::PushConstant)
-            )
-            && place.indices.iter().all(|&index| module.is_constant(index))
+    /// None if it must not run needlessly.
+    fn cost_of_speculating(&self, node: &Node) -> Option<usize> {
+        let &Node::Inst(id) = node else {
+            return None;
+        };
+        let is_bound = self.buffers.at(self.buffers.here());
+        speculation::is_safe(self.module, self.effects, id, is_bound)
+            .then(|| speculation::cost(self.module, self.effects, id))
     }
 
     /// Runs both arms, and selects each result.

@@ -157,6 +157,7 @@ impl Simplifier<'_> {
     /// share.
     pub(super) fn read_only(&mut self, id: Id) -> Option<Id> {
         let [pointer] = self.made_by(id, Op::Load)?;
+        self.buffers.note(self.module, id);
         let [vector, index] = self.made_by(pointer, Op::AccessChain)?;
         let ty = self.module.pointee(vector);
         let is_wide_vector = self.module[ty].op == Op::TypeVector && self.module.width(ty) >= 32;

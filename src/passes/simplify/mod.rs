@@ -14,6 +14,7 @@ mod loops;
 mod memory;
 mod regions;
 mod retype;
+mod selects;
 mod vectors;
 
 use super::{
@@ -21,6 +22,7 @@ use super::{
     constants,
     effects::{Effect, Effects},
     place::OpaqueTypes,
+    speculation::BoundBuffers,
     table::{Replacements, Table},
 };
 use crate::{
@@ -57,6 +59,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
         memory: memory::Known::default(),
         incoming: Table::default(),
         jumps: regions::Jumps::default(),
+        buffers: BoundBuffers::default(),
     };
     for function in functions {
         simplifier.memory.forget();
@@ -80,6 +83,7 @@ struct Simplifier<'a> {
     memory: memory::Known,
     incoming: Table<regions::Incoming>,
     jumps: regions::Jumps,
+    buffers: BoundBuffers,
 }
 
 impl Simplifier<'_> {
@@ -117,7 +121,8 @@ impl Simplifier<'_> {
         match self.effort {
             Effort::Handles | Effort::Values => None,
             Effort::Optimise if is_plain => self
-                .read_only(id)
+                .fold_into_select(id)
+                .or_else(|| self.read_only(id))
                 .or_else(|| self.scopes.equal(self.module, id)),
             Effort::Optimise => self.access(id, effect),
         }

@@ -41,13 +41,14 @@ impl Outcome {
 
 impl Simplifier<'_> {
     pub(super) fn region(&mut self, region: &mut Region, joins: Joins) {
-        let scope = self.scopes.enter();
+        let (scope, start) = (self.scopes.enter(), self.buffers.here());
         let outer = replace(&mut self.nodes, Vec::with_capacity(region.nodes.len()));
         self.memory.observe();
         self.sequence(region, joins);
         self.exit(&mut region.exit, joins);
         region.nodes = replace(&mut self.nodes, outer);
         self.scopes.leave(scope);
+        self.buffers.return_to(start);
     }
 
     /// Moves the nodes of `region` to the end of the finished ones. If an exit cuts them short, it
