@@ -42,6 +42,11 @@ impl Compiler {
         let has_compiled = self.0.has_compiled.swap(true, Ordering::Relaxed);
         has_compiled.then_some(&self.0)
     }
+
+    /// An analysis is seldom the last.
+    pub(super) fn always_shared(&self) -> &Shared {
+        &self.0
+    }
 }
 
 impl Shared {

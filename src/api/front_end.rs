@@ -112,6 +112,11 @@ impl<'a> FrontEnd<'a> {
         unit
     }
 
+    /// Whether a function may have several, as it may in all but GLSL ES 1.00.
+    pub fn repeats_prototypes(&self) -> bool {
+        self.glsl.is_none_or(|dialect| dialect.version != 100)
+    }
+
     pub fn dialect(&self) -> Dialect {
         match self.glsl {
             Some(dialect) => Dialect::Glsl(dialect),

@@ -60,13 +60,18 @@ impl Compiler {
 
     /// Checks a source for an editor, as a build to `goal` would, but makes no module.
     ///
+    /// With a `focus`, the name of one of its files, this is quicker once the compiler has analysed
+    /// the shader before. Functions in the other files then lose their bodies if nothing calls them.
+    /// The diagnostics are the same, and so are the answers that need no name in those bodies.
+    ///
+
     /// ```
     /// use shaderc_rs::{Compiler, FileIncluder, Goal, Source, options::*};
     ///
     /// let text = "#version 450\nconst int n = 6 * 7;\nint a[n];";
     /// let source = Source::new("a.frag", text, Stage::Fragment);
     /// let (options, includer) = (Options::default(), &mut FileIncluder::default());
-    /// let analysis = Compiler::default().analyse(&source, Goal::Check, &options, includer);
+    /// let analysis = Compiler::default().analyse(&source, Goal::Check, None, &options, includer);
     /// let hover = analysis.hover("a.frag", text.rfind('n').unwrap()).unwrap();
     /// assert_eq!(hover.code, "const int n = 42");
     /// ```
@@ -74,15 +79,22 @@ impl Compiler {
         &self,
         source: &Source,
         goal: Goal,
+        focus: Option<&str>,
         options: &Options,
         includer: &mut dyn Includer,
     ) -> Analysis {
         let options = &with_target(options, goal);
         let (mut pipeline, mut read) = (Pipeline::new(goal.max(Goal::Check), options), None);
-        pipeline.is_indexing = true;
-        pipeline.contain(Some(source), |it| it.analyse(source, includer, &mut read));
+        (pipeline.is_indexing, pipeline.shared) = (true, Some(self.always_shared()));
+        pipeline.contain(Some(source), |it| {
+            it.analyse(source, focus, includer, &mut read)
+        });
         let diagnostics = pipeline.diagnostics();
         let Part { session, units, .. } = pipeline.parts.swap_remove(0);
+        if let Some((shared, segments)) = pipeline.shared.zip(pipeline.segments) {
+            let names = session.names.clone();
+            shared.give_back(Headers { names, segments });
+        }
         let unit = units.into_iter().next().unwrap_or_default();
         let (dialect, tokens) = match read {
             Some(input) => (input.front.dialect(), input.preprocessed),
@@ -220,20 +232,54 @@ impl<'a> Pipeline<'a> {
     fn analyse(
         &mut self,
         source: &Source,
+        focus: Option<&str>,
         includer: &mut dyn Includer,
         read: &mut Option<Input<'a>>,
     ) -> Result<(), Failure> {
         let input = read.insert(self.read(source, includer)?.ok_or(Failure::Compile)?);
-        let reported = self.parts[0].session.diagnostics.len();
-        self.check(input, &input.preprocessed);
+        let Session {
+            files,
+            names,
+            diagnostics,
+            ..
+        } = &self.parts[0].session;
+        // A build's verdicts cover more than an analysis looks at, so they are kept apart.
+        let pruning = (self
+            .shared
+            .filter(|_| self.is_worth_pruning(input) && input.front.repeats_prototypes()))
+        .map(|it| {
+            Pruning::new(
+                &input.preprocessed,
+                names,
+                !input.front.context(),
+                &it.verdicts,
+            )
+        });
+        let hollowed = pruning.as_ref().zip(focus).map(|(pruning, focus)| {
+            let entries = files.iter().filter(|it| *it.1.name == *focus);
+            let texts: Vec<_> = entries
+                .map(|(_, it)| it.base..it.base + it.text.len() as u32)
+                .collect();
+            let roots = input.front.entry_names().map(|name| names.find(name));
+            let is_in_focus = |span: Span| texts.iter().any(|text| text.contains(&span.start));
+            pruning.hollowed(roots.into_iter().flatten(), is_in_focus, names)
+        });
+        let reported = diagnostics.len();
+        self.check(input, hollowed.as_ref().unwrap_or(&input.preprocessed));
         if input.preprocessed.outcome == Outcome::Incomplete && !self.options.cascading_errors {
             self.parts[0].session.diagnostics.truncate(reported);
         }
         self.stop_at_errors(Failure::Compile)?;
-        match self.goal {
-            Goal::Check => Ok(()),
-            _ => self.with_enough_stack(Self::link),
+        if self.goal >= Goal::Link {
+            self.with_enough_stack(Self::link)?;
         }
+        if let Some(pruning) = pruning {
+            let Part { session, units, .. } = &self.parts[0];
+            let warnings = diagnostic::shown_spans(&session.diagnostics, self.options);
+            let side_effects = prune::side_effects(&units[0], session);
+            pruning.record(warnings.chain(side_effects), &session.files);
+        }
+        Ok(())
     }
 
     fn run(&mut self, sources: &[Source], includer: &mut dyn Includer) -> Result<(), Failure> {
@@ -250,12 +296,16 @@ impl<'a> Pipeline<'a> {
     }
 
     fn may_prune(&self, input: &Input) -> bool {
+        self.is_worth_pruning(input) && self.stop_at_errors(Failure::Compile).is_ok()
+    }
+
+    fn is_worth_pruning(&self, input: &Input) -> bool {
         let Options { codegen, glsl, .. } = self.options;
         // Each of these shows, or rewrites, what the entry point does not reach.
         let needs_all = self.options.dump_tree || codegen.keep_uncalled || glsl.relaxed_rules;
         let is_large =
             self.segments.is_some() || input.preprocessed.tokens.len() >= TOKENS_WORTH_PRUNING;
-        is_large && !needs_all && self.stop_at_errors(Failure::Compile).is_ok()
+        is_large && !needs_all
     }
 
     /// Compiles the only source, less what earlier compiles have checked and it does not use.

@@ -15,7 +15,9 @@ use super::{
     macros::{Body, Macro, MacroId},
     reader::Preprocessor,
 };
-use crate::source::{Expansions, ExpansionsMark, List, Pool, Span, Symbol, limits};
+use crate::source::{
+    Expansions, ExpansionsMark, List, Pool, Span, Symbol, TextIndex, TextIndexMark, limits,
+};
 
 /// A longer run is cut at its next directive, so that a permutation spoils only a part of a file.
 const SEGMENT_BYTES: u32 = 4096;
@@ -43,6 +45,9 @@ struct Segment {
     parameters: Pool<Symbol>,
     tokens: Vec<Token>,
     expansions: Expansions<Definition>,
+    /// If it was read for an editor.
+    index: Option<Box<TextIndex>>,
+
     /// What it counts towards the limit on expansion.
     steps: usize,
     guard: Option<Symbol>,
@@ -71,6 +76,8 @@ pub struct Recording {
     before: State,
     tokens: usize,
     expansions: ExpansionsMark,
+    index: Option<TextIndexMark>,
+
     steps: usize,
     problems: usize,
     pub guard: Option<Symbol>,
@@ -106,6 +113,8 @@ impl Preprocessor<'_> {
             before,
             tokens: self.output.tokens.len(),
             expansions: self.session.files.expansions.mark(),
+            index: self.session.index.as_ref().map(|index| index.mark()),
+
             steps: self.expanded_tokens,
             problems: self.problems(),
             guard: None,
@@ -160,7 +169,14 @@ impl Preprocessor<'_> {
             };
             (name, id.map(moved))
         });
+        let index = (self.session.index.as_ref().zip(recording.index)).map(|(all, first)| {
+            let mut own = Box::<TextIndex>::default();
+            own.append(all, first, shift);
+            own
+        });
         let segment = Segment {
+            index,
+
             bindings: bindings.collect(),
             consulted: (log.consulted.iter())
                 .map(|&(name, id)| (name, self.hash_of(id)))
@@ -207,6 +223,7 @@ impl Preprocessor<'_> {
     fn can_replay(&mut self, segment: &Segment, state: &State) -> bool {
         let live = self.output.tokens.len() + segment.tokens.len() + segment.steps;
         segment.before == *state
+            && (segment.index.is_some() || self.session.index.is_none())
             && live <= limits::LIVE_TOKENS
             && self.expanded_tokens + segment.steps <= limits::EXPANDED_TOKENS
             && segment.consulted.iter().all(|&(name, hash)| {
@@ -243,6 +260,9 @@ impl Preprocessor<'_> {
                 macros.add(moved)
             });
             macros.bind(name, id);
+        }
+        if let Some((index, own)) = self.session.index.as_mut().zip(segment.index.as_ref()) {
+            index.append(own, TextIndexMark::default(), shift);
         }
         self.conditionals.truncate(self.input.outer_conditionals);
         let open = segment.after.conditionals.iter();

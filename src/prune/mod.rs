@@ -7,13 +7,17 @@
 //! in the names that it suggests, so a pruned compile that fails is run again whole.
 
 mod fingerprint;
+mod hollow;
 mod liveness;
 mod outline;
 mod side_effects;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{PoisonError, RwLock};
+use std::{
+    ops::Range,
+    sync::{PoisonError, RwLock},
+};
 
 use rustc_hash::FxHashSet;
 
@@ -66,10 +70,21 @@ impl<'a> Pruning<'a> {
     /// The source without what can be left out, if there is any. `roots` name the entry point.
     pub fn pruned(&self, roots: impl IntoIterator<Item = Symbol>) -> Option<Preprocessed> {
         self.is_checked.contains(&true).then_some(())?;
+        let tokens = &self.source.tokens;
+        Some(self.select(&liveness::live_tokens(
+            &self.outline,
+            tokens,
+            &self.is_checked,
+            roots,
+        )))
+    }
+
+    /// The source with only these tokens, which are in order.
+    fn select(&self, ranges: &[Range<usize>]) -> Preprocessed {
         let Preprocessed {
             tokens, directives, ..
         } = self.source;
-        let ranges = liveness::live_tokens(&self.outline, tokens, &self.is_checked, roots);
+
         let mut pruned = Preprocessed {
             tokens: Vec::with_capacity(ranges.iter().map(ExactSizeIterator::len).sum()),
             directives: directives.clone(),
@@ -81,10 +96,10 @@ impl<'a> Pruning<'a> {
                 let within = (it.position as usize).saturating_sub(range.start);
                 it.position = (pruned.tokens.len() + within) as u32;
             }
-            pruned.tokens.extend_from_slice(&tokens[range]);
+            pruned.tokens.extend_from_slice(&tokens[range.clone()]);
         }
         directives.for_each(|it| it.position = pruned.tokens.len() as u32);
-        Some(pruned)
+        pruned
     }
 
     /// Hears that the source has compiled. `pinned` are the places of its warnings and of its side

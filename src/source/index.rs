@@ -17,6 +17,28 @@ pub struct TextIndex {
     pub extents: Vec<Extent>,
 }
 
+/// How many macros and skipped groups a [`TextIndex`] had at some time.
+#[derive(Clone, Copy, Default)]
+pub struct TextIndexMark(usize, usize);
+
+impl TextIndex {
+    pub fn mark(&self) -> TextIndexMark {
+        TextIndexMark(self.definitions.len(), self.skipped.len())
+    }
+
+    /// Appends the macros and skipped groups of `other` from `first` on, for text that lies `shift`
+    /// further.
+    pub fn append(&mut self, other: &Self, first: TextIndexMark, shift: u32) {
+        let moved = |it: &MacroDefinition| MacroDefinition {
+            span: it.span.shifted(shift),
+            end: it.end.wrapping_add(shift),
+            ..*it
+        };
+        (self.definitions).extend(other.definitions[first.0..].iter().map(moved));
+        (self.skipped).extend(other.skipped[first.1..].iter().map(|it| it.shifted(shift)));
+    }
+}
+
 /// The whole text of a statement that is a scope, or of a definition with braces.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Extent {

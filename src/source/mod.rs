@@ -15,7 +15,7 @@ pub use arena::{Arena, Handle, List, Pool};
 pub use diagnostic::{Diagnostic, Diagnostics, Lint, Severity};
 pub use expansions::{Expansions, ExpansionsMark};
 pub use files::{BUILT_IN_FOLDER, File, FileId, Files, LineMark, Span};
-pub use index::{Extent, MacroDefinition, TextIndex};
+pub use index::{Extent, MacroDefinition, TextIndex, TextIndexMark};
 pub use names::{Names, Symbol, SymbolMap};
 pub use stack::on_large_stack;
 

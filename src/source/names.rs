@@ -15,6 +15,7 @@ impl Symbol {
     }
 }
 
+#[derive(Clone)]
 pub struct Names {
     interner: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
     empty: Symbol,

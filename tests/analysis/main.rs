@@ -2,6 +2,7 @@
 
 mod completion;
 mod fixes;
+mod focus;
 mod hover;
 mod navigation;
 mod outline;
@@ -62,7 +63,8 @@ fn shader_in(stage: Stage, marked: &str) -> Shader {
     };
     let goal = if has_main { Goal::Spirv } else { Goal::Check };
     let source = Source::new(FILES[0], &*texts[0], stage);
-    let analysis = Compiler::default().analyse(&source, goal, options, &mut Header(&texts[1]));
+    let analysis =
+        Compiler::default().analyse(&source, goal, None, options, &mut Header(&texts[1]));
     let (file, at) = cursor.unwrap_or((FILES[0], 0));
     Shader {
         analysis,

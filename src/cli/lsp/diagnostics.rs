@@ -70,8 +70,8 @@ impl Builder {
     }
 }
 
-/// One in another file is shown where the document leads to it: at the use of the template, or at
-/// the `#include`. None if the document has no part in it.
+/// One in another file is shown where the document leads to it: at the use of the template, or if
+/// it is an error at the `#include`. None if the document has no part in it.
 pub fn convert(
     workspace: &Workspace,
     view: &View,
@@ -79,12 +79,8 @@ pub fn convert(
 ) -> Option<Diagnostic> {
     let is_here = |place: &&Place| place.path == view.name;
     let uses = found.instantiations.iter().map(|it| &it.place);
-    let leads = found
-        .place
-        .iter()
-        .chain(uses)
-        .chain(&found.includes)
-        .find(is_here);
+    let includes = (found.includes.iter()).filter(|_| found.severity == Severity::Error);
+    let leads = found.place.iter().chain(uses).chain(includes).find(is_here);
     let is_in_no_file =
         (found.place.as_ref()).is_none_or(|it| view.checked.path_of(&it.path).is_none());
     let (mut message, mut notes) = (found.message.clone(), Vec::new());

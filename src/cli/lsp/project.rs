@@ -54,6 +54,9 @@ pub struct Shader {
 pub struct Checked {
     pub shader: Arc<Shader>,
     pub analysis: Analysis,
+    /// Whether it has no focus.
+    pub is_whole: bool,
+
     paths: FxHashMap<Arc<str>, PathBuf>,
 }
 
@@ -77,10 +80,21 @@ impl Shader {
     }
 
     pub fn check(self: &Arc<Self>, compiler: &Compiler, overlay: &Overlay) -> Checked {
+        self.check_for(None, compiler, overlay)
+    }
+
+    /// See [`Compiler::analyse`] for the focus.
+    pub fn check_for(
+        self: &Arc<Self>,
+        focus: Option<&str>,
+        compiler: &Compiler,
+        overlay: &Overlay,
+    ) -> Checked {
         let (analysis, paths) = self.compile(overlay, |source, includer| {
             compiler.analyse(
                 &source,
                 self.task.goal.unwrap_or(Goal::Check),
+                focus,
                 &self.task.options,
                 includer,
             )
@@ -88,6 +102,7 @@ impl Shader {
         Checked {
             shader: self.clone(),
             analysis,
+            is_whole: focus.is_none(),
             paths,
         }
     }

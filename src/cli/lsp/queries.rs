@@ -20,6 +20,15 @@ pub fn at(workspace: &mut Workspace, place: &TextDocumentPositionParams) -> Opti
     Some((view, offset))
 }
 
+/// A name in a macro of this file may have its meaning from a use in any other.
+pub fn in_whole(
+    workspace: &mut Workspace,
+    place: &TextDocumentPositionParams,
+) -> Option<(View, usize)> {
+    workspace.whole_view(&place.text_document.uri)?;
+    at(workspace, place)
+}
+
 /// A fence that the code cannot close.
 fn fenced(code: &str, language: &str) -> String {
     let longest = code.split(|it| it != '`').map(str::len).max().unwrap_or(0);
@@ -28,7 +37,7 @@ fn fenced(code: &str, language: &str) -> String {
 }
 
 pub fn hover(workspace: &mut Workspace, asked: HoverParams) -> Option<Hover> {
-    let (view, offset) = at(workspace, &asked.text_document_position_params)?;
+    let (view, offset) = in_whole(workspace, &asked.text_document_position_params)?;
     let hover = view.checked.analysis.hover(&view.name, offset)?;
     let language = format!("{:?}", view.checked.analysis.language()).to_lowercase();
     let mut parts = vec![fenced(&hover.code, &language)];
@@ -47,7 +56,7 @@ pub fn definition(
     workspace: &mut Workspace,
     asked: GotoDefinitionParams,
 ) -> Option<GotoDefinitionResponse> {
-    let (view, offset) = at(workspace, &asked.text_document_position_params)?;
+    let (view, offset) = in_whole(workspace, &asked.text_document_position_params)?;
     let found = view.checked.analysis.definitions(&view.name, offset);
     let locations =
         (found.iter()).filter_map(|it| workspace.location(&view.checked, &it.file, &it.bytes));

@@ -15,7 +15,7 @@ use shaderc_rs::{Analysis, Mention, Relation};
 
 use super::{
     project::{Checked, Shader},
-    queries::at,
+    queries::{at, in_whole},
     text::Text,
     workspace::{View, Workspace},
 };
@@ -47,8 +47,10 @@ type Find = fn(&Analysis, &str, usize) -> Result<Vec<Mention>, String>;
 impl Search {
     fn run(workspace: &Workspace, view: &View, offset: usize, find: Find) -> Result<Self, String> {
         let (mut search, tools) = (Self::default(), (&*workspace.compiler, &workspace.overlay));
-        let own = view.checked.shader.check(tools.0, tools.1);
-        search.add(&own, find(&own.analysis, &view.name, offset)?);
+        search.add(
+            &view.checked,
+            find(&view.checked.analysis, &view.name, offset)?,
+        );
         // A shader may bring a file with more references, and that file more shaders.
         loop {
             let with_references = search
@@ -189,7 +191,7 @@ pub fn in_document(
 }
 
 pub fn in_project(workspace: &mut Workspace, asked: ReferenceParams) -> Option<Vec<Location>> {
-    let (view, offset) = at(workspace, &asked.text_document_position)?;
+    let (view, offset) = in_whole(workspace, &asked.text_document_position)?;
     let search = Search::run(workspace, &view, offset, |it, file, at| {
         Ok(it.mentions(file, at))
     });
@@ -204,7 +206,7 @@ pub fn prepare_rename(
     workspace: &mut Workspace,
     asked: TextDocumentPositionParams,
 ) -> Result<Option<PrepareRenameResponse>, String> {
-    let (view, offset) = at(workspace, &asked).ok_or("the file is not open")?;
+    let (view, offset) = in_whole(workspace, &asked).ok_or("the file is not open")?;
     let mentions = view
         .checked
         .analysis
@@ -220,7 +222,7 @@ pub fn rename(
     asked: RenameParams,
 ) -> Result<Option<WorkspaceEdit>, String> {
     let (view, offset) =
-        at(workspace, &asked.text_document_position).ok_or("the file is not open")?;
+        in_whole(workspace, &asked.text_document_position).ok_or("the file is not open")?;
     let new = asked.new_name;
     let is_letter = |it: char| it.is_ascii_alphabetic() || it == '_';
     if !new.starts_with(is_letter) || !new.chars().all(|it| is_letter(it) || it.is_ascii_digit()) {

@@ -35,8 +35,8 @@ struct Document {
     /// The editor's name for its language.
     language: String,
     text: Rc<Text>,
-    /// Kept from edit to edit, since finding it may take a search.
-    shader: Option<Arc<Shader>>,
+    /// With its name there. Kept from edit to edit, since finding it may take a search.
+    shader: Option<(Arc<Shader>, Arc<str>)>,
     /// None once something that it reads has changed.
     checked: Option<Rc<Checked>>,
     chore: Option<(Instant, Chore)>,
@@ -287,28 +287,39 @@ impl Workspace {
         ));
     }
 
-    /// None for a document that is not open.
+    /// For what is asked at each key. None for a document that is not open.
     pub fn view(&mut self, uri: &Uri) -> Option<View> {
-        self.view_of(self.path_of(uri)?)
+        self.view_of(self.path_of(uri)?, false)
     }
 
-    fn view_of(&mut self, path: PathBuf) -> Option<View> {
-        let document = self.documents.get(&path)?;
-        let checked = document.checked.clone().or_else(|| {
-            let again = document
-                .shader
-                .as_ref()
-                .map(|it| it.check(&self.compiler, &self.overlay));
-            // A header's shader may have ceased to include it.
-            let again = again.filter(|it| it.name_of(&path).is_some());
+    /// With the names in every function of the shader's other files.
+    pub fn whole_view(&mut self, uri: &Uri) -> Option<View> {
+        self.view_of(self.path_of(uri)?, true)
+    }
+
+    fn view_of(&mut self, path: PathBuf, is_whole: bool) -> Option<View> {
+        let document = self.documents.get_mut(&path)?;
+        let known = document
+            .checked
+            .take()
+            .filter(|it| it.is_whole || !is_whole);
+        let document = &self.documents[&path];
+        let checked = known.or_else(|| {
+            let again = document.shader.as_ref().map(|(shader, name)| {
+                shader.check_for((!is_whole).then_some(name), &self.compiler, &self.overlay)
+            });
+            // A header's shader may have ceased to include it, or to do so by that name.
+            let name = document.shader.as_ref().map(|it| &it.1);
+            let again = again.filter(|it| it.name_of(&path) == name);
             again
                 .or_else(|| self.find_shader(&path, document))
                 .map(Rc::new)
         })?;
-        let document = &mut self.documents[&path];
-        (document.shader, document.checked) = (Some(checked.shader.clone()), Some(checked.clone()));
+        let (name, document) = (checked.name_of(&path)?.clone(), &mut self.documents[&path]);
+        document.shader = Some((checked.shader.clone(), name.clone()));
+        document.checked = Some(checked.clone());
         Some(View {
-            name: checked.name_of(&path)?.clone(),
+            name,
             text: document.text.clone(),
             checked,
             path,
@@ -360,7 +371,9 @@ impl Workspace {
     }
 
     pub fn open_shaders(&self) -> impl Iterator<Item = &Arc<Shader>> {
-        self.documents.values().filter_map(|it| it.shader.as_ref())
+        self.documents
+            .values()
+            .filter_map(|it| Some(&it.shader.as_ref()?.0))
     }
 
     /// The editor's own spelling, if it has the file open.
@@ -404,7 +417,7 @@ impl Workspace {
         if chore == Chore::Guess {
             (document.shader, document.checked) = (None, None);
         }
-        let view = self.view_of(path)?;
+        let view = self.view_of(path, false)?;
         let (shader, revision) = (&view.checked.shader, self.revision);
         if chore == Chore::Build {
             self.builder
@@ -435,7 +448,7 @@ impl Workspace {
             chore.get_or_insert((Instant::now() + PAUSE, Chore::Build));
             return None;
         }
-        let view = self.view_of(built.document)?;
+        let view = self.view_of(built.document, false)?;
         if built.diagnostics.len() != view.checked.analysis.diagnostics().len() {
             self.publish(&view, &built.diagnostics);
         }
