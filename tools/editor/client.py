@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import time
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -121,8 +123,8 @@ class Server:
         return [path_of(it["uri"]) for it in found]
 
     def cpu_seconds(self) -> float:
-        """Of the thread that answers. Unlike a wall time, it holds on a busy machine."""
-        return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e9
+        """Unlike a wall time, it holds on a busy machine. The clock is that of `clock_getcpuclockid`."""
+        return time.clock_gettime(~self.process.pid << 3 | 2)
 
     def resident_megabytes(self) -> float:
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * 4096 / 1e6
