@@ -219,7 +219,7 @@ fn in_hlsl() {
             (
                 "void f(float y) { ++GetAttributeAtVertex(y, 1); }",
                 "",
-                "2: it is a shader input",
+                "2: it is a value, not a variable",
             ),
             (
                 "void log(string text) {}",

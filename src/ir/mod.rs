@@ -46,6 +46,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// Variables and specialisation constants that are written even if nothing uses them.
     pub globals: Vec<Id>,
+    /// Empty once the stores that they repeat are followed by calls.
+    pub setters: Vec<Setter>,
     /// Names, decorations and descriptions. Each is written if its target, the first operand, is.
     pub annotations: Vec<Id>,
     /// `OpSource` and its kin, in order.
@@ -75,6 +77,15 @@ pub struct EntryPoint {
     pub modes: Vec<Id>,
     /// Variables that are listed even if unused. The writer adds those that are used.
     pub interface: Vec<Id>,
+}
+
+/// A function that must repeat each store to one part of a local. It is among the globals until then.
+pub struct Setter {
+    pub variable: Id,
+    /// The indices that lead to the part. The function takes each that is `None` as a `uint`, and
+    /// then the value.
+    pub path: Vec<Option<u32>>,
+    pub function: Id,
 }
 
 impl Module {

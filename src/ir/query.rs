@@ -2,7 +2,8 @@
 
 use super::{Flags, Id, Module, Operand};
 use crate::codes::{
-    Decoration, Dim, FpEncoding, Glsl450, ImageFormat, ImageOperands, Kind, Op, StorageClass,
+    Decoration, Dim, Extension, FpEncoding, Glsl450, ImageFormat, ImageOperands, Kind, Op,
+    StorageClass,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,8 +99,22 @@ impl Module {
     /// What an `InterpolateAt*` interpolates: a pointer to an input, once that is legal.
     pub fn interpolant(&self, id: Id) -> Option<Id> {
         let interpolations = Glsl450::InterpolateAtCentroid..=Glsl450::InterpolateAtOffset;
-        self.glsl450(id).filter(|op| interpolations.contains(op))?;
-        self.operands(id).get(2)?.id()
+        match self.glsl450(id) {
+            Some(op) if interpolations.contains(&op) => self.operands(id).get(2)?.id(),
+            Some(_) => None,
+            None => self.vertex_read(id),
+        }
+    }
+
+    /// The same for an `InterpolateAtVertexAMD` alone, which is the one instruction of its set.
+    pub fn vertex_read(&self, id: Id) -> Option<Id> {
+        let (Op::ExtInst, &[Operand::Id(set), _, Operand::Id(input), _]) =
+            (self[id].op, self.operands(id))
+        else {
+            return None;
+        };
+        (self.set_name(set) == Some(Extension::AMD_shader_explicit_vertex_parameter.name()))
+            .then_some(input)
     }
 
     /// Whether it is a variable that is a descriptor, or an array of them.

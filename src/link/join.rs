@@ -75,7 +75,9 @@ pub fn absorb(into: &mut Unit, from: &Unit, session: &mut Session) {
         .entry_points
         .first()
         .map(|entry| copier.entry_point(entry));
+    let setters: Vec<_> = from.setters.iter().map(|it| copier.setter(it)).collect();
     into.items.extend(items);
+    into.setters.extend(setters);
     extend_new(&mut into.globals, &globals);
     if let (Some(ours), Some(theirs)) = (into.entry_points.first_mut(), entry) {
         merge_entry_point(ours, theirs, session);

@@ -200,9 +200,11 @@ impl Lowering<'_> {
         let is_whole = components.len() == usize::from(size);
         // Another invocation may own the other components of shared memory, so they are not
         // touched.
-        if !is_whole
-            && (size == 0 || !matches!(whole.class, StorageClass::Function | StorageClass::Private))
-        {
+        let is_own = match whole.class {
+            StorageClass::Function => !self.usage.has_shared_places,
+            class => class == StorageClass::Private,
+        };
+        if !is_whole && (size == 0 || !is_own) {
             for (&component, index) in components.iter().zip(0..) {
                 let (part, place) = (
                     self.extract(value, index),

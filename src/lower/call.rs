@@ -15,8 +15,8 @@ use crate::{
     link::Initialisers,
     options::DebugInfo,
     tree::{
-        Body, EntryPoint, ExprId, ExprKind, Flags, FunctionId, Opaque, Storage, Type, TypeArgument,
-        TypeId, VariableId,
+        Body, EntryPoint, ExprId, ExprKind, Flags, FunctionId, Opaque, Setter, Storage, Type,
+        TypeArgument, TypeId, VariableId,
     },
 };
 
@@ -319,6 +319,7 @@ impl Lowering<'_> {
             {
                 true
             }
+            _ if place.ty == variable.ty && self.may_have_setters(argument) => true,
             Passing::Pointer(_) => place.layout.is_none() || self.usage.is_written(parameter),
             _ => {
                 place.class == StorageClass::Function
@@ -340,6 +341,17 @@ impl Lowering<'_> {
             copies.push((copy, place, unit[argument].ty));
         }
         pointer
+    }
+
+    /// Whether an argument may be all of a mesh's vertices or primitives. A copy back would write
+    /// those of the other threads.
+    fn may_have_setters(&self, argument: ExprId) -> bool {
+        let unit = self.unit;
+        let ExprKind::Variable(variable) = unit[argument].kind else {
+            return false;
+        };
+        let is_like = |setter: &Setter| unit[setter.variable].ty == unit[variable].ty;
+        unit[variable].qualifiers.storage.writes_to_caller() && unit.setters.iter().any(is_like)
     }
 
     /// Whether a callee could use a pointer to a place as it would one to a local.

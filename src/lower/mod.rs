@@ -104,6 +104,9 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     for entry in &unit.entry_points {
         lowering.entry_point(entry);
     }
+    for setter in &unit.setters {
+        lowering.setter(setter);
+    }
     if let DebugInfo::Full { source } = options.codegen.debug {
         lowering.describe_for_debuggers(source);
     }
@@ -144,6 +147,7 @@ fn reachable_functions(unit: &Unit, options: &CodegenOptions) -> Vec<FunctionId>
             .map(|call| call.0)
             .chain(uncalled)
             .chain(unit.exports.iter().copied())
+            .chain(unit.setters.iter().map(|setter| setter.function))
             .chain(entries),
         |_, _| {},
     )
@@ -215,6 +219,19 @@ impl Lowering<'_> {
             name,
             modes,
             interface,
+        });
+    }
+
+    fn setter(&mut self, setter: &tree::Setter) {
+        let (variable, function) = (
+            self.definition(setter.variable).id(),
+            self.function_id(setter.function),
+        );
+        self.module.globals.push(function);
+        self.module.setters.push(ir::Setter {
+            variable,
+            path: setter.path.clone(),
+            function,
         });
     }
 

@@ -14,6 +14,8 @@ pub struct Usage {
     written: Vec<bool>,
     /// The parameters that some call binds to memory which other invocations can see.
     shared: FxHashSet<VariableId>,
+    /// A pointer of the `Function` class may turn out to be one to such memory.
+    pub has_shared_places: bool,
     /// A geometry shader has more than the one stream that needs no decoration.
     pub has_streams: bool,
     /// A member of some struct is `precise` or coherent.
@@ -27,9 +29,11 @@ impl Usage {
             .iter()
             .any(|&global| unit[global].qualifiers.get(LayoutKey::Stream) > Some(0));
         let mut members = unit.types.structs.iter().flat_map(|(_, it)| &it.members);
+        let shared = shared_parameters(unit, reachable);
         Self {
             written: written(unit),
-            shared: shared_parameters(unit, reachable),
+            has_shared_places: !shared.is_empty() || !unit.setters.is_empty(),
+            shared,
             has_marked_members: members.any(|member| member.qualifiers.has(MARKED)),
             has_streams,
         }

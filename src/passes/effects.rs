@@ -162,6 +162,7 @@ impl Effects {
                 _ => Effect::ReadsState,
             },
             Op::ExtInst => match module.glsl450(id) {
+                None if module.vertex_read(id).is_some() => Effect::Pure,
                 None | Some(Glsl450::Modf | Glsl450::Frexp) => Effect::HasSideEffects,
                 Some(Glsl450::FAbs | Glsl450::SAbs) => Effect::Speculatable,
                 Some(op) if (Glsl450::FMin..=Glsl450::Step).contains(&op) => Effect::Speculatable,

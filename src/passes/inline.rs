@@ -2,7 +2,9 @@
 //!
 //! Bodies go into the outermost caller directly, so a chain of calls costs its length and no more.
 
-use super::{call_graph::CallGraph, clone::Cloner, merge_returns, place::OpaqueTypes};
+use super::{
+    call_graph::CallGraph, clone::Cloner, merge_returns, place::OpaqueTypes, write_through,
+};
 use crate::{
     codes::{FunctionControl, Op, StorageClass},
     ir::{Exit, Function, Id, Module, Node, Region},
@@ -137,7 +139,8 @@ pub fn uses_handles(
     }
     for (function, found) in functions.iter().zip(&mut found) {
         *found |= opaque.holds_handle(module, module.type_of(function.id))
-            || function.parameters.iter().copied().any(is_unstorable);
+            || function.parameters.iter().copied().any(is_unstorable)
+            || write_through::may_receive(module, function);
     }
     found
 }

@@ -28,6 +28,7 @@ mod merge_returns;
 mod motion;
 mod narrow;
 mod node_payloads;
+mod per_vertex;
 mod place;
 mod private_to_local;
 mod qualifiers;
@@ -40,6 +41,7 @@ mod table;
 mod trip_count;
 mod unroll;
 mod vector_dce;
+mod write_through;
 
 use analyses::{Analyses, Effort};
 use inline::{Optional, Policy};
@@ -78,9 +80,13 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
     }
     let restores_formats =
         survey.has_atomics && options.unknown_image_format && atomic_formats::is_needed(module);
-    let legalises = restores_formats || survey.needs_legalisation;
+    let has_setters = !module.setters.is_empty();
+    let legalises = restores_formats || has_setters || survey.needs_legalisation;
     if options.keep_uncalled {
         keep_uncalled(module, functions, legalises);
+    }
+    if has_setters {
+        verified!(write_through::run(module, functions, diagnostics));
     }
     let (optional, effort) = match options.optimisation {
         Optimisation::None => (Optional::None, Effort::Handles),
@@ -109,6 +115,9 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
         inline_and_simplify(module, functions, policy, effort);
     }
     if !diagnostics.has_errors() {
+        if legalises && verified!(per_vertex::run(module, functions, diagnostics)) {
+            dce::run(module, functions, &Analyses::new(module, effort));
+        }
         node_payloads::run(module, functions);
         if restores_formats {
             verified!(atomic_formats::run(module, functions));

@@ -71,6 +71,7 @@ pub struct Unit {
     pub entry_points: Vec<EntryPoint>,
     /// The functions that the module offers to a linker, under their own names.
     pub exports: Vec<FunctionId>,
+    pub setters: Vec<Setter>,
     /// What the source asks of the module by name or by pragma.
     pub capabilities: Vec<Capability>,
     pub spirv_extensions: Vec<Symbol>,
@@ -186,6 +187,16 @@ pub struct EntryPoint {
     pub modes: Vec<Mode>,
     /// The inputs and outputs that are listed even if unused.
     pub interface: Vec<VariableId>,
+}
+
+/// A function that repeats each store to one part of a local, which stands for a mesh's outputs.
+#[derive(Clone, Debug)]
+pub struct Setter {
+    pub variable: VariableId,
+    /// The indices that lead to the part in a module. The function takes each that is `None` as a
+    /// `uint`, and then the value.
+    pub path: Vec<Option<u32>>,
+    pub function: FunctionId,
 }
 
 #[derive(Clone, Debug)]

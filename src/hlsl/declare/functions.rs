@@ -451,12 +451,6 @@ impl Checker<'_, '_> {
                 .add_variable(name.symbol, ty, qualifiers, name.span),
             self.suffixes(declarator.semantics),
         );
-        if modifiers.has(Keywords::MESH_OUTPUT) {
-            self.wiring
-                .mesh_parameters
-                .push((variable, modifiers.keywords & Keywords::MESH_OUTPUT));
-        }
-
         let earlier = self.functions.unowned.len();
         // A template's default need only suit the instances that are called without the argument.
         let default = declarator.initialiser.and_then(|default| {

@@ -6,7 +6,7 @@ mod locations;
 mod meshes;
 mod modes;
 mod parameters;
-mod rewiring;
+mod setters;
 mod streams;
 mod system_values;
 mod transfer;
@@ -28,15 +28,12 @@ use crate::{
     options::{Stage, Stages},
     source::{Span, Symbol},
     syntax::ast::Name,
-    tree::{ExprId, FunctionId, TypeId, Unit, Variable, VariableId},
+    tree::{ExprId, FunctionId, TypeId, Variable, VariableId},
 };
 
 /// What functions do that can be finished only when an entry point's interface is known.
 #[derive(Default)]
 pub struct Wiring {
-    /// The parameters that stand for a mesh's vertices, primitives or indices.
-    pub mesh_parameters: Vec<(VariableId, Keywords)>,
-    pub input_uses: Vec<InputUse>,
     /// The places that stand for inputs, though their storage could be written.
     pub read_only_inputs: FxHashSet<ExprId>,
     /// The functions for `Append` and `RestartStrip` on each type of stream.
@@ -46,43 +43,6 @@ pub struct Wiring {
     /// The members of each payload of NVIDIA's task shaders.
     nv_payloads: Vec<(TypeId, Vec<VariableId>)>,
     pub discard_if: Option<FunctionId>,
-}
-
-/// The operand of a `GetAttributeAtVertex`, which must be an input itself, and not a copy.
-#[derive(Clone, Copy)]
-pub struct InputUse {
-    pub function: FunctionId,
-    pub node: ExprId,
-    pub vertex: ExprId,
-}
-
-impl Wiring {
-    fn mesh_role(&self, unit: &Unit, place: ExprId) -> Option<Keywords> {
-        let root = unit.root_variable(Some(place).filter(|_| !self.mesh_parameters.is_empty())?)?;
-        self.mesh_parameters
-            .iter()
-            .find(|parameter| parameter.0 == root)
-            .map(|parameter| parameter.1)
-    }
-
-    /// Makes a parameter stand for what its argument does, if that is a whole array of outputs.
-    pub fn hand_on_mesh_output(
-        &mut self,
-        unit: &Unit,
-        argument: ExprId,
-        parameter: VariableId,
-    ) -> bool {
-        let role = self
-            .mesh_role(unit, argument)
-            .filter(|_| unit.base(argument).is_none());
-        self.mesh_parameters
-            .extend(role.map(|role| (parameter, role)));
-        role.is_some()
-    }
-
-    pub fn is_mesh_output(&self, unit: &Unit, place: ExprId) -> bool {
-        self.mesh_role(unit, place).is_some()
-    }
 }
 
 /// The arguments of `[shader(…)]`.

@@ -25,7 +25,7 @@ pub enum Source {
     Vertices(StageValue),
     /// The output of a geometry shader, and its number.
     Stream(StageValue, u32),
-    /// Its uses become uses of the outputs, and the argument is a stand-in.
+    /// The argument is a local, each store to which is repeated on these outputs.
     MeshOutput(StageValue),
     /// A uniform, or a payload.
     Value(ExprId),

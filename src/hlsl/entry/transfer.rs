@@ -8,7 +8,7 @@ use crate::{
     codes::BuiltIn,
     hlsl::sema::Steps,
     source::Span,
-    tree::{BinaryOp, ExprId, Flags, Number, Scalar, Storage, TypeId},
+    tree::{BinaryOp, ExprId, Number, Scalar, Storage, TypeId},
 };
 
 /// A stage value, at one vertex if it has many.
@@ -103,7 +103,7 @@ impl EntryPoints<'_, '_> {
         }
     }
 
-    pub(super) fn write_scalars(&mut self, places: Vec<ExprId>, value: ExprId, steps: &mut Steps) {
+    fn write_scalars(&mut self, places: Vec<ExprId>, value: ExprId, steps: &mut Steps) {
         for (place, scalar) in places.into_iter().zip(self.scalars(value)) {
             let scalar = self.sema.convert(scalar, self.sema.b.ty(place));
             steps.assign(&mut self.sema.b, place, scalar);
@@ -114,13 +114,6 @@ impl EntryPoints<'_, '_> {
         let whole = self.sema.b.variable(leaf.variable, port.span);
         match port.vertex {
             Some(vertex) if leaf.is_arrayed => self.sema.b.index(whole, vertex, port.span),
-            // Without `GetAttributeAtVertex`, an attribute is that of the first vertex.
-            _ if self.sema.b.unit[leaf.variable]
-                .qualifiers
-                .has(Flags::PER_VERTEX) =>
-            {
-                self.sema.b.part(whole, 0, port.span)
-            }
             _ => whole,
         }
     }

@@ -90,8 +90,7 @@ impl EntryPoints<'_, '_> {
         }
         self.size_distances(&mut interface);
         self.assign_locations(&interface);
-        self.rewire_inputs(&interface, &main, &reached);
-        self.rewire_mesh_outputs(&interface, &main, &reached);
+
         self.define_streams(&interface, &main);
         let body = self.wrapper_body(&mut interface, &main, constants.as_ref(), invocation);
         self.sema.set_body(wrapper, body);
@@ -309,12 +308,15 @@ impl EntryPoints<'_, '_> {
                 .into_iter()
                 .for_each(|value| steps.assign(&mut self.sema.b, argument, value));
             arguments.push(argument);
-            if let Source::Varying {
-                output: Some(stage_value),
-                ..
-            } = source
-            {
-                outputs.push((stage_value, argument));
+            match source {
+                Source::Varying {
+                    output: Some(stage_value),
+                    ..
+                } => outputs.push((stage_value, argument)),
+                Source::MeshOutput(stage_value) => {
+                    self.define_setters(interface, local, stage_value)
+                }
+                _ => {}
             }
         }
         let call = self.sema.b.call(

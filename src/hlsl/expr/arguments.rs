@@ -28,7 +28,7 @@ impl Checker<'_, '_> {
         let (mut before, mut copies_back, mut passed) =
             (Steps::default(), Vec::new(), Values::new());
         if self.functions[function].has_this {
-            let this = self.object_for(function, object, span, &mut before, &mut copies_back);
+            let this = self.object_for(function, object, span, &mut before);
             passed.push(this);
         }
 
@@ -91,15 +91,6 @@ impl Checker<'_, '_> {
         } else {
             argument
         };
-        // The callee's own writes go to the outputs, since a copy would undo those of other threads.
-        if storage.writes_to_caller()
-            && self.sema.b.ty(argument) == ty
-            && self
-                .wiring
-                .hand_on_mesh_output(&self.sema.b.unit, argument, variable)
-        {
-            return argument;
-        }
         let is_inline = matches!(self.sema.b.unit[function].body, Body::Instruction { .. });
         match storage {
             Storage::ParameterIn => match self.sema.implicit(argument, ty) {
@@ -136,7 +127,7 @@ impl Checker<'_, '_> {
             _ if self.is_unchecked_argument(function, argument) => argument,
             _ if !self.sema.require_writable(argument, &self.wiring) => self.sema.b.poison(span),
             Storage::ParameterOut | Storage::ParameterInOut
-                if self.sema.is_copied_plainly(argument, ty, &self.wiring) =>
+                if self.sema.is_copied_plainly(argument, ty) =>
             {
                 argument
             }
@@ -175,7 +166,6 @@ impl Checker<'_, '_> {
         object: Option<ExprId>,
         span: Span,
         before: &mut Steps,
-        copies_back: &mut Vec<[ExprId; 2]>,
     ) -> ExprId {
         let ty = self.sema.b.unit[self.sema.b.unit[method].parameters[0]].ty;
         let Some(object) = object
@@ -190,9 +180,6 @@ impl Checker<'_, '_> {
                 ),
             );
         };
-        if self.wiring.is_mesh_output(&self.sema.b.unit, object) {
-            return self.sema.stand_in(object, ty, true, before, copies_back);
-        }
         if self.sema.b.ty(object) == ty && self.sema.b.obstacle_to_writing(object).is_none() {
             return object;
         }

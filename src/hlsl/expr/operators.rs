@@ -106,9 +106,7 @@ impl Checker<'_, '_> {
         if !self.sema.require_writable(target, &self.wiring) {
             return self.sema.b.poison(span);
         }
-        if self.sema.container(target).is_none()
-            && !self.wiring.is_mesh_output(&self.sema.b.unit, target)
-        {
+        if self.sema.container(target).is_none() {
             let stepped = self.sema.b.unary(op, target, span);
             return steps.then(&mut self.sema.b, stepped);
         }

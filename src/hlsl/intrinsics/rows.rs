@@ -84,7 +84,7 @@ impl Intrinsics<'_, '_> {
             *argument = match direction {
                 Direction::In => self.sema.implicit(*argument, ty),
                 Direction::Out
-                    if !self.sema.is_copied_plainly(*argument, ty, self.wiring)
+                    if !self.sema.is_copied_plainly(*argument, ty)
                         && self.sema.require_writable(*argument, self.wiring) =>
                 {
                     self.sema

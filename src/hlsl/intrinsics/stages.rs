@@ -3,7 +3,7 @@
 use super::{Call, Intrinsic, Intrinsics, methods::Method};
 use crate::{
     codes::BuiltIn,
-    hlsl::{entry::InputUse, predeclared::FLOAT4X3, sema::Steps},
+    hlsl::{predeclared::FLOAT4X3, sema::Steps},
     options::{Stage, Stages},
     source::Span,
     tree::{
@@ -56,7 +56,7 @@ impl Intrinsics<'_, '_> {
                 self.demand(Stages::of(&[Stage::Fragment]), "GetAttributeAtVertex", span);
                 self.sema
                     .restrict(|it| it.components(vertex, 1, "a vertex's index"));
-                self.input_itself(attribute, vertex)
+                self.call_rows("attribute.at_vertex", &[attribute, vertex], span)
             }
             (Interpolate, &[attribute, ..])
                 if self.sema.b.ty(attribute).scalar() == Some(Scalar::F16) =>
@@ -133,22 +133,6 @@ impl Intrinsics<'_, '_> {
                 .builtin_variable(builtin, TypeId::UINT, Storage::Output, call.span);
         let target = self.sema.b.variable(variable, call.span);
         self.give(target, count)
-    }
-
-    /// A node that the entry point's wrapper will turn into the input that `attribute` is a copy
-    /// of.
-    fn input_itself(&mut self, attribute: ExprId, vertex: ExprId) -> ExprId {
-        self.sema.b.note_side_effect(self.sema.b.span(attribute));
-        let node = self.sema.b.copy(attribute);
-        self.wiring.read_only_inputs.insert(node);
-        self.wiring
-            .input_uses
-            .extend(self.here.function.map(|function| InputUse {
-                function,
-                node,
-                vertex,
-            }));
-        node
     }
 
     fn clip(&mut self, value: ExprId, span: Span) -> Option<ExprId> {

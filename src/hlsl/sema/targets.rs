@@ -88,11 +88,10 @@ impl Sema<'_> {
     }
 
     /// Whether the tree's own copying of an `out` argument will do.
-    pub fn is_copied_plainly(&self, argument: ExprId, parameter: TypeId, wiring: &Wiring) -> bool {
+    pub fn is_copied_plainly(&self, argument: ExprId, parameter: TypeId) -> bool {
         let ty = self.b.ty(argument);
         (ty == parameter || ty.shape().is_some() && ty.shape() == parameter.shape())
             && self.container(argument).is_none()
-            && !wiring.is_mesh_output(&self.b.unit, argument)
     }
 
     /// A temporary to pass for `argument`, which gets its value after the call.

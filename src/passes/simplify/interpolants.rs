@@ -12,13 +12,16 @@ const INTERPOLANT: usize = 2;
 impl Simplifier<'_> {
     pub(super) fn interpolation(&mut self, id: Id) -> Option<Id> {
         let value = self.module.interpolant(id)?;
+        // Once it is a pointer, there is nothing left to follow.
+        if self.module.class_of(value).is_some() {
+            return None;
+        }
+        if let Some(pointer) = self.input_pointer(value) {
+            self.module.operands_mut(id)[INTERPOLANT] = pointer.into();
+            return None;
+        }
         let mut operands = Operands::from_slice(self.module.operands(value));
-        let pointer = match self.module[value].op {
-            Op::Load => self.loaded_input(value)?,
-            Op::CompositeExtract => {
-                operands[0] = self.loaded_input(self.module.operand(value, 0))?.into();
-                self.part_pointer(StorageClass::Input, operands, id)
-            }
+        match self.module[value].op {
             // Interpolation works on each component alone, so it commutes with these.
             op @ (Op::VectorShuffle | Op::CompositeConstruct | Op::CompositeInsert) => {
                 for operand in &mut operands {
@@ -26,23 +29,31 @@ impl Simplifier<'_> {
                         *part = self.interpolate_like(id, *part);
                     }
                 }
-                return self.rewrite(id, op, &operands);
+                self.rewrite(id, op, &operands)
             }
             Op::VectorExtractDynamic => {
                 operands[0] = self
                     .interpolate_like(id, self.module.operand(value, 0))
                     .into();
-                return self.rewrite(id, Op::VectorExtractDynamic, &operands);
+                self.rewrite(id, Op::VectorExtractDynamic, &operands)
             }
-            _ => return None,
-        };
-        self.module.operands_mut(id)[INTERPOLANT] = pointer.into();
-        None
+            _ => None,
+        }
     }
 
-    fn loaded_input(&self, value: Id) -> Option<Id> {
-        let [pointer] = self.made_by(value, Op::Load)?;
-        (self.module.class_of(pointer) == Some(StorageClass::Input)).then_some(pointer)
+    /// A pointer to the input, or the part of one, that a value was read from.
+    fn input_pointer(&mut self, value: Id) -> Option<Id> {
+        let source = self.module.id_operands(value).next()?;
+        match self.module[value].op {
+            Op::Load => (self.module.class_of(source)? == StorageClass::Input).then_some(source),
+            Op::CopyObject => self.input_pointer(source),
+            Op::CompositeExtract => {
+                let mut operands = Operands::from_slice(self.module.operands(value));
+                operands[0] = self.input_pointer(source)?.into();
+                Some(self.part_pointer(StorageClass::Input, operands, value))
+            }
+            _ => None,
+        }
     }
 
     fn interpolate_like(&mut self, model: Id, value: Id) -> Id {

@@ -153,7 +153,7 @@ impl Features<'_> {
             );
         }
         if module[id].ty.is_some_and(|ty| module.width(ty) == 16)
-            && module.interpolant(id).is_some()
+            && module.glsl450(id).and(module.interpolant(id)).is_some()
         {
             self.extensions
                 .push((Extension::AMD_gpu_shader_half_float.name(), self.span));
