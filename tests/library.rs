@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 
 use shaderc_rs::{
-    Build, CompilationArtifact, CompileOptions, Compiler, Error, IncludeType, OptimizationLevel,
-    ResolvedInclude, ShaderKind, SourceLanguage, options::HlslDialect,
+    Build, CompilationArtifact, CompileOptions, Compiler, EnvVersion, Error, GlslProfile,
+    IncludeType, Limit, OptimizationLevel, ResolvedInclude, ResourceKind, ShaderKind,
+    SourceLanguage, SpirvVersion, TargetEnv, options::HlslDialect,
 };
 
 const VERTEX: &str = "#version 450\nvoid main() { gl_Position = vec4(1); }\n";
@@ -165,4 +166,73 @@ fn a_panic_is_an_internal_error_and_does_not_unwind() {
         panic!("expected an internal error");
     };
     assert!(text.contains("internal compiler error: no disk"), "{text}");
+}
+
+/// The module of a fragment shader, as assembly.
+fn assembly(source: &str, configure: impl FnOnce(&mut CompileOptions)) -> String {
+    let mut options = CompileOptions::new().unwrap();
+    configure(&mut options);
+    let (compiler, kind) = (Compiler::new().unwrap(), ShaderKind::Fragment);
+    let made = compiler.compile_into_spirv_assembly(source, kind, "a", "main", Some(&options));
+    made.unwrap().as_text()
+}
+
+#[test]
+fn options_choose_the_target_the_version_and_the_limits() {
+    let source =
+        "layout(location = 0) out int o;\nvoid main() { o = gl_MaxDrawBuffers + N + __VERSION__; }";
+    let text = assembly(source, |options| {
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_target_spirv(SpirvVersion::V1_4);
+        options.set_forced_version_profile(440, GlslProfile::Core);
+        options.set_limit(Limit::MaxDrawBuffers, 1);
+        options.set_limit(Limit::MaxDrawBuffers, 7);
+        options.add_macro_definition("N", None);
+        options.add_macro_definition("N", Some("1000"));
+        options.set_generate_debug_info();
+    });
+    for due in ["; Version: 1.4", "OpConstant %int 1447", "OpLine"] {
+        assert!(text.contains(due), "{due}: {text}");
+    }
+}
+
+#[test]
+fn options_shift_and_place_registers_by_stage() {
+    let source = "Texture2D a : register(t1), b : register(t2);\nSamplerState s : register(s1);\n\
+                  float4 main() : SV_Target { return a.Sample(s, 0) + b.Sample(s, 0); }";
+    let text = assembly(source, |options| {
+        options.set_source_language(SourceLanguage::HLSL);
+        options.set_auto_bind_uniforms(true);
+        options.set_binding_base(ResourceKind::Texture, 10);
+        options.set_binding_base_for_stage(ShaderKind::Fragment, ResourceKind::Sampler, 20);
+        options.set_binding_base_for_stage(ShaderKind::Vertex, ResourceKind::Sampler, 30);
+        options.set_hlsl_register_set_and_binding("t2", "3", "4");
+        options.set_hlsl_register_set_and_binding_for_stage(ShaderKind::Vertex, "t1", "5", "6");
+    });
+    for due in ["%a Binding 11", "%s Binding 21", "%b DescriptorSet 3"] {
+        assert!(text.contains(due), "{due}: {text}");
+    }
+}
+
+#[test]
+fn an_artifact_is_text_or_a_module() {
+    let compiler = Compiler::new().unwrap();
+    let text = compiler.preprocess("#define A 7\nA\n", "a", "main", None);
+    assert_eq!(text.unwrap().as_text().trim(), "7");
+
+    let module = compile(VERTEX, ShaderKind::Vertex, None).unwrap();
+    assert_eq!(module.len(), 4 * module.as_binary().len());
+    assert_eq!(module.as_binary_u8()[..4], 0x0723_0203_u32.to_ne_bytes());
+    assert!(!module.is_empty() && module.diagnostics().is_empty());
+    assert_eq!(module.reflect().unwrap().entry_points[0].name, "main");
+}
+
+#[test]
+fn versions_are_parsed_as_the_crate_parses_them() {
+    let parse = |text| shaderc_rs::parse_version_profile(text).ok();
+    assert_eq!(parse("310es"), Some((310, GlslProfile::Es)));
+    assert_eq!(parse("450core"), Some((450, GlslProfile::Core)));
+    assert_eq!(parse("140"), Some((140, GlslProfile::None)));
+    assert_eq!(["455", "450x", ""].map(parse), [None; 3]);
+    assert_eq!(shaderc_rs::get_spirv_version().0, 0x1_0600);
 }

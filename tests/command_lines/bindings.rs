@@ -145,3 +145,31 @@ fn dxc_binds_counters_in_the_order_of_their_first_uses() {
     let assembly = Folder::with(&[("a.hlsl", source)]).succeed("dxc -spirv -T cs_6_0 a.hlsl");
     assert_eq!(decorations(&assembly, "Binding", names), [3, 4, 5]);
 }
+
+#[test]
+fn files_of_one_stage_link_to_what_one_file_gives() {
+    let head = "#version 460\n#extension GL_EXT_buffer_reference : require\n\
+                struct Pair { int a; ivec2 b; };\n\
+                layout(buffer_reference) buffer Node { int value; };\n\
+                layout(binding = 0) buffer Data { Node node; Pair pairs[]; };\n";
+    let main = "int sum(int);\nvoid main() { pairs[0].a = sum(3); }\n";
+    let sum = "int sum(int n) {\n\
+                 int total = node.value;\n\
+                 for (int i = 0; i < pairs.length(); i++) {\n\
+                   if (i == n) continue; else total += -pairs[i].b.yx[0];\n\
+                   switch (total) { case 1: return abs(n); default: { break; } }\n\
+                 }\n\
+                 return total > 9 ? Pair(total, ivec2(n)).a : 0;\n\
+               }\n";
+    let folder = Folder::with(&[
+        ("a.comp", &[head, main].concat()),
+        ("b.comp", &[head, sum].concat()),
+        ("whole.comp", &[head, main, sum].concat()),
+    ]);
+    folder.succeed("-V -g0 a.comp b.comp -o linked.spv");
+    folder.succeed("-V -g0 whole.comp -o whole.spv");
+    assert_eq!(
+        folder.succeed("dis linked.spv"),
+        folder.succeed("dis whole.spv")
+    );
+}

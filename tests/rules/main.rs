@@ -1,6 +1,6 @@
 //! Small shaders that state their own outcome in comments. `docs/testing.md` has the format.
 
-use std::{env, fs, process::Command};
+use std::{env, fs, ops::RangeBounds, process::Command};
 
 use shaderc_rs::{
     Build, Compiler, Disassembly, FileIncluder, Goal, Severity, Source,
@@ -64,20 +64,34 @@ impl<'a> Case<'a> {
         if !errors.eq(self.comments("// ^ error: ")) {
             return Err(format!("the errors differ:\n{}", build.messages()));
         }
-        for (_, line) in self.comments("// tree: ") {
-            find(line, &build.tree)?;
-        }
+        self.expect("// tree: ", 1.., &build.tree)?;
         let Some(module) = build.modules.first() else {
             return Ok(());
         };
         let text = shaderc_rs::disassemble(&module.words, Disassembly::default()).unwrap();
-        for (_, line) in self.comments("// has: ") {
-            find(line, &text)?;
-        }
+        self.expect("// has: ", 1.., &text)?;
+        self.expect("// once: ", 1..=1, &text)?;
+        self.expect("// lacks: ", 0..=0, &text)?;
         match env::var_os("VALIDATE_BASELINES") {
             Some(_) => self.validate(&module.words),
             None => Ok(()),
         }
+    }
+
+    /// Checks how many lines of `text` fit each comment that starts so.
+    fn expect(
+        &self,
+        start: &'a str,
+        due: impl RangeBounds<usize>,
+        text: &str,
+    ) -> Result<(), String> {
+        for (_, pattern) in self.comments(start) {
+            let found = count(pattern, text);
+            if !due.contains(&found) {
+                return Err(format!("{found} lines have `{pattern}`:\n{text}"));
+            }
+        }
+        Ok(())
     }
 
     fn validate(&self, words: &[u32]) -> Result<(), String> {
@@ -94,8 +108,8 @@ impl<'a> Case<'a> {
     }
 }
 
-/// Looks for a line that has the words of `pattern` in a row. `_` stands for any word.
-fn find(pattern: &str, text: &str) -> Result<(), String> {
+/// Counts the lines that have the words of `pattern` in a row. `_` stands for any word.
+fn count(pattern: &str, text: &str) -> usize {
     let due: Vec<_> = pattern.split_whitespace().collect();
     let fits = |words: &[&str]| {
         words
@@ -103,12 +117,11 @@ fn find(pattern: &str, text: &str) -> Result<(), String> {
             .zip(&due)
             .all(|(word, due)| word == due || *due == "_")
     };
-    let has_it = |line: &str| {
+    let has_it = |line: &&str| {
         let words: Vec<_> = line.split_whitespace().collect();
         words.windows(due.len()).any(fits)
     };
-    let missing = || format!("no line has `{pattern}`:\n{text}");
-    text.lines().any(has_it).then_some(()).ok_or_else(missing)
+    text.lines().filter(has_it).count()
 }
 
 fn run(file: &str) {
@@ -149,4 +162,19 @@ fn glsl_extensions_give_their_instructions() {
 #[test]
 fn the_tree_is_printed_in_glslangs_words() {
     run(include_str!("tree.txt"));
+}
+
+#[test]
+fn hlsl_intrinsics_give_their_instructions() {
+    run(include_str!("hlsl-intrinsics.txt"));
+}
+
+#[test]
+fn hlsl_reads_inputs_by_vertex_and_writes_meshes_in_place() {
+    run(include_str!("hlsl-interfaces.txt"));
+}
+
+#[test]
+fn glsl_folds_its_functions_to_the_specifications_values() {
+    run(include_str!("glsl-constants.txt"));
 }
