@@ -6,7 +6,7 @@ use crate::{
     syntax::ast::Name,
     tree::{
         ExprId, Type,
-        index::{Context, Entity, Role},
+        index::{DeclContext, Entity, Role},
     },
 };
 
@@ -14,7 +14,7 @@ impl Checker<'_, '_> {
     /// That of a declaration in the current scope.
     pub fn declaring_role(&self) -> Role {
         match self.scopes.is_global() {
-            true => Role::Member(Context::GLOBAL),
+            true => Role::Member(DeclContext::GLOBAL),
             false => Role::Local,
         }
     }

@@ -28,14 +28,14 @@ use sema::{Sema, reject};
 
 use crate::{
     check::{Builder, Overloads, Scopes},
-    options::{Language, Options},
+    options::{Language, Options, Profile},
     preprocess::{Directive, Preprocessed},
     source::{Session, Span},
     syntax::{
         self, WrongSyntax,
         ast::{Ast, DeclarationId, DeclarationKind},
     },
-    tree::{EntryPoint, Item, Origin, StmtKind, TypeId, Types, Unit, VariableId},
+    tree::{EntryPoint, Item, LinkPolicy, Origin, StmtKind, TypeId, Types, Unit, VariableId},
 };
 
 /// What a name means.
@@ -127,6 +127,12 @@ impl<'a, 't> Checker<'a, 't> {
                 profile: dialect.profile,
                 is_for_vulkan: dialect.is_vulkan(),
                 extensions: Vec::new(),
+            },
+            link_policy: LinkPolicy {
+                joins_units: dialect.profile != Profile::Es,
+                checks_whole_stage: true,
+                matches_by_name: true,
+                assigns_locations: true,
             },
             entry_points: vec![EntryPoint {
                 stage,

@@ -6,8 +6,8 @@ use crate::{
     source::{Handle, List},
     tree::{
         Body, Case, EntryPoint, Expr, ExprId, ExprKind, Extent, Function, FunctionId, Length,
-        Local, Loop, Member, Operand, Qualifiers, Setter, Stmt, StmtId, StmtKind, Struct, StructId,
-        Type, TypeArgument, TypeId, Unit, Variable, VariableId,
+        Local, Loop, Member, Operand, Qualifiers, Stmt, StmtId, StmtKind, Struct, StructId, Type,
+        TypeArgument, TypeId, Unit, Variable, VariableId,
     },
 };
 
@@ -212,14 +212,6 @@ impl<'a> Copier<'a> {
             .for_each(|variable| *variable = self.variable_id(*variable));
         self.operands(copy.modes.iter_mut().flat_map(|mode| &mut mode.operands));
         copy
-    }
-
-    pub fn setter(&self, setter: &Setter) -> Setter {
-        Setter {
-            variable: self.variable_id(setter.variable),
-            path: setter.path.clone(),
-            function: self.functions[setter.function.index()],
-        }
     }
 
     fn exprs(&mut self, list: List<ExprId>) -> List<ExprId> {

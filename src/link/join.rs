@@ -8,7 +8,6 @@ use super::{
     matching::{Comparison, Declaration},
 };
 use crate::{
-    options::{Language, Profile},
     source::{Session, Span},
     tree::{
         Body, EntryPoint, ExprKind, Flags, FunctionId, Item, LayoutKey, Mode, Qualifiers, Storage,
@@ -18,9 +17,7 @@ use crate::{
 
 /// Adds `from` to `into`. Both were checked in `session`.
 pub fn absorb(into: &mut Unit, from: &Unit, session: &mut Session) {
-    let separate =
-        |unit: &Unit| unit.origin.language == Language::Hlsl || unit.origin.profile == Profile::Es;
-    if separate(into) || separate(from) {
+    if !into.link_policy.joins_units || !from.link_policy.joins_units {
         session.diagnostics.error(
             Span::NONE,
             "only desktop GLSL may have several files for one stage",
@@ -75,9 +72,7 @@ pub fn absorb(into: &mut Unit, from: &Unit, session: &mut Session) {
         .entry_points
         .first()
         .map(|entry| copier.entry_point(entry));
-    let setters: Vec<_> = from.setters.iter().map(|it| copier.setter(it)).collect();
     into.items.extend(items);
-    into.setters.extend(setters);
     extend_new(&mut into.globals, &globals);
     if let (Some(ours), Some(theirs)) = (into.entry_points.first_mut(), entry) {
         merge_entry_point(ours, theirs, session);

@@ -27,7 +27,7 @@ use self::liveness::Liveness;
 use crate::{
     check::check_calls,
     codes::ExecutionMode,
-    options::{Language, Options, Stage, Stages},
+    options::{Options, Stage, Stages},
     source::{Session, Span},
     tree::{Flags, Storage, Unit},
 };
@@ -40,7 +40,7 @@ pub fn join(units: &mut Vec<Unit>, session: &mut Session) {
     for other in units.split_off(1) {
         join::absorb(&mut units[0], &other, session);
     }
-    if units[0].origin.language == Language::Glsl {
+    if units[0].link_policy.checks_whole_stage {
         modes::complete(&mut units[0], session);
         exclusions::check(&units[0], session);
         check_calls(
@@ -95,7 +95,7 @@ pub fn assign(program: &mut Program, options: &Options) {
         {
             entry.set_mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
         }
-        if unit.origin.language == Language::Glsl && options.bindings.auto_locate {
+        if unit.link_policy.assigns_locations && options.bindings.auto_locate {
             locations::assign(unit, &session.names, options);
         }
     }

@@ -12,7 +12,7 @@ use super::{
     matching::Declaration,
 };
 use crate::{
-    options::{Language, Options, Profile, Stage},
+    options::{Options, Profile, Stage},
     source::{Session, Span},
     tree::{LayoutKey, Storage, Unit},
 };
@@ -71,7 +71,7 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     fn new(unit: &'a Unit, session: &'a Session) -> Option<Self> {
         let stage = unit.entry_points.first()?.stage;
-        (unit.origin.language == Language::Glsl).then_some(Self {
+        unit.link_policy.matches_by_name.then_some(Self {
             unit,
             session,
             stage,

@@ -1,4 +1,4 @@
-//! What a front end tells the linker about bindings.
+//! What a front end tells the linker about bindings, and about what may be linked.
 
 /// The letter of an HLSL register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,4 +80,17 @@ impl BindingPolicy {
         binds_in_declaration_order: true,
         register_flags_are_exhaustive: true,
     };
+}
+
+/// What the language of a unit leaves to the linker. HLSL, the default, leaves none of this.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LinkPolicy {
+    /// Several units may make up one stage.
+    pub joins_units: bool,
+    /// Only a whole stage need state its execution modes, and define the functions that it calls.
+    pub checks_whole_stage: bool,
+    /// Stages must agree on the variables and blocks that have one name.
+    pub matches_by_name: bool,
+    /// A variable may lack a location, for an option to give it one.
+    pub assigns_locations: bool,
 }

@@ -17,7 +17,7 @@ pub struct NameIndex {
     /// Those of each predeclared object whose member was asked for.
     pub methods: FxHashMap<TypeId, Vec<&'static str>>,
     /// By [`ContextId`]. GLSL has only the global one, and leaves this empty.
-    pub contexts: Vec<Context>,
+    pub contexts: Vec<DeclContext>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,17 +72,17 @@ pub struct Access {
     pub context: Option<ContextId>,
 }
 
-pub type ContextId = Handle<Context>;
+pub type ContextId = Handle<DeclContext>;
 
 /// A namespace, a struct or an enum.
 #[derive(Clone)]
-pub struct Context {
+pub struct DeclContext {
     pub parent: Option<ContextId>,
     /// Its bases, and the namespaces that it uses.
     pub imports: Vec<ContextId>,
     pub ty: Option<TypeId>,
 }
 
-impl Context {
+impl DeclContext {
     pub const GLOBAL: ContextId = Handle::from_index(0);
 }

@@ -14,7 +14,7 @@ mod type_id;
 mod type_name;
 mod types;
 
-pub use bindings::{BindingPolicy, BindingSource, Heap, RegisterClass};
+pub use bindings::{BindingPolicy, BindingSource, Heap, LinkPolicy, RegisterClass};
 pub use expr::{
     BinaryOp, EvaluationOrder, Expr, ExprFlags, ExprId, ExprKind, Instance, RowId, Swizzle, UnaryOp,
 };
@@ -47,6 +47,7 @@ pub type FunctionId = Handle<Function>;
 pub struct Unit {
     pub origin: Origin,
     pub binding_policy: BindingPolicy,
+    pub link_policy: LinkPolicy,
     /// Which side of an assignment is evaluated first.
     pub assignment_order: EvaluationOrder,
     /// An `out` or `inout` argument that other invocations can see is not copied.

@@ -9,7 +9,7 @@ use crate::{
     source::{Extent, Handle},
     tree::{
         TypeId,
-        index::{Context, ContextId, Entity, Occurrence, Role},
+        index::{ContextId, DeclContext, Entity, Occurrence, Role},
     },
 };
 
@@ -52,7 +52,7 @@ impl<'a> Scope<'a> {
             analysis,
             chain: analysis.include_chain(offset).collect(),
             beside: extents.filter(is_beside).collect(),
-            contexts: analysis.with_imports(outwards.chain([Context::GLOBAL])),
+            contexts: analysis.with_imports(outwards.chain([DeclContext::GLOBAL])),
             around,
         }
     }
@@ -108,7 +108,7 @@ impl Analysis {
         (self.text_index.extents.iter()).find(|extent| extent.name == declaration.span)
     }
 
-    fn context(&self, id: ContextId) -> Option<&Context> {
+    fn context(&self, id: ContextId) -> Option<&DeclContext> {
         self.name_index.contexts.get(id.index())
     }
 

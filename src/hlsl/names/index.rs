@@ -7,7 +7,7 @@ use crate::{
     syntax::ast::Name,
     tree::{
         ExprId, FunctionId,
-        index::{Context, ContextId, Entity, Role},
+        index::{ContextId, DeclContext, Entity, Role},
     },
 };
 
@@ -153,7 +153,7 @@ impl Checker<'_, '_> {
             let bases = context.bases.iter().map(|base| base.context);
             let own = (context.record.map(|it| &self.sema.facts.records[it]))
                 .filter(|record| record.context == id);
-            Context {
+            DeclContext {
                 parent: context.parent.map(indexed),
                 imports: (bases.chain(context.directives.keys().copied()).map(indexed)).collect(),
                 ty: own.map(|record| record.ty),
