@@ -119,7 +119,7 @@ pub fn cost(module: &Module, effects: &Effects, id: Id) -> usize {
 }
 
 /// The scalars of a number, a vector or a matrix. Anything else has none.
-pub fn components(module: &Module, value: Id) -> usize {
+fn components(module: &Module, value: Id) -> usize {
     let ty = module[value].ty;
     let numeric = ty.filter(|&ty| constants::scalar_of(module, ty).is_some());
     numeric.map_or(0, |ty| constants::scalar_count(module, ty))

@@ -57,7 +57,7 @@ struct Hoister<'a> {
 }
 
 /// If it finds any repeats, it removes them, and gives what their users must name instead.
-pub fn run(module: &Module, body: &mut Region, effects: &Effects) -> Option<Replacements> {
+pub fn run(module: &Module, bodies: &mut [Region], effects: &Effects) -> Option<Replacements> {
     let mut hoister = Hoister {
         module,
         effects,
@@ -69,9 +69,14 @@ pub fn run(module: &Module, body: &mut Region, effects: &Effects) -> Option<Repl
         replaced: Replacements::default(),
         destinations: Table::default(),
     };
-    hoister.plan(body, 0, None);
+    bodies
+        .iter_mut()
+        .for_each(|body| hoister.plan(body, 0, None));
     hoister.branches.iter().find(|it| !it.hoisted.is_empty())?;
-    hoister.rearrange(body, &mut 0);
+    let next = &mut 0;
+    bodies
+        .iter_mut()
+        .for_each(|body| hoister.rearrange(body, next));
     Some(hoister.replaced)
 }
 

@@ -27,7 +27,7 @@ struct Mover<'a> {
 }
 
 /// Returns whether anything has moved.
-pub fn run(module: &Module, body: &mut Region, effects: &Effects) -> bool {
+pub fn run(module: &Module, bodies: &mut [Region], effects: &Effects) -> bool {
     let mut mover = Mover {
         module,
         effects,
@@ -36,7 +36,7 @@ pub fn run(module: &Module, body: &mut Region, effects: &Effects) -> bool {
         buffers: BoundBuffers::default(),
         has_moved: false,
     };
-    mover.region(body, true);
+    bodies.iter_mut().for_each(|body| mover.region(body, true));
     mover.has_moved
 }
 

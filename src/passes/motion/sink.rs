@@ -28,7 +28,7 @@ struct Sinker<'a> {
 }
 
 /// Returns whether anything has moved.
-pub fn run(module: &Module, body: &mut Region, effects: &Effects) -> bool {
+pub fn run(module: &Module, bodies: &mut [Region], effects: &Effects) -> bool {
     let mut sinker = Sinker {
         module,
         effects,
@@ -36,10 +36,13 @@ pub fn run(module: &Module, body: &mut Region, effects: &Effects) -> bool {
         uses: Table::default(),
         is_shared: Table::default(),
     };
-    sinker.plan(body, ScopeId(0), false);
+    for body in &mut *bodies {
+        sinker.plan(body, ScopeId(0), false);
+    }
     let has_moved = sinker.scopes.iter().any(|it| !it.sunk.is_empty());
     if has_moved {
-        rearrange(body, &mut sinker.scopes.into_iter());
+        let scopes = &mut sinker.scopes.into_iter();
+        bodies.iter_mut().for_each(|body| rearrange(body, scopes));
     }
     has_moved
 }
