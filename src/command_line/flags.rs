@@ -20,50 +20,44 @@ pub struct Flag {
     pub spelling: &'static str,
     pub help: &'static str,
     pub(super) action: Action,
-    /// A bit for the first letter of each name, so that most rows are passed over unread.
-    pub(super) initials: u128,
-    /// What all its names start with, which passes over most of the rest.
-    pub(super) stem: &'static [u8],
+    /// A Bloom filter of how its names start, so that most rows are passed over unread.
+    pub(super) filter: u128,
 }
 
-pub const fn initials(spelling: &str) -> u128 {
-    let (mut rest, mut bits) = (spelling.as_bytes(), initial(spelling.as_bytes()));
+pub const fn filter(spelling: &str) -> u128 {
+    let (mut rest, mut bits) = (spelling.as_bytes(), name_bit(spelling.as_bytes()));
     while let [byte, after @ ..] = rest {
         if *byte == b',' {
-            bits |= initial(after);
+            bits |= name_bit(after);
         }
         rest = after;
     }
     bits
 }
 
-pub const fn stem(spelling: &str) -> &[u8] {
-    let spelling = spelling.as_bytes();
-    let (mut length, mut at, mut start) = (spelling.len(), 0, 0);
-    while at <= spelling.len() {
-        let byte = if at < spelling.len() {
-            spelling[at]
-        } else {
-            b','
-        };
-        let ends_name = matches!(byte, b',' | b' ' | b'<' | b'[' | b'=');
-        if at >= start && at - start < length && (ends_name || byte != spelling[at - start]) {
-            length = at - start;
+/// A hash of a name's first four letters. A shorter name may have its value joined to it, so only
+/// its first letter counts.
+const fn name_bit(name: &[u8]) -> u128 {
+    match *name {
+        [b' ' | b'-', ref rest @ ..] => name_bit(rest),
+        [a, b, c, d, ..] if !(ends_name(b) || ends_name(c) || ends_name(d)) => {
+            let letters = u32::from_le_bytes([a, b, c, d]) | 0x2020_2020;
+            1 << (32 + letters % 89)
         }
-        if byte == b',' {
-            start = at + ", ".len();
-        }
-        at += 1;
+        _ => initial_bit(name),
     }
-    spelling.split_at(length).0
 }
 
-const fn initial(name: &[u8]) -> u128 {
-    match name {
-        [b' ' | b'-', rest @ ..] => initial(rest),
-        [letter, ..] => 1 << (letter.to_ascii_lowercase() % 128),
+const fn initial_bit(name: &[u8]) -> u128 {
+    match *name {
+        [b'-', ref rest @ ..] => initial_bit(rest),
+        [letter, ..] => 1 << (letter % 32),
         [] => 0,
     }
+}
+
+const fn ends_name(byte: u8) -> bool {
+    matches!(byte, b' ' | b'<' | b'[' | b'=' | b',')
 }
 
 pub enum Action {
@@ -81,8 +75,7 @@ macro_rules! flags {
             flags: &[$($crate::command_line::flags::Flag {
                 spelling: $spelling,
                 help: $help,
-                initials: $crate::command_line::flags::initials($spelling),
-                stem: $crate::command_line::flags::stem($spelling),
+                filter: $crate::command_line::flags::filter($spelling),
                 action: $crate::command_line::flags::flags!(@action $it $values $($action)?),
             }),*],
         }),*]
@@ -101,7 +94,6 @@ pub(crate) use flags;
 impl Flag {
     /// Each name, with what follows it in the spelling.
     pub fn names(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-        let ends_name = |byte| matches!(byte, b' ' | b'<' | b'[' | b'=');
         let forms = self.spelling.split(',').map(str::trim_ascii_start);
         forms.map(move |form| form.split_at(form.bytes().position(ends_name).unwrap_or(form.len())))
     }
@@ -243,13 +235,9 @@ fn dashed(tool: Tool, argument: &str) -> Option<String> {
 
 /// The flag with the longest name that fits; of those, the first.
 fn find(tool: Tool, argument: &str) -> Option<(&'static Flag, usize)> {
-    let initial = initial(argument.as_bytes());
+    let bits = name_bit(argument.as_bytes()) | initial_bit(argument.as_bytes());
     let flags = tool.flags().flat_map(|group| group.flags);
-    let candidates = flags.filter(|flag| {
-        let head = argument.as_bytes().get(..flag.stem.len());
-        flag.initials & initial != 0
-            && head.is_some_and(|head| head.eq_ignore_ascii_case(flag.stem))
-    });
+    let candidates = flags.filter(|flag| flag.filter & bits != 0);
     let matches = candidates.filter_map(|flag| Some((flag, flag.matches(tool, argument)?)));
     matches.min_by_key(|&(_, length)| std::cmp::Reverse(length))
 }

@@ -23,20 +23,6 @@ pub enum TokenKind {
 }
 
 impl TokenKind {
-    /// The same for equal tokens alone. Loops over all tokens compare these, which needs no branch.
-    #[inline]
-    pub fn code(self) -> u64 {
-        let (kind, word) = match self {
-            Self::Identifier(text) => (0, text.index()),
-            Self::Number(text) => (1, text.index()),
-            Self::String(text) => (2, text.index()),
-            Self::Character(text) => (3, text.index()),
-            Self::Punct(punct) => (4, punct as usize),
-            Self::Stray(character) => (5, character as usize),
-        };
-        kind << 32 | word as u64
-    }
-
     /// Appends the token as the source spells it.
     pub fn spell(self, names: &Names, text: &mut String) {
         match self {

@@ -61,17 +61,28 @@ impl<'a> Hasher<'a> {
         meaning
     }
 
+    #[inline(always)]
+    fn word(&mut self, kind: TokenKind) -> u64 {
+        match kind {
+            TokenKind::Identifier(name) | TokenKind::Number(name) => self.meaning(name),
+            _ => self.rare_word(kind),
+        }
+    }
+
+    #[cold]
+    fn rare_word(&self, kind: TokenKind) -> u64 {
+        xxh3_64(kind.spelling(self.names).as_bytes()) & !USES_TEMPLATES
+    }
+
     fn tokens(&mut self, tokens: &[Token], seed: u64) -> Fingerprint {
         let mut words = std::mem::take(&mut self.words);
         let mut any = 0;
         words.clear();
         words.extend(tokens.iter().map(|token| {
-            let word = match token.kind {
-                TokenKind::Identifier(name) | TokenKind::Number(name) => self.meaning(name),
-                TokenKind::Punct(punct) => (punct as u64) << 1,
-                TokenKind::String(text) => self.meaning(text) ^ 2,
-                TokenKind::Character(text) => self.meaning(text) ^ 4,
-                TokenKind::Stray(character) => u64::from(character) << 8,
+            let word = if let TokenKind::Punct(punct) = token.kind {
+                (punct as u64) << 1
+            } else {
+                self.word(token.kind)
             };
             any |= word;
             word

@@ -291,40 +291,41 @@ impl Scanner<'_> {
 
     /// Passes the bracket that closes the one that has just been read.
     fn skip_brackets(&mut self) {
-        let open = self.tokens[self.at - 1].kind;
-        let close = TokenKind::Punct(match open {
-            TokenKind::Punct(Punct::LeftParen) => Punct::RightParen,
-            TokenKind::Punct(Punct::LeftBracket) => Punct::RightBracket,
-            _ => Punct::RightBrace,
-        });
-        let (open, close, mut depth) = (open.code(), close.code(), 1);
+        let (open, close) = match self.tokens[self.at - 1].kind {
+            TokenKind::Punct(Punct::LeftParen) => (Punct::LeftParen, Punct::RightParen),
+            TokenKind::Punct(Punct::LeftBracket) => (Punct::LeftBracket, Punct::RightBracket),
+            _ => (Punct::LeftBrace, Punct::RightBrace),
+        };
+        let mut depth = 1;
         let length = self.tokens[self.at..].iter().position(|token| {
-            let code = token.kind.code();
-            depth += i32::from(code == open) - i32::from(code == close);
+            depth += count(token.kind, [open]) - count(token.kind, [close]);
             depth == 0
         });
         self.at = length.map_or(self.tokens.len(), |length| self.at + length + 1);
     }
 
     fn skip_initialiser(&mut self) {
+        use Punct::*;
         let mut depth = 0;
         let length = self.tokens[self.at..].iter().position(|token| {
-            depth += nesting(token.kind);
-            let is_end = matches!(
-                token.kind,
-                TokenKind::Punct(Punct::Comma | Punct::Semicolon)
-            );
-            depth < 0 || depth == 0 && is_end
+            depth += count(token.kind, [LeftParen, LeftBracket, LeftBrace]);
+            depth -= count(token.kind, [RightParen, RightBracket, RightBrace]);
+            depth < count(token.kind, [Comma, Semicolon])
         });
         self.at = length.map_or(self.tokens.len(), |length| self.at + length);
     }
 }
 
-fn nesting(kind: TokenKind) -> i32 {
-    use Punct::{LeftBrace, LeftBracket, LeftParen, RightBrace, RightBracket, RightParen};
-    match kind {
-        TokenKind::Punct(LeftParen | LeftBracket | LeftBrace) => 1,
-        TokenKind::Punct(RightParen | RightBracket | RightBrace) => -1,
-        _ => 0,
-    }
+/// One if the token is among `marks`. The loops over all tokens have no branch, which they would
+/// often mispredict.
+#[inline(always)]
+fn count<const N: usize>(kind: TokenKind, marks: [Punct; N]) -> i32 {
+    let set = marks
+        .iter()
+        .fold(0_u64, |set, &mark| set | 1 << mark as u32);
+    let bit = match kind {
+        TokenKind::Punct(punct) => punct as u32,
+        _ => u64::BITS - 1,
+    };
+    (set >> bit) as i32 & 1
 }

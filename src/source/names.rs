@@ -8,13 +8,6 @@ use string_interner::{StringInterner, Symbol as _, backend::StringBackend, symbo
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol(SymbolU32);
 
-impl Symbol {
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0.to_usize()
-    }
-}
-
 #[derive(Clone)]
 pub struct Names {
     interner: StringInterner<StringBackend<SymbolU32>, FxBuildHasher>,
