@@ -3,7 +3,7 @@
 
     tools/compare/measure.py target/release/shaderc-rs CHECKOUTS
 
-glslang and glslc must be on PATH, and libshaderc in the `lib` folder beside glslc's. That page says
+glslang, glslc and dxc must be on PATH, and libshaderc in the `lib` folder beside glslc's. That page says
 what CHECKOUTS holds, and how each figure is taken. It needs Linux and a quiet machine.
 """
 
@@ -24,6 +24,9 @@ from chart import bars
 from workloads import WILLEMS, Arguments, Workload, workloads
 
 ROOT = Path(__file__).resolve().parents[2]
+SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
+ENGINES = {"nrd": "NRD", "wicked": "Wicked Engine", "spartan": "Spartan", "rtxpt": "RTXPT"}
+PROJECTS = ENGINES | {"fsr2": "FSR 2", "ggml": "ggml"}
 QUIET = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
 ENVIRONMENT = dict(os.environb)
 ROUNDS = 2
@@ -88,6 +91,27 @@ def two_cores(workload: Workload, compiler: str, scratch: Path) -> str:
     return f"| {workload.name} | {count} | {best[0] * 1000:.0f} ms | {best[1] * 1000:.0f} ms | **{best[0] / best[1]:.2f}×** |"
 
 
+def judged(judge: str, compiler: str, checkouts: Path, project: str, *flags: str) -> str:
+    """What one of the shared judges prints about a project's list."""
+    cases = SHARED / "projects" / f"{project}.jsonl"
+    command = [str(SHARED / "tools" / judge), compiler, str(cases), "--repos", str(checkouts), *flags]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def against_dxc(project: str, compiler: str, checkouts: Path) -> str:
+    report = judged("race", compiler, checkouts, project, "--every", "5")
+    pattern = r"speed (\S+)x.* size (\S+), median (\S+) ms against (\S+) ms, (\d+)/"
+    speed, size, ours, theirs, count = re.findall(pattern, report)[0]
+    least = re.findall(r"worst: (\S+)x", report)[0]
+    return f"| {PROJECTS[project]} | {count} | {float(ours):.1f} ms | {float(theirs):.0f} ms | **{speed}×** | {least}× | {size} |"
+
+
+def whole_project(project: str, compiler: str, checkouts: Path) -> str:
+    report = judged("race-build", compiler, checkouts, project)
+    speed, ours, theirs, count = re.findall(r"speed (\S+)x, (\d+) ms against (\S+) s, (\d+) cases", report)[0]
+    return f"| {PROJECTS[project]} | {count} | {ours} ms | {theirs} s | **{float(speed):.0f}×** |"
+
+
 def in_process(shaders: Path) -> list[str]:
     """The rows that `tools/benchmark` prints."""
     folder = Path(located("glslc")).resolve().parents[1] / "lib"
@@ -127,15 +151,20 @@ def main() -> None:
         raced = [race(workload, compiler, scratch / "out.spv") for workload in work]
         batches = [two_cores(workload, compiler, scratch) for workload in work if workload.name.endswith(("GLSL", "Os"))]
         warm = in_process(checkouts / WILLEMS / "glsl")
+    engines = [against_dxc(project, compiler, checkouts) for project in ENGINES]
+    projects = [whole_project(project, compiler, checkouts) for project in PROJECTS]
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
     publish({
         "machine": f"On {os.cpu_count()} cores of {''.join(processor)}. The program is {os.path.getsize(compiler) / 1e6:.1f} MB.",
         "processes": table("Shaders | Count | Peer | Ours | Peer's | Speed | Least | Share | Size | Memory", [row for row, _ in raced]),
+        "engines": table("Project | Count | Ours | DXC's | Speed | Least | Size", engines),
+        "projects": table("Project | Count | Ours | Peer's | Speed", projects),
         "library": table("Peer | Count | Ours | Peer's | Speed | Size", warm),
         "cores": table("Shaders | Count | One core | Two cores | Gain", batches),
     })
     speeds = [(f"{workload.name} ({workload.peer})", speed) for workload, (_, speed) in zip(work, raced)]
-    speeds += [(f"In process ({row.split('|')[1].strip()})", float(row.split("**")[1][:-1])) for row in warm]
+    for label, rows in (("{} (DXC)", engines), ("All of {}, one build", projects), ("In process ({})", warm)):
+        speeds += [(label.format(row.split("|")[1].strip()), float(row.split("**")[1][:-1])) for row in rows]
     (ROOT / "docs/performance.svg").write_text(bars("Times as fast as the peer", speeds))
 
 
