@@ -10,7 +10,7 @@ const LAYERS: [(&str, &str); 21] = [
     ("options", "source codes"),
     ("preprocess", "source"),
     ("tree", "source codes scalar options"),
-    ("prune", "source preprocess tree"),
+    ("prune", "source options preprocess tree"),
     ("builtins", "source codes options tree"),
     ("dump", "source codes options tree"),
     ("syntax", "source preprocess builtins"),

@@ -276,7 +276,7 @@ impl<'a> Pipeline<'a> {
         if let Some(pruning) = pruning {
             let Part { session, units, .. } = &self.parts[0];
             let warnings = diagnostic::shown_spans(&session.diagnostics, self.options);
-            let side_effects = prune::side_effects(&units[0], session);
+            let side_effects = prune::side_effects(&units[0], self.options.codegen.debug, session);
             pruning.record(warnings.chain(side_effects), &session.files);
         }
         Ok(())
@@ -324,7 +324,8 @@ impl<'a> Pipeline<'a> {
             self.parts[0].units.clear();
             self.build.modules.clear();
             self.check(input, tokens);
-            let side_effects = prune::side_effects(&self.parts[0].units[0], &self.parts[0].session);
+            let Part { session, units, .. } = &self.parts[0];
+            let side_effects = prune::side_effects(&units[0], self.options.codegen.debug, session);
             self.link_and_generate().map(|()| side_effects)
         };
         let side_effects = match pruned.as_ref().map(&mut attempt) {

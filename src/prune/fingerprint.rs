@@ -61,6 +61,12 @@ impl<'a> Hasher<'a> {
         meaning
     }
 
+    /// The names of one declaration must still differ from each other.
+    fn declare(&mut self, name: Symbol, by: Fingerprint) {
+        let hash = xxh3_64([by.hash as u64, self.meaning(name)].as_bytes());
+        *self.meanings.slot(name) = hash & !USES_TEMPLATES | u64::from(by.uses_templates);
+    }
+
     #[inline(always)]
     fn word(&mut self, kind: TokenKind) -> u64 {
         match kind {
@@ -139,8 +145,7 @@ pub fn fingerprints(
         let (tokens, namespace) = (&source.tokens[range], namespaces.last().unwrap_or(&0));
         let fingerprint = hasher.tokens(tokens, ambient ^ namespace);
 
-        let meaning =
-            fingerprint.hash as u64 & !USES_TEMPLATES | u64::from(fingerprint.uses_templates);
+        let meaning = fingerprint.hash as u64;
         // A struct that was named before its members were is reached through older declarations.
         let completes = declaration.has_members
             && (declaration.names.first()).is_some_and(|&name| is_declared.get(name));
@@ -152,7 +157,7 @@ pub fn fingerprints(
             Kind::Definition | Kind::Variable => {}
         }
         for &name in &declaration.names {
-            *hasher.meanings.slot(name) = meaning;
+            hasher.declare(name, fingerprint);
             *is_declared.slot(name) = true;
         }
         late.note(declaration, tokens, fingerprint);

@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// A function, a struct, a constant or a template: nothing to a shader that does not name it.
+    /// A function, a type, a constant or a template: nothing to a shader that does not name it.
     Definition,
     /// Any other that declares names, such as a resource.
     Variable,
@@ -53,6 +53,8 @@ pub struct Outline {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Keyword {
     Const,
+    /// Declares a type that is no struct.
+    Type,
     Layout,
     Namespace,
     Operator,
@@ -63,13 +65,16 @@ enum Keyword {
     UniformBlock,
 }
 
-const KEYWORDS: [(&str, Keyword); 11] = [
+const KEYWORDS: [(&str, Keyword); 14] = [
     ("const", Keyword::Const),
     ("struct", Keyword::Struct),
     ("layout", Keyword::Layout),
     ("template", Keyword::Template),
     ("namespace", Keyword::Namespace),
     ("operator", Keyword::Operator),
+    ("enum", Keyword::Type),
+    ("typedef", Keyword::Type),
+    ("using", Keyword::Type),
     ("precision", Keyword::Precision),
     ("class", Keyword::Struct),
     ("interface", Keyword::Struct),
@@ -101,7 +106,7 @@ struct Seen {
     /// The last word, which is a declared name if punctuation comes next.
     candidate: Option<Symbol>,
     /// A bit for each [`Keyword`].
-    keywords: u8,
+    keywords: u16,
     open_angles: i32,
     /// Among semantics or bases.
     after_colon: bool,
@@ -130,6 +135,7 @@ impl Seen {
             || is_lone_struct
             || self.has(Keyword::Template)
             || self.has(Keyword::Const)
+            || self.has(Keyword::Type)
         {
             Kind::Definition
         } else if self.has_type || self.names.is_empty() && self.keywords == 0 {
@@ -212,6 +218,10 @@ impl Scanner<'_> {
                 (Punct::Equal, 0) => {
                     seen.end_name();
                     self.skip_initialiser();
+                    // A template has one name, so a comma is among the arguments of another.
+                    while seen.has(Keyword::Template) && self.accept(Punct::Comma) {
+                        self.skip_initialiser();
+                    }
                 }
                 (Punct::Semicolon, ..=0) => {
                     seen.is_unusual |= seen.open_angles != 0;

@@ -56,8 +56,8 @@ fn only_what_the_entry_point_names_is_left() {
             "namespacen{}",
         ),
         (
-            "cbuffer C:register(b0){A x;} A f():SV_Target{} enum E{a,b};",
-            "cbufferC:register(b0){Ax;}enumE{a,b};",
+            "cbuffer C:register(b0){A x;} A f():SV_Target{} enum E{a,b}; template<class T> using U=V<T,2>;",
+            "cbufferC:register(b0){Ax;}",
         ),
         (
             "A patch(){} [patchconstantfunc(\"patch\")] A main(){}",
@@ -90,6 +90,12 @@ fn a_declaration_is_checked_again_if_it_could_mean_something_else() {
         let left = pruned(&[&before, &after]);
         assert_eq!(left.contains("unused"), is_checked, "{after}");
     }
+}
+
+#[test]
+fn two_names_of_one_declaration_are_not_alike() {
+    let [first, second] = ["x", "y"].map(|name| format!("A x, y[2]; A unused(){{{name};}}"));
+    assert!(pruned(&[&first, &second]).contains("unused"));
 }
 
 #[test]

@@ -73,7 +73,8 @@ const GLSL: &[File] = &[
         &["const float LIMIT = NESTED(1.0);", "layout(constant_id = 1) const float LIMIT = 1;", "const vec2 LIMIT = vec2(1);"],
         &["float shade(float x) { return x * LIMIT; }", "float shade(KIND x) { return TWICE(x); }"],
         &["float unused(float x) { return shade(x) + float(int64_t(time)); }"],
-        &["", "void depth() { gl_FragDepth = 0; }", "vec4 third() { return texture(images[3], vec2(0)); }", "void write() { other = vec4(0); }"],
+        &["", "void depth() { gl_FragDepth = 0; }", "vec4 third() { return texture(images[3], vec2(0)); }", "void write() { other = vec4(0); }",
+          "#extension GL_EXT_maximal_reconvergence : enable\nvoid whole() [[maximally_reconverges]] {}"],
     ]),
     ("main", &[
         &["#version 450", "#version 460", "// Moves every offset.\n#version 450"],

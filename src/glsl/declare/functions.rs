@@ -332,6 +332,7 @@ fn function_attributes(sema: &mut Sema, id: FunctionId, attributes: &[ast::Attri
     use crate::codes::{ExecutionMode, FunctionControl};
     for attribute in attributes {
         sema.require(Feature::Attributes, attribute.name.span);
+        sema.b.note_side_effect(attribute.name.span);
         match sema.b.name(attribute.name.symbol) {
             "subgroup_uniform_control_flow" => {
                 sema.require(Feature::UniformControlFlow, attribute.name.span);

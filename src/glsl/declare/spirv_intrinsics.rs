@@ -142,6 +142,7 @@ impl Checker<'_, '_> {
             }
             IntrinsicQualifier::Mode | IntrinsicQualifier::ModeId => {
                 specified.is_spelled_mode = true;
+                self.sema.b.note_side_effect(qualifier.name.span);
                 self.sema.entry().modes.push(Mode {
                     mode: ExecutionMode(number),
                     operands: operands.into(),

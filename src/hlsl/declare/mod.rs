@@ -196,6 +196,7 @@ impl Checker<'_, '_> {
             let settings = self.sema.settings.add(settings);
             self.bind(declarator.name, Meaning::Type(Typed { ty, ..typed }));
             if !settings.is_empty() {
+                self.sema.b.note_side_effect(declarator.name.span);
                 self.sema.facts.type_settings.insert(ty, settings);
             }
         }
