@@ -36,6 +36,8 @@ conventions! {
     unsigned_is_contagious: bool = false, true;
     /// `someUint + 5000000000` is a `uint`: the literal is cut to the type that it meets.
     literal_never_widens: bool = false, true;
+    /// `sizeof(min16float)` is 2, also in an array. In a vector or a struct it counts 4 either way.
+    lone_minimum_precision_is_short: bool = false, true;
     /// `1 << someUint` is a `uint`. In C, a shift's count has no say in its type.
     shifted_literal_follows_count: bool = false, true;
     /// Before HLSL 202x, `1UL` has 32 bits and `1.0h` is a `float`: a suffix names one type, to which

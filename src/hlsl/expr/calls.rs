@@ -13,7 +13,7 @@ use crate::{
     source::{List, Span},
     syntax::ast::{self, Name},
     tree::{
-        ExprId, MatrixOrder, Opaque, Packing, Type, TypeId,
+        ExprId, MatrixOrder, Opaque, Packing, Shape, Type, TypeId,
         layout::{Layout, Measurer},
     },
 };
@@ -290,18 +290,16 @@ impl Checker<'_, '_> {
                     .b
                     .fail(span, format!("`{}` has no size", self.sema.b.type_name(ty)))
             }
-            _ => self.sema.b.uint(
-                Measurer::new(&self.sema.b.unit.types)
-                    .footprint(
-                        ty,
-                        Layout {
-                            packing: Packing::SizeOf,
-                            order: MatrixOrder::Row,
-                        },
-                    )
-                    .size as u32,
-                span,
-            ),
+            _ => {
+                let types = &self.sema.b.unit.types;
+                let (packing, order) = (Packing::SizeOf, MatrixOrder::Row);
+                let size = Measurer::new(types)
+                    .footprint(ty, Layout { packing, order })
+                    .size;
+                let is_short = self.sema.conventions.lone_minimum_precision_is_short
+                    && matches!(types.innermost(ty).numeric(), Some((scalar, Shape::Scalar)) if scalar.is_relaxed());
+                self.sema.b.uint(size as u32 >> u32::from(is_short), span)
+            }
         }
     }
 }
