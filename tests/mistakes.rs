@@ -252,6 +252,11 @@ fn in_hlsl() {
                 "S s = {x, x}; f32tof16(s);",
                 "5: `f32tof16`",
             ),
+            (
+                "struct S { int a; oops; };",
+                "",
+                "2: `oops` is not declared",
+            ),
             ("", "x = fract(x);", "5: in HLSL that is `frac(x)`"),
             ("", "vec3 y;", "5: without `#version` is read as HLSL"),
         ],

@@ -67,8 +67,8 @@ struct Checker<'a, 't> {
     gathered: relaxed::Gathered,
     split: splitting::Split,
     current: statements::FunctionState,
-    /// How many diagnostics there were when the first syntax error was reached.
-    errors_before_syntax_error: Option<usize>,
+    /// How many diagnostics there were when an expression past the limit on nesting was reached.
+    errors_before_limit: Option<usize>,
 }
 
 pub fn check(
@@ -158,7 +158,7 @@ impl<'a, 't> Checker<'a, 't> {
             gathered: Default::default(),
             split: Default::default(),
             current: Default::default(),
-            errors_before_syntax_error: None,
+            errors_before_limit: None,
         }
     }
 
@@ -175,7 +175,7 @@ impl<'a, 't> Checker<'a, 't> {
                     .stmt(initialiser, self.ast[item.declaration].span);
                 self.sema.b.unit.items.push(Item::Initialiser(stmt));
             }
-            if let Some(count) = self.errors_before_syntax_error {
+            if let Some(count) = self.errors_before_limit {
                 self.sema.b.session.diagnostics.truncate(count);
             }
         }
@@ -186,7 +186,7 @@ impl<'a, 't> Checker<'a, 't> {
     }
 
     fn has_given_up(&self) -> bool {
-        self.errors_before_syntax_error.is_some() || self.sema.b.session.diagnostics.is_full()
+        self.errors_before_limit.is_some() || self.sema.b.session.diagnostics.is_full()
     }
 
     fn directives_before(&mut self, token: u32) {
@@ -227,8 +227,8 @@ impl<'a, 't> Checker<'a, 't> {
         None
     }
 
-    fn note_syntax_error(&mut self) {
-        self.errors_before_syntax_error
+    fn note_passed_limit(&mut self) {
+        self.errors_before_limit
             .get_or_insert(self.sema.b.session.diagnostics.len());
     }
 }

@@ -134,7 +134,7 @@ impl Preprocessor<'_> {
         let wanted = definition.parameters?.len();
         let first = self.arguments.len();
         let (mut start, mut depth, mut has_macros) = (self.scratch.len(), 0_usize, false);
-        let mut braces = 0_usize;
+        let (first_token, mut braces) = (start, 0_usize);
         let close = loop {
             let Some(mut lexeme) = self.next_unexpanded() else {
                 let message = format!(
@@ -142,6 +142,18 @@ impl Preprocessor<'_> {
                     &self.session.names[name]
                 );
                 self.error(user, message);
+                // An editor must see the lines after the one that is being typed.
+                if self.session.index.is_some() {
+                    self.unread(first_token..self.scratch.len());
+                    let open = [
+                        TokenKind::Punct(Punct::LeftParen),
+                        TokenKind::Identifier(name),
+                    ];
+                    self.pending.extend(open.map(|kind| Lexeme {
+                        painted: true,
+                        ..Lexeme::new(kind, user, false)
+                    }));
+                }
                 return None;
             };
             let in_tail = definition.variadic && self.arguments.len() - first + 1 == wanted;
@@ -155,6 +167,7 @@ impl Preprocessor<'_> {
                     let written = start..self.scratch.len();
                     let expanded = (!has_macros).then(|| written.clone());
                     self.arguments.push(Argument { written, expanded });
+                    self.scratch.push(lexeme);
                     (start, has_macros) = (self.scratch.len(), false);
                     match end {
                         Punct::Comma => continue,

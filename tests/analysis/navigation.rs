@@ -86,6 +86,9 @@ fn definitions_through_macros() {
         "static int «g»;\n#define G (§g + 1)\n#define H G\nint f() { return H; }",
         "#define DECLARE(name) static int name;\nDECLARE(«a») int f() { return §a; }",
         "#define DECLARE(name) static int name##_x;\n«DECLARE»(a) int f() { return §a_x; }",
+        "#define UNUSED { int «sum» = 0; return §sum; }",
+        "#if 0\nvoid f(int «a») { return a + §a; }\n#endif",
+        "#if 0\n#define «ON»\n#endif\n#ifdef §ON\n#endif",
         "int f(int «a») {\n#if 0\nreturn §a;\n#endif\nreturn 0; }",
     ]);
 }
@@ -150,4 +153,13 @@ fn the_digest_notices_a_captured_name() {
     };
     assert_eq!(digest("b"), digest("c"));
     assert_ne!(digest("b"), digest("a"));
+}
+
+#[test]
+fn the_digest_notices_a_register_that_a_name_was_pasted_into() {
+    let digest = |name| {
+        let text = format!("#define T(n) Texture2D n : register(n)\nT({name}); void main() {{}}");
+        shader(&text).analysis.binding_digest()
+    };
+    assert_ne!(digest("t0"), digest("t1"));
 }

@@ -103,3 +103,17 @@ fn any_damage_gets_answers() {
         assert!(highlights.is_sorted_by_key(|it| it.bytes.start));
     }
 }
+
+#[test]
+fn an_unclosed_use_of_a_macro_does_not_take_the_rest() {
+    let text = "#define M(a, b) a\n#define N 1\nvoid f(float2 v) {\n M(v.§, M(1,\n int x = max(N, wrong);\n}";
+    let shader = shader(text);
+    assert_eq!(
+        shader.messages().last().unwrap(),
+        "5: `wrong` is not declared"
+    );
+    assert_eq!(
+        shader.analysis.completions("main", shader.at, 1).items[0].name,
+        "x"
+    );
+}

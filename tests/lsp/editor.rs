@@ -61,7 +61,9 @@ impl Editor {
             count: 0,
             capabilities: Value::Null,
         };
-        parameters["rootUri"] = editor.uri("").into();
+        if parameters.get("rootUri").is_none() {
+            parameters["rootUri"] = editor.uri("").into();
+        }
         editor.capabilities =
             editor.request("initialize", parameters).unwrap()["capabilities"].take();
         editor.notify("initialized", json!({}));
@@ -177,6 +179,11 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
+        // A server that is killed writes no coverage.
+        if !std::thread::panicking() && self.server.try_wait().unwrap().is_none() {
+            self.request("shutdown", Value::Null).unwrap();
+            assert_eq!(self.exit(), Some(0));
+        }
         _ = self.server.kill();
         _ = self.server.wait();
     }

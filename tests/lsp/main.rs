@@ -321,3 +321,23 @@ fn a_renaming_that_changes_any_shader_is_refused() {
         .unwrap_err();
     assert!(refusal.message.contains("flags"), "{}", refusal.message);
 }
+
+#[test]
+fn without_a_workspace_a_manifest_is_found_above_the_file() {
+    let files = [
+        ("shaders.manifest", "glslc -DN=1 in/a.frag"),
+        ("in/a.frag", "#version 450\nint a = N; void main() {}"),
+    ];
+    let mut editor = Editor::with(&files, json!({ "capabilities": {}, "rootUri": null }));
+    assert_eq!(editor.open("in/a.frag"), NONE);
+}
+
+#[test]
+fn wrong_flags_in_the_settings_are_reported_and_left_out() {
+    let parameters =
+        json!({ "capabilities": {}, "initializationOptions": { "hlslFlags": ["-no-such"] } });
+    let mut editor = Editor::with(&[("a.hlsl", "static int a = b;")], parameters);
+    let warning = editor.await_notice(|it| it.method == "window/showMessage");
+    assert!(warning["message"].as_str().unwrap().contains("-no-such"));
+    assert_eq!(editor.open("a.hlsl"), ["0:15 `b` is not declared"]);
+}

@@ -140,8 +140,8 @@ impl Analysis {
         self.files.iter().map(|(_, file)| (&file.name, &file.text))
     }
 
-    /// A digest of which names refer to the same thing, and of the number of errors. A renaming
-    /// that changes it has changed what the shader means.
+    /// A digest of which names refer to the same thing, of the bindings and locations, and of the
+    /// number of errors. A renaming that changes it has changed what the shader means.
     pub fn binding_digest(&self) -> u64 {
         let (mut hasher, mut numbers) = (FxHasher::default(), FxHashMap::default());
         for occurrence in &self.name_index.occurrences {
@@ -151,6 +151,11 @@ impl Analysis {
         }
         (self.error_count(), self.preprocessed.tokens.len()).hash(&mut hasher);
         self.files.expansions.uses().count().hash(&mut hasher);
+        for &global in &self.unit.globals {
+            let qualifiers = &self.unit[global].qualifiers;
+            let numbers = qualifiers.layout().iter().map(|it| it.1);
+            (numbers.collect::<Vec<_>>(), qualifiers.builtin).hash(&mut hasher);
+        }
         hasher.finish()
     }
 

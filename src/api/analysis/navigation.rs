@@ -8,6 +8,7 @@ use super::{
     text::Written,
 };
 use crate::{
+    preprocess::Punct,
     source::Span,
     tree::index::{Occurrence, Role},
 };
@@ -72,9 +73,39 @@ impl Analysis {
             Referent::Macro => self.macros_meant_by(token),
             Referent::MacroParameter(span) => vec![span],
         });
+        let mut spans: Vec<_> = spans.collect();
+        if spans.is_empty() {
+            spans.extend(self.unchecked_declaration(token).map(Written::span));
+        }
         let mut seen = FxHashSet::default();
-        let locations = spans.filter_map(|span| self.location(span));
+        let locations = spans.into_iter().filter_map(|span| self.location(span));
         locations.filter(|it| seen.insert(it.clone())).collect()
+    }
+
+    /// What reads as the declaration of a name, in text that was not checked: a `#define` that was
+    /// skipped, or the nearest place before it where the name follows a type's.
+    fn unchecked_declaration<'a>(&'a self, name: Written<'a>) -> Option<Written<'a>> {
+        let is_same = |token: &Written| token.text() == name.text();
+        if matches!(
+            name.directive(),
+            Some("if" | "ifdef" | "ifndef" | "elif" | "undef")
+        ) {
+            let files = self
+                .files
+                .iter()
+                .filter(|it| it.1.text.contains(name.text()));
+            let tokens = files
+                .flat_map(|(file, _)| self.tokens_of(file))
+                .filter(is_same);
+            return tokens.filter_map(Written::defined_macro).find(is_same);
+        }
+        let is_type =
+            |word: Written| word.is_name() && !["return", "else", "case"].contains(&word.text());
+        let is_member = name.follows(Punct::Dot) || name.follows(Punct::ColonColon);
+        let mut earlier = name.backwards().filter(is_same).filter(|_| !is_member);
+        earlier
+            .find(|&it| it.previous().is_some_and(is_type) && self.may_be_unchecked_code(it))
+            .filter(|_| self.may_be_unchecked_code(name))
     }
 
     /// The declaration that has a body, or else the first; and its name, or the use of the macro

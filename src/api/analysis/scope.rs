@@ -22,7 +22,7 @@ pub struct Scope<'a> {
     chain: Vec<u32>,
     /// Those around the place, innermost first.
     around: Vec<Extent>,
-    /// The others that lie within those.
+    /// The outermost of the others that lie within those, by offset.
     beside: Vec<Extent>,
     contexts: Contexts,
 }
@@ -43,6 +43,9 @@ impl<'a> Scope<'a> {
             (around.last()).is_some_and(|outer| analysis.encloses(outer, extent.span.start))
                 && !around.contains(extent)
         };
+        let mut beside: Vec<_> = extents.filter(is_beside).collect();
+        beside.sort_by_key(|extent| extent.span.start);
+        beside.dedup_by(|inner, outer| analysis.covers(outer, inner.span.start));
         let owners = around.iter().filter(|extent| !extent.name.is_none());
         let owners = owners.filter_map(|extent| analysis.context_inside(extent));
         let outwards = owners.flat_map(|owner| {
@@ -51,7 +54,7 @@ impl<'a> Scope<'a> {
         Self {
             analysis,
             chain: analysis.include_chain(offset).collect(),
-            beside: extents.filter(is_beside).collect(),
+            beside,
             contexts: analysis.with_imports(outwards.chain([DeclContext::GLOBAL])),
             around,
         }
@@ -67,7 +70,12 @@ impl<'a> Scope<'a> {
             }
             Role::Local if self.around.last().is_some_and(encloses) => {
                 let depth = self.around.iter().position(encloses)?;
-                (!self.beside.iter().any(encloses)).then_some(depth)
+                let is_beside = |offset| {
+                    let after = self.beside.partition_point(|it| it.span.start <= offset);
+                    (self.beside[..after].last()).is_some_and(|it| self.analysis.covers(it, offset))
+                };
+                let mut chain = self.analysis.include_chain(declaration.span.start);
+                (!chain.any(is_beside)).then_some(depth)
             }
             _ => None,
         }

@@ -152,6 +152,8 @@ pub struct Project {
     pub settings: Settings,
     /// The files that say how shaders are built.
     pub configurations: Vec<PathBuf>,
+    /// Those that were found above an open file, and not in the workspace.
+    outer: Vec<PathBuf>,
     /// Those that a build has, first permutations first.
     configured: Vec<Member>,
     /// The other files that are named like shaders.
@@ -172,12 +174,22 @@ impl Project {
         let named = self.settings.manifests.iter().map(|it| root.join(it));
         let is_configuration =
             |path: &&PathBuf| path.ends_with(MANIFEST) || path.ends_with(DATABASE);
-        let searched = found.iter().filter(is_configuration).cloned();
+        let searched = found
+            .iter()
+            .filter(is_configuration)
+            .chain(&self.outer)
+            .cloned();
         self.configurations = match self.settings.manifests.is_empty() {
             true => searched.collect(),
             false => named.map(|it| real_path(&it)).collect(),
         };
         let (mut problems, mut counts) = (Vec::new(), FxHashMap::default());
+        for name in ["a.glsl", "a.hlsl"] {
+            if let Err(problem) = guess::shaders(Path::new(name), "", "", self) {
+                problems.push(problem);
+                (self.settings.glsl_flags, self.settings.hlsl_flags) = Default::default();
+            }
+        }
         self.configured.clear();
         for path in &self.configurations {
             let folder = self
@@ -198,11 +210,23 @@ impl Project {
         self.configured
             .retain(|it| it.permutation < SEARCHED_PERMUTATIONS);
         self.configured.sort_by_key(|it| it.permutation);
-        self.loose = found;
-        self.loose
-            .retain(|it| guess::may_be_main_file(it) && !counts.contains_key(it));
+        let named_like_shaders = found.iter().filter(|it| guess::may_be_main_file(it));
+        self.loose = named_like_shaders
+            .map(|it| real_path(it))
+            .filter(|it| !counts.contains_key(it))
+            .collect();
         self.guessed.take();
         problems
+    }
+
+    /// Looks for configuration in the folders above a file. Gives whether there is any new.
+    pub fn look_above(&mut self, path: &Path) -> bool {
+        let folders = path.ancestors().skip(1).filter(|it| it.is_absolute());
+        let files = folders.flat_map(|folder| [MANIFEST, DATABASE].map(|name| folder.join(name)));
+        let is_new = |it: &PathBuf| !self.configurations.contains(it) && !self.outer.contains(it);
+        let new: Vec<_> = files.filter(|it| is_new(it) && it.is_file()).collect();
+        self.outer.extend_from_slice(&new);
+        !new.is_empty()
     }
 
     /// Hears that a file has changed on disk.

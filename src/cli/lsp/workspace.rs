@@ -235,6 +235,9 @@ impl Workspace {
         if self.overlay.read(&path).ok().flatten().as_ref() != Some(&text) {
             self.invalidate(|_| true);
         }
+        if self.project.look_above(&path) {
+            self.reload();
+        }
         self.overlay.0.insert(path, text);
     }
 
@@ -357,8 +360,7 @@ impl Workspace {
     /// The guess that leaves the fewest errors.
     fn best_guess(&self, path: &Path, language: &str) -> Option<Checked> {
         let text = self.overlay.read(path).ok()??;
-        let shaders =
-            guess::shaders(path, &text, language, &self.project).map_err(|it| self.warn(it));
+        let shaders = guess::shaders(path, &text, language, &self.project);
         let mut best: Option<Checked> = None;
         for shader in shaders.ok()? {
             let checked = Arc::new(shader).check(&self.compiler, &self.overlay);

@@ -64,7 +64,7 @@ impl Checker<'_, '_> {
                 }
             }
             Ast::Error => {
-                self.note_syntax_error();
+                self.note_passed_limit();
                 self.sema.b.poison(span)
             }
             _ => self.sema.b.fail(span, "expected a value"),
