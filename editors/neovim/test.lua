@@ -1,12 +1,13 @@
--- Drives the server through Neovim's own client, with `shaderc-rs` on the path:
+-- Drives the server through Neovim's own client:
 --
---     nvim --clean --headless -l editors/neovim/test.lua
+--     nvim --clean --headless -l editors/neovim/test.lua PROGRAM
 
 local here = vim.fs.dirname(vim.fs.abspath(arg[0]))
 vim.opt.runtimepath:append(here)
 vim.cmd.runtime("ftdetect/shaderc_rs.lua")
 vim.cmd.filetype("on")
 vim.o.swapfile = false
+vim.env.PATH = vim.fs.dirname(vim.fs.abspath(arg[1])) .. ":" .. vim.env.PATH
 vim.lsp.enable("shaderc_rs")
 
 ---@param what string

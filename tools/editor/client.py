@@ -3,7 +3,6 @@
 import json
 import subprocess
 import time
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path

@@ -16,7 +16,9 @@ from pathlib import Path
 from client import Case, Server, is_published, path_of, place, read_cases, read_text
 
 FUNCTION = 12
-COMMENTS_AND_STRINGS = re.compile(r'//[^\n]*|/\*.*?\*/|"[^"\n]*"|#\s*(?:include|pragma|error)[^\n]*|#\s*\w+', re.DOTALL)
+NO_NAMES = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|"[^"\n]*"|'.'|\bregister\([\w, ]*\)|#\s*(?:include|pragma|error)[^\n]*|#\s*\w+""", re.DOTALL
+)
 DECLARED = re.compile(r"\b(?!return\b|else\b|case\b)\w+(?:<[^<>;]*>)?[ \t]+([A-Za-z_]\w*)(?=\s*[;=,(:\[){])")
 SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{1,4}")
 
@@ -56,7 +58,7 @@ def keystrokes(server: Server, path: Path, lines: list[tuple[int, str]]) -> Iter
         indent = len(line) - len(line.lstrip())
         server.wait_for(is_published(server.edit(path, number, (indent, len(line)), "")))
         for column in range(indent, len(line)):
-            cpu, start, times = server.cpu_seconds(), time.perf_counter(), {}
+            cpu, start, times = server.cpu_seconds(), time.perf_counter(), dict[bool, float]()
             is_diagnostics = is_published(server.edit(path, number, (column, column), line[column]))
             asked = server.post("textDocument/completion", place(path, number, column + 1))
             while len(times) < 2:
@@ -111,7 +113,7 @@ def prefixes(server: Server, cases: list[Case], options: argparse.Namespace) -> 
 
 
 def code_of(text: str) -> list[str]:
-    return COMMENTS_AND_STRINGS.sub(lambda it: re.sub(r"[^\n]", " ", it[0]), text).split("\n")
+    return NO_NAMES.sub(lambda it: re.sub(r"[^\n]", " ", it[0]), text).split("\n")
 
 
 def definitions(server: Server, cases: list[Case], options: argparse.Namespace) -> None:
