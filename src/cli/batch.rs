@@ -3,6 +3,7 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
+    io::{self, IsTerminal, Write},
     mem::ManuallyDrop,
     sync::{
         Mutex, PoisonError,
@@ -10,8 +11,6 @@ use std::{
     },
     thread,
 };
-
-use indicatif::{ProgressBar, ProgressFinish};
 
 use shaderc_rs::command_line::Task;
 
@@ -65,8 +64,8 @@ pub fn run(tasks: &[Task]) -> u8 {
 
 /// Prints each report once all those before it are printed.
 struct Printer {
-    /// It draws itself only on a terminal.
-    progress: ProgressBar,
+    /// How many tasks there are, if there is a terminal to count them on.
+    counted: Option<usize>,
     waiting: BTreeMap<usize, Report>,
     printed: usize,
     status: u8,
@@ -74,9 +73,8 @@ struct Printer {
 
 impl Printer {
     fn new(tasks: usize) -> Self {
-        let progress = ProgressBar::new(tasks as u64).with_finish(ProgressFinish::AndClear);
         Self {
-            progress,
+            counted: io::stderr().is_terminal().then_some(tasks),
             waiting: BTreeMap::new(),
             printed: 0,
             status: 0,
@@ -85,16 +83,24 @@ impl Printer {
 
     fn take(&mut self, index: usize, report: Report) {
         self.waiting.insert(index, report);
-        self.progress.inc(1);
         while let Some(report) = self.waiting.remove(&self.printed) {
-            let is_silent = report.stdout.is_empty() && report.stderr.is_empty();
-            let status = if is_silent {
-                report.status
-            } else {
-                self.progress.suspend(|| report.print())
-            };
-            self.status = self.status.max(status);
+            if !report.stdout.is_empty() || !report.stderr.is_empty() {
+                self.show_progress("");
+            }
+            self.status = self.status.max(report.print());
             self.printed += 1;
+        }
+        let done = self.printed + self.waiting.len();
+        match self.counted {
+            Some(tasks) if done < tasks => self.show_progress(&format!("{done}/{tasks} shaders")),
+            _ => self.show_progress(""),
+        }
+    }
+
+    /// The crates for progress bars would make every process load the C library's mathematics.
+    fn show_progress(&self, text: &str) {
+        if self.counted.is_some() {
+            let _ = io::stderr().write_all(format!("\r{text:32}\r").as_bytes());
         }
     }
 }

@@ -200,9 +200,11 @@ impl Lowering<'_> {
         let is_whole = components.len() == usize::from(size);
         // Another invocation may own the other components of shared memory, so they are not
         // touched.
-        let is_own = match whole.class {
-            StorageClass::Function => !self.usage.has_shared_places,
-            class => class == StorageClass::Private,
+        let is_own = match whole.base {
+            Base::Pointer(root) if self.module[root].op == Op::FunctionParameter => {
+                !self.usage.passes_shared_places
+            }
+            _ => matches!(whole.class, StorageClass::Function | StorageClass::Private),
         };
         if !is_whole && (size == 0 || !is_own) {
             for (&component, index) in components.iter().zip(0..) {

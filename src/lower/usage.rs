@@ -14,8 +14,8 @@ pub struct Usage {
     written: Vec<bool>,
     /// The parameters that some call binds to memory which other invocations can see.
     shared: FxHashSet<VariableId>,
-    /// A pointer of the `Function` class may turn out to be one to such memory.
-    pub has_shared_places: bool,
+    /// Some parameter is such memory, or a mesh's outputs, though its class is `Function`.
+    pub passes_shared_places: bool,
     /// A geometry shader has more than the one stream that needs no decoration.
     pub has_streams: bool,
     /// A member of some struct is `precise` or coherent.
@@ -32,7 +32,7 @@ impl Usage {
         let shared = shared_parameters(unit, reachable);
         Self {
             written: written(unit),
-            has_shared_places: !shared.is_empty() || !unit.setters.is_empty(),
+            passes_shared_places: !shared.is_empty() || !unit.setters.is_empty(),
             shared,
             has_marked_members: members.any(|member| member.qualifiers.has(MARKED)),
             has_streams,
