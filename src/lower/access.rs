@@ -200,12 +200,9 @@ impl Lowering<'_> {
         let is_whole = components.len() == usize::from(size);
         // Another invocation may own the other components of shared memory, so they are not
         // touched.
-        let is_own = match whole.base {
-            Base::Pointer(root) if self.module[root].op == Op::FunctionParameter => {
-                !self.usage.passes_shared_places
-            }
-            _ => matches!(whole.class, StorageClass::Function | StorageClass::Private),
-        };
+        let is_parameter = matches!(whole.base, Base::Pointer(root) if self.module[root].op == Op::FunctionParameter);
+        let is_own = matches!(whole.class, StorageClass::Function | StorageClass::Private)
+            && !(is_parameter && self.usage.passes_shared_places);
         if !is_whole && (size == 0 || !is_own) {
             for (&component, index) in components.iter().zip(0..) {
                 let (part, place) = (
