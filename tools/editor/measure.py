@@ -98,15 +98,18 @@ def memory(server: Server, cases: list[Case], options: argparse.Namespace) -> No
 
 
 def prefixes(server: Server, cases: list[Case], options: argparse.Namespace) -> None:
-    """Types whole files. `Server.receive` fails at a panic."""
-    chosen, count = evenly(cases, options.shaders or 25), 0
+    """Types whole files, so many characters at a time. `Server.receive` fails at a panic."""
+    small = [case for case in cases if case.path.stat().st_size <= options.largest]
+    chosen, count = evenly(small, options.shaders or 25), 0
     for case in chosen:
+        text, line, column = read_text(case.path), 0, 0
+        server.open(case.path, text)
+        server.forget(case.path)
         server.open(case.path, "")
-        line, column = 0, 0
-        for character in read_text(case.path):
-            server.wait_for(is_published(server.edit(case.path, line, (column, column), character)))
-            line, column = (line + 1, 0) if character == "\n" else (line, column + 1)
-            server.ask(["completion", "signatureHelp", "hover"][count % 3], case.path, line, column)
+        for end in range(options.every, len(text) + options.every, options.every):
+            server.wait_for(is_published(server.edit(case.path, line, (column, column), text[end - options.every : end])))
+            line, column = text.count("\n", 0, end), len(text[:end].rpartition("\n")[2])
+            server.ask(["completion", "signatureHelp", "documentSymbol"][count % 3], case.path, line, column)
             count += 1
         server.forget(case.path)
     print(f"{count} prefixes of {len(chosen)} shaders were answered")
@@ -166,7 +169,8 @@ def main() -> None:
     parser.add_argument("cases", type=Path, help="a project's case list")
     parser.add_argument("--repos", type=Path, required=True, help="the folder with the project's checkout")
     parser.add_argument("--shaders", type=int, help="how many to type in")
-    parser.add_argument("--every", type=int, default=1, help="ask for the definition of one name in so many")
+    parser.add_argument("--every", type=int, default=1, help="take one name, or one prefix, in so many")
+    parser.add_argument("--largest", type=int, default=1 << 30, help="the most bytes of a shader whose prefixes are tried")
     parser.add_argument("--dxc", action="store_true", help="also time DXC's warm compile of each shader")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
