@@ -341,3 +341,17 @@ fn wrong_flags_in_the_settings_are_reported_and_left_out() {
     assert!(warning["message"].as_str().unwrap().contains("-no-such"));
     assert_eq!(editor.open("a.hlsl"), ["0:15 `b` is not declared"]);
 }
+
+#[test]
+fn a_definition_may_be_in_another_shader_that_includes_the_header() {
+    let mut editor = Editor::new(&[
+        ("h.glsl", "#ifdef WATER\n#endif"),
+        ("a.frag", "#version 450\n#include \"h.glsl\""),
+        ("b.frag", "#version 450\n#define WATER\n#include \"h.glsl\""),
+    ]);
+    editor.open("h.glsl");
+    let found = editor
+        .ask("definition", "h.glsl", [0, 9], json!({}))
+        .unwrap();
+    assert_eq!(editor.places(&found), ["b.frag 1:8"]);
+}

@@ -16,8 +16,10 @@ from pathlib import Path
 from client import Case, Server, is_published, path_of, place, read_cases, read_text
 
 FUNCTION = 12
+# Comments, strings, registers (also as `t, 0` for a macro to paste) and the words of directives.
 NO_NAMES = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|"[^"\n]*"|'.'|\bregister\([\w, ]*\)|#\s*(?:include|pragma|error)[^\n]*|#\s*\w+""", re.DOTALL
+    r"""//[^\n]*|/\*.*?\*/|"[^"\n]*"|'.'|\bregister\([\w, ]*\)|\b[bstu](?=, \d+ *\))|#\s*(?:include|pragma|error)[^\n]*|#\s*\w+""",
+    re.DOTALL,
 )
 DECLARED = re.compile(r"\b(?!return\b|else\b|case\b)\w+(?:<[^<>;]*>)?[ \t]+([A-Za-z_]\w*)(?=\s*[;=,(:\[){])")
 SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{1,4}")

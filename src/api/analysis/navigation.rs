@@ -169,14 +169,15 @@ impl Analysis {
         let identities = |found: &[Referent]| -> FxHashSet<Identity> {
             found.iter().map(|&it| self.identity(it)).collect()
         };
-        let mut wanted = Some(identities(&referents.of(token))).filter(|it| !it.is_empty())?;
+        let is_checked = |found: &[Referent]| !matches!(found, [] | [Referent::Presumed(_), ..]);
+        let own = referents.of(token);
+        let mut wanted = Some(identities(&own)).filter(|it| is_checked(&own) || it.len() == 1)?;
         let files = (self.files.iter())
             .filter(|(_, file)| self.canonical(file.base) == file.base && file.text.contains(name));
         let tokens = files.flat_map(|(file, _)| self.tokens_of(file));
         let places: Vec<_> = (tokens.filter(|it| it.is_name() && it.text() == name))
             .map(|token| (token, referents.of(token)))
             .collect();
-        let is_checked = |found: &[Referent]| !matches!(found, [] | [Referent::Presumed(_), ..]);
         let checked = places.iter().filter(|it| is_renaming && is_checked(&it.1));
         let shared: Vec<_> = (checked
             .map(|it| identities(&it.1))

@@ -5,11 +5,12 @@
 //! | `text`, `files` | Positions and URIs; the editor's unsaved text over the disk |
 //! | `project`, `guess` | Each shader's flags: from the workspace, or from its name and text |
 //! | `workspace` | Which shader each open file is checked as part of, and when again |
-//! | `diagnostics`, `queries`, `references`, `tokens` | The protocol's features |
+//! | `diagnostics`, `queries`, `definition`, `references`, `tokens` | The protocol's features |
 //!
 //! One thread answers in order, and checks a changed file when no message is waiting. Another makes
 //! the module once typing has paused, for the errors that only that finds.
 
+mod definition;
 mod diagnostics;
 mod files;
 mod guess;
@@ -153,7 +154,7 @@ fn answer(workspace: &mut Workspace, request: lsp_server::Request) -> Result<Val
     }
     dispatch! {
         HoverRequest => |it| Ok(queries::hover(workspace, it)),
-        GotoDefinition => |it| Ok(queries::definition(workspace, it)),
+        GotoDefinition => |it| Ok(definition::find(workspace, it)),
         Completion => |it| Ok(queries::completion(workspace, it)),
         SignatureHelpRequest => |it| Ok(queries::signature_help(workspace, it)),
         DocumentSymbolRequest => |it| Ok(queries::document_symbols(workspace, it)),

@@ -52,17 +52,6 @@ pub fn hover(workspace: &mut Workspace, asked: HoverParams) -> Option<Hover> {
     })
 }
 
-pub fn definition(
-    workspace: &mut Workspace,
-    asked: GotoDefinitionParams,
-) -> Option<GotoDefinitionResponse> {
-    let (view, offset) = in_whole(workspace, &asked.text_document_position_params)?;
-    let found = view.checked.analysis.definitions(&view.name, offset);
-    let locations =
-        (found.iter()).filter_map(|it| workspace.location(&view.checked, &it.file, &it.bytes));
-    Some(GotoDefinitionResponse::Array(locations.collect()))
-}
-
 pub fn completion(
     workspace: &mut Workspace,
     asked: CompletionParams,

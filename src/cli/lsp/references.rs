@@ -94,7 +94,7 @@ impl Search {
         }
         anchors.sort_by_key(|it| std::cmp::Reverse(it.0));
         let has_meaning =
-            |it: &&(_, &Arc<str>, _)| !checked.analysis.definitions(it.1, it.2).is_empty();
+            |it: &&(_, &Arc<str>, _)| !checked.analysis.mentions(it.1, it.2).is_empty();
         let mentions = anchors
             .iter()
             .find(has_meaning)
