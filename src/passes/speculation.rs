@@ -73,12 +73,19 @@ pub fn is_safe(module: &Module, effects: &Effects, id: Id, is_bound: impl Fn(Id)
             let place = Place::of(module, module.operand(id, 0));
             effects.accessed(module, id) == Memory::ReadOnly && is_there(module, &place, is_bound)
         }
+        // A driver may fetch a descriptor where it is chosen, and take its index to be uniform there.
+        Op::AccessChain | Op::InBoundsAccessChain if chooses_descriptor(module, id) => false,
         Op::FDiv | Op::ExtInst => is_arithmetic(module, effects, id),
         op if (Op::VectorTimesMatrix..=Op::OuterProduct).contains(&op) => {
             is_arithmetic(module, effects, id)
         }
         _ => effects.of(module, id) == Effect::Speculatable && !effects.is_decorated(id),
     }
+}
+
+fn chooses_descriptor(module: &Module, chain: Id) -> bool {
+    let base = module.pointer(module.type_of(module.operand(chain, 0)));
+    base.is_some_and(|(class, ty)| class.holds_descriptors() && module.is_array(ty))
 }
 
 /// A descriptor that a branch guards need not be bound, and an index may be out of range.

@@ -42,12 +42,12 @@ pub fn run(module: &Module, bodies: &mut [Region], effects: &Effects) -> bool {
 
 impl Mover<'_> {
     /// What is in a branch of a loop stays there, since it may never run.
-    fn region(&mut self, region: &mut Region, is_each_trips: bool) {
+    fn region(&mut self, region: &mut Region, runs_on_each_trip: bool) {
         let start = self.buffers.here();
         self.define(&region.params);
         for mut node in std::mem::take(&mut region.nodes) {
             if let Node::Inst(id) = node {
-                let depth = if is_each_trips {
+                let depth = if runs_on_each_trip {
                     self.depth_for(id)
                 } else {
                     self.preheaders.len()

@@ -1,8 +1,10 @@
 //! Code sinking: moves arithmetic into the branch that alone uses it, so that the other ways do not
 //! pay for it. It never enters a loop.
 
-use crate::ir::{Exit, Id, Module, Node, Region};
-use crate::passes::{effects::Effects, speculation, table::Table};
+use crate::{
+    ir::{Exit, Id, Module, Node, Region},
+    passes::{effects::Effects, speculation, table::Table},
+};
 
 /// A region, by the order in which the walk entered it. So it comes after those around it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
