@@ -89,6 +89,9 @@ pub enum FileId {
 impl FileId {
     /// None for a device or a pipe, which any number of outputs may share.
     pub fn of(name: &str) -> Option<Self> {
+        if cfg!(windows) && name.eq_ignore_ascii_case("nul") {
+            return None;
+        }
         let path = Path::new(".").join(native_path(name));
         match fs::metadata(&path) {
             Ok(file) if !file.is_file() => None,
