@@ -82,6 +82,17 @@ impl Analysis {
         locations.filter(|it| seen.insert(it.clone())).collect()
     }
 
+    /// Whether a name may mean something in another shader that includes its file, though nothing
+    /// here: it is in a directive, a skipped group or a macro's argument, and is no member.
+    pub fn depends_on_includer(&self, file: &str, at: usize) -> bool {
+        let name = self
+            .offset(file, at)
+            .and_then(|offset| self.name_at(offset));
+        name.is_some_and(|name| {
+            !name.follows(Punct::Dot) && (name.hash().is_some() || self.may_be_unchecked_code(name))
+        })
+    }
+
     /// What reads as the declaration of a name, in text that was not checked: a `#define` that was
     /// skipped, or the nearest place before it where the name follows a type's.
     fn unchecked_declaration<'a>(&'a self, name: Written<'a>) -> Option<Written<'a>> {

@@ -6,8 +6,8 @@ use lsp_types::{GotoDefinitionParams, GotoDefinitionResponse};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    project::{Checked, Shader},
     queries::in_whole,
+    shader::{Checked, Shader},
     workspace::{View, Workspace},
 };
 
@@ -29,7 +29,12 @@ pub fn find(
         Some(found.collect::<Vec<_>>()).filter(|it| !it.is_empty())
     };
     let in_others = || {
-        let mut others = shaders_that_add(workspace, &view, word_at(&view.text.text, offset)?);
+        let may_differ = view
+            .checked
+            .analysis
+            .depends_on_includer(&view.name, offset);
+        let word = word_at(&view.text.text, offset).filter(|_| may_differ)?;
+        let mut others = shaders_that_add(workspace, &view, word);
         others.find_map(|it| locations(&it.check(&workspace.compiler, &workspace.overlay)))
     };
     Some(

@@ -8,7 +8,7 @@ use shaderc_rs::{Compiler, Goal, Place, Severity};
 
 use super::{
     files::Overlay,
-    project::Shader,
+    shader::Shader,
     workspace::{View, Workspace},
 };
 

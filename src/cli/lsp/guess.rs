@@ -9,7 +9,10 @@ use shaderc_rs::{
     path_name,
 };
 
-use super::project::{Project, Shader, shaders_of};
+use super::{
+    project::Project,
+    shader::{Shader, shaders_of},
+};
 
 pub const HLSL_EXTENSIONS: [&str; 7] = ["hlsl", "hlsli", "fx", "fxh", "usf", "ush", "compute"];
 pub const GLSL_EXTENSIONS: [&str; 6] = ["glsl", "glslh", "vs", "fs", "vsh", "fsh"];

@@ -3,7 +3,7 @@
 //! | Part | Its job |
 //! |---|---|
 //! | `text`, `files` | Positions and URIs; the editor's unsaved text over the disk |
-//! | `project`, `guess` | Each shader's flags: from the workspace, or from its name and text |
+//! | `shader`, `project`, `guess` | Each shader's flags: from the workspace, or from its name and text |
 //! | `workspace` | Which shader each open file is checked as part of, and when again |
 //! | `diagnostics`, `queries`, `definition`, `references`, `tokens` | The protocol's features |
 //!
@@ -17,6 +17,7 @@ mod guess;
 mod project;
 mod queries;
 mod references;
+mod shader;
 mod text;
 mod tokens;
 mod workspace;

@@ -14,8 +14,8 @@ use rustc_hash::FxHashSet;
 use shaderc_rs::{Analysis, Mention, Relation};
 
 use super::{
-    project::{Checked, Shader},
     queries::{at, in_whole},
+    shader::{Checked, Shader},
     text::Text,
     workspace::{View, Workspace},
 };

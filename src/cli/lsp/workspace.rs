@@ -22,7 +22,8 @@ use super::{
     diagnostics::{self, Builder, Built},
     files::{Overlay, real_path},
     guess,
-    project::{Checked, DATABASE, MANIFEST, Project, Shader},
+    project::{DATABASE, MANIFEST, Project},
+    shader::{Checked, Shader},
     text::{Encoding, Text, path_of, uri_of},
 };
 
