@@ -33,8 +33,9 @@ pub fn multiply_add(context: &Context, id: Id) -> Verdict {
         "the sizes or the scopes of these cooperative matrices do not fit together"
     );
     let mut uses = [a, b, c, result].into_iter().zip([0, 1, 2, 2]);
+    // NVIDIA's matrices state no use. One that is stated cannot wait for specialisation.
     ensure!(
-        uses.all(|(ty, due)| known((ty, USE)).is_none_or(|found| found == due)),
+        uses.all(|(ty, due)| context.optional(ty, USE).is_none() || known((ty, USE)) == Some(due)),
         Spirv,
         "a product needs an A matrix, a B matrix and an accumulator, in that order"
     );
