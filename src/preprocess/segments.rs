@@ -28,10 +28,16 @@ const VARIANTS: usize = 8;
 /// Its symbols belong to one [`Names`](crate::source::Names), which must be kept with it.
 #[derive(Default)]
 pub struct Segments {
-    /// By name, and then by the offset at which a segment starts. The latest variant is last.
-    files: FxHashMap<Arc<str>, (Arc<str>, FxHashMap<u32, Vec<Segment>>)>,
+    files: FxHashMap<Arc<str>, KnownFile>,
     /// About how much memory it has taken.
     pub bytes: usize,
+}
+
+#[derive(Default)]
+struct KnownFile {
+    text: Arc<str>,
+    /// By the offset at which they start. The latest variant is last.
+    segments: FxHashMap<u32, Vec<Segment>>,
 }
 
 /// Offsets and spans count from the start of the file.
@@ -93,11 +99,11 @@ impl Preprocessor<'_> {
         let known = segments
             .files
             .get_mut(&file.name)
-            .filter(|known| is_same(&known.0, &file.text));
+            .filter(|known| is_same(&known.text, &file.text));
         // The next comparison is then one of two pointers.
         let known = known.map(|known| {
-            known.0 = file.text.clone();
-            &known.1
+            known.text = file.text.clone();
+            &known.segments
         });
         let mut before = self.state();
         while let Some(segment) = known
@@ -294,8 +300,8 @@ fn is_same(text: &Arc<str>, other: &Arc<str>) -> bool {
 impl Segments {
     fn add(&mut self, name: &Arc<str>, text: &Arc<str>, segment: Segment) {
         let known = self.files.entry(name.clone()).or_default();
-        if !is_same(&known.0, text) {
-            *known = (text.clone(), FxHashMap::default());
+        if !is_same(&known.text, text) {
+            (known.text, known.segments) = (text.clone(), FxHashMap::default());
             self.bytes += text.len();
         }
         self.bytes += size_of::<Segment>()
@@ -303,7 +309,7 @@ impl Segments {
             + size_of_val(&segment.consulted[..])
             + size_of_val(&segment.bindings[..])
             + segment.expansions.bytes();
-        let variants = known.1.entry(segment.before.lexer.0).or_default();
+        let variants = known.segments.entry(segment.before.lexer.0).or_default();
         if variants.len() == VARIANTS {
             variants.remove(0);
         }

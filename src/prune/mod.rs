@@ -122,15 +122,14 @@ impl<'a> Pruning<'a> {
         let declarations = self.outline.declarations.iter().zip(&self.fingerprints);
         let templates_are_pinned = (declarations.clone())
             .any(|(declaration, it)| it.declares_templates && is_pinned(declaration));
-        let clean = declarations.zip(&self.is_checked).filter(
-            |&((declaration, fingerprint), &is_checked)| {
-                !is_checked
-                    && declaration.kind == Kind::Definition
-                    && !(templates_are_pinned && fingerprint.uses_templates)
-                    && !is_pinned(declaration)
-            },
-        );
-        let clean: Vec<_> = clean.map(|((_, it), _)| it.hash).collect();
+        let mut clean = Vec::new();
+        for ((declaration, fingerprint), &is_checked) in declarations.zip(&self.is_checked) {
+            let is_new = !is_checked && declaration.kind == Kind::Definition;
+            let may_be_cause = templates_are_pinned && fingerprint.uses_templates;
+            if is_new && !may_be_cause && !is_pinned(declaration) {
+                clean.push(fingerprint.hash);
+            }
+        }
         if !clean.is_empty() {
             let verdicts = &self.verdicts.0;
             let mut known = verdicts.write().unwrap_or_else(PoisonError::into_inner);

@@ -25,6 +25,7 @@ pub struct Mention {
 
 /// Of a [`Mention`]. Where two shaders disagree about a place, the greater is the better informed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Relation {
     /// It was not checked, and could mean the thing or another.
     Unknown,
