@@ -21,7 +21,6 @@ impl Compiler {
     /// the shader before. Functions in the other files then lose their bodies if nothing calls them.
     /// The diagnostics are the same, and so are the answers that need no name in those bodies.
     ///
-
     /// ```
     /// use shaderc_rs::{Compiler, FileIncluder, Goal, Source, options::*};
     ///
