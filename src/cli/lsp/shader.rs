@@ -30,7 +30,6 @@ pub struct Checked {
     pub analysis: Analysis,
     /// Whether it has no focus.
     pub is_whole: bool,
-
     paths: FxHashMap<Arc<str>, PathBuf>,
 }
 
