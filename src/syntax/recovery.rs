@@ -169,8 +169,11 @@ impl<P: Parser> Recovery<'_, P> {
         let is_at_closer = (self.rest.get(at)).is_none_or(|&it| brackets::closed_by(it).is_some());
         let is_unpaired = is_at_closer && brackets::unclosed_braces(&self.rest) != 0;
         let resumed = self.rest.len().saturating_sub(left);
-        let follows_line = brackets::starts_line(&self.rest, resumed, &self.session.files)
-            && brackets::is_stop(&self.rest[resumed - 1]);
+        // The repaired item may have left `rest` already, so the line is looked for in the source.
+        let in_source = self.source.tokens.len().saturating_sub(left);
+        let follows_line =
+            brackets::starts_line(&self.source.tokens, in_source, &self.session.files)
+                && self.rest[..resumed].last().is_none_or(brackets::is_stop);
         (follows_line || statements(&self.rest, left, at) > 0) && !is_unpaired
     }
 
