@@ -144,7 +144,9 @@ def main() -> None:
     parser.add_argument("compiler", type=Path, help="a release build")
     parser.add_argument("checkouts", type=Path, help="the folder that holds the projects")
     options = parser.parse_args()
-    compiler, checkouts = str(options.compiler.resolve()), options.checkouts.resolve()
+    checkouts = options.checkouts.resolve()
+    # A fresh copy, as an installer makes, is in the page cache in the same way for each run.
+    compiler = str(shutil.copy(options.compiler, ROOT / "target/measured-shaderc-rs"))
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         work = workloads(checkouts, scratch)
