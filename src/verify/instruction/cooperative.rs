@@ -42,6 +42,32 @@ pub fn multiply_add(context: &Context, id: Id) -> Verdict {
     Ok(())
 }
 
+pub fn reduce(context: &Context, id: Id) -> Verdict {
+    // The bits of the mask.
+    const BY_ROW: u32 = 1;
+    const BY_COLUMN: u32 = 2;
+    const BY_QUAD: u32 = 4;
+    let module = context.module;
+    let (matrix, result) = (context.operand_type(id, 0), module.type_of(id));
+    let known = |ty, index| module.constant_word(context.optional(ty, index)?);
+    let shrinks = |index, factor| {
+        let extents = known(matrix, index).zip(known(result, index));
+        extents.is_none_or(|(before, after)| before / factor == after)
+    };
+    let fits = match context.literal(id, 1) {
+        Some(BY_ROW) => shrinks(ROWS, 1),
+        Some(BY_COLUMN) => shrinks(COLUMNS, 1),
+        Some(BY_QUAD) => shrinks(ROWS, 2) && shrinks(COLUMNS, 2),
+        mask => mask.is_none_or(|mask| mask & BY_QUAD == 0),
+    };
+    ensure!(
+        fits && shrinks(SCOPE, 1),
+        Spirv,
+        "the result of this reduction has the wrong size or scope for its mask"
+    );
+    Ok(())
+}
+
 /// A load or a store.
 pub fn access(context: &Context, id: Id) -> Verdict {
     let module = context.module;
