@@ -89,7 +89,7 @@ pub fn read_if_file(path: &Path) -> io::Result<Option<Arc<str>>> {
 pub struct FileIncluder {
     folders: Vec<PathBuf>,
     search: IncludeSearch,
-    cache: FileCache,
+    cache: Option<FileCache>,
     /// What each path that was tried led to.
     paths: FxHashMap<PathBuf, Option<Included>>,
     /// The files by their length, to recognise one under a second path.
@@ -112,7 +112,10 @@ impl FileIncluder {
 
     /// The same includer, which does not read again what others with this cache have.
     pub fn sharing(self, cache: FileCache) -> Self {
-        Self { cache, ..self }
+        Self {
+            cache: Some(cache),
+            ..self
+        }
     }
 
     fn open(
@@ -190,8 +193,10 @@ impl FileIncluder {
 
 impl Includer for FileIncluder {
     fn include(&mut self, request: &IncludeRequest) -> Result<Included, String> {
-        let cache = self.cache.clone();
-        self.include_from(request, |path| cache.read(path))
+        match self.cache.clone() {
+            Some(cache) => self.include_from(request, |path| cache.read(path)),
+            None => self.include_from(request, read_if_file),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     glsl, hlsl,
     options::{CodegenOptions, HlslDialect, Language, Options, PreprocessOptions, Stage},
     preprocess::{self, Preprocessed, Rules, Segments, TokenKind},
-    source::{FileId, Session, Span},
+    source::{FileId, Names, Session, Span, Symbol},
     tree::Unit,
 };
 
@@ -125,10 +125,17 @@ impl<'a> FrontEnd<'a> {
     }
 
     /// The names that the entry point may have in the source.
-    pub fn entry_names(&self) -> [&str; 3] {
+    fn entry_names(&self) -> [&str; 3] {
         let names = [&self.options.entry_point, &self.options.source_entry_point];
         let [exported, own] = names.map(|name| name.as_deref().unwrap_or("main"));
         [exported, own, "main"]
+    }
+
+    /// The names that pruning starts from.
+    pub fn roots(&self, names: &Names) -> impl Iterator<Item = Symbol> {
+        self.entry_names()
+            .into_iter()
+            .filter_map(|name| names.find(name))
     }
 
     /// A hash of all but the tokens that checking a declaration can depend on.

@@ -53,7 +53,6 @@ struct Segment {
     expansions: Expansions<Definition>,
     /// If it was read for an editor.
     index: Option<Box<TextIndex>>,
-
     /// What it counts towards the limit on expansion.
     steps: usize,
     guard: Option<Symbol>,
@@ -83,7 +82,6 @@ pub struct Recording {
     tokens: usize,
     expansions: ExpansionsMark,
     index: Option<TextIndexMark>,
-
     steps: usize,
     problems: usize,
     pub guard: Option<Symbol>,
@@ -120,7 +118,6 @@ impl Preprocessor<'_> {
             tokens: self.output.tokens.len(),
             expansions: self.session.files.expansions.mark(),
             index: self.session.index.as_ref().map(|index| index.mark()),
-
             steps: self.expanded_tokens,
             problems: self.problems(),
             guard: None,
@@ -182,7 +179,6 @@ impl Preprocessor<'_> {
         });
         let segment = Segment {
             index,
-
             bindings: bindings.collect(),
             consulted: (log.consulted.iter())
                 .map(|&(name, id)| (name, self.hash_of(id)))

@@ -104,14 +104,15 @@ impl<'a> Hasher<'a> {
         }
     }
 
-    fn directive(&mut self, directive: &DirectiveKind, seed: u64) -> u64 {
+    /// None for one that no checker's verdict depends on.
+    fn directive(&mut self, directive: &DirectiveKind, seed: u64) -> Option<u64> {
         match directive {
-            DirectiveKind::Pragma(tokens) => self.tokens(tokens, seed).hash as u64,
-            &DirectiveKind::Extension { name, behaviour } => {
-                xxh3_64([seed, self.meaning(name), self.meaning(behaviour)].as_bytes())
-            }
+            DirectiveKind::Pragma(tokens) => Some(self.tokens(tokens, seed).hash as u64),
+            &DirectiveKind::Extension { name, behaviour } => Some(xxh3_64(
+                [seed, self.meaning(name), self.meaning(behaviour)].as_bytes(),
+            )),
             DirectiveKind::Version(_) | DirectiveKind::Include | DirectiveKind::LineWithName => {
-                seed
+                None
             }
         }
     }
@@ -133,14 +134,10 @@ pub fn fingerprints(
     for declaration in &outline.declarations {
         let range = declaration.tokens.clone();
         while let Some(directive) = directives.next_if(|it| (it.position as usize) < range.end) {
-            let hashed = hasher.directive(&directive.kind, ambient);
-            // One inside a declaration applies to a part of it.
-            let offset = (directive.position as usize).saturating_sub(range.start) as u64;
-            ambient = if hashed == ambient {
-                ambient
-            } else {
-                hashed ^ offset
-            };
+            if let Some(hash) = hasher.directive(&directive.kind, ambient) {
+                // One inside a declaration applies to a part of it.
+                ambient = hash ^ (directive.position as usize).saturating_sub(range.start) as u64;
+            }
         }
         let (tokens, namespace) = (&source.tokens[range], namespaces.last().unwrap_or(&0));
         let fingerprint = hasher.tokens(tokens, ambient ^ namespace);

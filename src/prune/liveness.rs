@@ -28,11 +28,11 @@ struct Liveness<'a> {
     names: SymbolMap<Name>,
     declarers: Vec<Declarer>,
     is_live: Vec<bool>,
-    /// All the tokens that are kept. Those from `scanned` on have yet to be searched for names.
+    /// The tokens that stay. It is also the work list: each range is searched for names in turn.
     kept: Vec<Range<usize>>,
 }
 
-/// The tokens that must stay, in order. Any declaration that is not `removable` stays whole.
+/// The tokens that must stay, in order. A declaration that has not been checked stays whole.
 pub fn live_tokens(
     outline: &Outline,
     tokens: &[Token],

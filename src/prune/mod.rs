@@ -15,6 +15,7 @@ mod side_effects;
 mod tests;
 
 use std::{
+    cell::LazyCell,
     ops::Range,
     sync::{PoisonError, RwLock},
 };
@@ -120,13 +121,16 @@ impl<'a> Pruning<'a> {
         };
         // What happens in a template is caused by whatever instantiates it.
         let declarations = self.outline.declarations.iter().zip(&self.fingerprints);
-        let templates_are_pinned = (declarations.clone())
-            .any(|(declaration, it)| it.declares_templates && is_pinned(declaration));
+        let templates_are_pinned = LazyCell::new(|| {
+            let mut templates = declarations.clone().filter(|it| it.1.declares_templates);
+            templates.any(|(declaration, _)| is_pinned(declaration))
+        });
         let mut clean = Vec::new();
-        for ((declaration, fingerprint), &is_checked) in declarations.zip(&self.is_checked) {
+        for ((declaration, fingerprint), &is_checked) in declarations.clone().zip(&self.is_checked)
+        {
             let is_new = !is_checked && declaration.kind == Kind::Definition;
-            let may_be_cause = templates_are_pinned && fingerprint.uses_templates;
-            if is_new && !may_be_cause && !is_pinned(declaration) {
+            let may_be_cause = || fingerprint.uses_templates && *templates_are_pinned;
+            if is_new && !may_be_cause() && !is_pinned(declaration) {
                 clean.push(fingerprint.hash);
             }
         }

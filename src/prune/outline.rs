@@ -29,7 +29,6 @@ pub struct Declaration {
     pub tokens: Range<usize>,
     /// All that it may declare.
     pub names: SmallVec<[Symbol; 2]>,
-
     /// Whether it has braces that hold declarations.
     pub has_members: bool,
     /// A template that is written before it can still find it.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use lalrpop_util::ParseError;
 
-use super::ast::{Ast, DeclarationKind, Lengths};
+use super::ast::{Ast, DeclarationKind, Item, Lengths};
 use crate::source::Session;
 
 /// About how many tokens are parsed at a time.
@@ -14,6 +14,15 @@ const BATCH: usize = 1024;
 /// How a parser leaves off between two items: with the token to go on from.
 #[derive(Clone, Copy, Debug)]
 pub struct Stop(pub u32);
+
+/// Adds an item, and stops the parser if it ends beyond the token `horizon`.
+pub fn add_item(ast: &mut Ast, item: Item, horizon: usize) -> Result<(), Stop> {
+    ast.items.push(item);
+    match item.end as usize > horizon {
+        true => Err(Stop(item.end)),
+        false => Ok(()),
+    }
+}
 
 /// The source has a mistake, which only a parse with recovery can tell.
 pub struct WrongSyntax;

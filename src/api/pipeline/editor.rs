@@ -5,12 +5,10 @@ use crate::{
     api::{
         Compiler, Failure, Goal, Includer, Source,
         analysis::{Analysis, Dialect},
-        compiler::Headers,
-        diagnostic,
     },
     options::Options,
     preprocess::{Outcome, Preprocessed},
-    prune::{self, Pruning},
+    prune::Pruning,
     source::{Session, Span},
 };
 
@@ -46,11 +44,8 @@ impl Compiler {
             it.analyse(source, focus, includer, &mut read)
         });
         let diagnostics = pipeline.diagnostics();
+        pipeline.give_back(|names| names.clone());
         let Part { session, units, .. } = pipeline.parts.swap_remove(0);
-        if let Some((shared, segments)) = pipeline.shared.zip(pipeline.segments) {
-            let names = session.names.clone();
-            shared.give_back(Headers { names, segments });
-        }
         let unit = units.into_iter().next().unwrap_or_default();
         let (dialect, tokens) = match read {
             Some(input) => (input.front.dialect(), input.preprocessed),
@@ -93,9 +88,9 @@ impl<'a> Pipeline<'a> {
             let texts: Vec<_> = entries
                 .map(|(_, it)| it.base..it.base + it.text.len() as u32)
                 .collect();
-            let roots = input.front.entry_names().map(|name| names.find(name));
+
             let is_in_focus = |span: Span| texts.iter().any(|text| text.contains(&span.start));
-            pruning.hollowed(roots.into_iter().flatten(), is_in_focus, names)
+            pruning.hollowed(input.front.roots(names), is_in_focus, names)
         });
         let reported = diagnostics.len();
         self.check(input, hollowed.as_ref().unwrap_or(&input.preprocessed));
@@ -107,10 +102,7 @@ impl<'a> Pipeline<'a> {
             self.with_enough_stack(Self::link)?;
         }
         if let Some(pruning) = pruning {
-            let Part { session, units, .. } = &self.parts[0];
-            let warnings = diagnostic::shown_spans(&session.diagnostics, self.options);
-            let side_effects = prune::side_effects(&units[0], self.options.codegen.debug, session);
-            pruning.record(warnings.chain(side_effects), &session.files);
+            self.record_verdicts(&pruning, self.side_effects());
         }
         Ok(())
     }

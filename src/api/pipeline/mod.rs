@@ -23,7 +23,7 @@ use crate::{
     passes,
     preprocess::{DirectiveKind, Outcome, Preprocessed, Segments, TokenKind},
     prune::{self, Pruning, Verdicts},
-    source::{Session, Span, on_large_stack},
+    source::{Names, Session, Span, on_large_stack},
     spirv,
     tree::Unit,
     verify::{self, BlockRules, InternalError},
@@ -144,7 +144,6 @@ struct Pipeline<'a> {
     needs_large_stack: bool,
     /// Whether the stages record what an editor asks about.
     is_indexing: bool,
-
     build: Build,
     parts: Vec<Part>,
 }
@@ -216,30 +215,33 @@ impl<'a> Pipeline<'a> {
             names, diagnostics, ..
         } = &self.parts[0].session;
         let pruning = Pruning::new(&input.preprocessed, names, input.front.context(), verdicts);
-        let roots = input.front.entry_names().map(|name| names.find(name));
-        let (pruned, reported) = (
-            pruning.pruned(roots.into_iter().flatten()),
-            diagnostics.len(),
-        );
+        let (pruned, reported) = (pruning.pruned(input.front.roots(names)), diagnostics.len());
         let mut attempt = |tokens| {
             self.parts[0].session.diagnostics.truncate(reported);
             self.parts[0].units.clear();
             self.build.modules.clear();
             self.check(input, tokens);
-            let Part { session, units, .. } = &self.parts[0];
-            let side_effects = prune::side_effects(&units[0], self.options.codegen.debug, session);
+            let side_effects = self.side_effects();
             self.link_and_generate().map(|()| side_effects)
         };
         let side_effects = match pruned.as_ref().map(&mut attempt) {
             Some(Ok(side_effects)) => side_effects,
             _ => attempt(&input.preprocessed)?,
         };
-        let Session {
-            files, diagnostics, ..
-        } = &self.parts[0].session;
-        let warnings = diagnostic::shown_spans(diagnostics, self.options);
-        pruning.record(warnings.chain(side_effects), files);
+        self.record_verdicts(&pruning, side_effects);
         Ok(())
+    }
+
+    /// Where the only source, which has been checked, changes the module even from unreachable code.
+    fn side_effects(&self) -> Vec<Span> {
+        let Part { session, units, .. } = &self.parts[0];
+        prune::side_effects(&units[0], self.options.codegen.debug, session)
+    }
+
+    fn record_verdicts(&self, pruning: &Pruning, side_effects: Vec<Span>) {
+        let session = &self.parts[0].session;
+        let warnings = diagnostic::shown_spans(&session.diagnostics, self.options);
+        pruning.record(warnings.chain(side_effects), &session.files);
     }
 
     fn link_and_generate(&mut self) -> Result<(), Failure> {
@@ -448,7 +450,16 @@ impl<'a> Pipeline<'a> {
         self.parts.iter().flat_map(of_part).collect()
     }
 
-    fn finish(self) -> Build {
+    /// Returns the borrowed segments, with the names that `names` gets out of the first session.
+    fn give_back(&mut self, names: impl FnOnce(&mut Names) -> Names) {
+        if let Some((shared, segments)) = self.shared.zip(self.segments.take()) {
+            let names = names(&mut self.parts[0].session.names);
+            shared.give_back(Headers { names, segments });
+        }
+    }
+
+    fn finish(mut self) -> Build {
+        self.give_back(std::mem::take);
         let mut build = Build {
             diagnostics: self.diagnostics(),
             ..self.build
@@ -462,12 +473,7 @@ impl<'a> Pipeline<'a> {
             included.extend(files.map(|(_, file)| file.name.clone()));
         }
         build.included_files = included.into_iter().collect();
-        if let (Some(shared), Some(segments), Some(part)) =
-            (self.shared, self.segments, self.parts.into_iter().next())
-        {
-            let names = part.session.names;
-            shared.give_back(Headers { names, segments });
-        }
+
         if build
             .diagnostics
             .iter()

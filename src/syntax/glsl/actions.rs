@@ -6,6 +6,7 @@ use crate::{
     source::Span,
     syntax::{
         ast::{DeclarationId, Item, Name, StmtId, StmtKind},
+        batches::add_item,
         build::Builder,
     },
 };
@@ -61,12 +62,7 @@ impl<'a> Context<'a> {
         declaration: DeclarationId,
         end: u32,
     ) -> Result<(), Stop> {
-        builder.ast.items.push(Item { declaration, end });
-        if end as usize > self.horizon {
-            Err(Stop(end))
-        } else {
-            Ok(())
-        }
+        add_item(builder.ast, Item { declaration, end }, self.horizon)
     }
 
     /// From the start of `first` to the token before `end`.

@@ -9,7 +9,7 @@ use crate::{
             Attribute, DeclarationId, DeclarationKind, Declarator, ExprId, ExprKind, Item, Name,
             Qualifier, StmtId, StmtKind, TypeId, TypeKind,
         },
-        batches::Stop,
+        batches::{Stop, add_item},
         build::{Builder, Feedback, Open},
     },
 };
@@ -46,12 +46,7 @@ impl Context {
 
     pub fn item(&self, builder: &mut Builder, declaration: DeclarationId) -> Result<(), Stop> {
         let end = self.feedback.position.get();
-        builder.ast.items.push(Item { declaration, end });
-        if end as usize > self.horizon {
-            Err(Stop(end))
-        } else {
-            Ok(())
-        }
+        add_item(builder.ast, Item { declaration, end }, self.horizon)
     }
 
     pub fn expect_template(&self) {
