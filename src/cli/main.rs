@@ -3,6 +3,8 @@
 mod arguments;
 mod batch;
 mod commands;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod help;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -21,6 +23,8 @@ use shaderc_rs::command_line::{Plan, Tool};
 unsafe extern "C" {}
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::reserve();
     let mut arguments = std::env::args_os();
     let program = arguments.next().unwrap_or_default();
     let linked_as = Path::new(&program)

@@ -36,13 +36,7 @@ fn attempt(task: &Task, shared: &Shared, report: &mut Report) -> Result<(), Stri
         .iter()
         .map(|input| read(task, input))
         .collect::<Result<Vec<_>, _>>()?;
-    // Headers are what makes a shader large, and to a small one this is only a cost.
-    if sources
-        .iter()
-        .any(|source| source.text.contains("#include"))
-    {
-        keep_freed_memory();
-    }
+
     let (compiler, style, mut options) = (&shared.compiler, style(task), task.options.clone());
     options.warnings.advise = matches!(style, Style::Human { .. } | Style::Json);
     let build = match task.goal {
@@ -174,10 +168,4 @@ fn write(
     let written = make_words(written.iter().map(String::as_str));
     let rule = make_rule(target.as_ref().unwrap_or(&written), &inputs);
     report.write(to.path(None), &native_bytes(&rule), &inputs)
-}
-
-/// glibc gives a large block pages of its own and returns them when it is freed, so the next stage
-/// must fault in fresh ones. It stops doing so for blocks up to the largest that it has seen freed.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }

@@ -45,19 +45,22 @@ impl Preprocessed {
     /// Whether some statement could hold a chain that is longer than the limit on nesting.
     pub fn may_have_long_chain(&self) -> bool {
         let is_end = |token: &Token| token.kind == TokenKind::Punct(Punct::Semicolon);
-        let is_link = |token: &&Token| {
-            use Punct::{Dot, LeftBracket, LeftParen, Question};
-            matches!(
-                token.kind,
-                TokenKind::Punct(Question | Dot | LeftBracket | LeftParen)
-            )
+        // A bracket after a name is not counted, or a table of constructors would pass for a
+        // chain. At most every other link is of that kind.
+        let is_link = |pair: &&[Token]| {
+            use {Punct::*, TokenKind::Identifier};
+            match (pair[0].kind, pair[1].kind) {
+                (_, TokenKind::Punct(Question | Dot)) => true,
+                (Identifier(_), _) => false,
+                (_, second) => matches!(second, TokenKind::Punct(LeftBracket | LeftParen)),
+            }
         };
         let most = usize::from(crate::source::limits::NESTING);
         // So long a statement covers a whole chunk, and a look at the start of most rules that out.
         let mut chunks = self.tokens.chunks_exact(most / 2);
         chunks.any(|chunk| !chunk.iter().any(is_end))
             && (self.tokens.split(is_end))
-                .any(|it| it.len() > most && it.iter().filter(is_link).count() > most)
+                .any(|it| it.len() > most && it.windows(2).filter(is_link).count() >= most / 2)
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 };
 
 /// Grows a vector in few steps. Each step is a copy, and capacity that is never touched costs
-/// no memory.
+/// next to nothing.
 #[inline]
 fn make_room<T>(items: &mut Vec<T>, more: usize) {
     #[cold]
