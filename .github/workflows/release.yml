@@ -17,7 +17,7 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && pipx install maturin
+      - run: rustup update stable && rustup component add llvm-tools && pipx install maturin
       - run: tools/release dist
       - uses: actions/upload-artifact@v4
         with:
