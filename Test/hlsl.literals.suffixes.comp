@@ -1,5 +1,5 @@
 // run: dxc -spirv -T cs_6_6 -Fc -
-// words: 4 4 8 0 -1 -1 1 0
+// words: 4 4 8 0 -1 -1 1 0 1 0
 RWStructuredBuffer<int> words : register(u0);
 
 int high(uint64_t x) { return x >> 32; }
@@ -18,4 +18,6 @@ void main() {
     words[5] = high(~0xffffffff);
     words[6] = which(0.5h);
     words[7] = sizeof(Empty[2]);
+    words[8] = -1 < 0xffffffff;
+    words[9] = 16777217 == 16777216.0;
 }

@@ -36,6 +36,8 @@ conventions! {
     unsigned_is_contagious: bool = false, true;
     /// `someUint + 5000000000` is a `uint`: the literal is cut to the type that it meets.
     literal_never_widens: bool = false, true;
+    /// `-1 < 0xffffffff` is true: two literals are compared in 64 bits, as they are added.
+    literals_compare_in_64_bits: bool = false, true;
     /// `sizeof(min16float)` is 2, also in an array. In a vector or a struct it counts 4 either way.
     lone_minimum_precision_is_short: bool = false, true;
     /// `1 << someUint` is a `uint`. In C, a shift's count has no say in its type.

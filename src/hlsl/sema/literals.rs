@@ -120,7 +120,7 @@ impl Sema<'_> {
         }
     }
 
-    /// Arithmetic on two literals, which is done in 64 bits and gives a literal.
+    /// Arithmetic on two literals, which is done in 64 bits and gives a literal, or a `bool`.
     pub(super) fn literal_arithmetic(
         &mut self,
         op: BinaryOp,
@@ -135,7 +135,11 @@ impl Sema<'_> {
         };
         let [left, right] = values.map(|value| self.b.scalar(scalar, value, span));
         let result = self.b.binary(op, left, right, span);
-        Some(self.untyped(self.b.unit.number(result)?, span))
+        let value = self.b.unit.number(result)?;
+        Some(match op.is_comparison() {
+            true => result,
+            false => self.untyped(value, span),
+        })
     }
 
     /// A choice between literals, made in `scalar` so that they lose nothing on the way. Any other

@@ -76,7 +76,7 @@ impl Sema<'_> {
             common_shape(self.b.ty(left).shape()?, self.b.ty(right).shape()?)?,
         );
         self.restrict(|it| it.operator(op, scalar, None, span));
-        if !op.is_comparison()
+        if (!op.is_comparison() || self.conventions.literals_compare_in_64_bits)
             && let Some(literal) = self.literal_arithmetic(op, left, right, span)
         {
             return Some(literal);
