@@ -24,6 +24,13 @@ impl Lowering<'_> {
                 self.module
                     .capabilities
                     .push(Capability::CooperativeMatrixConversionsNV);
+                if from == scalar {
+                    let ty = self.ty(to);
+                    return self.op(Op::CooperativeMatrixConvertNV, ty, &[value.0]);
+                }
+            }
+            if let Some(resized) = self.with_length_of(value, from, to) {
+                return self.convert_scalars(resized, from, scalar, to);
             }
             return self.by_column(to, &[value], |this, to, operands| {
                 this.convert_scalars(operands[0].0, from, scalar, to)
@@ -54,6 +61,25 @@ impl Lowering<'_> {
         self.op(op, ty, &[value.0])
     }
 
+    /// No instruction converts between a vector of a known length and one of a specialised length,
+    /// which is taken to be the same. So the value is first rebuilt with the length of `shape`.
+    fn with_length_of(&mut self, value: Typed, scalar: Scalar, shape: TypeId) -> Option<Id> {
+        let is_specialised = |ty| {
+            let length = self.unit.types.parametric(ty)?.vector_length()?;
+            Some(length.specialised.is_some())
+        };
+        let known = match (is_specialised(value.1)?, is_specialised(shape)?) {
+            (false, true) => value.1,
+            (true, false) => shape,
+            _ => return None,
+        };
+        let parts: Ids = (0..self.listed_count(known))
+            .map(|index| self.extract(value.0, index))
+            .collect();
+        let ty = self.shaped_type(shape, scalar);
+        Some(self.compose(ty, &parts))
+    }
+
     /// Converts each component of a value that is not a matrix, and has the shape of `shape`.
     pub(super) fn convert_scalars(
         &mut self,
@@ -66,11 +92,12 @@ impl Lowering<'_> {
         let ty = self.shaped_type(shape, to);
         let op = match (from.class(), to.class()) {
             _ if self.module[value].ty == Some(ty) => return value,
-            _ if from == to => Op::CooperativeMatrixConvertNV,
             (Class::Bool, _) => {
                 let [one, zero] = [1.0, 0.0].map(|number| self.uniform_constant(to, number, ty));
                 return self.op(Op::Select, ty, &[value, one, zero]);
             }
+            // The sizes are different specialisation constants.
+            _ if from == to => Op::Bitcast,
             (_, Class::Bool) => {
                 let zero = self.uniform_constant(from, 0.0, self.module.type_of(value));
                 return self.op(BinaryOp::NotEqual.opcode(from), ty, &[value, zero]);

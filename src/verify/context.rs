@@ -62,6 +62,11 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// How many bits they have in all.
+    pub fn bits(&self, ty: Id) -> Option<u32> {
+        Some((self.components(ty)?).saturating_mul(self.module.width(self.scalar(ty))))
+    }
+
     /// The scalar that a scalar, a vector or a matrix is made of.
     pub fn scalar(&self, mut ty: Id) -> Id {
         while self.facts(ty).is(Class::SHAPES - Class::SCALAR) {

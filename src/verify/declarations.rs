@@ -7,7 +7,7 @@ use super::{
     violation::{Rule::*, Verdict, ensure, fail, prohibit},
 };
 use crate::{
-    codes::{Decoration, Dim, ImageFormat, Kind, Op, Scope, StorageClass},
+    codes::{Capability, Decoration, Dim, ImageFormat, Kind, Op, Scope, StorageClass},
     ir::{Function, Id, Module},
     source::limits,
 };
@@ -28,6 +28,15 @@ pub fn check_type(context: &Context, ty: Id) -> Verdict {
         Op::TypeFloat => matches!(literal(0), 16 | 32 | 64) || operands.len() > 1,
         Op::TypeVector => is_made_of(Class::NUMBER | Class::BOOL, Class::SCALAR) && literal(1) >= 1,
         Op::TypeVectorIdEXT => {
+            ensure!(
+                !part.is(Class::BOOL)
+                    || !module
+                        .capabilities
+                        .contains(&Capability::CooperativeVectorNV)
+                    || module.capabilities.contains(&Capability::LongVectorEXT),
+                Spirv,
+                "a cooperative vector cannot hold booleans"
+            );
             is_made_of(Class::NUMBER | Class::BOOL, Class::SCALAR) && is_extent(context, ty, 1)
         }
         Op::TypeMatrix => is_made_of(Class::FLOAT, Class::VECTOR) && matches!(literal(1), 2..=4),

@@ -7,7 +7,7 @@ use super::{
     context::Context,
     decorations::Decorated,
     facts::{Class, Contents},
-    violation::{Rule, Verdict, Violations, ensure, fail},
+    violation::{Rule, Verdict, Violations, ensure, fail, prohibit},
     walk::Reached,
 };
 use crate::{
@@ -220,7 +220,12 @@ impl Layouts<'_> {
             "{} is a boolean, which has no size",
             name()
         );
-        let count = module.part_count(ty).unwrap_or(1);
+        let count = module.part_count(ty);
+        prohibit! {
+            count.is_none() && facts.is(Class::VECTOR) => "Function-12294",
+                "{} is in a block, and cannot be a vector whose length is specialised", name();
+        }
+        let count = count.unwrap_or(1);
         if facts.is(Class::ARRAY) {
             let element = self.footprint(module.operand(ty, 0), member, name)?;
             let stride = context.decorations.of(ty).get(Decoration::ArrayStride);

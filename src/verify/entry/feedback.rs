@@ -68,6 +68,20 @@ impl Feedback {
     }
 }
 
+/// A block that captures 64-bit numbers starts at a multiple of 8.
+pub(super) fn check_block(block: Varying) -> Verdict {
+    let context = block.entry.context;
+    let captured = || block.members().filter(|it| it.decorated.has(D::Offset));
+    let first = || captured().next()?.decorated.get(D::Offset);
+    prohibit! {
+        captured().any(|it| context.facts(it.ty).holds(Contents::BITS64))
+            && first().is_some_and(|offset| offset % 8 != 0)
+            && !matches!(block.entry.stage, Stage::Task | Stage::Mesh) => "Offset-04690",
+            "this block captures 64-bit numbers, so its first offset must be a multiple of 8";
+    }
+    Ok(())
+}
+
 /// Without padding, and without the members of a struct, which may have offsets of their own.
 fn least_size(context: &Context, ty: Id) -> u32 {
     let (module, facts) = (context.module, context.facts(ty));

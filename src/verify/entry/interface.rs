@@ -2,7 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{Entry, Global, built_ins, feedback::Feedback, locations::Locations};
+use super::{
+    Entry, Global, built_ins,
+    feedback::{self, Feedback},
+    locations::Locations,
+};
 use crate::{
     codes::{BuiltIn, Decoration as D, Kind, Op, StorageClass as S},
     ir::Id,
@@ -282,6 +286,9 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
                 => "Location-04915", "the built-in `{}` cannot have a location", name();
         }
         taken.built_ins.push((part.class, built_in));
+    }
+    if whole.class == S::Output && whole.entry.context.facts(whole.ty).holds(Contents::BITS64) {
+        feedback::check_block(whole)?;
     }
     match is_built_in {
         true => Ok(()),

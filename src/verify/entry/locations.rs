@@ -120,9 +120,15 @@ fn check_component(varying: Varying, component: u32) -> Verdict {
     let ty = context.module.innermost_element(varying.ty);
     let (facts, name) = (context.facts(ty), || varying.name());
     let (is_wide, count) = (facts.is(Class::BITS64), components(varying, ty));
+    let is_nested = ty != varying.ty && context.module.operand(varying.ty, 0) != ty;
+    let is_input = varying.class == StorageClass::Input;
     prohibit! {
         !facts.is(Class::SCALAR | Class::VECTOR)
             => "Component-10583", "{} is no scalar or vector, and cannot have a component", name();
+        is_nested && is_input
+            => "Execution-10584", "{} is an array of arrays, and cannot have a component", name();
+        is_nested
+            => "Execution-10585", "{} is an array of arrays, and cannot have a component", name();
         component > 3 => "Component-04920", "the component of {} is past 3", name();
         count > 4
             => "Component-07703", "{} takes two locations, and cannot have a component", name();

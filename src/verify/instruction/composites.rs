@@ -173,17 +173,12 @@ pub fn bitcast(context: &Context, id: Id) -> Verdict {
     let bits = |ty: Id| match context.facts(ty).is(Class::POINTER) {
         true if context.facts(ty).storage == StorageClass::PhysicalStorageBuffer => Some(64),
         true => Some(0),
-        false => Some(
-            context
-                .components(ty)?
-                .saturating_mul(module.width(context.scalar(ty))),
-        ),
+        false => context.bits(ty),
     };
     let both = context.facts(to).class | context.facts(from).class;
     ensure!(
-        bits(to)
-            .zip(bits(from))
-            .is_none_or(|(to, from)| to == from && to != 0)
+        bits(to) == bits(from)
+            && bits(to) != Some(0)
             && !both.contains(Class::POINTER | Class::FLOAT)
             && context.facts(to).is(Class::COOPERATIVE_MATRIX)
                 == context.facts(from).is(Class::COOPERATIVE_MATRIX),

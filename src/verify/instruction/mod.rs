@@ -156,16 +156,6 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
             cooperative::multiply_add(context, id)
         }
         Op::CooperativeMatrixReduceEXT => cooperative::reduce(context, id),
-        Op::ReadClockKHR => {
-            let ty = context.module.type_of(id);
-            let width = context.module.width(context.scalar(ty));
-            ensure!(
-                width * context.components(ty).unwrap_or(1) == 64,
-                Spirv,
-                "a clock is read as one 64-bit integer, or as two of 32 bits"
-            );
-            scopes::check(context, id, restrict)
-        }
         Op::CooperativeMatrixLoadKHR
         | Op::CooperativeMatrixStoreKHR
         | Op::CooperativeMatrixLoadNV

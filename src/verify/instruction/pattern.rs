@@ -30,6 +30,8 @@ enum Relation {
     Component,
     /// It is what the anchor points to.
     Pointee,
+    /// Its components have 64 bits in all, whatever the anchor is.
+    Doubleword,
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +111,10 @@ impl Pattern {
         self.related(Relation::Pointee, anchor)
     }
 
+    pub const fn of_64_bits(self) -> Self {
+        self.related(Relation::Doubleword, Anchor::Result)
+    }
+
     pub fn is_unchecked(self) -> bool {
         self.allowed.is_empty()
     }
@@ -167,6 +173,7 @@ impl Pattern {
             Relation::Component => ty == context.scalar(anchor),
             // An untyped pointer can point to anything.
             Relation::Pointee => context.facts(anchor).pointee.is_none_or(|to| to == ty),
+            Relation::Doubleword => context.bits(ty) == Some(64),
         }
     }
 
@@ -244,6 +251,7 @@ impl Pattern {
             Relation::Resized => format!(" as long as {anchor}, of another width"),
             Relation::Component => format!(" of the type of the components of {anchor}"),
             Relation::Pointee => format!(" of the type that {anchor} points to"),
+            Relation::Doubleword => " of 64 bits in all".to_owned(),
         };
         format!("{article} {what}{relation}")
     }
@@ -270,8 +278,7 @@ fn same_length(context: &Context, ty: Id, other: Id) -> bool {
         ours.zip(theirs).is_none_or(|(ours, theirs)| ours == theirs)
     };
     match shape {
-        Class::LONG_VECTOR => (module.part_count(ty).zip(module.part_count(other)))
-            .is_none_or(|(ours, theirs)| ours == theirs),
+        Class::LONG_VECTOR => module.part_count(ty) == module.part_count(other),
         // Scope, rows and columns. A conversion may transpose.
         Class::COOPERATIVE_MATRIX => {
             let is_reused = context.optional(ty, 4) != context.optional(other, 4);

@@ -235,7 +235,7 @@ signatures! {
     EmitMeshTasksEXT: (U32, U32, U32, POINTER) -> NONE;
     SetMeshOutputsEXT: (U32, U32) -> NONE;
     WritePackedPrimitiveIndices4x8NV: (INT, INT) -> NONE;
-    ReadClockKHR: (SCOPE) -> UINT.or(C::VECTOR2);
+    ReadClockKHR: (SCOPE) -> UINT.or(C::VECTOR2).of_64_bits();
 
     // Barriers and atomics
     ControlBarrier ControlBarrierArriveEXT ControlBarrierWaitEXT: (SCOPE, SCOPE, SEMANTICS) -> NONE;
@@ -331,7 +331,7 @@ signatures! {
     FetchMicroTriangleVertexBarycentricNV: (SCENE, I32, I32, I32, I32.shape(C::VECTOR2)) -> F32X2;
     ExecuteCallableKHR: (U32, POINTER) -> NONE;
     ReportIntersectionKHR: (F32, U32) -> BOOL;
-    ConvertUToAccelerationStructureKHR: (INT.or(C::VECTOR2)) -> SCENE;
+    ConvertUToAccelerationStructureKHR: (INT.or(C::VECTOR2).of_64_bits()) -> SCENE;
 
     // Ray queries
     RayQueryInitializeKHR: (QUERY, SCENE, I32, I32, F32X3, F32, F32X3, F32) -> NONE;
