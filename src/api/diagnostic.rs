@@ -116,7 +116,9 @@ fn severity(lint: Lint, options: &Options) -> Option<Severity> {
         Lint::Truncation | Lint::MissingReturn | Lint::UnusedResult => {
             options.hlsl.dialect == HlslDialect::Dxc
         }
-        Lint::Uninitialised | Lint::UnwrittenOutput | Lint::SharedBinding => false,
+        Lint::Uninitialised | Lint::UnwrittenOutput | Lint::SharedBinding | Lint::OutOfBounds => {
+            false
+        }
     };
     Some(match (last(&warnings.enabled), last(&warnings.fatal)) {
         _ if warnings.suppress => return None,

@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const INLINE = 1 << 32;
         /// DXC's `decltype` of an lvalue. Only a template can tell it from the plain type.
         const REFERENCE = 1 << 33;
+        /// `snorm` and `unorm`, which change nothing in SPIR-V.
+        const NORMALISED = 1 << 34;
 
         /// What a template's argument keeps.
         const OF_TYPE = Self::CONST.bits() | Self::VOLATILE.bits() | Self::REFERENCE.bits();
@@ -280,7 +282,10 @@ impl Checker<'_, '_> {
                 self.sema.b.name(namespace),
                 self.sema.b.name(name.symbol)
             ),
-            None => self.sema.b.name(name.symbol).to_owned(),
+            None => {
+                self.sema.restrict(|it| it.name(name));
+                self.sema.b.name(name.symbol).to_owned()
+            }
         };
         let (shown, key) = (key.replace('.', "::"), key.to_ascii_lowercase());
         let Some(&(_, (attribute, least, places))) = ATTRIBUTES.get(&key).first() else {

@@ -34,11 +34,13 @@ pub enum Lint {
     SharedBinding,
     /// A result that is marked `nodiscard`, and is not used.
     UnusedResult,
+    /// A constant index past the end of its array.
+    OutOfBounds,
 }
 
 impl Lint {
     /// Each with its name in `-W` flags, which is Clang's where DXC has the warning.
-    pub const ALL: [(Self, &str); 11] = [
+    pub const ALL: [(Self, &str); 12] = [
         (Self::Directive, "#warnings"),
         (Self::MacroRedefined, "macro-redefined"),
         (Self::Reserved, "reserved-identifier"),
@@ -50,6 +52,7 @@ impl Lint {
         (Self::UnwrittenOutput, "unwritten-output"),
         (Self::SharedBinding, "shared-binding"),
         (Self::UnusedResult, "unused-result"),
+        (Self::OutOfBounds, "array-bounds"),
     ];
 
     /// Its name in `-W` flags.

@@ -150,8 +150,9 @@ impl Checker<'_, '_> {
                 this.sema.b.unit[function].result
             };
             let ast = this.ast;
-            this.sema.b.unit[function].body =
-                Body::Statements(statements::body(this, ast, body, result));
+            let body = statements::body(this, ast, body, result);
+            this.sema.b.unit[function].body = Body::Statements(body);
+            this.warn_if_result_is_missing(function, body);
             if has_own_scope {
                 this.names.leave_block(context);
             }
@@ -172,6 +173,7 @@ impl Checker<'_, '_> {
                 symbol: self.sema.b.unit[variable].name,
                 span: self.sema.b.unit[variable].span,
             };
+            self.complete(self.sema.b.unit[variable].ty, name);
             self.bind(name, Meaning::Variable(variable));
         }
         if let Some(this) = self.here.this.filter(|_| self.is_in_template()) {

@@ -7,12 +7,29 @@ use crate::{
         names::{Found, Meaning},
         types::{BufferKind, Object},
     },
-    source::Span,
+    source::{Lint, Span},
     syntax::ast::{self, Name},
     tree::{ExprId, ExprKind, Shape, Type, TypeId},
 };
 
+/// Whether a subscript is followed by another, or by a member.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Nesting {
+    Inner,
+    Outer,
+}
+
 impl Checker<'_, '_> {
+    /// What stands before a `.` or a `[`.
+    pub(super) fn postfix_base(&mut self, base: ast::ExprId) -> ExprId {
+        match self.ast[base].kind {
+            ast::ExprKind::Index(array, index) => {
+                self.subscript(array, index, Nesting::Inner, self.ast[base].span)
+            }
+            _ => self.expression(base),
+        }
+    }
+
     pub(super) fn member(&mut self, base: ExprId, name: Name) -> ExprId {
         if self.sema.b.is_indexing() {
             self.note_access(base, name);
@@ -65,6 +82,7 @@ impl Checker<'_, '_> {
         &mut self,
         base: ast::ExprId,
         index: ast::ExprId,
+        nesting: Nesting,
         span: Span,
     ) -> ExprId {
         let ast = self.ast;
@@ -79,7 +97,7 @@ impl Checker<'_, '_> {
             ast::ExprKind::Index(inner, level)
                 if let ast::ExprKind::Member(object, name) = ast[inner].kind =>
             {
-                let (object, level) = (self.expression(object), self.expression(level));
+                let (object, level) = (self.postfix_base(object), self.expression(level));
                 if let Some(image) = self.sema.b.unit.types.as_image(self.sema.b.ty(object))
                     && match self.sema.b.name(name.symbol) {
                         "sample" => image.multisampled,
@@ -93,12 +111,12 @@ impl Checker<'_, '_> {
                         .texel(object, image, position, Some(level), span);
                 }
                 let array = self.member(object, name);
-                self.index(array, level, ast[base].span)
+                self.index(array, level, Nesting::Inner, ast[base].span)
             }
-            _ => self.expression(base),
+            _ => self.postfix_base(base),
         };
         let index = self.expression(index);
-        self.index(base, index, span)
+        self.index(base, index, nesting, span)
     }
 
     /// DXC checks only the subscript that gives a number.
@@ -121,7 +139,7 @@ impl Checker<'_, '_> {
         self.sema.b.construct(ty, &[index], name.span)
     }
 
-    fn index(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
+    fn index(&mut self, base: ExprId, index: ExprId, nesting: Nesting, span: Span) -> ExprId {
         let ty = self.sema.b.ty(base);
         let base = match (self.sema.b.unit.types.get(ty), self.sema.facts.object(ty)) {
             (Type::Image(image), _) => {
@@ -139,7 +157,7 @@ impl Checker<'_, '_> {
             _ => base,
         };
         let index = self.sema.integer_index(index);
-        let index = self.within_array(base, index);
+        let index = self.within_array(base, index, nesting);
         let constant = self
             .sema
             .b
@@ -152,27 +170,29 @@ impl Checker<'_, '_> {
     }
 
     /// A constant index past an array's end is undefined only if it is reached, and a template may
-    /// have one in a branch that never is. DXC lets it pass there, in a buffer, and in an array of
-    /// one that ends a struct, which C takes to be open-ended. The last element stands in.
-    fn within_array(&mut self, array: ExprId, index: ExprId) -> ExprId {
-        let (ty, span) = (self.sema.b.ty(array), self.sema.b.span(index));
-        let extent = self
-            .sema
-            .b
-            .unit
-            .types
-            .array_extent(ty)
-            .filter(|it| it.specialised.is_none());
-        match (extent, self.sema.b.unit.integer(index)) {
-            (Some(extent), Some(at))
-                if at >= extent.value.into()
-                    && (self.is_in_template()
-                        || extent.value == 1 && self.may_be_open_ended(array)
-                        || self.sema.b.unit.root_variable(array).is_none()) =>
-            {
-                self.sema.b.uint(extent.value - 1, span)
+    /// have one in a branch that never is. DXC lets it pass there, in a buffer, in an array of one
+    /// that ends a struct, which C takes to be open-ended, and in an inner subscript. The last
+    /// element stands in.
+    fn within_array(&mut self, array: ExprId, index: ExprId, nesting: Nesting) -> ExprId {
+        let (unit, span) = (&self.sema.b.unit, self.sema.b.span(index));
+        let ty = unit[array].ty;
+        let extent = (unit.types.array_extent(ty)).filter(|it| it.specialised.is_none());
+        let Some((extent, at)) =
+            (extent.zip(unit.integer(index))).filter(|&(extent, at)| at >= extent.value.into())
+        else {
+            return index;
+        };
+        let is_deliberate = self.is_in_template()
+            || extent.value == 1 && self.may_be_open_ended(array)
+            || unit.root_variable(array).is_none();
+        if !is_deliberate {
+            if nesting == Nesting::Outer || self.sema.conventions.checks_inner_subscripts {
+                return index;
             }
-            _ => index,
+            let ty = self.sema.b.type_name(ty);
+            let message = format!("index {at} is out of range for `{ty}`");
+            (self.sema.b.session.diagnostics).warn(Lint::OutOfBounds, span, message);
         }
+        self.sema.b.uint(extent.value - 1, span)
     }
 }

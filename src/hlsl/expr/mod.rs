@@ -9,6 +9,8 @@ mod overloads;
 
 use smallvec::SmallVec;
 
+use access::Nesting;
+
 use super::{
     Checker, Site,
     names::{Found, Meaning},
@@ -36,10 +38,10 @@ impl Checker<'_, '_> {
                 None => self.sema.b.fail(span, "expected a value"),
             },
             ast::ExprKind::Member(base, name) => {
-                let base = self.expression(base);
+                let base = self.postfix_base(base);
                 self.member(base, name)
             }
-            ast::ExprKind::Index(base, index) => self.subscript(base, index, span),
+            ast::ExprKind::Index(base, index) => self.subscript(base, index, Nesting::Outer, span),
             ast::ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
             ast::ExprKind::Prefix(operator, operand) => self.unary(operator, true, operand, span),
             ast::ExprKind::Postfix(operator, operand) => self.unary(operator, false, operand, span),

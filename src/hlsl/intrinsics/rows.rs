@@ -2,8 +2,12 @@
 
 use super::{Call, Intrinsic, Intrinsics, Values};
 use crate::{
-    builtins::{Conditions, HLSL_FUNCTIONS, ImageOp, NeedsId, Parameter, Pattern, Role, Step},
+    builtins::{
+        Conditions, HLSL_FUNCTIONS, ImageOp, InstructionSet, NeedsId, Parameter, Pattern, Role,
+        Step,
+    },
     check::{Direction, Mismatch, Rank, Resolved},
+    codes::Op,
     hlsl::{
         declare::QuadUse,
         sema::{Steps, scalar_cost},
@@ -124,6 +128,11 @@ impl Intrinsics<'_, '_> {
         let compares = (row.parameters().iter()).any(|it| it.role == Role::Compare);
         let has_integer_sampling = self.sema.dialect.has_model(6, 7);
         self.sema.restrict(|it| {
+            if let &[only] = arguments
+                && row.steps().iter().any(takes_unsigned)
+            {
+                it.unsigned(only);
+            }
             if let Some(image) = image.filter(|_| samples) {
                 it.sampled(image, has_integer_sampling && !compares, span);
             }
@@ -223,4 +232,10 @@ impl Intrinsics<'_, '_> {
 /// A row's name as a shader would know it.
 fn shown(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
+}
+
+fn takes_unsigned(step: &Step) -> bool {
+    let bitwise = Op::GroupNonUniformBitwiseAnd..=Op::GroupNonUniformBitwiseXor;
+    matches!(*step, Step::Emit { set: InstructionSet::Core, opcodes: [op, ..], .. }
+        if Op(op) == Op::ImageSparseTexelsResident || bitwise.contains(&Op(op)))
 }

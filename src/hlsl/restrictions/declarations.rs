@@ -117,6 +117,9 @@ impl Restrictions<'_, '_> {
             {
                 ("`unsigned`", "an integer")
             }
+            Some(scalar) if keywords.contains(Keywords::NORMALISED) && !scalar.is_float() => {
+                ("`snorm` or `unorm`", "a float")
+            }
             _ => return,
         };
         let name = self.b.type_name(ty);
@@ -146,6 +149,11 @@ impl Restrictions<'_, '_> {
     /// A global variable that has the name of a built-in type or namespace.
     pub fn predeclared_name(&mut self, name: Name) {
         self.report(name, "is built in, and cannot be the name of a global");
+    }
+
+    /// A texture that is written or has samples, and is named without arguments.
+    pub fn missing_texel(&mut self, texture: Name) {
+        self.report(texture, "needs the type of its texels, as in `<float4>`");
     }
 
     /// A call, in the initialiser of a local, of a function that has the local's name.

@@ -120,6 +120,16 @@ impl Restrictions<'_, '_> {
         }
     }
 
+    /// What `CheckAccessFullyMapped` or `WaveActiveBitOr` takes, which is not converted.
+    pub fn unsigned(&mut self, value: ExprId) {
+        let is_unsigned = |it: Scalar| it.is_integer() && !it.is_signed();
+        if !self.b.ty(value).scalar().is_none_or(is_unsigned) && !self.b.unit.is_constant(value) {
+            self.b
+                .error(self.b.span(value), "this must be an unsigned integer")
+                .help("use `asuint(…)`, or a cast");
+        }
+    }
+
     /// From Shader Model 6.7 on, integers can be sampled, though not compared.
     pub fn sampled(&mut self, image: Image, allows_integers: bool, span: Span) {
         if !allows_integers && !image.texel.scalar().is_some_and(Scalar::is_float) {

@@ -126,6 +126,13 @@ impl Checker<'_, '_> {
             }
             (Generic::RayQuery, _) => return Err("constant ray flags"),
             (Generic::Image(access, dim, layers), []) => {
+                let has_default = match access {
+                    Access::Read => matches!(layers, Layers::One | Layers::Array),
+                    _ => access == Access::Combined,
+                };
+                if !has_default && dim != Dim::DimSubpassData {
+                    self.sema.restrict(|it| it.missing_texel(name));
+                }
                 self.sema.image_type(access, dim, layers, FLOAT4)?
             }
             (Generic::Image(access, dim, layers), &[Of(texel)] | &[Of(texel), Value(_)]) => {
