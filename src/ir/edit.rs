@@ -68,18 +68,16 @@ impl Region {
             }
         });
         self.for_each_region_mut(&mut |region| {
-            let inputs = region.nodes.iter_mut().flat_map(Node::inputs_mut);
-            inputs
-                .chain(region.exit.inputs_mut())
-                .for_each(|value| *value = map(module, *value));
+            let update = |value: &mut Id| *value = map(module, *value);
+            (region.constructs_mut().flat_map(Node::inputs_mut)).for_each(update);
+            region.exit.inputs_mut().for_each(update);
         });
     }
 
     /// Adds values to each `continue` that no loop inside it catches.
     fn extend_continues(&mut self, added: &[Id]) {
         for node in self
-            .nodes
-            .iter_mut()
+            .constructs_mut()
             .filter(|node| !matches!(node, Node::Loop(_)))
         {
             for inner in node.regions_mut() {

@@ -85,6 +85,7 @@ impl Module {
     }
 
     /// Which instruction of `GLSL.std.450` this is, if it is one.
+    #[inline]
     pub fn glsl450(&self, id: Id) -> Option<Glsl450> {
         let (Op::ExtInst, &[Operand::Id(set), Operand::Literal(number), ..]) =
             (self[id].op, self.operands(id))
@@ -97,7 +98,11 @@ impl Module {
     }
 
     /// What an `InterpolateAt*` interpolates: a pointer to an input, once that is legal.
+    #[inline]
     pub fn interpolant(&self, id: Id) -> Option<Id> {
+        if self[id].op != Op::ExtInst {
+            return None;
+        }
         let interpolations = Glsl450::InterpolateAtCentroid..=Glsl450::InterpolateAtOffset;
         match self.glsl450(id) {
             Some(op) if interpolations.contains(&op) => self.operands(id).get(2)?.id(),
@@ -107,6 +112,7 @@ impl Module {
     }
 
     /// The same for an `InterpolateAtVertexAMD` alone, which is the one instruction of its set.
+    #[inline]
     pub fn vertex_read(&self, id: Id) -> Option<Id> {
         let (Op::ExtInst, &[Operand::Id(set), _, Operand::Id(input), _]) =
             (self[id].op, self.operands(id))

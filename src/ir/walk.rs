@@ -146,6 +146,15 @@ impl Switch {
 }
 
 impl Region {
+    /// Its own nodes but for the instructions.
+    pub fn constructs(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|it| !matches!(it, Node::Inst(_)))
+    }
+
+    pub fn constructs_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        (self.nodes.iter_mut()).filter(|it| !matches!(it, Node::Inst(_)))
+    }
+
     /// The conditions of its own constructs and of its exit, and the value that it returns.
     pub fn control_inputs(&self) -> impl Iterator<Item = Id> {
         let of_exit = match self.exit {
@@ -153,13 +162,13 @@ impl Region {
             Exit::Return(value) => value,
             _ => None,
         };
-        self.nodes.iter().filter_map(Node::condition).chain(of_exit)
+        self.constructs().filter_map(Node::condition).chain(of_exit)
     }
 
     /// Visits this region, then those inside it.
     pub fn for_each_region(&self, visit: &mut impl FnMut(&Region)) {
         visit(self);
-        for node in &self.nodes {
+        for node in self.constructs() {
             for inner in node.regions() {
                 inner.for_each_region(visit);
             }
@@ -169,7 +178,7 @@ impl Region {
     /// Visits this region, then those that the visit leaves inside it.
     pub fn for_each_region_mut(&mut self, visit: &mut impl FnMut(&mut Region)) {
         visit(self);
-        for node in &mut self.nodes {
+        for node in self.constructs_mut() {
             for inner in node.regions_mut() {
                 inner.for_each_region_mut(visit);
             }
@@ -195,7 +204,7 @@ impl Region {
     /// Visits the params of each region, and the results of each construct.
     pub fn for_each_phi(&self, visit: &mut impl FnMut(Id)) {
         self.for_each_region(&mut |region| {
-            let results = region.nodes.iter().flat_map(Node::results);
+            let results = region.constructs().flat_map(Node::results);
             region
                 .params
                 .iter()
@@ -256,7 +265,7 @@ impl Region {
     /// How many constructs lie inside each other, at most.
     pub fn depth(&self) -> usize {
         let mut depth = 0;
-        for node in &self.nodes {
+        for node in self.constructs() {
             for inner in node.regions() {
                 depth = depth.max(inner.depth() + 1);
             }

@@ -101,6 +101,7 @@ pub fn lower(unit: &Unit, options: &Options, session: &mut Session) -> Module {
     for function in reachable {
         lowering.define_function(function, entries.get(&function).copied(), &initialisers);
     }
+    lowering.declare_outputs();
     for entry in &unit.entry_points {
         lowering.entry_point(entry);
     }

@@ -1,10 +1,10 @@
 //! Variables, and their storage classes.
 
-use super::{Lowering, Operands, body::is_relaxed, marks};
+use super::{Ids, Lowering, Operands, body::is_relaxed, marks};
 use crate::{
     codes::{BuiltIn, Decoration, Op, StorageClass},
     ir::{self, Id},
-    options::Stages,
+    options::{Optimisation, Stages},
     tree::{
         Flags, LayoutKey, Opaque, Qualifiers, Storage, Type, TypeId, Variable, VariableId,
         layout::Layout,
@@ -27,25 +27,39 @@ impl Definition {
 }
 
 impl Lowering<'_> {
+    /// Lists what is written even if unused, but for the outputs.
     pub(super) fn declare_globals(&mut self) {
-        let unit = self.unit;
+        let (unit, options) = (self.unit, self.options);
         // In order, so that a long chain of them is never followed by recursion.
-        for (id, _) in unit
-            .variables
-            .iter()
-            .filter(|(_, variable)| variable.qualifiers.has(Flags::SPECIALISED))
-        {
-            self.definition(id);
+        for (id, variable) in unit.variables.iter() {
+            if variable.qualifiers.has(Flags::SPECIALISED) {
+                self.definition(id);
+            }
         }
-        for &global in unit.globals.iter().filter(|&&global| {
-            !matches!(
-                unit[global].qualifiers.storage,
-                Storage::Constant | Storage::Private
-            )
-        }) {
-            let id = self.definition(global).id();
-            self.module.globals.push(id);
+        // An engine's headers declare far more resources than one shader uses.
+        let drops_resources =
+            options.optimisation != Optimisation::None && !options.preserve_bindings;
+        for &global in &unit.globals {
+            let is_listed = match unit[global].qualifiers.storage {
+                Storage::Constant | Storage::Private | Storage::Output => false,
+                _ => !drops_resources || !self.storage_class(&unit[global]).holds_descriptors(),
+            };
+            if is_listed {
+                let id = self.definition(global).id();
+                self.module.globals.push(id);
+            }
         }
+    }
+
+    /// Lists the outputs in the order in which the code has named them, as glslang does. A driver
+    /// may write them in the order of this list.
+    pub(super) fn declare_outputs(&mut self) {
+        let unit = self.unit;
+        let outputs = unit.globals.iter().copied();
+        let outputs = outputs.filter(|&it| unit[it].qualifiers.storage == Storage::Output);
+        let mut outputs: Ids = outputs.map(|it| self.definition(it).id()).collect();
+        outputs.sort_unstable();
+        self.module.globals.extend(outputs);
     }
 
     /// A variable is made where it is first named.

@@ -34,20 +34,25 @@ enum Written {
 struct Survey<'a> {
     module: &'a Module,
     written: &'a mut Table<Written>,
+    /// The variable that each pointer to a local points into.
+    roots: &'a mut Table<Option<Id>>,
     /// By the number of a region, whether the walk is inside it.
     is_open: Vec<bool>,
 }
 
 /// Returns whether any variable was replaced. Its store is left to DCE, and the types of the
 /// pointers into it to the simplifier.
-pub fn run(module: &mut Module, functions: &mut [Function]) -> bool {
-    let effects = Effects::new(module);
+pub fn run(module: &mut Module, functions: &mut [Function], effects: &Effects) -> bool {
     let (mut written, mut tables) = (Table::default(), FxHashMap::default());
-    let mut originals = FxHashMap::default();
+    let (mut originals, mut roots) = (FxHashMap::default(), Table::default());
     for function in functions.iter_mut().filter(|it| !it.variables.is_empty()) {
+        for &variable in &function.variables {
+            roots.set(variable, Some(variable));
+        }
         let mut survey = Survey {
             module,
             written: &mut written,
+            roots: &mut roots,
             is_open: Vec::new(),
         };
         survey.region(&function.body);
@@ -61,7 +66,7 @@ pub fn run(module: &mut Module, functions: &mut [Function]) -> bool {
             if module.is_constant(value) {
                 let table = tables.entry(value).or_insert_with(|| table(module, value));
                 originals.insert(variable, *table);
-            } else if let Some(place) = read_only_source(module, &effects, value) {
+            } else if let Some(place) = read_only_source(module, effects, value) {
                 let is_fixed = module.global_class(place.root).is_some()
                     && place.indices.iter().all(|&index| module.is_constant(index));
                 if !is_fixed && dominating.is_none() {
@@ -106,12 +111,15 @@ impl Survey<'_> {
 
     fn inst(&mut self, id: Id, region: usize) {
         let (module, op) = (self.module, self.module[id].op);
-        let only_reads = op == Op::Load || place::derives_pointer(module, id);
         for (operand, position) in module.id_operands(id).zip(0..) {
-            let root = place::root(module, operand);
-            if module[root].op != Op::Variable {
+            let Some(root) = self.roots.get(operand) else {
                 continue;
+            };
+            let derives_pointer = place::derives_pointer(module, id);
+            if derives_pointer {
+                self.roots.set(id, Some(root));
             }
+            let only_reads = op == Op::Load || derives_pointer;
             let overwrites = (op, position, operand) == (Op::Store, 0, root);
             let written = match self.written.get(root) {
                 Written::Never | Written::NeverButRead if only_reads => Written::NeverButRead,

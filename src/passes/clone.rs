@@ -39,7 +39,7 @@ impl Cloner {
     }
 
     fn renamed(&self, module: &mut Module, id: Id) -> Id {
-        let operands: SmallVec<[Operand; 8]> = module.operands(id).into();
+        let operands = SmallVec::<[Operand; 8]>::from_slice(module.operands(id));
         let copy = module.add_like(id, &operands);
         module.map_operands(copy, |operand| self.copies.resolve(operand));
         copy

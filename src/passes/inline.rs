@@ -128,14 +128,14 @@ pub fn uses_handles(
             module.pointer(ty).map_or(ty, |(_, pointee)| pointee),
         )
     };
-    for &index in graph.order.iter().rev() {
-        found[index] = graph.calls[index].iter().any(|&(_, callee)| found[callee]);
-        functions[index].body.for_each_inst(&mut |id| {
-            let mut privates = module
-                .id_operands(id)
-                .filter(|&operand| module.global_class(operand) == Some(StorageClass::Private));
-            found[index] |= privates.any(is_unstorable);
-        });
+    let holds_handle =
+        |id| module.global_class(id) == Some(StorageClass::Private) && is_unstorable(id);
+    if module.ids().any(holds_handle) {
+        for &index in graph.order.iter().rev() {
+            found[index] = graph.calls[index].iter().any(|&(_, callee)| found[callee]);
+            (functions[index].body)
+                .for_each_inst(&mut |id| found[index] |= module.id_operands(id).any(holds_handle));
+        }
     }
     for (function, found) in functions.iter().zip(&mut found) {
         *found |= opaque.holds_handle(module, module.type_of(function.id))
@@ -186,16 +186,12 @@ impl Inliner<'_> {
         region.nodes.reserve(rest.len());
         rest.reverse();
         while let Some(mut node) = rest.pop() {
-            if let Node::Inst(call) = node
-                && let Some(callee) = self.graph.callee(self.module, call)
-            {
-                match self.instantiate(callee, site) {
-                    Some(function) => {
-                        self.splice(call, function, &mut region.nodes, &mut rest);
-                        continue;
-                    }
-                    None => self.stays[callee] = true,
+            if let Node::Inst(id) = node {
+                match self.body_for(id, site) {
+                    Some(function) => self.splice(id, function, &mut region.nodes, &mut rest),
+                    None => region.nodes.push(node),
                 }
+                continue;
             }
             let is_loop = matches!(node, Node::Loop(_));
             for (index, inner) in node.regions_mut().enumerate() {
@@ -209,6 +205,14 @@ impl Inliner<'_> {
             }
             region.nodes.push(node);
         }
+    }
+
+    /// What replaces an instruction, if anything does.
+    fn body_for(&mut self, id: Id, site: Site) -> Option<Function> {
+        let callee = self.graph.callee(self.module, id)?;
+        let function = self.instantiate(callee, site);
+        self.stays[callee] |= function.is_none();
+        function
     }
 
     /// A body of its own for one call, if the call is to be inlined and can be.

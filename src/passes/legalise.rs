@@ -117,12 +117,6 @@ pub fn run(
 /// An atomic takes the address of an image, and an interpolation that of an input. The address of a
 /// copy is no use, so its value is followed, until the simplifier finds where it was loaded from.
 pub fn load_addressed_operands(module: &mut Module, functions: &mut [Function]) {
-    if module
-        .ids()
-        .all(|id| misplaced_address(module, id).is_none())
-    {
-        return;
-    }
     for function in functions {
         function.body.insert_before(|id| {
             let pointer = misplaced_address(module, id)?;
@@ -138,7 +132,8 @@ pub fn load_addressed_operands(module: &mut Module, functions: &mut [Function]) 
 }
 
 /// An operand that must point into the interface, and may point to a copy.
-fn misplaced_address(module: &Module, id: Id) -> Option<Id> {
+#[inline]
+pub fn misplaced_address(module: &Module, id: Id) -> Option<Id> {
     match module[id].op {
         Op::ImageTexelPointer => Some(module.operand(id, 0))
             .filter(|&image| !module.is_descriptor(place::root(module, image))),
@@ -187,7 +182,7 @@ fn expand(
     unroll::run(module, functions, hopeful_bound, |id| {
         handle_phis.contains(&id)
     }) || choices::run(module, functions, &analyses.opaque, Among::AnyVariables)
-        || interpolates && array_copy_prop::run(module, functions)
+        || interpolates && array_copy_prop::run(module, functions, &analyses.effects)
         || unroll::run(module, functions, limits::EXPANDED_INSTRUCTIONS, is_faulty)
         || unroll::run(module, functions, hopeful_bound, |_| true)
 }

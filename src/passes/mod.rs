@@ -97,7 +97,7 @@ pub fn run(module: &mut Module, options: &CodegenOptions, diagnostics: &mut Diag
         optional,
         legalises,
     };
-    if legalises {
+    if legalises && survey.has_misplaced_addresses {
         legalise::load_addressed_operands(module, functions);
     }
     if survey.flags.contains(Flags::COHERENT) {
@@ -182,18 +182,28 @@ fn inline_and_simplify(
     analyses
 }
 
-/// Repeats SROA, mem2reg, simplification and DCE for as long as one makes work for another.
 fn run_to_fixed_point(module: &mut Module, functions: &mut [Function], analyses: &Analyses) {
-    let mut needs_another_round = true;
-    for _ in 0..MAX_ROUNDS {
-        needs_another_round |= verified!(sroa::run(module, functions, analyses));
-        needs_another_round |= verified!(mem2reg::run(module, functions, analyses));
-        if !needs_another_round {
-            break;
-        }
-        needs_another_round = verified!(simplify::run(module, functions, analyses));
+    promote_variables(module, functions, analyses);
+    simplify_to_fixed_point(module, functions, analyses);
+}
+
+/// Returns whether anything changed.
+fn promote_variables(module: &mut Module, functions: &mut [Function], analyses: &Analyses) -> bool {
+    verified!(sroa::run(module, functions, analyses))
+        | verified!(mem2reg::run(module, functions, analyses))
+}
+
+/// Repeats simplification, DCE and promotion for as long as one makes work for another.
+fn simplify_to_fixed_point(module: &mut Module, functions: &mut [Function], analyses: &Analyses) {
+    for round in 1..=MAX_ROUNDS {
+        let mut needs_another_round = verified!(simplify::run(module, functions, analyses));
         verified!(dce::run(module, functions, analyses));
         needs_another_round |= verified!(split_phis::run(module, functions, analyses));
+        if round == MAX_ROUNDS
+            || !(promote_variables(module, functions, analyses) | needs_another_round)
+        {
+            break;
+        }
     }
 }
 
@@ -204,15 +214,15 @@ fn trim(
     options: &CodegenOptions,
     mut has_changed: bool,
 ) {
+    let analyses = Analyses::new(module, Effort::Optimise);
     // Each round may show that a copy of a copy is one of the original.
     for _ in 0..MAX_ROUNDS {
-        has_changed |= verified!(array_copy_prop::run(module, functions));
+        has_changed |= verified!(array_copy_prop::run(module, functions, &analyses.effects));
         if !std::mem::take(&mut has_changed) {
             break;
         }
-        run_to_fixed_point(module, functions, &Analyses::new(module, Effort::Optimise));
+        simplify_to_fixed_point(module, functions, &analyses);
     }
-    let analyses = Analyses::new(module, Effort::Optimise);
     if verified!(vector_dce::run(module, functions, &analyses.effects)) {
         verified!(dce::run(module, functions, &analyses));
     }

@@ -27,22 +27,19 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
     for entry_point in &module.entry_points {
         runs_once.set(entry_point.function, true);
     }
-    for &(_, callee) in CallGraph::new(module, functions).calls.iter().flatten() {
+    let calls = CallGraph::new(module, functions).calls.concat();
+    let mut pin_operands = |id| {
+        let roots = module.id_operands(id).map(|it| place::root(module, it));
+        for root in roots.filter(|&root| is_private(module, root)) {
+            moves.set(root, false);
+        }
+    };
+    for (call, callee) in calls {
         runs_once.set(functions[callee].id, false);
+        pin_operands(call);
     }
-    for function in &*functions {
-        function.body.for_each_inst(&mut |id| {
-            if !runs_once.get(function.id) || module[id].op == Op::FunctionCall {
-                for root in module
-                    .id_operands(id)
-                    .map(|operand| place::root(module, operand))
-                {
-                    if is_private(module, root) {
-                        moves.set(root, false);
-                    }
-                }
-            }
-        });
+    for function in functions.iter().filter(|it| !runs_once.get(it.id)) {
+        function.body.for_each_inst(&mut pin_operands);
     }
     for function in functions
         .iter_mut()
@@ -56,6 +53,9 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
 fn localise(module: &mut Module, function: &mut Function, moves: &Table<bool>) {
     let mut locals = IndexMap::<Id, Id, FxBuildHasher>::default();
     function.body.for_each_inst(&mut |id| {
+        if !module.id_operands(id).any(|operand| moves.get(operand)) {
+            return;
+        }
         for index in 0..module.operands(id).len() {
             if let Some(private) = module.operands(id)[index]
                 .id()

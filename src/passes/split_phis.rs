@@ -34,6 +34,12 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
     for function in functions {
         let is_split =
             |module: &Module, phi| is_worth_splitting(module, analyses, module.type_of(phi));
+        let mut has_work = false;
+        (function.body).for_each_phi(&mut |phi| has_work |= is_split(module, phi));
+        if !has_work {
+            continue;
+        }
+        any = true;
         function.body.isolate_loop_params(module, is_split);
         let mut splits = FxHashMap::default();
         function.body.for_each_phi(&mut |phi| {
@@ -41,10 +47,6 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
                 splits.insert(phi, split(module, analyses, phi));
             }
         });
-        if splits.is_empty() {
-            continue;
-        }
-        any = true;
         // The extracts are made on the edges, and placed in a second walk that knows them by id.
         let first_extract = module.bound();
         function

@@ -7,11 +7,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{
-    analyses::Analyses,
-    place::{self, Place},
-    table::Table,
-};
+use super::{analyses::Analyses, place, table::Table};
 use crate::{
     codes::Op,
     ir::{Function, Id, Module, Node, Operand},
@@ -39,8 +35,8 @@ struct Part {
 struct Sroa<'a> {
     module: &'a mut Module,
     parts: Arena<Part>,
-    /// By the variable, and by each pointer into it.
-    roots: Table<Option<PartId>>,
+    /// The part that a variable or a pointer names, if no index on the way is a value.
+    named: Table<Option<PartId>>,
     children: FxHashMap<(PartId, u32), PartId>,
     variables: Vec<Id>,
     /// The nodes of the region that is being rewritten.
@@ -49,11 +45,11 @@ struct Sroa<'a> {
 
 /// Returns whether any variable was split.
 pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses) -> bool {
-    let (parts, roots, children, variables, nodes) = Default::default();
+    let (parts, named, children, variables, nodes) = Default::default();
     let mut sroa = Sroa {
         module,
         parts,
-        roots,
+        named,
         children,
         variables,
         nodes,
@@ -64,7 +60,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
             let ty = sroa.module.pointee(variable);
             if sroa.module.is_aggregate(ty) && analyses.selects(sroa.module, variable) {
                 let root = sroa.add_part(ty, None, variable);
-                sroa.roots.set(variable, Some(root));
+                sroa.named.set(variable, Some(root));
             }
         }
         if sroa.parts.len() == first {
@@ -75,11 +71,12 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
         if function
             .variables
             .iter()
-            .all(|&variable| sroa.split_root(variable).is_none())
+            .all(|&variable| sroa.split_part(variable).is_none())
         {
             continue;
         }
         function.body.for_each_region_mut(&mut |region| {
+            sroa.nodes.reserve(region.nodes.len());
             for node in std::mem::take(&mut region.nodes) {
                 sroa.rewrite(node);
             }
@@ -87,7 +84,7 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
         });
         function
             .variables
-            .retain(|&variable| sroa.split_root(variable).is_none());
+            .retain(|&variable| sroa.split_part(variable).is_none());
         function.variables.append(&mut sroa.variables);
     }
     sroa.parts.iter().any(|(_, part)| part.is_split)
@@ -132,30 +129,26 @@ impl Sroa<'_> {
 
     fn record_use(&mut self, id: Id) {
         if place::derives_pointer(self.module, id) {
-            self.roots
-                .set(id, self.roots.get(self.module.operand(id, 0)));
-            self.follow(id);
+            if let Some(base) = self.named.get(self.module.operand(id, 0)) {
+                let part = self.follow(base, id);
+                self.named.set(id, part);
+            }
             return;
         }
         let is_access = matches!(self.module[id].op, Op::Load | Op::Store);
-        for position in 0..self.module.operands(id).len() {
-            if let Operand::Id(pointer) = self.module.operands(id)[position]
-                && let Some(part) = self.follow(pointer)
-            {
-                match is_access && position == 0 {
-                    true => self.parts[part].is_copied = true,
-                    false => self.parts[part].is_pinned = true,
-                }
+        for (position, operand) in self.module.id_operands(id).enumerate() {
+            match self.named.get(operand) {
+                Some(part) if is_access && position == 0 => self.parts[part].is_copied = true,
+                Some(part) => self.parts[part].is_pinned = true,
+                None => {}
             }
         }
     }
 
-    /// The part that a pointer names. One that it indexes by a value is pinned instead.
-    #[inline]
-    fn follow(&mut self, pointer: Id) -> Option<PartId> {
-        let mut part = self.roots.get(pointer)?;
-        for index in Place::of(self.module, pointer).indices {
-            let child = self.step(part, index);
+    /// The part that a chain leads to. One that it indexes by a value is pinned instead.
+    fn follow(&mut self, mut part: PartId, chain: Id) -> Option<PartId> {
+        for position in 1..self.module.operands(chain).len() {
+            let child = self.step(part, self.module.operand(chain, position));
             self.parts[part].is_pinned |= child.is_none();
             part = child?;
         }
@@ -178,22 +171,8 @@ impl Sroa<'_> {
         }
     }
 
-    fn split_root(&self, variable: Id) -> Option<PartId> {
-        self.roots
-            .get(variable)
-            .filter(|&root| self.parts[root].is_split)
-    }
-
-    /// The deepest part on a pointer's path that is a variable or is still split, and the rest of
-    /// the path.
-    fn locate(&mut self, pointer: Id) -> Option<(PartId, SmallVec<[Id; 4]>)> {
-        self.roots.get(pointer)?;
-        let Place { root, mut indices } = Place::of(self.module, pointer);
-        let mut part = self.split_root(root)?;
-        while self.parts[part].is_split && !indices.is_empty() {
-            part = self.step(part, indices.remove(0))?;
-        }
-        Some((part, indices))
+    fn split_part(&self, pointer: Id) -> Option<PartId> {
+        (self.named.get(pointer)).filter(|&part| self.parts[part].is_split)
     }
 
     fn rewrite(&mut self, node: Node) {
@@ -201,36 +180,35 @@ impl Sroa<'_> {
             return self.nodes.push(node);
         };
         let op = self.module[id].op;
-        let pointer = match op {
-            Op::Load | Op::Store => self.module.operand(id, 0),
-            _ if place::derives_pointer(self.module, id) => id,
-            _ => return self.nodes.push(node),
-        };
-        match self.locate(pointer) {
-            Some((part, _)) if self.parts[part].is_split => match op {
+        if (matches!(op, Op::Load | Op::Store) || place::derives_pointer(self.module, id))
+            && let Some(part) = self.split_part(self.module.operand(id, 0))
+        {
+            match op {
+                Op::Store => return self.store(part, self.module.operand(id, 1), id),
                 Op::Load => {
                     let value = self.load(part, id);
                     self.module.rewrite(id, Op::CopyObject, &[value.into()]);
                 }
-                Op::Store => return self.store(part, self.module.operand(id, 1), id),
-                _ => return,
-            },
-            Some((part, rest)) if pointer == id => {
-                let op = if rest.is_empty() {
-                    Op::CopyObject
-                } else {
-                    Op::AccessChain
-                };
-                let operands: SmallVec<[Operand; 4]> = [self.variable(part)]
-                    .into_iter()
-                    .chain(rest)
-                    .map(Operand::Id)
-                    .collect();
-                self.module.rewrite(id, op, &operands);
+                _ if self.split_part(id).is_some() => return,
+                _ => self.rebase(id, part),
             }
-            _ => {}
         }
         self.nodes.push(node);
+    }
+
+    /// Starts a chain at the first part on its way that is a variable.
+    fn rebase(&mut self, chain: Id, mut part: PartId) {
+        let mut operands = SmallVec::<[Operand; 4]>::from_slice(self.module.operands(chain));
+        while self.parts[part].is_split {
+            let child = operands.remove(1).id().and_then(|it| self.step(part, it));
+            part = child.expect("a part that a value indexes is pinned");
+        }
+        operands[0] = self.variable(part).into();
+        let op = match operands.len() {
+            1 => Op::CopyObject,
+            _ => Op::AccessChain,
+        };
+        self.module.rewrite(chain, op, &operands);
     }
 
     fn variable(&mut self, part: PartId) -> Id {

@@ -14,6 +14,8 @@ pub struct Survey {
     pub nested_arrays: Vec<Id>,
     /// Lowering wrote something that only legalisation can make valid.
     pub needs_legalisation: bool,
+    /// An atomic or an interpolation may be given the address of a copy.
+    pub has_misplaced_addresses: bool,
     pub has_atomics: bool,
     /// Of 8 or 16 bits.
     pub has_narrow_types: bool,
@@ -37,6 +39,8 @@ impl Survey {
                     survey.nested_arrays.push(id);
                 }
                 op => {
+                    survey.has_misplaced_addresses |=
+                        legalise::misplaced_address(module, id).is_some();
                     survey.has_atomics |= op.is_atomic();
                     survey.needs_legalisation |= legalise::is_needed_for(module, id, &opaque);
                 }

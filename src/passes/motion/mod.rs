@@ -19,11 +19,10 @@ pub fn run(module: &mut Module, functions: &mut [Function], effects: &Effects) {
     let (mut has_branches, mut has_loops) = (false, false);
     for body in &bodies {
         body.for_each_region(&mut |region| {
-            has_branches |= region.nodes.iter().any(|node| matches!(node, Node::If(_)));
-            has_loops |= region
-                .nodes
-                .iter()
-                .any(|node| matches!(node, Node::Loop(_)));
+            for node in region.constructs() {
+                has_branches |= matches!(node, Node::If(_));
+                has_loops |= matches!(node, Node::Loop(_));
+            }
         });
     }
     let mut pressure = Pressure::default();

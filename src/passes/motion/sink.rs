@@ -102,7 +102,7 @@ impl Sinker<'_> {
     }
 
     fn note_use(&mut self, value: Id, mut scope: ScopeId) {
-        if !speculation::is_arithmetic(self.module, self.effects, value) {
+        if self.module.is_constant(value) {
             return;
         }
         let mut other = self.uses.get(value).unwrap_or(scope);
@@ -116,7 +116,10 @@ impl Sinker<'_> {
     fn place(&mut self, id: Id, here: ScopeId) -> ScopeId {
         let (module, op) = (self.module, self.module[id].op);
         let is_shared = self.is_shared.get(id) || op.reads_other_lanes();
-        let mut target = self.uses.get(id).filter(|_| !is_shared).unwrap_or(here);
+        let may_move = |&scope: &ScopeId| {
+            scope != here && !is_shared && speculation::is_arithmetic(module, self.effects, id)
+        };
+        let mut target = self.uses.get(id).filter(may_move).unwrap_or(here);
         while self.scope(target).trunk != self.scope(here).trunk {
             target = self.scope(self.scope(target).trunk).parent;
         }

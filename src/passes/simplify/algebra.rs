@@ -48,7 +48,7 @@ const ABSORBING: [(Op, Number); 5] = [
 ];
 
 /// Each is true exactly when the other is false.
-const OPPOSITES: [(Op, Op); 7] = [
+pub const OPPOSITES: [(Op, Op); 7] = [
     (Op::IEqual, Op::INotEqual),
     (Op::LogicalEqual, Op::LogicalNotEqual),
     (Op::FOrdEqual, Op::FUnordNotEqual),

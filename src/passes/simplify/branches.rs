@@ -21,14 +21,19 @@ fn is_one_armed(arm: &Region, other: &Region) -> bool {
 
 impl Simplifier<'_> {
     pub(super) fn branch(&mut self, mut branch: Box<If>, joins: Joins) -> Outcome {
+        branch.condition = self.decided(branch.condition);
         let outcome = self.arm_that_follows(&mut branch);
         if !self.module.is_constant(branch.condition) {
             let joins = Joins {
                 next: &branch.results,
                 ..joins
             };
-            self.region(&mut branch.then, joins);
-            self.region(&mut branch.otherwise, joins);
+            for (arm, holds) in [(&mut branch.then, true), (&mut branch.otherwise, false)] {
+                let scope = self.scopes.enter();
+                self.assume(branch.condition, holds);
+                self.region(arm, joins);
+                self.scopes.leave(scope);
+            }
             self.finish_branch(branch);
         }
         outcome
@@ -60,6 +65,11 @@ impl Simplifier<'_> {
     fn finish_branch(&mut self, mut branch: Box<If>) {
         if self.effort == Effort::Optimise && self.can_flatten(&branch) {
             return self.flatten(*branch);
+        }
+        // What follows is reached only through an arm that does not leave.
+        match (&branch.then.exit, &branch.otherwise.exit) {
+            (Exit::Yield(_), Exit::Yield(_)) => {}
+            (then, _) => self.assume(branch.condition, matches!(then, Exit::Yield(_))),
         }
         if self.effort == Effort::Optimise && is_one_armed(&branch.otherwise, &branch.then) {
             let condition = branch.condition;

@@ -42,8 +42,31 @@ impl Simplifier<'_> {
             .then(|| speculation::cost(self.module, self.effects, id))
     }
 
+    /// Moves the test that comes right before the nodes from `start` on to after them. A condition
+    /// is kept in a flag, which other arithmetic overwrites.
+    fn delay_test(&mut self, condition: Id, start: usize) {
+        let module = &*self.module;
+        let is_read_by = |nodes: &[Node], value| {
+            nodes.iter().any(|node| match *node {
+                Node::Inst(id) => module.id_operands(id).any(|it| it == value),
+                _ => true,
+            })
+        };
+        let (before, speculated) = self.nodes.split_at(start);
+        let is_of_test = |&position: &usize| {
+            matches!(before[position], Node::Inst(id)
+                if (id == condition || is_read_by(&before[position + 1..], id))
+                    && !is_read_by(speculated, id)
+                    && speculation::is_arithmetic(module, self.effects, id))
+        };
+        let test = (0..start).rev().take(MAX_SPECULATED).take_while(is_of_test);
+        let length = test.count();
+        self.nodes[start - length..].rotate_left(length);
+    }
+
     /// Runs both arms, and selects each result.
     pub(super) fn flatten(&mut self, branch: If) {
+        let start = self.nodes.len();
         let [then, otherwise] = [branch.then, branch.otherwise].map(|mut arm| {
             self.sequence(&mut arm, Joins::default());
             arm.exit
@@ -51,6 +74,7 @@ impl Simplifier<'_> {
                 .map(|value| self.replaced.resolve(*value))
                 .collect::<Values>()
         });
+        self.delay_test(branch.condition, start);
         for ((phi, a), b) in branch.results.into_iter().zip(then).zip(otherwise) {
             let mut condition = branch.condition;
             // Before 1.4, a select of vectors takes a condition for each component.

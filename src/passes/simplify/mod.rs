@@ -6,6 +6,7 @@
 mod algebra;
 mod branches;
 mod composites;
+mod conditions;
 mod gvn;
 mod handles;
 mod if_conversion;
@@ -15,6 +16,7 @@ mod memory;
 mod regions;
 mod retype;
 mod selects;
+mod strength;
 mod vectors;
 
 use super::{
@@ -56,6 +58,8 @@ pub fn run(module: &mut Module, functions: &mut [Function], analyses: &Analyses)
         replaced: Replacements::default(),
         nodes: Vec::new(),
         scopes: gvn::Scopes::default(),
+        assumptions: conditions::Assumptions::default(),
+        products: strength::Products::default(),
         memory: memory::Known::default(),
         incoming: Table::default(),
         jumps: regions::Jumps::default(),
@@ -80,6 +84,8 @@ struct Simplifier<'a> {
     /// The finished nodes of the region in hand.
     nodes: Vec<Node>,
     scopes: gvn::Scopes,
+    assumptions: conditions::Assumptions,
+    products: strength::Products,
     memory: memory::Known,
     incoming: Table<regions::Incoming>,
     jumps: regions::Jumps,
@@ -106,6 +112,7 @@ impl Simplifier<'_> {
         if op == Op::CopyObject {
             return self.copy(id);
         }
+        self.decide_operands(id);
         let effect = self.effects.of(self.module, id);
         let is_plain = effect <= Effect::Pure && !self.effects.is_decorated(id);
         if is_plain
@@ -123,6 +130,7 @@ impl Simplifier<'_> {
             Effort::Optimise if is_plain => self
                 .fold_into_select(id)
                 .or_else(|| self.read_only(id))
+                .or_else(|| self.reduce_strength(id))
                 .or_else(|| self.scopes.equal(self.module, id)),
             Effort::Optimise => self.access(id, effect),
         }

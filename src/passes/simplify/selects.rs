@@ -1,5 +1,5 @@
 //! Folds an operation on a choice of two constants into the choice: `step(0, x) * 2 - 1` is one
-//! select of -1 and 1.
+//! select of -1 and 1. So is a product of steps, by all their conditions.
 
 use super::Simplifier;
 use crate::{
@@ -21,22 +21,65 @@ impl Simplifier<'_> {
         if !is_componentwise(module[id].op) {
             return None;
         }
-        let choice = {
-            let mut variables = module.id_operands(id).filter(|&it| !module.is_constant(it));
-            variables.next().filter(|_| variables.next().is_none())?
+        let size = |value| module.part_count(module.type_of(value));
+        let variables = module.id_operands(id).filter(|&it| !module.is_constant(it));
+        let mut choices = variables.map(|it| {
+            let may_be_choice = matches!(module[it].op, Op::Select | Op::ExtInst);
+            (may_be_choice && size(it) == size(id)).then_some(it)
+        });
+        let found = (choices.next()??, choices.next(), choices.next());
+        drop(choices);
+        let operands = match found {
+            _ if !self.may_compute(id) => return None,
+            (choice, None, _) => self.over_one_choice(id, choice)?,
+            (first, Some(second), None) => self.over_two_choices(id, [first, second?])?,
+            _ => return None,
         };
-        let sides = self.constant_sides(choice)?;
-        let [from, to] = [choice, id].map(|it| self.module.part_count(self.module.type_of(it)));
-        if from != to || !self.may_compute(id) {
-            return None;
-        }
-        let [then, otherwise] = sides.map(|side| {
+        self.rewrite(id, Op::Select, &operands.map(Into::into));
+        self.algebra(id)
+    }
+
+    /// The operands of the select that `id` is.
+    fn over_one_choice(&mut self, id: Id, choice: Id) -> Option<[Id; 3]> {
+        let [then, otherwise] = self.constant_sides(choice)?.map(|side| {
             constants::evaluate(self.module, id, |it| if it == choice { side } else { it })
         });
         let (then, otherwise) = then.zip(otherwise)?;
-        let operands = [self.condition_of(choice), then, otherwise];
-        self.rewrite(id, Op::Select, &operands.map(Into::into));
-        self.algebra(id)
+        Some([self.condition_of(choice), then, otherwise])
+    }
+
+    /// The same, if three of the four outcomes are equal.
+    fn over_two_choices(&mut self, id: Id, [first, second]: [Id; 2]) -> Option<[Id; 3]> {
+        if first == second {
+            return self.over_one_choice(id, first);
+        }
+        let sides = [self.constant_sides(first)?, self.constant_sides(second)?];
+        let ways = [[0, 0], [0, 1], [1, 0], [1, 1]];
+        let outcomes = ways.map(|[a, b]| {
+            constants::evaluate(self.module, id, |it| match it {
+                _ if it == first => sides[0][a],
+                _ if it == second => sides[1][b],
+                _ => it,
+            })
+        });
+        let count = |outcome| outcomes.iter().filter(|&&it| it == outcome).count();
+        let common = outcomes.into_iter().find(|&it| count(it) == 3)?;
+        let odd = outcomes.iter().position(|&it| it != common)?;
+        let (common, exception) = (common?, outcomes[odd]?);
+        let [left, mut right] = [first, second].map(|it| self.condition_of(it));
+        let ty = self.module[left]
+            .ty
+            .filter(|&ty| ty == self.module.type_of(right))?;
+        let [a, b] = ways[odd];
+        if a != b {
+            right = self.emit(Op::LogicalNot, ty, &[right.into()], id);
+        }
+        let (op, then, otherwise) = match a {
+            0 => (Op::LogicalAnd, exception, common),
+            _ => (Op::LogicalOr, common, exception),
+        };
+        let condition = self.emit(op, ty, &[left.into(), right.into()], id);
+        Some([condition, then, otherwise])
     }
 
     fn constant_sides(&mut self, choice: Id) -> Option<[Id; 2]> {
