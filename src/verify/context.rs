@@ -8,8 +8,30 @@ use super::{
 };
 use crate::{
     codes::Op,
-    ir::{Id, Module, Operand},
+    ir::{Id, Inst, Module, Operand},
 };
+
+/// An instruction with its operands at hand, so that each rule need not look them up again.
+#[derive(Clone, Copy)]
+pub struct Decoded<'a> {
+    pub id: Id,
+    pub op: Op,
+    pub ty: Option<Id>,
+    pub operands: &'a [Operand],
+}
+
+impl Decoded<'_> {
+    #[inline]
+    pub fn ids(self) -> impl Iterator<Item = Id> {
+        self.operands.iter().filter_map(|it| it.id())
+    }
+
+    /// An operand that is known to be an id.
+    #[inline]
+    pub fn operand(self, index: usize) -> Id {
+        self.operands[index].id().expect("the operand is an id")
+    }
+}
 
 pub struct Context<'a> {
     pub module: &'a Module,
@@ -37,6 +59,18 @@ impl<'a> Context<'a> {
         self.facts[id.index()]
     }
 
+    #[inline]
+    pub fn decode(&self, id: Id) -> Decoded<'a> {
+        let Inst { op, ty, .. } = self.module[id];
+        let operands = self.module.operands(id);
+        Decoded {
+            id,
+            op,
+            ty,
+            operands,
+        }
+    }
+
     /// The type of an operand that is known to be a value.
     #[inline]
     pub fn operand_type(&self, id: Id, index: usize) -> Id {
@@ -54,12 +88,11 @@ impl<'a> Context<'a> {
         self.module.operands(id).get(index)?.literal()
     }
 
-    /// How many components a scalar or a vector has, unless that is specialised.
+    /// How many components a scalar or a vector has, or parts another type, unless that is
+    /// specialised.
+    #[inline]
     pub fn components(&self, ty: Id) -> Option<u32> {
-        match self.facts(ty).is(Class::SCALAR) {
-            true => Some(1),
-            false => self.module.part_count(ty),
-        }
+        (self.facts(ty).short_length()).or_else(|| self.module.part_count(ty))
     }
 
     /// How many bits they have in all.
@@ -68,9 +101,24 @@ impl<'a> Context<'a> {
     }
 
     /// The scalar that a scalar, a vector or a matrix is made of.
-    pub fn scalar(&self, mut ty: Id) -> Id {
-        while self.facts(ty).is(Class::SHAPES - Class::SCALAR) {
-            ty = self.module.operand(ty, 0);
+    #[inline]
+    pub fn scalar(&self, ty: Id) -> Id {
+        self.innermost(ty, Class::SHAPES - Class::SCALAR)
+    }
+
+    /// The type under all of an array's dimensions.
+    #[inline]
+    pub fn innermost_element(&self, ty: Id) -> Id {
+        self.innermost(ty, Class::ARRAY)
+    }
+
+    #[inline]
+    fn innermost(&self, mut ty: Id, layers: Class) -> Id {
+        while let facts = self.facts(ty)
+            && facts.is(layers)
+            && let Some(part) = facts.part
+        {
+            ty = part;
         }
         ty
     }

@@ -1,7 +1,7 @@
 //! The rules about types, constants, functions and local variables.
 
 use super::{
-    context::Context,
+    context::{Context, Decoded},
     facts::{Class, Contents, Facts, Role},
     instruction::{self, I32, INT},
     violation::{Rule::*, Verdict, ensure, fail, prohibit},
@@ -16,20 +16,23 @@ use crate::{
 const MOST_PARAMETERS: usize = 255;
 
 /// What a type names has been checked, but for the pointee of a pointer to physical storage.
-pub fn check_type(context: &Context, ty: Id) -> Verdict {
-    let module = context.module;
-    let operands = module.operands(ty);
+#[inline]
+pub fn check_type(context: &Context, declared: Decoded) -> Verdict {
+    let (module, ty, operands) = (context.module, declared.id, declared.operands);
     let literal = |index: usize| operands.get(index).and_then(|it| it.literal()).unwrap_or(0);
-    let first = operands.first().and_then(|it| it.id());
-    let part = first.map_or(Facts::UNSEEN, |it| context.facts(it));
-    let is_made_of = |kinds, shapes| part.role == Role::Type && part.is(kinds) && part.is(shapes);
-    let is_sound = match module[ty].op {
+    let part =
+        || (operands.first().and_then(|it| it.id())).map_or(Facts::UNSEEN, |it| context.facts(it));
+    let is_made_of = |kinds, shapes| {
+        let part = part();
+        part.role == Role::Type && part.is(kinds) && part.is(shapes)
+    };
+    let is_sound = match declared.op {
         Op::TypeInt => matches!(literal(0), 8 | 16 | 32 | 64) && literal(1) <= 1,
         Op::TypeFloat => matches!(literal(0), 16 | 32 | 64) || operands.len() > 1,
         Op::TypeVector => is_made_of(Class::NUMBER | Class::BOOL, Class::SCALAR) && literal(1) >= 1,
         Op::TypeVectorIdEXT => {
             ensure!(
-                !part.is(Class::BOOL)
+                !part().is(Class::BOOL)
                     || !module
                         .capabilities
                         .contains(&Capability::CooperativeVectorNV)
@@ -52,7 +55,7 @@ pub fn check_type(context: &Context, ty: Id) -> Verdict {
         Op::TypeSampledImage => {
             let image = module
                 .image(module.operand(ty, 0))
-                .filter(|_| part.is(Class::IMAGE));
+                .filter(|_| part().is(Class::IMAGE));
             ensure!(
                 image.is_none_or(|image| image.dim != Dim::DimBuffer)
                     || !module.target.has_spirv(6),
@@ -68,9 +71,9 @@ pub fn check_type(context: &Context, ty: Id) -> Verdict {
         Op::TypeArray => is_element(context, module.operand(ty, 0)) && is_extent(context, ty, 1),
         Op::TypeRuntimeArray => is_element(context, module.operand(ty, 0)),
         Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => is_extent(context, ty, 0),
-        Op::TypeStruct => return structure(context, ty),
+        Op::TypeStruct => return structure(context, declared),
         Op::TypePointer => {
-            return pointer(context, StorageClass(literal(0)), module.operand(ty, 1));
+            return pointer(context, StorageClass(literal(0)), declared.operand(1));
         }
         Op::TypeUntypedPointerKHR => return untyped_pointer(StorageClass(literal(0))),
         Op::TypeVoid | Op::TypeBool => true,
@@ -185,16 +188,15 @@ fn format_texel(format: ImageFormat) -> Option<Class> {
     }
 }
 
-fn structure(context: &Context, ty: Id) -> Verdict {
-    let module = context.module;
-    let count = module.operands(ty).len();
+fn structure(context: &Context, declared: Decoded) -> Verdict {
+    let (ty, count) = (declared.id, declared.operands.len());
     ensure!(
         count <= limits::MEMBERS,
         Spirv,
         "a struct has more than 16,383 members, which is past SPIR-V's limit"
     );
     let mut built_ins = 0;
-    for (index, member) in module.id_operands(ty).enumerate() {
+    for (index, member) in declared.ids().enumerate() {
         ensure!(
             is_element(context, member),
             WellFormed,
@@ -247,26 +249,27 @@ fn untyped_pointer(class: StorageClass) -> Verdict {
     Ok(())
 }
 
-pub fn check_constant(context: &Context, id: Id) -> Verdict {
-    let module = context.module;
-    let facts = context.facts(module.type_of(id));
+/// `facts` are those of its type.
+#[inline]
+pub fn check_constant(context: &Context, declared: Decoded, facts: Facts) -> Verdict {
+    let (module, id) = (context.module, declared.id);
     ensure!(
-        module
-            .id_operands(id)
+        declared
+            .ids()
             .all(|it| matches!(context.facts(it).role, Role::Constant | Role::Type)),
         WellFormed,
         "a constant is made of something that is not constant"
     );
-    let is_sound = match module[id].op {
+    let is_sound = match declared.op {
         Op::Constant | Op::SpecConstant => {
             let words = 1 + usize::from(facts.is(Class::BITS64));
-            facts.is(Class::NUMBER) && facts.is(Class::SCALAR) && module.operands(id).len() == words
+            facts.is(Class::NUMBER) && facts.is(Class::SCALAR) && declared.operands.len() == words
         }
         Op::ConstantTrue | Op::ConstantFalse | Op::SpecConstantTrue | Op::SpecConstantFalse => {
             instruction::BOOL.admits(facts)
         }
         Op::ConstantComposite | Op::SpecConstantComposite => {
-            return instruction::check_construct(context, id);
+            return instruction::check_construct(context, declared);
         }
         Op::SpecConstantOp => return instruction::check_specialised(context, id),
         Op::ConstantNull | Op::Undef if context.precedes_legalisation => true,
@@ -309,7 +312,7 @@ pub fn check_function(context: &Context, function: &Function) -> Verdict {
 
 pub fn check_local(context: &Context, variable: Id) -> Verdict {
     let facts = context.facts(variable);
-    let (StorageClass::Function, Some(ty)) = (facts.storage, facts.pointee) else {
+    let (StorageClass::Function, Some(ty)) = (facts.storage, facts.pointee()) else {
         fail!(
             WellFormed,
             "a local variable is not in the `Function` class"

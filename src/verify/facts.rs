@@ -1,9 +1,9 @@
 //! What the rules ask of a type or a value, packed so that each question is a test of bits.
 
-use super::decorations::Decorations;
+use super::context::{Context, Decoded};
 use crate::{
     codes::{Decoration, Op, StorageClass},
-    ir::{Id, Module, Operand},
+    ir::{Id, Operand},
 };
 
 bitflags::bitflags! {
@@ -101,8 +101,8 @@ pub struct Facts {
     pub class: Class,
     pub contents: Contents,
     pub role: Role,
-    /// Of a typed pointer.
-    pub pointee: Option<Id>,
+    /// What a typed pointer points to, or the first part of a composite.
+    pub part: Option<Id>,
     /// Of a pointer. It means nothing for any other type.
     pub storage: StorageClass,
 }
@@ -112,7 +112,7 @@ impl Facts {
         class: Class::empty(),
         contents: Contents::empty(),
         role: Role::Unseen,
-        pointee: None,
+        part: None,
         storage: StorageClass(0),
     };
 
@@ -126,15 +126,34 @@ impl Facts {
         self.contents.intersects(any)
     }
 
-    /// Those of a type whose parts are `known`.
-    pub fn of_type(module: &Module, decorations: &Decorations, known: &[Self], ty: Id) -> Self {
-        let operands = module.operands(ty);
+    #[inline]
+    pub fn pointee(self) -> Option<Id> {
+        self.part.filter(|_| self.is(Class::POINTER))
+    }
+
+    /// The components of a scalar, or of a vector that is not long.
+    #[inline]
+    pub fn short_length(self) -> Option<u32> {
+        let shapes = (self.class & Class::SHAPES).bits() / Class::SCALAR.bits();
+        Some(shapes.trailing_zeros() + 1).filter(|&length| length <= 4)
+    }
+
+    /// Those of a type whose parts have been reached.
+    #[inline]
+    pub fn of_type(context: &Context, declared: Decoded) -> Self {
+        let (module, decorations) = (context.module, &context.decorations);
+        let Decoded {
+            id: ty,
+            op,
+            operands,
+            ..
+        } = declared;
         let first = operands.first().and_then(|it| it.id());
-        let part = || first.map_or(Self::UNSEEN, |it| known[it.index()]);
+        let part = || first.map_or(Self::UNSEEN, |it| context.facts(it));
         let shaped = |shape| (part().class - Class::SHAPES) | shape;
-        let (class, contents) = match module[ty].op {
+        let (class, contents) = match op {
             Op::TypeBool => (Class::BOOL | Class::SCALAR, Contents::BOOL),
-            op @ (Op::TypeInt | Op::TypeFloat) => number(op, operands),
+            Op::TypeInt | Op::TypeFloat => number(op, operands),
             Op::TypeVector | Op::TypeVectorIdEXT => {
                 let (shape, contents) = match module.part_count(ty) {
                     Some(2) => (Class::VECTOR2, Contents::empty()),
@@ -151,7 +170,7 @@ impl Facts {
             ),
             Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX => {
                 let mut contents = part().contents;
-                if module[ty].op == Op::TypeRuntimeArray {
+                if op == Op::TypeRuntimeArray {
                     contents |= Contents::RUNTIME_ARRAY;
                 }
                 if decorations.of(ty).has(Decoration::ArrayStride) {
@@ -160,8 +179,8 @@ impl Facts {
                 (Class::ARRAY, contents)
             }
             Op::TypeStruct => {
-                let members = module.id_operands(ty);
-                let mut contents: Contents = members.map(|it| known[it.index()].contents).collect();
+                let members = declared.ids();
+                let mut contents: Contents = members.map(|it| context.facts(it).contents).collect();
                 if decorations.of_member(ty, 0).has(Decoration::Offset) {
                     contents |= Contents::EXPLICIT_LAYOUT;
                 }
@@ -188,6 +207,7 @@ impl Facts {
             class,
             contents,
             role: Role::Type,
+            part: first,
             ..Self::UNSEEN
         }
     }
@@ -202,7 +222,7 @@ fn pointer(operands: &[Operand]) -> Facts {
             _ => Contents::LOGICAL_POINTER,
         },
         role: Role::Type,
-        pointee: operands.get(1).and_then(|it| it.id()),
+        part: operands.get(1).and_then(|it| it.id()),
         storage,
     }
 }

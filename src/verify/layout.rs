@@ -65,15 +65,16 @@ pub fn check(context: &Context, reached: &Reached, rules: BlockRules, violations
         is_extended: false,
         structs: FxHashMap::default(),
     };
-    let variables = reached
-        .globals
-        .iter()
-        .map(|&it| (module.type_of(it), module[it].span));
+    let variables = reached.globals.iter().map(|&it| (it, module[it].span));
     for (pointer, span) in variables.chain(reached.physical_pointers.iter().copied()) {
-        let Some((class, pointee)) = module.pointer(pointer) else {
+        let facts = context.facts(pointer);
+        let (class, Some(pointee)) = (facts.storage, facts.pointee()) else {
             continue;
         };
-        let block = module.innermost_element(pointee);
+        if !context.facts(pointee).is(Class::STRUCT | Class::ARRAY) {
+            continue;
+        }
+        let block = context.innermost_element(pointee);
         let decorated = context.decorations.of(block);
         let is_laid_out = match class {
             StorageClass::PhysicalStorageBuffer => module[block].op == Op::TypeStruct,
@@ -220,7 +221,7 @@ impl Layouts<'_> {
             "{} is a boolean, which has no size",
             name()
         );
-        let count = module.part_count(ty);
+        let count = context.components(ty);
         prohibit! {
             count.is_none() && facts.is(Class::VECTOR) => "Function-12294",
                 "{} is in a block, and cannot be a vector whose length is specialised", name();

@@ -57,9 +57,8 @@ pub fn after_pass(module: &Module, functions: &[Function], pass: &str) {
     if !cfg!(debug_assertions) || module.has_inline_spirv {
         return;
     }
-    let mut context = Context::new(module, true);
     let mut violations = Violations::default();
-    walk::run(&mut context, functions, &mut violations);
+    walk::run(Context::new(module, true), functions, &mut violations);
     if let Some(violation) = violations.0.iter().find(|it| it.rule == Rule::WellFormed) {
         let text = module.display(functions);
         panic!("after {pass}: {}\n{text}", violation.message);
@@ -72,9 +71,9 @@ pub fn run(
     block_rules: BlockRules,
     diagnostics: &mut Diagnostics,
 ) -> Result<(), InternalError> {
-    let mut context = Context::new(module, false);
+    let context = Context::new(module, false);
     let mut violations = Violations::default();
-    let reached = walk::run(&mut context, &module.functions, &mut violations);
+    let (context, reached) = walk::run(context, &module.functions, &mut violations);
     // The other rules take the types for granted.
     if violations.is_well_formed() {
         variables::check(&context, &reached.globals, &mut violations);

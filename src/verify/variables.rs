@@ -26,7 +26,7 @@ pub fn check(context: &Context, globals: &[Id], violations: &mut Violations) {
             );
             // A descriptor heap has no type.
             let facts = context.facts(id);
-            let (class, Some(ty)) = (facts.storage, facts.pointee) else {
+            let (class, Some(ty)) = (facts.storage, facts.pointee()) else {
                 return Ok(());
             };
             let variable = Global {
@@ -97,10 +97,7 @@ impl Global<'_> {
     fn check_type(&self) -> Verdict {
         let (context, module, class) = (self.context, self.context.module, self.class);
         let facts = context.facts(self.ty);
-        let element = match module.is_array(self.ty) {
-            true => module.operand(self.ty, 0),
-            false => self.ty,
-        };
+        let element = (facts.part.filter(|_| facts.is(Class::ARRAY))).unwrap_or(self.ty);
         let block = context.decorations.of(element);
         let is_struct = context.facts(element).is(Class::STRUCT);
         let is_descriptor =

@@ -3,17 +3,17 @@
 //! The walk itself checks SSA form: a value is used only where it is in sight, and each exit passes
 //! what its phis take. It hands each instruction and declaration to their rules.
 
-use std::{mem::replace, ops::Range};
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::{
-    context::Context,
+    context::{Context, Decoded},
     declarations,
     entry::Restriction,
     facts::{Class, Facts, Role},
     hints, instruction,
-    violation::{Rule::*, Verdict, Violation, Violations},
+    violation::{Rule::*, Verdict, Violation, Violations, fail},
 };
 use crate::{
     codes::{Kind, Op, StorageClass},
@@ -47,20 +47,14 @@ impl Reached {
     }
 }
 
-/// A declaration is finished after all that it names.
-#[derive(Clone, Copy)]
-enum Step {
-    Visit(Id),
-    Finish(Id, Role),
-}
-
 struct Walk<'a, 'm> {
-    context: &'a mut Context<'m>,
+    context: Context<'m>,
     violations: &'a mut Violations,
     reached: Reached,
     /// Functions that have been named, and are still to be visited.
     queue: SmallVec<[Id; 8]>,
-    stack: Vec<Step>,
+    /// Declarations that wait for one that they name, each with the operands that follow that.
+    waiting: SmallVec<[(Id, &'m [Operand]); 8]>,
     /// Only a pointer to physical storage can close a cycle, so its pointee waits here.
     pointees: Vec<Id>,
     /// The values in sight, innermost last.
@@ -70,14 +64,19 @@ struct Walk<'a, 'm> {
     span: Span,
 }
 
-pub fn run(context: &mut Context, functions: &[Function], violations: &mut Violations) -> Reached {
+/// Gives the context back with the facts of all that was reached.
+pub fn run<'m>(
+    context: Context<'m>,
+    functions: &[Function],
+    violations: &mut Violations,
+) -> (Context<'m>, Reached) {
     let module = context.module;
     let mut walk = Walk {
         context,
         violations,
         reached: Reached::default(),
         queue: SmallVec::new(),
-        stack: Vec::with_capacity(32),
+        waiting: SmallVec::new(),
         pointees: Vec::new(),
         scope: Vec::with_capacity(128),
         function: None,
@@ -104,10 +103,10 @@ pub fn run(context: &mut Context, functions: &[Function], violations: &mut Viola
         }
     }
     walk.reached.uses_of.sort_unstable_by_key(|it| it.0);
-    walk.reached
+    (walk.context, walk.reached)
 }
 
-impl Walk<'_, '_> {
+impl<'m> Walk<'_, 'm> {
     #[inline]
     fn note(&mut self, verdict: Verdict) {
         if let Err(violation) = verdict {
@@ -131,8 +130,13 @@ impl Walk<'_, '_> {
     }
 
     #[inline(always)]
+    fn is_unseen(&self, id: Id) -> bool {
+        self.context.facts(id).role == Role::Unseen
+    }
+
+    #[inline(always)]
     fn declare(&mut self, id: Id) {
-        if self.context.facts(id).role == Role::Unseen {
+        if self.is_unseen(id) {
             self.declare_unseen(id);
         }
     }
@@ -141,108 +145,115 @@ impl Walk<'_, '_> {
     #[inline(never)]
     fn declare_unseen(&mut self, root: Id) {
         let span = self.span;
-        let mut step = Step::Visit(root);
+        // Where a declaration has waited, `rest` has the operands that are still to be looked at.
+        let (mut id, mut rest) = (root, None);
         loop {
-            match step {
-                Step::Visit(id) if self.context.facts(id).role == Role::Unseen => {
-                    step = self.visit_declaration(id);
-                    continue;
-                }
-                Step::Visit(_) => {}
-                Step::Finish(id, role) => self.finish_declaration(id, role),
+            let declared = self.context.decode(id);
+            let role = role_of_declaration(declared);
+            let unseen = match rest {
+                Some(rest) => self.first_unseen(rest),
+                None => self.open_declaration(declared, role),
+            };
+            if let Some((named, after)) = unseen {
+                self.waiting.push((id, after));
+                (id, rest) = (named, None);
+                continue;
             }
-            match self
-                .stack
-                .pop()
-                .or_else(|| self.pointees.pop().map(Step::Visit))
-            {
-                Some(next) => step = next,
+            self.finish_declaration(declared, role);
+            (id, rest) = match self.waiting.pop() {
+                Some((id, after)) => (id, Some(after)),
+                None if let Some(pointee) = self.next_pointee() => (pointee, None),
                 None => break,
-            }
+            };
         }
         self.span = span;
     }
 
-    /// Gives the next step, and stacks those that must follow it.
-    #[inline]
-    fn visit_declaration(&mut self, id: Id) -> Step {
-        let module = self.context.module;
-        let role = self.role_of_declaration(id);
-        let mut next = Step::Finish(id, role);
-        if matches!(role, Role::Global | Role::Function) {
-            self.move_to(id);
+    /// Gives the first thing that it must wait for, and the operands after that.
+    #[inline(always)]
+    fn open_declaration(
+        &mut self,
+        declared: Decoded<'m>,
+        role: Role,
+    ) -> Option<(Id, &'m [Operand])> {
+        const PHYSICAL: u32 = StorageClass::PhysicalStorageBuffer.0;
+        match (role, declared.operands) {
+            (Role::Unseen, _) => return None,
+            (Role::Global | Role::Function, _) => self.move_to(declared.id),
+            (_, &[Operand::Literal(PHYSICAL), Operand::Id(pointee)])
+                if declared.op == Op::TypePointer =>
+            {
+                self.reached
+                    .physical_pointers
+                    .push((declared.id, self.span));
+                self.pointees.push(pointee);
+                return None;
+            }
+            _ => {}
         }
-        if let Some((StorageClass::PhysicalStorageBuffer, pointee)) = module.pointer(id) {
-            self.reached.physical_pointers.push((id, self.span));
-            self.pointees.push(pointee);
-        } else if role != Role::Unseen {
-            let mut wait_for = |named: Id| {
-                if self.context.facts(named).role == Role::Unseen {
-                    self.stack.push(replace(&mut next, Step::Visit(named)));
+        match declared.ty {
+            Some(ty) if self.is_unseen(ty) => Some((ty, declared.operands)),
+            _ => self.first_unseen(declared.operands),
+        }
+    }
+
+    #[inline(always)]
+    fn first_unseen(&self, mut operands: &'m [Operand]) -> Option<(Id, &'m [Operand])> {
+        loop {
+            if let &Operand::Id(named) = operands.split_off_first()?
+                && self.is_unseen(named)
+            {
+                return Some((named, operands));
+            }
+        }
+    }
+
+    fn next_pointee(&mut self) -> Option<Id> {
+        loop {
+            let pointee = self.pointees.pop()?;
+            if self.is_unseen(pointee) {
+                return Some(pointee);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish_declaration(&mut self, declared: Decoded, role: Role) {
+        let (context, id) = (&self.context, declared.id);
+        // What is wrong is reported once, and whatever names it is passed over.
+        let unusable = |role| Facts {
+            class: Class::OTHER,
+            role,
+            ..Facts::UNSEEN
+        };
+        let (facts, verdict) = match (role, declared.ty) {
+            (Role::Unseen, _) => (unusable(Role::Undefined), undefined(declared.op)),
+            (Role::Type, _) => match declarations::check_type(context, declared) {
+                Err(violation) if violation.rule == WellFormed => (unusable(role), Err(violation)),
+                verdict => (Facts::of_type(context, declared), verdict),
+            },
+            (_, None) => (unusable(role), Ok(())),
+            (_, Some(ty)) => {
+                let facts = Facts {
+                    role,
+                    ..context.facts(ty)
+                };
+                match role {
+                    Role::Constant => (
+                        facts,
+                        declarations::check_constant(context, declared, facts),
+                    ),
+                    _ => (facts, Ok(())),
                 }
-            };
-            module[id].ty.into_iter().for_each(&mut wait_for);
-            module.id_operands(id).for_each(wait_for);
-        }
-        next
-    }
-
-    /// `Unseen` for what only a function can define.
-    #[inline]
-    fn role_of_declaration(&self, id: Id) -> Role {
-        let module = self.context.module;
-        match module[id].op {
-            Op::Function => Role::Function,
-            Op::String | Op::ExtInstImport => Role::Text,
-            _ if module[id].ty.is_none() => Role::Type,
-            op if op.makes_constant() => Role::Constant,
-            Op::Undef | Op::ConstantSizeOfEXT | Op::ConstantDataKHR | Op::SpecConstantDataKHR => {
-                Role::Constant
             }
-            _ if module.global_class(id).is_some() => Role::Global,
-            _ => Role::Unseen,
-        }
-    }
-
-    fn finish_declaration(&mut self, id: Id, role: Role) {
-        let context = &mut *self.context;
-        let verdict = match role {
-            Role::Unseen => Err(Violation::new(
-                WellFormed,
-                format_args!(
-                    "an `Op{}` is used where it is not defined",
-                    Kind::Op.spelling(context.module[id].op)
-                ),
-            )),
-            Role::Type => declarations::check_type(context, id),
-            Role::Constant => declarations::check_constant(context, id),
-            _ => Ok(()),
         };
-        let is_sound = !matches!(&verdict, Err(violation) if violation.rule == WellFormed);
-        context.facts[id.index()] = match context.module[id].ty {
-            Some(ty) if role != Role::Unseen => Facts {
-                role,
-                ..context.facts(ty)
-            },
-            None if role == Role::Type && is_sound => {
-                Facts::of_type(context.module, &context.decorations, &context.facts, id)
-            }
-            // It is reported once, and whatever names it is passed over.
-            _ => Facts {
-                class: Class::OTHER,
-                role: if role == Role::Unseen {
-                    Role::Undefined
-                } else {
-                    role
-                },
-                ..Facts::UNSEEN
-            },
-        };
+        self.context.facts[id.index()] = facts;
         match role {
             Role::Global => self.reached.globals.push(id),
             Role::Function => self.queue.push(id),
             Role::Type
-                if is_sound && declarations::is_workgroup_matrix(self.context.module, id) =>
+                if facts.is(Class::COOPERATIVE_MATRIX)
+                    && declarations::is_workgroup_matrix(self.context.module, id) =>
             {
                 let restricted = Use::Restricted(Restriction::WorkgroupMatrix);
                 self.reached
@@ -259,11 +270,11 @@ impl Walk<'_, '_> {
         self.function = Some(function.id);
         self.move_to(function.id);
         self.define_all(&function.parameters);
-        self.note(declarations::check_function(self.context, function));
+        self.note(declarations::check_function(&self.context, function));
         for &variable in &function.variables {
             self.move_to(variable);
             self.define(variable);
-            self.note(declarations::check_local(self.context, variable));
+            self.note(declarations::check_local(&self.context, variable));
         }
         self.region(&function.body, Joins::default());
         self.leave_scope(0);
@@ -271,9 +282,13 @@ impl Walk<'_, '_> {
         self.reached.uses_of.push((function.id, uses));
     }
 
-    #[inline(always)]
     fn define(&mut self, id: Id) {
-        let Some(ty) = self.context.module[id].ty else {
+        self.define_as(id, self.context.module[id].ty);
+    }
+
+    #[inline(always)]
+    fn define_as(&mut self, id: Id, ty: Option<Id>) {
+        let Some(ty) = ty else {
             return;
         };
         self.declare(ty);
@@ -298,16 +313,22 @@ impl Walk<'_, '_> {
     fn region(&mut self, region: &Region, joins: Joins) {
         let depth = self.scope.len();
         self.define_all(&region.params);
-        for node in &region.nodes {
+        self.nodes(&region.nodes, joins);
+        self.exit(&region.exit, joins);
+        self.leave_scope(depth);
+    }
+
+    #[inline(never)]
+    fn nodes(&mut self, nodes: &[Node], joins: Joins) {
+        for node in nodes {
             match node {
                 Node::Inst(id) => self.instruction(*id),
                 construct => self.construct(construct, joins),
             }
         }
-        self.exit(&region.exit, joins);
-        self.leave_scope(depth);
     }
 
+    #[inline(never)]
     fn construct(&mut self, node: &Node, outer: Joins) {
         let results = match node {
             Node::Inst(_) => return,
@@ -382,7 +403,7 @@ impl Walk<'_, '_> {
                 let given = value.and_then(|value| module[value].ty);
                 self.require(given == due, "a function returns a value of another type");
             }
-            Exit::Terminate(id) => self.instruction(*id),
+            Exit::Terminate(id) => self.nodes(&[Node::Inst(*id)], joins),
             Exit::Unreachable => {}
         }
     }
@@ -406,28 +427,61 @@ impl Walk<'_, '_> {
         self.require(fits, "an exit does not pass what its phis take");
     }
 
+    #[inline(always)]
     fn instruction(&mut self, id: Id) {
-        let module = self.context.module;
-        if module[id].op.makes_constant() {
+        let inst = self.context.decode(id);
+        if inst.op.makes_constant() {
             return self.declare(id);
         }
         self.move_to(id);
-        for &operand in module.operands(id) {
-            if let Operand::Id(operand) = operand
-                && self.context.facts(operand).role != Role::Local
-            {
-                self.declare(operand);
-                match self.context.facts(operand).role {
-                    Role::Global | Role::Function => self.reached.uses.push((Use::Of(operand), id)),
-                    Role::Undefined => return self.define(id),
-                    _ => {}
-                }
+        for operand in inst.ids() {
+            let mut role = self.context.facts(operand).role;
+            if role == Role::Local {
+                continue;
+            }
+            if role == Role::Unseen {
+                self.declare_unseen(operand);
+                role = self.context.facts(operand).role;
+            }
+            match role {
+                Role::Global | Role::Function => self.reached.uses.push((Use::Of(operand), id)),
+                Role::Undefined => return self.define(id),
+                _ => {}
             }
         }
-        self.define(id);
+        self.define_as(id, inst.ty);
         let uses = &mut self.reached.uses;
         let mut restrict = |restriction| uses.push((Use::Restricted(restriction), id));
-        let verdict = instruction::check(self.context, id, &mut restrict);
+        let verdict = instruction::check(&self.context, inst, &mut restrict);
         self.note(verdict);
     }
+}
+
+/// `Unseen` for what only a function can define.
+#[inline(always)]
+fn role_of_declaration(declared: Decoded) -> Role {
+    const LOCAL: u32 = StorageClass::Function.0;
+    match (declared.op, declared.ty) {
+        (Op::String | Op::ExtInstImport, _) => Role::Text,
+        (_, None) => Role::Type,
+        (op, _) if op.makes_constant() => Role::Constant,
+        (Op::Variable | Op::UntypedVariableKHR, _) => match declared.operands {
+            [Operand::Literal(class), ..] if *class != LOCAL => Role::Global,
+            _ => Role::Unseen,
+        },
+        (Op::Function, _) => Role::Function,
+        (Op::Undef | Op::ConstantSizeOfEXT | Op::ConstantDataKHR | Op::SpecConstantDataKHR, _) => {
+            Role::Constant
+        }
+        _ => Role::Unseen,
+    }
+}
+
+#[cold]
+fn undefined(op: Op) -> Verdict {
+    fail!(
+        WellFormed,
+        "an `Op{}` is used where it is not defined",
+        Kind::Op.spelling(op)
+    )
 }

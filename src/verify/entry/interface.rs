@@ -8,7 +8,7 @@ use super::{
     locations::Locations,
 };
 use crate::{
-    codes::{BuiltIn, Decoration as D, Kind, Op, StorageClass as S},
+    codes::{BuiltIn, Decoration as D, Kind, StorageClass as S},
     ir::Id,
     options::{Stage::*, Stages},
     verify::{
@@ -84,18 +84,9 @@ fn stages(class: S) -> Option<(Stages, Rule, &'static str)> {
 }
 
 /// The classes of which an entry point has one variable at most, with the rule and what that holds.
-fn only_one(entry: &Entry, class: S) -> Option<(Rule, &'static str)> {
-    let has_banks = || {
-        entry
-            .context
-            .module
-            .decorations()
-            .any(|it| it.decoration == D::BankNV)
-    };
+fn only_one(class: S) -> Option<(Rule, &'static str)> {
     Some(match class {
-        S::PushConstant if !has_banks() => {
-            (Standalone("OpEntryPoint-06674"), "block of push constants")
-        }
+        S::PushConstant => (Standalone("OpEntryPoint-06674"), "block of push constants"),
         S::IncomingRayPayloadKHR => (
             Standalone("IncomingRayPayloadKHR-04700"),
             "incoming ray payload",
@@ -143,13 +134,15 @@ impl<'a> Varying<'a> {
     }
 
     /// Those of a struct, or of an array of them.
+    #[inline]
     pub fn members(self) -> impl Iterator<Item = Self> {
-        let module = self.entry.context.module;
-        let block = module.innermost_element(self.ty);
-        let types = (module[block].op == Op::TypeStruct).then(|| module.id_operands(block));
-        types
-            .into_iter()
-            .flatten()
+        let context = self.entry.context;
+        let block = context.innermost_element(self.ty);
+        let types = match context.facts(block).is(Class::STRUCT) {
+            true => context.module.operands(block),
+            false => &[],
+        };
+        (types.iter().filter_map(|it| it.id()))
             .enumerate()
             .map(move |(index, ty)| Self {
                 ty,
@@ -196,7 +189,7 @@ pub(super) fn check(entry: &Entry, globals: &[Global], violations: &mut Violatio
 fn variable(entry: &Entry, global: Global, taken: &mut Taken) -> Verdict {
     let (context, module) = (entry.context, entry.context.module);
     let facts = context.facts(global.id);
-    let (class, Some(ty)) = (facts.storage, facts.pointee) else {
+    let (class, Some(ty)) = (facts.storage, facts.pointee()) else {
         return Ok(());
     };
     let name = || context.name(global.id, None);
@@ -209,9 +202,10 @@ fn variable(entry: &Entry, global: Global, taken: &mut Taken) -> Verdict {
             name()
         );
     }
-    if let Some((rule, what)) = only_one(entry, class) {
+    if let Some((rule, what)) = only_one(class) {
+        let has_banks = || module.decorations().any(|it| it.decoration == D::BankNV);
         ensure!(
-            !taken.classes.contains(&class),
+            !taken.classes.contains(&class) || class == S::PushConstant && has_banks(),
             rule,
             "a shader can use only one {what}, and {} is a second",
             name()
@@ -264,28 +258,9 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
     {
         whole.ty = module.operand(whole.ty, 0);
     }
-    let mut is_built_in = false;
-    for part in std::iter::once(whole).chain(whole.members()) {
-        interpolation(part)?;
-        if part.class == S::Output && part.decorated.has(D::Offset) {
-            taken.feedback.capture(part)?;
-        }
-        let Some(built_in) = part.decorated.built_in() else {
-            continue;
-        };
-        is_built_in = true;
-        built_ins::check(part, built_in)?;
-        let (is_repeated, name) = (taken.built_ins.contains(&(part.class, built_in)), || {
-            Kind::BuiltIn.spelling(built_in)
-        });
-        prohibit! {
-            is_repeated && part.class == S::Input
-                => "OpEntryPoint-09658", "the built-in `{}` is an input twice", name();
-            is_repeated => "OpEntryPoint-09659", "the built-in `{}` is an output twice", name();
-            part.has(D::Location) || part.has(D::Component)
-                => "Location-04915", "the built-in `{}` cannot have a location", name();
-        }
-        taken.built_ins.push((part.class, built_in));
+    let mut is_built_in = part(whole, taken)?;
+    for member in whole.members() {
+        is_built_in |= part(member, taken)?;
     }
     if whole.class == S::Output && whole.entry.context.facts(whole.ty).holds(Contents::BITS64) {
         feedback::check_block(whole)?;
@@ -294,6 +269,29 @@ fn input_or_output(mut whole: Varying, taken: &mut Taken) -> Verdict {
         true => Ok(()),
         false => taken.locations.add(whole),
     }
+}
+
+/// A variable, or one of its members. Gives whether it is a built-in.
+fn part(part: Varying, taken: &mut Taken) -> Verdict<bool> {
+    interpolation(part)?;
+    if part.class == S::Output && part.decorated.has(D::Offset) {
+        taken.feedback.capture(part)?;
+    }
+    let Some(built_in) = part.decorated.built_in() else {
+        return Ok(false);
+    };
+    built_ins::check(part, built_in)?;
+    let is_repeated = taken.built_ins.contains(&(part.class, built_in));
+    let name = || Kind::BuiltIn.spelling(built_in);
+    prohibit! {
+        is_repeated && part.class == S::Input
+            => "OpEntryPoint-09658", "the built-in `{}` is an input twice", name();
+        is_repeated => "OpEntryPoint-09659", "the built-in `{}` is an output twice", name();
+        part.has(D::Location) || part.has(D::Component)
+            => "Location-04915", "the built-in `{}` cannot have a location", name();
+    }
+    taken.built_ins.push((part.class, built_in));
+    Ok(true)
 }
 
 fn interpolation(part: Varying) -> Verdict {

@@ -53,7 +53,7 @@ impl Locations {
         let location = whole.decorated.get(D::Location);
         let is_block = context
             .decorations
-            .of(context.module.innermost_element(whole.ty))
+            .of(context.innermost_element(whole.ty))
             .is_block();
         // NVIDIA's task outputs are memory, and its views share their locations.
         let is_exempt = |it: Varying| it.has(D::PerTaskNV) || it.has(D::PerViewNV);
@@ -117,7 +117,7 @@ fn components(varying: Varying, ty: Id) -> u32 {
 
 fn check_component(varying: Varying, component: u32) -> Verdict {
     let context = varying.entry.context;
-    let ty = context.module.innermost_element(varying.ty);
+    let ty = context.innermost_element(varying.ty);
     let (facts, name) = (context.facts(ty), || varying.name());
     let (is_wide, count) = (facts.is(Class::BITS64), components(varying, ty));
     let is_nested = ty != varying.ty && context.module.operand(varying.ty, 0) != ty;

@@ -2,10 +2,10 @@
 
 use crate::{
     codes::{Op, StorageClass},
-    ir::{Id, Module},
+    ir::{Id, Module, Operand},
     verify::{
-        context::Context,
-        facts::{Class, Contents},
+        context::{Context, Decoded},
+        facts::{Class, Contents, Facts},
         violation::{Rule::*, Verdict, ensure, fail},
     },
 };
@@ -19,30 +19,28 @@ const HAS_PARTS: Class = Class::SHAPES
 #[inline]
 pub fn part(context: &Context, ty: Id, index: impl FnOnce() -> Option<u32>) -> Verdict<Id> {
     let (module, facts) = (context.module, context.facts(ty));
-    let position = match facts.is(Class::STRUCT).then(index) {
-        Some(Some(index)) => index as usize,
+    let part = match facts.is(Class::STRUCT).then(index) {
+        Some(Some(index)) => (module.operands(ty).get(index as usize)).and_then(|it| it.id()),
         Some(None) => fail!(WellFormed, "a struct's member must be chosen by a constant"),
-        None => 0,
+        None => facts.part.filter(|_| facts.is(HAS_PARTS)),
     };
-    let has_parts = facts.is(HAS_PARTS);
-    match module.operands(ty).get(position).and_then(|it| it.id()) {
-        Some(part) if has_parts => Ok(part),
-        _ => fail!(WellFormed, "`{}` has no such part", module.type_name(ty)),
+    match part {
+        Some(part) => Ok(part),
+        None => fail!(WellFormed, "`{}` has no such part", module.type_name(ty)),
     }
 }
 
-/// The type that the literals of `id` from `first` on lead to, inside `ty`.
+/// The type that literal `indices` lead to, inside `ty`.
 #[inline]
-fn indexed(context: &Context, id: Id, first: usize, mut ty: Id) -> Verdict<Id> {
+fn indexed(context: &Context, indices: &[Operand], mut ty: Id) -> Verdict<Id> {
     let module = context.module;
-    let indices = &module.operands(id)[first..];
     ensure!(!indices.is_empty(), WellFormed, "an index is missing");
     for index in indices.iter().map(|index| index.literal()) {
         ensure!(
-            module
-                .part_count(ty)
-                .is_none_or(|count| index < Some(count))
-                && module[ty].op != Op::TypeRuntimeArray,
+            match context.components(ty) {
+                Some(count) => index < Some(count),
+                None => module[ty].op != Op::TypeRuntimeArray,
+            },
             WellFormed,
             "an index is past the end of `{}`",
             module.type_name(ty)
@@ -63,30 +61,32 @@ fn ensure_type(module: &Module, value: Id, due: Id) -> Verdict {
     Ok(())
 }
 
-pub fn extract(context: &Context, id: Id) -> Verdict {
-    let due = indexed(context, id, 1, context.operand_type(id, 0))?;
-    ensure_type(context.module, id, due)
+#[inline]
+pub fn extract(context: &Context, inst: Decoded) -> Verdict {
+    let whole = context.module.type_of(inst.operand(0));
+    let due = indexed(context, &inst.operands[1..], whole)?;
+    ensure_type(context.module, inst.id, due)
 }
 
-pub fn insert(context: &Context, id: Id) -> Verdict {
-    let due = indexed(context, id, 2, context.operand_type(id, 1))?;
-    ensure_type(context.module, context.module.operand(id, 0), due)
+pub fn insert(context: &Context, inst: Decoded) -> Verdict {
+    let whole = context.module.type_of(inst.operand(1));
+    let due = indexed(context, &inst.operands[2..], whole)?;
+    ensure_type(context.module, inst.operand(0), due)
 }
 
 /// `OpCompositeConstruct`, and the composite constants.
-pub fn check_construct(context: &Context, id: Id) -> Verdict {
+pub fn check_construct(context: &Context, inst: Decoded) -> Verdict {
     let module = context.module;
-    let ty = module.type_of(id);
+    let ty = module.type_of(inst.id);
     ensure!(
         context.facts(ty).is(HAS_PARTS),
         WellFormed,
         "`{}` has no parts",
         module.type_name(ty)
     );
-    let takes_vectors =
-        module[id].op == Op::CompositeConstruct && context.facts(ty).is(Class::VECTOR);
+    let takes_vectors = inst.op == Op::CompositeConstruct && context.facts(ty).is(Class::VECTOR);
     let mut count = Some(0);
-    for (value, index) in module.id_operands(id).zip(0..) {
+    for (value, index) in inst.ids().zip(0..) {
         let due = part(context, ty, || Some(index))?;
         let added = match module[value].ty {
             Some(given)
@@ -103,11 +103,11 @@ pub fn check_construct(context: &Context, id: Id) -> Verdict {
     }
     let due = match context.facts(ty).is(Class::COOPERATIVE_MATRIX) {
         true => Some(1),
-        false => module.part_count(ty),
+        false => context.components(ty),
     };
     ensure!(
         due.zip(count).is_none_or(|(due, count)| due == count)
-            && (!takes_vectors || module.operands(id).len() > 1 || due <= Some(1)),
+            && (!takes_vectors || inst.operands.len() > 1 || due <= Some(1)),
         WellFormed,
         "`{}` is made of the wrong number of parts",
         module.type_name(ty)
@@ -126,22 +126,22 @@ pub fn replicate(context: &Context, id: Id) -> Verdict {
         .try_for_each(|due| ensure_type(module, module.operand(id, 0), due))
 }
 
-pub fn shuffle(context: &Context, id: Id) -> Verdict {
+pub fn shuffle(context: &Context, inst: Decoded) -> Verdict {
     const UNDEFINED: u32 = u32::MAX;
     let module = context.module;
-    let ty = module.type_of(id);
+    let ty = module.type_of(inst.id);
     let mut available = 0_u32;
-    for source in [0, 1].map(|index| context.operand_type(id, index)) {
+    for source in [0, 1].map(|index| module.type_of(inst.operand(index))) {
         ensure!(
-            module.operand(source, 0) == module.operand(ty, 0),
+            context.facts(source).part == context.facts(ty).part,
             WellFormed,
             "a shuffle cannot change the type of the components"
         );
-        available = available.saturating_add(module.part_count(source).unwrap_or(u32::MAX));
+        available = available.saturating_add(context.components(source).unwrap_or(u32::MAX));
     }
-    let chosen = &module.operands(id)[2..];
+    let chosen = &inst.operands[2..];
     ensure!(
-        module.part_count(ty) == Some(chosen.len() as u32)
+        context.components(ty) == Some(chosen.len() as u32)
             && (chosen.iter().filter_map(|it| it.literal()))
                 .all(|it| it < available || it == UNDEFINED),
         WellFormed,
@@ -194,12 +194,13 @@ pub fn bitcast(context: &Context, id: Id) -> Verdict {
 pub fn matrix_product(context: &Context, id: Id) -> Verdict {
     let module = context.module;
     // Rows and columns. A vector is a column.
-    let extents = |ty: Id| match context.facts(ty).is(Class::MATRIX) {
-        true => (
-            module.part_count(module.operand(ty, 0)),
-            module.part_count(ty),
-        ),
-        false => (module.part_count(ty), Some(1)),
+    let extents = |ty: Id| match context.facts(ty) {
+        Facts {
+            class,
+            part: Some(column),
+            ..
+        } if class.contains(Class::MATRIX) => (context.components(column), module.part_count(ty)),
+        _ => (context.components(ty), Some(1)),
     };
     let transposed = |ty: Id| (extents(ty).1, extents(ty).0);
     let (result, first) = (module.type_of(id), context.operand_type(id, 0));

@@ -5,7 +5,7 @@ use crate::{
     codes::{Decoration, ImageFormat, MemoryAccess, Op, StorageClass},
     ir::{Id, Operand},
     verify::{
-        context::Context,
+        context::{Context, Decoded},
         entry::Restriction,
         facts::{Class, Contents, Facts},
         violation::{Rule::*, Verdict, ensure, fail},
@@ -16,11 +16,10 @@ use crate::{
 const MOST_INDICES: usize = 255;
 
 #[inline]
-pub fn load(context: &Context, id: Id, pointer: Id, restrict: Restrict) -> Verdict {
-    let Facts {
-        pointee, storage, ..
-    } = context.facts(pointer);
-    if pointee != context.module[id].ty {
+pub fn load(context: &Context, inst: Decoded, pointer: Id, restrict: Restrict) -> Verdict {
+    let (id, pointer) = (inst.id, context.facts(pointer));
+    let storage = pointer.storage;
+    if pointer.pointee() != inst.ty {
         check_opcode(context, id)?;
     }
     if storage == StorageClass::Output {
@@ -31,14 +30,18 @@ pub fn load(context: &Context, id: Id, pointer: Id, restrict: Restrict) -> Verdi
         Spirv,
         "an array of unknown length cannot be copied"
     );
-    access_operands(context, id, 1, storage, restrict)
+    access_operands(context, inst, 1, storage, restrict)
 }
 
-#[inline]
-pub fn store(context: &Context, id: Id, [pointer, value]: [Id; 2], restrict: Restrict) -> Verdict {
-    let Facts {
-        pointee, storage, ..
-    } = context.facts(pointer);
+#[inline(always)]
+pub fn store(
+    context: &Context,
+    inst: Decoded,
+    [pointer, value]: [Id; 2],
+    restrict: Restrict,
+) -> Verdict {
+    let (id, facts) = (inst.id, context.facts(pointer));
+    let (pointee, storage) = (facts.pointee(), facts.storage);
     if pointee.is_none() || pointee != context.module[value].ty {
         check_opcode(context, id)?;
     }
@@ -48,7 +51,7 @@ pub fn store(context: &Context, id: Id, [pointer, value]: [Id; 2], restrict: Res
         Standalone("OpTypeImage-06924"),
         "a texture, a sampler or an acceleration structure cannot be assigned"
     );
-    access_operands(context, id, 2, storage, restrict)
+    access_operands(context, inst, 2, storage, restrict)
 }
 
 pub fn copy(context: &Context, id: Id, restrict: Restrict) -> Verdict {
@@ -63,7 +66,7 @@ pub fn copy(context: &Context, id: Id, restrict: Restrict) -> Verdict {
 }
 
 /// Checks that memory may be written.
-#[inline]
+#[inline(always)]
 fn write(context: &Context, pointer: Id, restrict: Restrict) -> Verdict {
     match context.facts(pointer).storage {
         StorageClass::UniformConstant
@@ -95,14 +98,14 @@ fn is_in_uniform_block(context: &Context, pointer: Id) -> bool {
 #[inline]
 fn access_operands(
     context: &Context,
-    id: Id,
+    inst: Decoded,
     position: usize,
     class: StorageClass,
     restrict: Restrict,
 ) -> Verdict {
-    let has_mask = context.module[id].operands.len() > position;
+    let has_mask = inst.operands.len() > position;
     match has_mask || class == StorageClass::PhysicalStorageBuffer {
-        true => access_mask(context, id, position, class, restrict),
+        true => access_mask(context, inst.id, position, class, restrict),
         false => Ok(()),
     }
 }
@@ -186,14 +189,13 @@ fn access_mask(
 }
 
 /// The indices start at operand `first`.
-#[inline]
-pub fn access_chain(context: &Context, id: Id, first: usize) -> Verdict {
-    let module = context.module;
-    let operands = module.operands(id);
+#[inline(always)]
+pub fn access_chain(context: &Context, inst: Decoded, first: usize) -> Verdict {
+    let (module, id, operands) = (context.module, inst.id, inst.operands);
     let base = operands[0]
         .id()
         .map_or(Facts::UNSEEN, |it| context.facts(it));
-    let (class, Some(mut ty)) = (base.storage, base.pointee) else {
+    let (class, Some(mut ty)) = (base.storage, base.pointee()) else {
         fail!(WellFormed, "`OpAccessChain` needs a typed pointer");
     };
     let indices = &operands[first..];
@@ -212,7 +214,7 @@ pub fn access_chain(context: &Context, id: Id, first: usize) -> Verdict {
     }
     let result = context.facts(id);
     ensure!(
-        (result.storage, result.pointee) == (class, Some(ty)),
+        (result.storage, result.pointee()) == (class, Some(ty)),
         WellFormed,
         "an access chain must give a pointer to `{}` in the storage of its base",
         module.type_name(ty)
@@ -267,7 +269,7 @@ pub fn atomic(context: &Context, id: Id, restrict: Restrict) -> Verdict {
         write(context, pointer, restrict)?;
     }
     let image = match module[pointer].op {
-        Op::ImageTexelPointer => (context.facts(module.operand(pointer, 0)).pointee)
+        Op::ImageTexelPointer => (context.facts(module.operand(pointer, 0)).pointee())
             .map(|ty| (ty, "OpImageTexelPointer-04658")),
         Op::UntypedImageTexelPointerEXT => Some((
             module.operand(pointer, 0),

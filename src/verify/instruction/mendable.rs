@@ -58,9 +58,10 @@ pub fn non_constant_operand(module: &Module, id: Id) -> Option<&'static str> {
     let (is_variable, what) = match op {
         Op::ImageGather | Op::ImageSparseGather if at(2) => (true, "the gathered component"),
         _ if op.has_image_operands() => (
-            image(ImageOperands::ConstOffset)
-                || image(ImageOperands::ConstOffsets)
-                || !op.gathers() && image(ImageOperands::Offset),
+            module.image_mask(id).is_some()
+                && (image(ImageOperands::ConstOffset)
+                    || image(ImageOperands::ConstOffsets)
+                    || !op.gathers() && image(ImageOperands::Offset)),
             "a texel offset",
         ),
         Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast

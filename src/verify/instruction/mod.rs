@@ -16,7 +16,7 @@ pub use pattern::Pattern;
 pub use signatures::{BOOL, F32, FLOAT, I32, INT};
 
 use super::{
-    context::Context,
+    context::{Context, Decoded},
     entry::Restriction,
     facts::{Class, Contents, Role},
     violation::{Rule::*, Verdict, ensure, fail},
@@ -33,30 +33,33 @@ use signatures::Signature;
 pub type Restrict<'a> = &'a mut dyn FnMut(Restriction);
 
 #[inline(always)]
-pub fn check(context: &Context, id: Id, restrict: Restrict) -> Verdict {
-    let module = context.module;
-    let op = module[id].op;
+pub fn check(context: &Context, inst: Decoded, restrict: Restrict) -> Verdict {
+    let Decoded {
+        id, op, operands, ..
+    } = inst;
     if context.precedes_legalisation && awaits_legalisation(context, id) {
         return Ok(());
     }
     // Most instructions are loads and stores, whose signatures one comparison settles.
-    match (op, module.operands(id)) {
+    match (op, operands) {
         (Op::Load, &[Operand::Id(pointer), ..]) => {
-            return memory::load(context, id, pointer, restrict);
+            return memory::load(context, inst, pointer, restrict);
         }
         (Op::Store, &[Operand::Id(pointer), Operand::Id(value), ..]) => {
-            return memory::store(context, id, [pointer, value], restrict);
+            return memory::store(context, inst, [pointer, value], restrict);
         }
-        (Op::ExtInst, _) => return extended(context, id, restrict),
-        (_, operands) => check_signature(context, id, signatures::of_opcode(op), operands)?,
+        (Op::AccessChain | Op::InBoundsAccessChain, _) => {
+            return memory::access_chain(context, inst, 1);
+        }
+        (Op::ExtInst, _) => return extended(context, inst, restrict),
+        _ => check_signature(context, inst, signatures::of_opcode(op))?,
     }
     match op {
-        Op::AccessChain | Op::InBoundsAccessChain => memory::access_chain(context, id, 1),
         Op::FunctionCall => call(context, id),
-        Op::VectorShuffle => composites::shuffle(context, id),
-        Op::CompositeConstruct => check_construct(context, id),
-        Op::CompositeExtract => composites::extract(context, id),
-        Op::CompositeInsert => composites::insert(context, id),
+        Op::VectorShuffle => composites::shuffle(context, inst),
+        Op::CompositeConstruct => check_construct(context, inst),
+        Op::CompositeExtract => composites::extract(context, inst),
+        Op::CompositeInsert => composites::insert(context, inst),
         Op::Select => composites::select(context, id),
         Op::Bitcast => composites::bitcast(context, id),
         Op::Transpose
@@ -112,7 +115,9 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
         fail!(Spirv, "{what} must be a constant");
     }
     match op {
-        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => memory::access_chain(context, id, 2),
+        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+            memory::access_chain(context, context.decode(id), 2)
+        }
         Op::ArrayLength => memory::array_length(context, id),
         Op::CopyMemory | Op::CopyMemorySized => memory::copy(context, id, restrict),
         Op::CompositeConstructReplicateEXT => composites::replicate(context, id),
@@ -203,52 +208,31 @@ fn extension_operands(context: &Context, id: Id) -> Verdict {
 
 #[cold]
 fn check_opcode(context: &Context, id: Id) -> Verdict {
-    let signature = signatures::of_opcode(context.module[id].op);
-    check_signature(context, id, signature, context.module.operands(id))
+    let inst = context.decode(id);
+    check_signature(context, inst, signatures::of_opcode(inst.op))
 }
 
 #[inline]
-fn check_signature(
-    context: &Context,
-    id: Id,
-    signature: Signature,
-    operands: &[Operand],
-) -> Verdict {
-    match signature {
-        [] => Ok(()),
-        [result, patterns @ ..] => match_patterns(context, id, result, patterns, operands),
-    }
-}
-
-fn match_patterns(
-    context: &Context,
-    id: Id,
-    result: &Pattern,
-    patterns: &[Pattern],
-    operands: &[Operand],
-) -> Verdict {
-    let module = context.module;
-    let (result_type, mut values) = (module[id].ty, operands.iter().filter_map(|it| it.id()));
-    let anchor_type = |anchor| match anchor {
-        Anchor::Result => result_type,
-        Anchor::Operand(index) => {
-            module[operands.iter().filter_map(|it| it.id()).nth(index.into())?].ty
-        }
+fn check_signature(context: &Context, inst: Decoded, signature: Signature) -> Verdict {
+    let [result, patterns @ ..] = signature else {
+        return Ok(());
     };
-    for (index, pattern) in patterns.iter().enumerate() {
-        let Some(value) = values.next() else {
-            break;
-        };
+    let module = context.module;
+    let anchor_type = |anchor| match anchor {
+        Anchor::Result => inst.ty,
+        Anchor::Operand(index) => module[inst.ids().nth(index.into())?].ty,
+    };
+    for ((pattern, value), index) in patterns.iter().zip(inst.ids()).zip(0..) {
         let ty = module[value].ty;
         if !ty.is_some_and(|ty| pattern.matches(context, ty, anchor_type))
             && !pattern.is_unchecked()
         {
-            return mismatch(context, id, Anchor::Operand(index as u8), *pattern, ty);
+            return mismatch(context, inst.id, Anchor::Operand(index), *pattern, ty);
         }
     }
-    match result_type {
+    match inst.ty {
         Some(ty) if !result.matches(context, ty, anchor_type) => {
-            mismatch(context, id, Anchor::Result, *result, Some(ty))
+            mismatch(context, inst.id, Anchor::Result, *result, Some(ty))
         }
         _ => Ok(()),
     }
@@ -269,16 +253,17 @@ fn mismatch(context: &Context, id: Id, what: Anchor, due: Pattern, found: Option
 }
 
 /// An instruction of an extended set. Only `GLSL.std.450` has signatures.
-fn extended(context: &Context, id: Id, restrict: Restrict) -> Verdict {
-    let module = context.module;
+#[inline(never)]
+fn extended(context: &Context, inst: Decoded, restrict: Restrict) -> Verdict {
+    let (module, id) = (context.module, inst.id);
     let Some(code) = module.glsl450(id) else {
         return Ok(());
     };
+    let operands = &inst.operands[2..];
     check_signature(
         context,
-        id,
+        Decoded { operands, ..inst },
         signatures::of_glsl450(code),
-        &module.operands(id)[2..],
     )?;
     let first = || context.operand_type(id, 2);
     match code {
@@ -348,10 +333,5 @@ pub fn check_specialised(context: &Context, id: Id) -> Verdict {
         "`Op{}` cannot compute a specialisation constant",
         Kind::Op.spelling(op)
     );
-    check_signature(
-        context,
-        id,
-        signatures::of_opcode(op),
-        context.module.operands(id),
-    )
+    check_signature(context, context.decode(id), signatures::of_opcode(op))
 }

@@ -134,7 +134,7 @@ impl Pattern {
         anchor_type: impl FnOnce(Anchor) -> Option<Id>,
     ) -> bool {
         if self.is_indirect {
-            let Some(pointee) = context.facts(ty).pointee else {
+            let Some(pointee) = context.facts(ty).pointee() else {
                 return false;
             };
             ty = pointee;
@@ -172,7 +172,7 @@ impl Pattern {
             }
             Relation::Component => ty == context.scalar(anchor),
             // An untyped pointer can point to anything.
-            Relation::Pointee => context.facts(anchor).pointee.is_none_or(|to| to == ty),
+            Relation::Pointee => context.facts(anchor).pointee().is_none_or(|to| to == ty),
             Relation::Doubleword => context.bits(ty) == Some(64),
         }
     }
