@@ -313,19 +313,23 @@ impl<'m> Walk<'_, 'm> {
     fn region(&mut self, region: &Region, joins: Joins) {
         let depth = self.scope.len();
         self.define_all(&region.params);
-        self.nodes(&region.nodes, joins);
+        let mut rest = &region.nodes[..];
+        while let [construct, after @ ..] = self.leading_instructions(rest) {
+            self.construct(construct, joins);
+            rest = after;
+        }
         self.exit(&region.exit, joins);
         self.leave_scope(depth);
     }
 
+    /// Returns the nodes from the first construct on. The rules' large frame stays out of the recursion.
     #[inline(never)]
-    fn nodes(&mut self, nodes: &[Node], joins: Joins) {
-        for node in nodes {
-            match node {
-                Node::Inst(id) => self.instruction(*id),
-                construct => self.construct(construct, joins),
-            }
+    fn leading_instructions<'n>(&mut self, mut nodes: &'n [Node]) -> &'n [Node] {
+        while let [Node::Inst(id), rest @ ..] = nodes {
+            self.instruction(*id);
+            nodes = rest;
         }
+        nodes
     }
 
     #[inline(never)]
@@ -403,7 +407,7 @@ impl<'m> Walk<'_, 'm> {
                 let given = value.and_then(|value| module[value].ty);
                 self.require(given == due, "a function returns a value of another type");
             }
-            Exit::Terminate(id) => self.nodes(&[Node::Inst(*id)], joins),
+            Exit::Terminate(id) => _ = self.leading_instructions(&[Node::Inst(*id)]),
             Exit::Unreachable => {}
         }
     }
