@@ -94,7 +94,7 @@ impl Simplifier<'_> {
         let row = OPPOSITES.iter().find(|&&(a, b)| a == op || b == op);
         // Two comparisons of the same values may differ if either is of low precision.
         let row = row.filter(|_| self.module[condition].flags.is_empty());
-        match row.zip(self.made_by(condition, op)) {
+        match row.and_then(|row| Some((row, self.made_by(condition, op)?))) {
             Some((&(first, _), operands)) => (Predicate::Comparison(first, operands), op == first),
             None => (Predicate::Value(condition), true),
         }
