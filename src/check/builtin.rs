@@ -42,7 +42,7 @@ impl Builder<'_> {
         rows: impl Iterator<Item = RowId> + Clone,
         key: impl Fn(Resolved) -> K,
     ) {
-        let arguments = resolution.arguments;
+        let (arguments, conversions) = (resolution.arguments, resolution.conversions);
         let guesses = |builder: &Self, row: RowId| {
             builder
                 .guess(row.get(), arguments)
@@ -67,6 +67,7 @@ impl Builder<'_> {
                     choices
                         .iter()
                         .filter(move |&&scalar| row.get().admits(variable, scalar))
+                        .filter(move |&&scalar| scalar == guessed || conversions.has_scalar(scalar))
                 });
                 for scalars in
                     firsts.flat_map(|&first| seconds.clone().map(move |&second| [first, second]))

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::tree::{ExprId, Storage, TypeId, Unit};
+use crate::tree::{ExprId, Scalar, Storage, TypeId, Unit};
 
 /// The cost of an implicit conversion. Lower is better, and 0 is none at all.
 pub type Rank = u64;
@@ -12,6 +12,11 @@ pub trait Conversions {
     /// The cost of converting between two types that differ. `value` is what is converted, if it is
     /// an argument going in.
     fn rank(&self, unit: &Unit, value: Option<ExprId>, from: TypeId, to: TypeId) -> Option<Rank>;
+
+    /// Whether a built-in function has overloads of this type for arguments of other types to reach.
+    fn has_scalar(&self, _: Scalar) -> bool {
+        true
+    }
 
     /// The cost of passing an argument, and of copying it back.
     fn rank_argument(
@@ -64,7 +69,7 @@ type Ranks = SmallVec<[Rank; 6]>;
 
 /// GLSL's rule (4.60, 6.1): the candidates so far that no other beats on every argument.
 pub struct OverloadResolution<'a, K, C> {
-    conversions: &'a C,
+    pub(super) conversions: &'a C,
     pub(super) arguments: &'a [ExprId],
     best: SmallVec<[(K, Ranks); 2]>,
 }

@@ -83,9 +83,9 @@ conventions! {
     truncates_conditions: bool = true, false;
     /// `x[0]` of a scalar is the scalar.
     indexes_scalars: bool = true, false;
-    /// A constant index is held against its array's length even where only a part of the element is
-    /// used, as in `a[9].x`. Shaders have those in branches that a macro turns off.
-    checks_inner_subscripts: bool = true, false;
+    /// A constant index is held against its array's length even in code that cannot be reached, and
+    /// where only a part of the element is used, as in `a[9].x`.
+    checks_every_subscript: bool = true, false;
     /// `1f` is a float.
     integer_takes_float_suffix: bool = true, false;
     /// Zeros fill what an initialiser list leaves out.

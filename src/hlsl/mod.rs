@@ -27,6 +27,7 @@ mod declare;
 mod dialect;
 mod entry;
 mod expr;
+mod flow;
 mod intrinsics;
 mod modifiers;
 mod names;
@@ -117,6 +118,8 @@ struct Checker<'a, 't> {
     globals: declare::Globals,
     orders: declare::MatrixOrders,
     wiring: entry::Wiring,
+    /// Those of the bodies that are being checked.
+    stray_indices: Vec<expr::StrayIndex>,
 }
 
 /// Where the text that is being checked stands.
@@ -162,6 +165,7 @@ impl<'a, 't> Checker<'a, 't> {
             templates: templates::Templates::new(source.tokens.len()),
             globals: Default::default(),
             wiring: Default::default(),
+            stray_indices: Vec::new(),
         }
     }
 

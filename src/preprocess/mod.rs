@@ -45,15 +45,18 @@ impl Preprocessed {
     /// Whether some statement could hold a chain that is longer than the limit on nesting.
     pub fn may_have_long_chain(&self) -> bool {
         let is_end = |token: &Token| token.kind == TokenKind::Punct(Punct::Semicolon);
-        // A bracket after a name is not counted, or a table of constructors would pass for a
-        // chain. At most every other link is of that kind.
+        // A bracket after a name or an infix operator is not counted, or a table of constants would
+        // pass for a chain. At most every other link has a name before its bracket.
         let is_link = |pair: &&[Token]| {
-            use {Punct::*, TokenKind::Identifier};
-            match (pair[0].kind, pair[1].kind) {
-                (_, TokenKind::Punct(Question | Dot)) => true,
-                (Identifier(_), _) => false,
-                (_, second) => matches!(second, TokenKind::Punct(LeftBracket | LeftParen)),
-            }
+            use {Punct::*, TokenKind::Punct as P};
+            matches!(
+                (pair[0].kind, pair[1].kind),
+                (_, P(Question | Dot))
+                    | (
+                        P(RightParen | RightBracket | PlusPlus | MinusMinus),
+                        P(LeftBracket | LeftParen)
+                    )
+            )
         };
         let most = usize::from(crate::source::limits::NESTING);
         // So long a statement covers a whole chunk, and a look at the start of most rules that out.

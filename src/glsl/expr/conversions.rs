@@ -13,10 +13,12 @@ use crate::{
 pub struct Implicit {
     any: bool,
     to_unsigned: bool,
-    of_narrow: bool,
+    /// Those of GL_EXT_shader_explicit_arithmetic_types, which ranks them in its own way.
+    of_explicit_types: bool,
     of_bytes: bool,
     of_shorts: bool,
     of_halves: bool,
+    of_longs: bool,
 }
 
 impl Implicit {
@@ -24,10 +26,11 @@ impl Implicit {
         Self {
             any: features.has(Feature::ImplicitConversions),
             to_unsigned: features.has(Feature::ImplicitUnsigned),
-            of_narrow: features.has(Feature::ImplicitNarrow),
+            of_explicit_types: features.has(Feature::ImplicitNarrow),
             of_bytes: features.has(Feature::Int8Arithmetic),
             of_shorts: features.has(Feature::Int16Arithmetic),
             of_halves: features.has(Feature::Float16Arithmetic),
+            of_longs: features.has(Feature::Int64),
         }
     }
 
@@ -41,45 +44,53 @@ impl Implicit {
         }
     }
 
-    /// A promotion is better than another conversion, and one to `float` better than one to
-    /// `double`.
-    pub fn scalar_rank(self, from: Scalar, to: Scalar) -> Option<Rank> {
+    fn converts(self, from: Scalar, to: Scalar) -> bool {
         let widens = to.bits() > from.bits();
-        let rank = match (from.class(), to.class()) {
-            _ if from == to => return Some(0),
-            _ if !(self.of_narrow || self.computes(from) && self.computes(to)) => return None,
-            _ if matches!(from, Scalar::UE8M0 | Scalar::MxInt8) => return None,
-            (Class::Float, Class::Float) if widens && to.bits() >= 16 => {
-                if to.bits() == 2 * from.bits() { 1 } else { 2 }
+        let is_listed = match (from.class(), to.class()) {
+            (Class::Float, Class::Float) => widens && to.bits() >= 16,
+            (Class::Signed | Class::Unsigned, Class::Float) => {
+                to.bits() >= from.bits() && matches!(to, Scalar::F16 | Scalar::F32 | Scalar::F64)
             }
-            (Class::Signed | Class::Unsigned, Class::Float)
-                if to.bits() >= from.bits()
-                    && matches!(to, Scalar::F16 | Scalar::F32 | Scalar::F64) =>
-            {
-                if to == Scalar::F64 { 4 } else { 3 }
+            (Class::Signed, Class::Unsigned) if to.bits() == from.bits() => {
+                self.to_unsigned || to != Scalar::U32
             }
-            (Class::Signed | Class::Unsigned, Class::Signed) if widens && to == Scalar::I32 => 1,
-            (Class::Signed, Class::Unsigned)
-                if to.bits() == from.bits() && (self.to_unsigned || to != Scalar::U32) =>
-            {
-                2
-            }
-            (Class::Signed | Class::Unsigned, Class::Signed | Class::Unsigned) if widens => 2,
-            _ => return None,
+            (Class::Signed | Class::Unsigned, Class::Signed | Class::Unsigned) => widens,
+            _ => false,
         };
-        (self.any || from.bits() != 32).then_some(rank)
+        is_listed
+            && (self.of_explicit_types || self.computes(from) && self.computes(to))
+            && !matches!(from, Scalar::UE8M0 | Scalar::MxInt8)
+            && (self.any || from.bits() != 32)
+    }
+
+    /// GLSL 4.60, 6.1. A promotion is the best conversion, and the extension has no other order.
+    fn scalar_rank(self, from: Scalar, to: Scalar) -> Option<Rank> {
+        Some(match (from.class(), to, self.of_explicit_types) {
+            _ if from == to => 0,
+            _ if !self.converts(from, to) => return None,
+            (Class::Float, Scalar::F64, _) if from == Scalar::F32 => 1,
+            (Class::Float, Scalar::F64, true) | (_, Scalar::I32, true) => 1,
+            (_, Scalar::F64, false) => 3,
+            // Only the extension lists these, so any other overload comes first.
+            (Class::Unsigned, _, false) if to.class() == Class::Signed => 4,
+            _ => 2,
+        })
     }
 
     /// The scalar that both sides of an operator are converted to.
     pub fn common(self, left: Scalar, right: Scalar) -> Option<Scalar> {
         [(left, right), (right, left)]
             .into_iter()
-            .find(|&(from, to)| self.scalar_rank(from, to).is_some())
+            .find(|&(from, to)| from == to || self.converts(from, to))
             .map(|(_, to)| to)
     }
 }
 
 impl Conversions for Implicit {
+    fn has_scalar(&self, scalar: Scalar) -> bool {
+        self.of_longs || !matches!(scalar, Scalar::I64 | Scalar::U64)
+    }
+
     fn rank(&self, unit: &Unit, _: Option<ExprId>, from: TypeId, to: TypeId) -> Option<Rank> {
         let types = &unit.types;
         match (types.get(from), types.get(to)) {

@@ -8,13 +8,13 @@ use super::Functions;
 use crate::{
     check::statements,
     hlsl::{
-        Checker, Site,
+        Checker, Site, flow,
         names::{ContextKind, Meaning},
         templates::Subject,
     },
-    source::{List, Span},
+    source::{Lint, List, Span},
     syntax::ast::{self, DeclarationKind, Name},
-    tree::{Body, ExprId, Flags, FunctionId, Item, TypeId},
+    tree::{Body, ExprId, Flags, FunctionId, Item, StmtId, TypeId},
 };
 
 impl Functions {
@@ -149,9 +149,10 @@ impl Checker<'_, '_> {
             } else {
                 this.sema.b.unit[function].result
             };
-            let ast = this.ast;
+            let (ast, earlier) = (this.ast, this.stray_indices.len());
             let body = statements::body(this, ast, body, result);
             this.sema.b.unit[function].body = Body::Statements(body);
+            this.report_stray_indices(earlier, body);
             this.warn_if_result_is_missing(function, body);
             if has_own_scope {
                 this.names.leave_block(context);
@@ -160,6 +161,20 @@ impl Checker<'_, '_> {
         });
         self.functions[function].is_deducing = false;
         self.sema.b.unit.items.push(Item::Function(function));
+    }
+
+    fn warn_if_result_is_missing(&mut self, function: FunctionId, body: List<StmtId>) {
+        let unit = &self.sema.b.unit;
+        let (name, span) = (unit[function].name, unit[function].span);
+        // A statement that has an error may have been a `return`.
+        if unit[function].result != TypeId::VOID
+            && flow::follow(unit, body, drop)
+            && !self.sema.b.session.diagnostics.has_errors()
+        {
+            let name = self.sema.b.name(name);
+            let message = format!("`{name}` can end without returning a value");
+            (self.sema.b.session.diagnostics).warn(Lint::MissingReturn, span, message);
+        }
     }
 
     fn bind_function_parameters(

@@ -7,7 +7,7 @@ mod functions;
 mod orders;
 mod records;
 mod resources;
-mod returns;
+
 mod splitting;
 mod variables;
 

@@ -1,5 +1,6 @@
 //! Members, swizzles and subscripts.
 
+use super::Nesting;
 use crate::{
     codes::Op,
     hlsl::{
@@ -7,17 +8,10 @@ use crate::{
         names::{Found, Meaning},
         types::{BufferKind, Object},
     },
-    source::{Lint, Span},
+    source::Span,
     syntax::ast::{self, Name},
     tree::{ExprId, ExprKind, Shape, Type, TypeId},
 };
-
-/// Whether a subscript is followed by another, or by a member.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Nesting {
-    Inner,
-    Outer,
-}
 
 impl Checker<'_, '_> {
     /// What stands before a `.` or a `[`.
@@ -119,17 +113,6 @@ impl Checker<'_, '_> {
         self.index(base, index, nesting, span)
     }
 
-    /// DXC checks only the subscript that gives a number.
-    fn may_be_open_ended(&self, array: ExprId) -> bool {
-        let unit = &self.sema.b.unit;
-        let ends_struct = matches!(unit[array].kind, ExprKind::Member { base, index }
-            if unit.types.part_count(unit[base].ty) == Some(index + 1));
-        let element = unit.types.element(unit[array].ty);
-        ends_struct
-            || element.and_then(TypeId::numeric).is_none()
-            || !self.sema.conventions.enforces_restrictions
-    }
-
     fn heap_entry(&mut self, is_sampler: bool, name: Name, index: ast::ExprId) -> ExprId {
         let (ty, index) = (
             self.indexed_object(Object::HeapEntry { is_sampler }, name),
@@ -167,32 +150,5 @@ impl Checker<'_, '_> {
         constant
             .and_then(|at| self.sema.split_part(base, at, span))
             .unwrap_or_else(|| self.sema.b.index(base, index, span))
-    }
-
-    /// A constant index past an array's end is undefined only if it is reached, and a template may
-    /// have one in a branch that never is. DXC lets it pass there, in a buffer, in an array of one
-    /// that ends a struct, which C takes to be open-ended, and in an inner subscript. The last
-    /// element stands in.
-    fn within_array(&mut self, array: ExprId, index: ExprId, nesting: Nesting) -> ExprId {
-        let (unit, span) = (&self.sema.b.unit, self.sema.b.span(index));
-        let ty = unit[array].ty;
-        let extent = (unit.types.array_extent(ty)).filter(|it| it.specialised.is_none());
-        let Some((extent, at)) =
-            (extent.zip(unit.integer(index))).filter(|&(extent, at)| at >= extent.value.into())
-        else {
-            return index;
-        };
-        let is_deliberate = self.is_in_template()
-            || extent.value == 1 && self.may_be_open_ended(array)
-            || unit.root_variable(array).is_none();
-        if !is_deliberate {
-            if nesting == Nesting::Outer || self.sema.conventions.checks_inner_subscripts {
-                return index;
-            }
-            let ty = self.sema.b.type_name(ty);
-            let message = format!("index {at} is out of range for `{ty}`");
-            (self.sema.b.session.diagnostics).warn(Lint::OutOfBounds, span, message);
-        }
-        self.sema.b.uint(extent.value - 1, span)
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod arguments;
+mod bounds;
 mod calls;
 mod candidates;
 mod operators;
@@ -9,7 +10,8 @@ mod overloads;
 
 use smallvec::SmallVec;
 
-use access::Nesting;
+use bounds::Nesting;
+pub use bounds::StrayIndex;
 
 use super::{
     Checker, Site,

@@ -14,7 +14,12 @@ impl Checker<'_, '_> {
         let (first, links) = self.ast.chain(last);
         let first = self.expression(first);
         links.fold(first, |left, (operator, right, span)| {
-            let right = self.expression(right);
+            let right = match operator {
+                Punct::AmpAmp | Punct::PipePipe => {
+                    self.guarded(right, left, operator == Punct::AmpAmp)
+                }
+                _ => self.expression(right),
+            };
             self.binary(operator, left, right, span)
         })
     }
@@ -193,7 +198,12 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn conditional(&mut self, operands: [ast::ExprId; 3], span: Span) -> ExprId {
-        let operands = operands.map(|operand| self.expression(operand));
+        let condition = self.expression(operands[0]);
+        let operands = [
+            condition,
+            self.guarded(operands[1], condition, true),
+            self.guarded(operands[2], condition, false),
+        ];
         if self.sema.dialect.short_circuits() && self.sema.has_components(operands[0]) {
             self.sema
                 .b
