@@ -4,7 +4,7 @@ FeedbackTexture2D<0> feedback;
 
 [numthreads(1, 1, 1)]
 void main() {
-    abort();
+    noise(1);
     bytes.InterlockedAdd64(0, 1);
     uint status;
     bytes.Load(0, status);

@@ -29,6 +29,16 @@ pub trait Language<'a> {
         true
     }
 
+    /// Whether the arm of an `if` that a constant rules out is left out of the tree.
+    fn drops_dead_arms(&self) -> bool {
+        false
+    }
+
+    /// Hears whether what follows can run, and returns whether what came before could.
+    fn set_live(&mut self, _is_live: bool) -> bool {
+        true
+    }
+
     fn builder(&mut self) -> &mut Builder<'a>;
     fn enter_scope(&mut self);
     fn leave_scope(&mut self);
@@ -168,6 +178,7 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
     /// An `if`, and every `else if` after it.
     fn ladder(&mut self, first: ast::StmtId) -> Option<StmtId> {
         let (mut rungs, mut next) = (SmallVec::<[_; 4]>::new(), Some(first));
+        let mut is_decided = false;
         while let Some(
             stmt @ &ast::Stmt {
                 kind:
@@ -193,15 +204,18 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
             }
             self.language.enter_scope();
             let (control, condition) = (self.language.hints(stmt).control, self.test(condition));
-            rungs.push((
-                condition,
-                self.scoped(|this| this.statement(then)),
-                control,
-                stmt.span,
-            ));
+            let truth = self
+                .language
+                .builder()
+                .unit
+                .number(condition)
+                .map(|it| it.is_true());
+            let then = self.arm(then, is_decided || truth == Some(false));
+            is_decided |= truth == Some(true);
+            rungs.push((condition, then, control, stmt.span));
             next = otherwise;
         }
-        let last = next.and_then(|last| self.scoped(|this| this.statement(last)));
+        let last = next.and_then(|last| self.arm(last, is_decided));
         rungs
             .into_iter()
             .rfold(last, |otherwise, (condition, then, control, span)| {
@@ -216,6 +230,16 @@ impl<'a, L: Language<'a>> Statements<'_, L> {
                     span,
                 ))
             })
+    }
+
+    fn arm(&mut self, body: ast::StmtId, is_dead: bool) -> Option<StmtId> {
+        if !(is_dead && self.language.drops_dead_arms()) {
+            return self.scoped(|this| this.statement(body));
+        }
+        let was_live = self.language.set_live(false);
+        self.scoped(|this| this.statement(body));
+        self.language.set_live(was_live);
+        None
     }
 
     fn repetition(&mut self, stmt: &ast::Stmt) -> StmtKind {

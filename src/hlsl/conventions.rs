@@ -83,6 +83,9 @@ conventions! {
     truncates_conditions: bool = true, false;
     /// `x[0]` of a scalar is the scalar.
     indexes_scalars: bool = true, false;
+    /// The arm of an `if` that a constant rules out is checked and then dropped, so it may use what
+    /// the stage lacks, or call what has no body.
+    drops_dead_arms: bool = false, true;
     /// A constant index is held against its array's length even in code that cannot be reached, and
     /// where only a part of the element is used, as in `a[9].x`.
     checks_every_subscript: bool = true, false;

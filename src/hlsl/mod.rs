@@ -128,6 +128,7 @@ struct Site {
     context: names::DeclContextId,
     function: Option<FunctionId>,
     this: Option<VariableId>,
+    /// False in `sizeof` and `decltype`, and in an arm that is dropped.
     is_evaluated: bool,
 }
 

@@ -54,6 +54,8 @@ impl Feature {
 }
 
 const UINT3: TypeId = TypeId::vector(Scalar::U32, 3);
+const FLOAT2: TypeId = TypeId::vector(Scalar::F32, 2);
+const FLOAT4: TypeId = TypeId::vector(Scalar::F32, 4);
 pub const FLOAT3: TypeId = TypeId::vector(Scalar::F32, 3);
 pub const FLOAT4X3: TypeId = TypeId::new(
     Scalar::F32,
@@ -148,7 +150,10 @@ pub fn names(dialect: &Dialect) -> impl Iterator<Item = &'static str> {
     all.filter(|name| {
         !matches!(
             find(name, dialect),
-            None | Some((_, Predeclared::Unsupported(_)))
+            None | Some((
+                _,
+                Predeclared::Unsupported(_) | Predeclared::Intrinsic(I::Absent(..))
+            ))
         )
     })
     .chain(COMMON_SHAPES)

@@ -23,6 +23,14 @@ impl<'a> Language<'a> for Checker<'a, '_> {
         !self.sema.conventions.locals_hide_their_heads && self.sema.dialect.year >= 2021
     }
 
+    fn drops_dead_arms(&self) -> bool {
+        self.sema.conventions.drops_dead_arms
+    }
+
+    fn set_live(&mut self, is_live: bool) -> bool {
+        std::mem::replace(&mut self.here.is_evaluated, is_live)
+    }
+
     fn builder(&mut self) -> &mut Builder<'a> {
         &mut self.sema.b
     }

@@ -235,7 +235,7 @@ impl<'a> Copier<'a> {
         let first = self.first_expr;
         let shift = |expr: &mut ExprId| *expr = ExprId::from_index(first + expr.index());
         match &mut kind {
-            Error | String(_) => {}
+            Error | Unsupported(_) | String(_) => {}
             Constant(bits) => *bits = self.into.constants.add(self.from[*bits].iter().copied()),
             Variable(variable) => *variable = self.variable_id(*variable),
             Function(function) => *function = self.functions[function.index()],

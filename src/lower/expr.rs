@@ -44,6 +44,14 @@ impl Lowering<'_> {
         }
         match node.kind {
             ExprKind::Error => self.module.uint(0),
+            ExprKind::Unsupported(message) => {
+                let session = &mut *self.session;
+                session
+                    .diagnostics
+                    .error(node.span, &session.names[message]);
+                let ty = self.ty(node.ty);
+                self.module.undef(ty)
+            }
             ExprKind::Constant(scalars) => self.constant(node.ty, scalars),
             ExprKind::String(text) => self.text(Op::String, text),
             ExprKind::Function(function) => self.function_id(function),

@@ -37,6 +37,8 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     Error,
+    /// An error with this message, if it is reached.
+    Unsupported(Symbol),
     /// With no scalars, the zero of a type whose scalars cannot be listed.
     Constant(List<Bits>),
     String(Symbol),
@@ -369,7 +371,7 @@ impl Unit {
         use ExprKind::*;
         let mut all = |operands: &[ExprId]| operands.iter().copied().for_each(&mut visit);
         match kind {
-            Error | Constant(_) | String(_) | Variable(_) | Function(_) => {}
+            Error | Unsupported(_) | Constant(_) | String(_) | Variable(_) | Function(_) => {}
             Member { base: only, .. }
             | Swizzle { base: only, .. }
             | Deref(only)

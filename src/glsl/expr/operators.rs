@@ -210,7 +210,14 @@ pub fn balance(
         {
             BinaryOp::MatrixProduct
         }
-        BinaryOp::Remainder => BinaryOp::Modulo,
+        // GLSL leaves the sign open. glslang folds as C does, and computes with `OpSMod`.
+        BinaryOp::Remainder
+            if ![left, right]
+                .iter()
+                .all(|&it| sema.b.unit.constant(it).is_some()) =>
+        {
+            BinaryOp::Modulo
+        }
         other => other,
     };
     let fits = accepts(sema, operator, op, [a, b], scalar);
@@ -239,7 +246,7 @@ pub fn check_operands(sema: &mut Sema, op: BinaryOp, types: [TypeId; 2], span: S
     if op.is_shift()
         || matches!(
             op,
-            BinaryOp::Modulo | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor
+            BinaryOp::Modulo | BinaryOp::Remainder | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor
         ) && types[0] != TypeId::BOOL
     {
         sema.require(Feature::IntegerOperators, span);
@@ -363,7 +370,9 @@ fn accepts(
             false
         }
         _ if op.is_shift() => scalar.is_integer() && (b.is_scalar() || !a.is_scalar()),
-        BinaryOp::Modulo | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => scalar.is_integer(),
+        BinaryOp::Modulo | BinaryOp::Remainder | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => {
+            scalar.is_integer()
+        }
         _ => scalar != Scalar::Bool,
     }
 }

@@ -182,7 +182,9 @@ impl Checker<'_, '_> {
             let yields = self.sema.conventions.intrinsic_beats_overloads
                 || self.here.function == Some(function)
                 || self.intrinsics().intrinsic_cost(intrinsic, call)? < cost;
-            if is_method || !yields {
+            let has_aggregate =
+                (call.arguments.iter()).any(|&it| self.sema.b.ty(it).numeric().is_none());
+            if is_method || !yields || intrinsic.is_last_resort(has_aggregate) {
                 return None;
             }
         }

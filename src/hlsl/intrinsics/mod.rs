@@ -21,6 +21,7 @@ use super::{
     Site,
     declare::Functions,
     entry::Wiring,
+    predeclared::Feature,
     sema::{Sema, Steps},
     templates::Arguments,
 };
@@ -30,7 +31,7 @@ use crate::{
     options::Stages,
     source::{List, Span, limits},
     syntax::ast::{self, Name},
-    tree::{BinaryOp, ExprFlags, ExprId, Shape, TypeId},
+    tree::{BinaryOp, ExprFlags, ExprId, ExprKind, Shape, TypeId},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,11 +84,21 @@ pub enum Intrinsic {
     PackedLevel,
     /// SPIR-V projects no cube's coordinate.
     ProjectedCube,
+    /// One that we cannot compile, with its result. Headers have them in code that is never reached.
+    Absent(Feature, TypeId),
 }
 
 impl Intrinsic {
     pub fn is_only_rows(self) -> bool {
         matches!(self, Self::Rows | Self::Unconverted | Self::Extreme)
+    }
+
+    /// Whether we let it take arguments that DXC's may not, so that a shader's own overload comes first.
+    pub fn is_last_resort(self, has_aggregate: bool) -> bool {
+        match self {
+            Self::Select | Self::EachMember => has_aggregate,
+            _ => matches!(self, Self::Absent(..)),
+        }
     }
 }
 
@@ -167,6 +178,14 @@ impl Intrinsics<'_, '_> {
                 ),
                 _ => self.call_named(call),
             }),
+            (Absent(feature, ty), _) => {
+                let refusal = self.sema.intern(&feature.refusal(&self.text_of(call)));
+                Some(
+                    self.sema
+                        .b
+                        .node(ExprKind::Unsupported(refusal), ty, call.name.span),
+                )
+            }
             (Match, &[value]) => Some(self.wave_match(value, span)),
             (Mul, &[left, right]) => self.mul(left, right, span),
             (Transpose, &[matrix]) => self.transpose(matrix, span),

@@ -168,7 +168,11 @@ impl Intrinsics<'_, '_> {
         if !takes_quads || self.sema.dialect.stage.is_none() {
             self.demand(needs.stages, shown(resolved.row.get().name()), span);
         }
-        if let Some(function) = self.here.function.filter(|_| takes_quads) {
+        if let Some(function) = self
+            .here
+            .function
+            .filter(|_| takes_quads && self.here.is_evaluated)
+        {
             let usage = match resolved.row.get().parameters().first() {
                 _ if needs.stages != Stages::ALL => QuadUse::Derivative,
                 Some(Parameter {
