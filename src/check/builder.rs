@@ -101,6 +101,12 @@ impl<'a> Builder<'a> {
         self.poison(span)
     }
 
+    /// A value of what cannot be compiled, which is an error only if an entry point reaches it.
+    pub fn unsupported(&mut self, span: Span, message: &str, ty: TypeId) -> ExprId {
+        let message = self.session.names.intern(message);
+        self.node(ExprKind::Unsupported(message), ty, span)
+    }
+
     /// The expression that stands for an error that has been reported.
     pub fn poison(&mut self, span: Span) -> ExprId {
         self.leaf(ExprKind::Error, TypeId::ERROR, span)

@@ -55,7 +55,7 @@ impl Feature {
 
 const UINT3: TypeId = TypeId::vector(Scalar::U32, 3);
 const FLOAT2: TypeId = TypeId::vector(Scalar::F32, 2);
-const FLOAT4: TypeId = TypeId::vector(Scalar::F32, 4);
+pub const FLOAT4: TypeId = TypeId::vector(Scalar::F32, 4);
 pub const FLOAT3: TypeId = TypeId::vector(Scalar::F32, 3);
 pub const FLOAT4X3: TypeId = TypeId::new(
     Scalar::F32,

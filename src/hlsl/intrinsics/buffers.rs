@@ -90,11 +90,19 @@ impl Intrinsics<'_, '_> {
                 rest,
                 span,
             ),
-            (Structured(_) | Bytes(_), Method::Load(_), [_, _]) => Some(
-                self.sema
-                    .b
-                    .fail(span, "in Vulkan, a load from a buffer has no status"),
-            ),
+            (Structured(_) | Bytes(_), Method::Load(_), [address, _]) => {
+                let plain = Call {
+                    arguments: std::slice::from_ref(address),
+                    ..*call
+                };
+                let loaded = self.buffer_method(buffer, kind, element, method, &plain)?;
+                let message = "in Vulkan, a load from a buffer has no status";
+                Some(
+                    self.sema
+                        .b
+                        .unsupported(span, message, self.sema.b.ty(loaded)),
+                )
+            }
             _ if kind.has(method) => None,
             _ => return Err(Refusal::NoSuchMethod),
         };

@@ -4,7 +4,11 @@ use super::{Atomic, Call, Intrinsics, Values};
 use crate::{
     builtins::{HLSL_FUNCTIONS, NeedsId, Pattern, Table, table},
     check::nearest,
-    hlsl::{predeclared::Feature, sema::Sema, types::Object},
+    hlsl::{
+        predeclared::{FLOAT4, Feature},
+        sema::Sema,
+        types::Object,
+    },
     tree::{ExprId, Opaque, RowId, Type, TypeId},
 };
 
@@ -28,7 +32,8 @@ pub enum Method {
     Store(u8),
     Interlocked(Atomic),
     InterlockedFloat(Atomic),
-    NotInVulkan,
+    /// With its result.
+    NotInVulkan(TypeId),
 }
 
 static METHODS: Table<Method> = table!("hlsl_methods");
@@ -105,11 +110,9 @@ impl Intrinsics<'_, '_> {
             self.sema.facts.object(ty),
             method,
         ) {
-            (Type::Image(_) | Type::Buffer(_), _, Some(Method::NotInVulkan)) => {
-                Ok(self.sema.b.fail(
-                    call.name.span,
-                    Feature::NotInVulkan.refusal(self.sema.b.name(call.name.symbol)),
-                ))
+            (Type::Image(_) | Type::Buffer(_), _, Some(Method::NotInVulkan(result))) => {
+                let refusal = Feature::NotInVulkan.refusal(self.sema.b.name(call.name.symbol));
+                Ok(self.sema.b.unsupported(call.name.span, &refusal, result))
             }
             (Type::Image(image), ..) => self.texture_method(object, image, method, call),
             (Type::Opaque(Opaque::FlaggedRayQuery(flags)), ..) => {

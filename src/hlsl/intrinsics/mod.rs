@@ -31,7 +31,7 @@ use crate::{
     options::Stages,
     source::{List, Span, limits},
     syntax::ast::{self, Name},
-    tree::{BinaryOp, ExprFlags, ExprId, ExprKind, Shape, TypeId},
+    tree::{BinaryOp, ExprFlags, ExprId, Shape, TypeId},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -179,12 +179,8 @@ impl Intrinsics<'_, '_> {
                 _ => self.call_named(call),
             }),
             (Absent(feature, ty), _) => {
-                let refusal = self.sema.intern(&feature.refusal(&self.text_of(call)));
-                Some(
-                    self.sema
-                        .b
-                        .node(ExprKind::Unsupported(refusal), ty, call.name.span),
-                )
+                let refusal = feature.refusal(&self.text_of(call));
+                Some(self.sema.b.unsupported(call.name.span, &refusal, ty))
             }
             (Match, &[value]) => Some(self.wave_match(value, span)),
             (Mul, &[left, right]) => self.mul(left, right, span),
