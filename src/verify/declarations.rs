@@ -48,10 +48,17 @@ pub fn check_type(context: &Context, declared: Decoded) -> Verdict {
         {
             return cooperative_matrix(context, ty);
         }
+        Op::TypeTensorLayoutNV | Op::TypeTensorViewNV if is_extent(context, ty, 0) => {
+            return tensor_addressing(context, ty);
+        }
         Op::TypeImage if is_made_of(Class::NUMBER | Class::VOID, Class::SCALAR | Class::VOID) => {
             return image(context, ty);
         }
-        Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeImage => false,
+        Op::TypeCooperativeMatrixKHR
+        | Op::TypeCooperativeMatrixNV
+        | Op::TypeImage
+        | Op::TypeTensorLayoutNV
+        | Op::TypeTensorViewNV => false,
         Op::TypeSampledImage => {
             let image = module
                 .image(module.operand(ty, 0))
@@ -70,7 +77,6 @@ pub fn check_type(context: &Context, declared: Decoded) -> Verdict {
         }
         Op::TypeArray => is_element(context, module.operand(ty, 0)) && is_extent(context, ty, 1),
         Op::TypeRuntimeArray => is_element(context, module.operand(ty, 0)),
-        Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => is_extent(context, ty, 0),
         Op::TypeStruct => return structure(context, declared),
         Op::TypePointer => {
             return pointer(context, StorageClass(literal(0)), declared.operand(1));
@@ -135,6 +141,30 @@ fn cooperative_matrix(context: &Context, ty: Id) -> Verdict {
             && known(1).is_some_and(|it| !matches!(Scope(it), Scope::Workgroup | Scope::Subgroup))
             => "Scope-12243", "a cooperative matrix belongs to a workgroup or a subgroup";
     }
+    Ok(())
+}
+
+/// A layout has its dimensions and a clamp mode. A view has its dimensions, a flag and their order.
+fn tensor_addressing(context: &Context, ty: Id) -> Verdict {
+    const LAST_CLAMP_MODE: u32 = 4;
+    let module = context.module;
+    let known = |index| module.constant_word(context.optional(ty, index)?);
+    if module[ty].op == Op::TypeTensorLayoutNV {
+        ensure!(
+            known(1) <= Some(LAST_CLAMP_MODE),
+            Spirv,
+            "this is no clamp mode of a tensor"
+        );
+        return Ok(());
+    }
+    let order = (2..module.operands(ty).len()).map(known);
+    let count = order.len() as u32;
+    let is_sound = |at| at < count && order.clone().filter(|&it| it == Some(at)).count() == 1;
+    ensure!(
+        known(0).is_none_or(|it| it == count) && order.clone().flatten().all(is_sound),
+        Spirv,
+        "the permutation of a tensor view must name each dimension once"
+    );
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use crate::{
     ir::Id,
     verify::{
         context::Context,
+        facts::Class,
         violation::{Rule::*, Verdict, ensure},
     },
 };
@@ -15,15 +16,31 @@ const ROWS: usize = 2;
 const COLUMNS: usize = 3;
 const USE: usize = 4;
 
+// Its uses.
+const A: u32 = 0;
+const B: u32 = 1;
+const ACCUMULATOR: u32 = 2;
+
+/// An operand of a type, unless it is specialised or absent.
+fn known(context: &Context, (ty, index): (Id, usize)) -> Option<u32> {
+    context.module.constant_word(context.optional(ty, index)?)
+}
+
+/// Whether those that are known are equal.
+fn agree(context: &Context, operands: &[(Id, usize)]) -> bool {
+    let values = operands.iter().filter_map(|&it| known(context, it));
+    values.clone().min() == values.max()
+}
+
+/// NVIDIA's matrices state no use. One that is stated cannot wait for specialisation.
+fn has_use(context: &Context, ty: Id, due: u32) -> bool {
+    context.optional(ty, USE).is_none() || known(context, (ty, USE)) == Some(due)
+}
+
 pub fn multiply_add(context: &Context, id: Id) -> Verdict {
-    let module = context.module;
     let [a, b, c] = [0, 1, 2].map(|index| context.operand_type(id, index));
-    let result = module.type_of(id);
-    let known = |(ty, index): (Id, usize)| module.constant_word(context.optional(ty, index)?);
-    let agree = |extents: &[(Id, usize)]| {
-        let values = extents.iter().copied().filter_map(known);
-        values.clone().min() == values.max()
-    };
+    let result = context.module.type_of(id);
+    let agree = |operands: &[_]| agree(context, operands);
     ensure!(
         agree(&[(a, ROWS), (c, ROWS), (result, ROWS)])
             && agree(&[(b, COLUMNS), (c, COLUMNS), (result, COLUMNS)])
@@ -32,12 +49,53 @@ pub fn multiply_add(context: &Context, id: Id) -> Verdict {
         Spirv,
         "the sizes or the scopes of these cooperative matrices do not fit together"
     );
-    let mut uses = [a, b, c, result].into_iter().zip([0, 1, 2, 2]);
-    // NVIDIA's matrices state no use. One that is stated cannot wait for specialisation.
+    let mut uses = [a, b, c, result]
+        .into_iter()
+        .zip([A, B, ACCUMULATOR, ACCUMULATOR]);
     ensure!(
-        uses.all(|(ty, due)| context.optional(ty, USE).is_none() || known((ty, USE)) == Some(due)),
+        uses.all(|(ty, due)| has_use(context, ty, due)),
         Spirv,
         "a product needs an A matrix, a B matrix and an accumulator, in that order"
+    );
+    Ok(())
+}
+
+/// Any instruction that makes a matrix of another one's components.
+pub fn conversion(context: &Context, id: Id) -> Verdict {
+    let (matrix, result) = (context.operand_type(id, 0), context.module.type_of(id));
+    ensure!(
+        agree(context, &[(matrix, USE), (result, USE)])
+            || has_use(context, matrix, ACCUMULATOR) && context.module[id].op != Op::Bitcast,
+        Spirv,
+        "only an accumulator converts to a matrix of another use"
+    );
+    Ok(())
+}
+
+pub fn transpose(context: &Context, id: Id) -> Verdict {
+    let (matrix, result) = (context.operand_type(id, 0), context.module.type_of(id));
+    let pairs = [(SCOPE, SCOPE), (ROWS, COLUMNS), (COLUMNS, ROWS)];
+    ensure!(
+        pairs
+            .iter()
+            .all(|&(from, to)| agree(context, &[(matrix, from), (result, to)]))
+            && has_use(context, matrix, ACCUMULATOR)
+            && has_use(context, result, B),
+        Spirv,
+        "a transpose takes an accumulator, and gives a B matrix of the same scope with the sizes swapped"
+    );
+    Ok(())
+}
+
+pub fn per_element(context: &Context, id: Id) -> Verdict {
+    let module = context.module;
+    let mut matrices = (module.id_operands(id)).filter(|&it| {
+        module[it].op != Op::Function && context.facts(it).is(Class::COOPERATIVE_MATRIX)
+    });
+    ensure!(
+        matrices.all(|it| module[it].ty == module[id].ty),
+        Spirv,
+        "the matrices of an operation on each element must have one type"
     );
     Ok(())
 }
@@ -49,21 +107,38 @@ pub fn reduce(context: &Context, id: Id) -> Verdict {
     const BY_QUAD: u32 = 4;
     let module = context.module;
     let (matrix, result) = (context.operand_type(id, 0), module.type_of(id));
-    let known = |ty, index| module.constant_word(context.optional(ty, index)?);
+    ensure!(
+        context.scalar(matrix) == context.scalar(result)
+            && [matrix, result]
+                .iter()
+                .all(|&ty| has_use(context, ty, ACCUMULATOR)),
+        Spirv,
+        "a reduction takes an accumulator, and gives one of the same components"
+    );
     let shrinks = |index, factor| {
-        let extents = known(matrix, index).zip(known(result, index));
+        let extents = known(context, (matrix, index)).zip(known(context, (result, index)));
         extents.is_none_or(|(before, after)| before / factor == after)
     };
     let fits = match context.literal(id, 1) {
         Some(BY_ROW) => shrinks(ROWS, 1),
         Some(BY_COLUMN) => shrinks(COLUMNS, 1),
         Some(BY_QUAD) => shrinks(ROWS, 2) && shrinks(COLUMNS, 2),
-        mask => mask.is_none_or(|mask| mask & BY_QUAD == 0),
+        mask => mask.is_none_or(|mask| mask == BY_ROW | BY_COLUMN),
     };
     ensure!(
         fits && shrinks(SCOPE, 1),
         Spirv,
         "the result of this reduction has the wrong size or scope for its mask"
+    );
+    Ok(())
+}
+
+pub fn vector_product(context: &Context, id: Id) -> Verdict {
+    let result = context.facts(id);
+    ensure!(
+        result.is(Class::BITS32) || result.is(Class::FLOAT) && result.is(Class::BITS16),
+        Spirv,
+        "a product of a cooperative vector has 32-bit numbers or 16-bit floats"
     );
     Ok(())
 }

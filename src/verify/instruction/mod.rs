@@ -54,6 +54,11 @@ pub fn check(context: &Context, inst: Decoded, restrict: Restrict) -> Verdict {
         (Op::ExtInst, _) => return extended(context, inst, restrict),
         _ => check_signature(context, inst, signatures::of_opcode(op))?,
     }
+    if (Op::ConvertFToU..=Op::Bitcast).contains(&op)
+        && context.facts(id).is(Class::COOPERATIVE_MATRIX)
+    {
+        cooperative::conversion(context, id)?;
+    }
     match op {
         Op::FunctionCall => call(context, id),
         Op::VectorShuffle => composites::shuffle(context, inst),
@@ -161,6 +166,12 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
             cooperative::multiply_add(context, id)
         }
         Op::CooperativeMatrixReduceEXT => cooperative::reduce(context, id),
+        Op::CooperativeMatrixConvertUseEXT => cooperative::conversion(context, id),
+        Op::CooperativeMatrixTransposeNV => cooperative::transpose(context, id),
+        Op::CooperativeMatrixPerElementOpEXT => cooperative::per_element(context, id),
+        Op::CooperativeVectorMatrixMulNV | Op::CooperativeVectorMatrixMulAddNV => {
+            cooperative::vector_product(context, id)
+        }
         Op::CooperativeMatrixLoadKHR
         | Op::CooperativeMatrixStoreKHR
         | Op::CooperativeMatrixLoadNV
@@ -257,6 +268,12 @@ fn mismatch(context: &Context, id: Id, what: Anchor, due: Pattern, found: Option
 fn extended(context: &Context, inst: Decoded, restrict: Restrict) -> Verdict {
     let (module, id) = (context.module, inst.id);
     let Some(code) = module.glsl450(id) else {
+        let set = module.set_name(inst.operand(0)).unwrap_or_default();
+        ensure!(
+            !set.starts_with("NonSemantic.") || context.facts(id).is(Class::VOID),
+            WellFormed,
+            "an instruction of `{set}` gives no result, so its function must be `void`"
+        );
         return Ok(());
     };
     let operands = &inst.operands[2..];
