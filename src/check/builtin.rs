@@ -197,6 +197,10 @@ impl Builder<'_> {
                 None
             }
             Pattern::Numeric(scalar, shape) => Some(match shape.bound(instance, image) {
+                // HLSL's matrix of one component is a scalar in SPIR-V.
+                Some(Shape::Matrix { columns: 1, .. }) if shape == ShapePattern::Square => {
+                    return None;
+                }
                 Some(shape) => TypeId::new(scalar.bound(instance), shape),
                 None => types.with_component(instance.shape, scalar.bound(instance)),
             }),

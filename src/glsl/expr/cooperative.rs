@@ -15,6 +15,9 @@ use crate::{
 /// `gl_TensorOperandsOutOfBoundsValueARM`
 const HAS_OUTSIDE_VALUE: i128 = 2;
 
+/// That and `gl_TensorOperandsNonTemporalARM`
+const TENSOR_OPERANDS: i128 = 3;
+
 /// The bits of SPIR-V's `CooperativeMatrixOperands`
 const MATRIX_OPERANDS: i128 = 0x1f;
 
@@ -28,6 +31,11 @@ pub fn is_cooperative(sema: &Sema, ty: Type) -> bool {
     sema.types().definition(ty).is_some_and(|it| {
         it.is_arithmetic() && !(it.op == Op::TypeVectorIdEXT && sema.b.unit.has_long_vectors())
     })
+}
+
+/// Of a type that has components.
+pub fn is_matrix(sema: &Sema, ty: TypeId) -> bool {
+    (sema.types().parametric(ty)).is_some_and(|it| it.vector_length().is_none())
 }
 
 pub fn is_tensor_addressing(sema: &Sema, ty: Type) -> bool {
@@ -288,10 +296,8 @@ fn check_tensor_access(sema: &mut Sema, op: Op, arguments: &[ExprId], span: Span
         component_of(sema, arguments[0]).map(TypeId::of),
     );
     let rank = extent_of(sema, arguments[0], 1).map(|rank| rank.value);
-    let wants_outside = arguments
-        .get(3)
-        .and_then(|&operands| unit.integer(operands))
-        .is_some_and(|mask| mask & HAS_OUTSIDE_VALUE != 0);
+    let operands = arguments.get(3).and_then(|&bits| unit.integer(bits));
+    let wants_outside = operands.is_some_and(|mask| mask & HAS_OUTSIDE_VALUE != 0);
     let outside = arguments.get(4).copied();
     let data = unit[arguments[2]].ty;
     let data_element = match unit.types.as_array(data) {
@@ -307,6 +313,8 @@ fn check_tensor_access(sema: &mut Sema, op: Op, arguments: &[ExprId], span: Span
             => "this tensor is `readonly`";
         Some(data_element) != element
             => "the data must be of the tensor's element type, or a sized array of that";
+        operands.is_some_and(|mask| mask & !TENSOR_OPERANDS != 0)
+            => "the operands may hold only the `gl_TensorOperands` bits";
         wants_outside && op == Op::TensorWriteARM
             => "only a read has a value for what is out of bounds";
         wants_outside != outside.is_some()

@@ -29,7 +29,9 @@ impl Checker<'_, '_> {
         let (ty, op) = (self.sema.b.ty(operand), UnaryOp::of(operator, is_prefix));
         let fits = self.types().component(ty).is_some_and(|scalar| match op {
             Some(UnaryOp::Not) => ty == TypeId::BOOL,
-            Some(UnaryOp::Complement) => scalar.is_integer(),
+            Some(UnaryOp::Complement) => {
+                scalar.is_integer() && !cooperative::is_matrix(&self.sema, ty)
+            }
             _ => scalar != Scalar::Bool && !is_storage_only(scalar),
         });
         if ty == TypeId::ERROR
@@ -332,11 +334,7 @@ fn accepts(
     let is_cooperative = [a, b]
         .iter()
         .any(|&ty| cooperative::is_cooperative(sema, sema.types().get(ty)));
-    let is_matrix = [a, b].iter().any(|&ty| {
-        sema.types()
-            .parametric(ty)
-            .is_some_and(|it| it.vector_length().is_none())
-    });
+    let is_matrix = [a, b].iter().any(|&ty| cooperative::is_matrix(sema, ty));
     match op {
         _ if is_storage_only(scalar) => false,
         // NV's matrices are multiplied only by a scalar.

@@ -5,25 +5,25 @@ use crate::{
     ir::Id,
     verify::{
         context::Context,
-        facts::Class,
+        facts::{Class, Role},
         violation::{Rule::*, Verdict, ensure},
     },
 };
 
 // The operands of a cooperative matrix type.
-const SCOPE: usize = 1;
-const ROWS: usize = 2;
-const COLUMNS: usize = 3;
-const USE: usize = 4;
+pub const SCOPE: usize = 1;
+pub const ROWS: usize = 2;
+pub const COLUMNS: usize = 3;
+pub const USE: usize = 4;
 
 // Its uses.
 const A: u32 = 0;
-const B: u32 = 1;
-const ACCUMULATOR: u32 = 2;
+pub const B: u32 = 1;
+pub const ACCUMULATOR: u32 = 2;
 
-/// An operand of a type, unless it is specialised or absent.
-fn known(context: &Context, (ty, index): (Id, usize)) -> Option<u32> {
-    context.module.constant_word(context.optional(ty, index)?)
+/// The value of an operand, unless it is specialised, computed or absent.
+pub fn known(context: &Context, (id, index): (Id, usize)) -> Option<u32> {
+    context.module.constant_word(context.optional(id, index)?)
 }
 
 /// Whether those that are known are equal.
@@ -162,6 +162,62 @@ pub fn access(context: &Context, id: Id) -> Verdict {
             _ => Spirv,
         },
         "a cooperative load or store works only on a storage buffer or shared memory"
+    );
+    let mut element = context.facts(module.operand(id, 0)).pointee();
+    if matches!(
+        module[id].op,
+        Op::CooperativeVectorLoadNV | Op::CooperativeVectorStoreNV
+    ) {
+        element = element.and_then(|array| context.facts(array).part);
+    }
+    let is_of_tensor = matches!(
+        module[id].op,
+        Op::CooperativeMatrixLoadTensorNV | Op::CooperativeMatrixStoreTensorNV
+    );
+    ensure!(
+        is_of_tensor
+            || element
+                .map(|ty| context.facts(ty))
+                .is_none_or(|it| { it.is(Class::NUMBER) && it.is(Class::SCALAR | Class::VECTOR) }),
+        Spirv,
+        "a cooperative load or store works only on an array of numbers or of their vectors"
+    );
+    Ok(())
+}
+
+/// Arm's layouts group blocks of 4 rows of 16 bytes, as many as the stride says.
+pub fn interleaving(context: &Context, id: Id) -> Verdict {
+    const ROW_BLOCKED: u32 = 4202;
+    const COLUMN_BLOCKED: u32 = 4203;
+    let module = context.module;
+    let (matrix, first) = match module[id].ty {
+        Some(result) => (result, 1),
+        None => (context.operand_type(id, 1), 2),
+    };
+    let [layout, stride] = [first, first + 1].map(|index| known(context, (id, index)));
+    let group = stride.unwrap_or(1);
+    let (down, across) = match layout {
+        Some(ROW_BLOCKED) => (1, group),
+        Some(COLUMN_BLOCKED) => (group, 1),
+        _ => return Ok(()),
+    };
+    ensure!(
+        matches!(stride, Some(1 | 2 | 4))
+            || stride.is_none()
+                && (context.optional(id, first + 1))
+                    .is_some_and(|it| context.facts(it).role == Role::Constant),
+        Spirv,
+        "the stride of an interleaved layout must be the constant 1, 2 or 4"
+    );
+    let (rows, columns) = (
+        4 * down,
+        across * 128 / module.width(context.scalar(matrix)),
+    );
+    let divides = |size, index| known(context, (matrix, index)).is_none_or(|it| it % size == 0);
+    ensure!(
+        divides(rows, ROWS) && divides(columns, COLUMNS),
+        Spirv,
+        "this interleaved layout needs a multiple of {rows} rows and of {columns} columns"
     );
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The rules about one instruction of a function: its signature, then those of its family.
 
+mod array_conversions;
 mod composites;
 mod cooperative;
 mod encodings;
@@ -172,14 +173,20 @@ fn uncommon(context: &Context, id: Id, restrict: Restrict) -> Verdict {
         Op::CooperativeVectorMatrixMulNV | Op::CooperativeVectorMatrixMulAddNV => {
             cooperative::vector_product(context, id)
         }
-        Op::CooperativeMatrixLoadKHR
-        | Op::CooperativeMatrixStoreKHR
-        | Op::CooperativeMatrixLoadNV
+        Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR => {
+            cooperative::access(context, id)?;
+            cooperative::interleaving(context, id)
+        }
+        Op::CooperativeMatrixLoadNV
         | Op::CooperativeMatrixStoreNV
         | Op::CooperativeMatrixLoadTensorNV
         | Op::CooperativeMatrixStoreTensorNV
         | Op::CooperativeVectorLoadNV
         | Op::CooperativeVectorStoreNV => cooperative::access(context, id),
+        Op::CompositeConstructCoopMatQCOM
+        | Op::CompositeExtractCoopMatQCOM
+        | Op::BitCastArrayQCOM
+        | Op::ExtractSubArrayQCOM => array_conversions::check(context, id),
         _ if op.is_atomic() => {
             memory::atomic(context, id, restrict)?;
             scopes::check(context, id, restrict)

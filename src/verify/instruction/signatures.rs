@@ -301,10 +301,6 @@ signatures! {
     CooperativeMatrixGetCoordinateEXT: (COOPERATIVE, INT) -> I32.shape(C::VECTOR2);
     CooperativeMatrixLoadTensorNV: (POINTER, SAME, TENSOR_LAYOUT) -> COOPERATIVE;
     CooperativeMatrixStoreTensorNV: (POINTER, COOPERATIVE, TENSOR_LAYOUT) -> NONE;
-    CompositeConstructCoopMatQCOM: (ARRAY) -> COOPERATIVE;
-    CompositeExtractCoopMatQCOM: (COOPERATIVE) -> ARRAY;
-    BitCastArrayQCOM: (ARRAY) -> ARRAY;
-    ExtractSubArrayQCOM: (ARRAY, INT) -> ARRAY;
 
     // Cooperative vectors and tensors
     CooperativeVectorLoadNV: (POINTER, INT) -> VECTOR;
