@@ -13,6 +13,7 @@ pub struct Token {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
 pub enum Terminal {
     Identifier,
     Qualifier,

@@ -530,24 +530,25 @@ impl<'a> Stream<'a> {
     }
 
     /// Takes a token whose terminal depends on its neighbours, and gives none if it is skipped.
+    /// The text is returned, since a token that this could write to would not stay in registers.
     #[inline(never)]
-    fn in_context(&mut self, kind: TokenKind, token: &mut Token) -> Option<Terminal> {
+    fn in_context(&mut self, kind: TokenKind, mut text: Symbol) -> Option<(Terminal, Symbol)> {
         let terminal = match kind {
-            TokenKind::Punct(punct) => return self.punct(punct),
-            TokenKind::Identifier(_) => self.identifier(&mut token.text)?,
+            TokenKind::Punct(punct) => return Some((self.punct(punct)?, text)),
+            TokenKind::Identifier(_) => self.identifier(&mut text)?,
             TokenKind::Number(_) => Terminal::Number,
-            TokenKind::String(text) => {
-                token.text = self.string(text);
+            TokenKind::String(first) => {
+                text = self.string(first);
                 Terminal::String
             }
-            TokenKind::Character(text) if let Some(code) = self.character(text) => {
-                token.text = code;
+            TokenKind::Character(inside) if let Some(code) = self.character(inside) => {
+                text = code;
                 Terminal::Number
             }
             TokenKind::Character(_) | TokenKind::Stray(_) => Terminal::Stray,
         };
         self.after_scope = terminal == Terminal::Identifier;
-        Some(terminal)
+        Some((terminal, text))
     }
 
     /// The terminal of a token that needs no look at its neighbours, as most do not.
@@ -608,9 +609,9 @@ impl Iterator for Stream<'_> {
             self.context.feedback.position.set(position as u32);
             let preprocess::Token { kind, span } = *self.tokens.get(self.at)?;
             self.at += 1;
-            let alone = self.alone(kind, &mut token);
-            if let Some(terminal) = alone.or_else(|| self.in_context(kind, &mut token)) {
-                (token.terminal, self.previous) = (terminal, terminal);
+            let alone = self.alone(kind, &mut token).map(|it| (it, token.text));
+            if let Some((terminal, text)) = alone.or_else(|| self.in_context(kind, token.text)) {
+                (token.terminal, token.text, self.previous) = (terminal, text, terminal);
                 return Some((span.start, token, span.end));
             }
         }
