@@ -22,6 +22,8 @@ pub(super) struct Sema<'a> {
     pub options: &'a Options,
     pub stage: Stage,
     pub features: Features,
+    /// Whether a use has taken `writeonly` from a declaration.
+    pub has_lifted_writeonly: bool,
     keywords: Lookup<Keyword>,
     functions: Lookup<RowId>,
 }
@@ -46,6 +48,7 @@ impl<'a> Sema<'a> {
             options,
             stage: dialect.stage,
             features: Features::new(dialect),
+            has_lifted_writeonly: false,
             keywords: Lookup::new(&KEYWORDS),
             functions: Lookup::new(&GLSL_FUNCTIONS),
         }

@@ -77,3 +77,29 @@ fn what_is_pruned_leaves_no_trace() {
     }
     assert!(modules > 200, "only {modules} compiled");
 }
+
+#[test]
+fn a_read_of_a_writeonly_buffer_is_checked_in_each_shader() {
+    let (compiler, options) = (Compiler::default(), options(&mut Rng::with_seed(0)));
+    let compiles = |functions: &str| {
+        let text = format!(
+            "#version 450\nwriteonly buffer B {{ float x; }};\n{functions}\nvoid main() {{ x = 1; }}"
+        );
+        let source = Source::new("a.comp", text, Stage::Compute);
+        let build = compare(
+            &compiler,
+            &source,
+            Goal::Spirv,
+            &options,
+            &mut Headers::default(),
+        );
+        build.failure.is_none()
+    };
+    let [lifts, lifts_too] = ["void f() { x += 1; }", "float g() { return abs(x); }"];
+    let reads = "float h() { return x; }";
+    for _ in 0..2 {
+        assert!(compiles(&[lifts, lifts_too, reads].concat()));
+        assert!(compiles(lifts_too));
+        assert!(!compiles(reads));
+    }
+}

@@ -124,10 +124,6 @@ pub fn check_lvalue(sema: &mut Sema, target: ExprId) -> bool {
 /// Shaders in use give `writeonly` members to `+=` and to built-ins, so the module must not
 /// promise that they are never read.
 pub fn make_readable(sema: &mut Sema, target: ExprId) {
-    let root = sema.b.unit.root_variable(target);
-    if root.is_none_or(|root| sema.b.unit[root].qualifiers.storage == Storage::Buffer) {
-        sema.b.note_side_effect(sema.b.span(target));
-    }
     let unit = &mut sema.b.unit;
     let written_only: Vec<_> = unit
         .access_path(target)
@@ -136,6 +132,7 @@ pub fn make_readable(sema: &mut Sema, target: ExprId) {
                 .is_some_and(|it| it.has(Flags::WRITE_ONLY))
         })
         .collect();
+    sema.has_lifted_writeonly |= !written_only.is_empty();
     for part in written_only {
         match unit[part].kind {
             ExprKind::Variable(variable) => unit[variable].qualifiers.flags -= Flags::WRITE_ONLY,

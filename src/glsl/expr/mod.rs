@@ -173,6 +173,10 @@ impl Checker<'_, '_> {
 
 #[inline]
 pub fn readable(sema: &mut Sema, value: ExprId) -> ExprId {
+    // In another shader, this read may be the one that lifts `writeonly`, or is refused for it.
+    if sema.has_lifted_writeonly {
+        sema.b.note_side_effect(sema.b.span(value));
+    }
     let flags = sema.b.unit.path_flags(value);
     if sema.stage == Stage::Mesh
         || flags.intersects(Flags::WRITE_ONLY | Flags::EXPLICIT_INTERPOLATION)
