@@ -7,6 +7,7 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
+use same_file::is_same_file;
 
 use super::{IncludeRequest, Included, Includer, native_path, path_name};
 use crate::source::limits;
@@ -131,12 +132,13 @@ impl FileIncluder {
         Ok(file)
     }
 
-    /// `#pragma once` needs one name for a file. Paths are resolved only if two texts are equal.
+    /// `#pragma once` needs one name for a file. The disk is asked only if two texts are equal.
     fn identify(&mut self, path: &Path, text: Arc<str>) -> Included {
         let alike = self.lengths.entry(text.len()).or_default();
-        let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| without_dots(path));
-        let same =
-            |known: &&Included| known.text == text && real(&native_path(&known.name)) == real(path);
+        let is_at = |other: &Path| {
+            is_same_file(other, path).unwrap_or_else(|_| without_dots(other) == without_dots(path))
+        };
+        let same = |known: &&Included| known.text == text && is_at(&native_path(&known.name));
         alike.iter().find(same).cloned().unwrap_or_else(|| {
             let file = Included {
                 name: path_name(path).into(),
